@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The words that all layers use for a memory access. Pure code. */
+#ifndef HWBP_ACCESS_H
+#define HWBP_ACCESS_H
+
+#include <linux/types.h>
+
+#define HWBP_LEN_MAX	32	/* bytes in one watch */
+
+/* The values are those of perf's HW_BREAKPOINT_*. */
+enum hwbp_access {
+	HWBP_ACCESS_R = 1,
+	HWBP_ACCESS_W = 2,
+	HWBP_ACCESS_RW = 3,
+	HWBP_ACCESS_X = 4,
+};
+
+/* A run of bytes, and what is done to them. */
+struct hwbp_span {
+	unsigned long addr;
+	unsigned long size;
+	enum hwbp_access access;
+};
+
+static inline bool hwbp_ranges_overlap(unsigned long a, unsigned long a_size,
+				       unsigned long b, unsigned long b_size)
+{
+	return a_size && b_size && (a - b < b_size || b - a < a_size);
+}
+
+#endif

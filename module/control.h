@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The `control` file. */
+#ifndef HWBP_CONTROL_H
+#define HWBP_CONTROL_H
+
+#include <linux/fs.h>
+
+extern const struct file_operations hwbp_control_fops;
+
+#endif

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Why a request was turned down, and what to do about it. Pure code. */
+#ifndef HWBP_REFUSAL_H
+#define HWBP_REFUSAL_H
+
+#include <linux/compiler.h>
+#include <linux/types.h>
+
+/* Too large for the stack. Longer text is cut, and ends in "...". */
+struct hwbp_refusal {
+	int err;		/* a negative errno */
+	unsigned int column;	/* of the fault, in the command's line */
+	char cause[1024];
+	char remedy[512];
+};
+
+/* Fill in @why, and return @err. */
+__printf(5, 6)
+int hwbp_refuse(struct hwbp_refusal *why, int err, unsigned int column, const char *remedy,
+		const char *cause_fmt, ...);
+
+#endif

@@ -1,0 +1,85 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A watch as the user wrote it. Pure code: it also compiles on the host. */
+#ifndef HWBP_SPEC_H
+#define HWBP_SPEC_H
+
+#include <linux/cpumask.h>
+#include <linux/types.h>
+
+#include "access.h"
+#include "refusal.h"
+
+#define HWBP_LINE_MAX		1024	/* bytes, without the line's end */
+#define HWBP_NAME_SIZE		32
+#define HWBP_MODULE_SIZE	64
+#define HWBP_SYMBOL_SIZE	512
+#define HWBP_COMM_SIZE		16
+#define HWBP_IGNORE_MAX		16
+
+#define HWBP_RATE_DEFAULT	0
+#define HWBP_RATE_OFF		(~0U)
+
+enum hwbp_record { HWBP_RECORD_STACK, HWBP_RECORD_VALUES, HWBP_RECORD_COUNT };
+enum hwbp_rearm { HWBP_REARM_AUTO, HWBP_REARM_STEP, HWBP_REARM_IRQ_WORK };
+enum hwbp_action { HWBP_ACTION_NONE, HWBP_ACTION_WARN, HWBP_ACTION_TRACEOFF, HWBP_ACTION_PANIC };
+
+enum hwbp_test {
+	HWBP_TEST_NONE,
+	HWBP_TEST_CHANGED,
+	HWBP_TEST_EQ,
+	HWBP_TEST_NE,
+	HWBP_TEST_LT,
+	HWBP_TEST_GT,
+	HWBP_TEST_AND,
+};
+
+/* The `if` option. */
+struct hwbp_condition {
+	enum hwbp_test test;
+	bool on_old;
+	bool is_signed;		/* the number is negative, or the test is "<0" */
+	u64 number;
+};
+
+/* Where each part starts in the line, for the caret of a later refusal. */
+struct hwbp_spec_columns {
+	unsigned int target, len, access, name, cpus, condition, ignore;
+};
+
+struct hwbp_spec {
+	char module[HWBP_MODULE_SIZE];	/* empty if not given; '-' reads as '_' */
+	char symbol[HWBP_SYMBOL_SIZE];	/* empty for a bare address */
+	unsigned long offset;		/* from the symbol, or the bare address */
+	unsigned int len;		/* 0 if not given */
+	enum hwbp_access access;
+
+	char name[HWBP_NAME_SIZE];	/* empty if not given */
+	enum hwbp_record record;
+	enum hwbp_rearm rearm;
+	enum hwbp_action action;
+	bool has_cpus, has_pid, has_comm;
+	struct cpumask cpus;
+	int pid;
+	char comm[HWBP_COMM_SIZE];	/* padded with NULs */
+	struct hwbp_condition condition;
+	char ignore[HWBP_LINE_MAX];	/* names joined by '+', or empty */
+	u64 limit;			/* 0 for none */
+	u32 rate;
+
+	struct hwbp_spec_columns column;
+};
+
+/* Parse the watch that starts at @line[@start]. Columns count from @line. */
+int hwbp_spec_parse(const char *line, unsigned int start, struct hwbp_spec *spec,
+		    struct hwbp_refusal *why);
+
+/* Both return what snprintf() does. Parsing the formatted text gives @spec again. */
+int hwbp_spec_format(const struct hwbp_spec *spec, char *buf, size_t size);
+int hwbp_spec_format_target(const struct hwbp_spec *spec, char *buf, size_t size);
+
+/* "r", "w", "rw" or "x" */
+const char *hwbp_access_name(enum hwbp_access access);
+const char *hwbp_record_name(enum hwbp_record record);
+const char *hwbp_rearm_name(enum hwbp_rearm rearm);
+
+#endif

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The set of watches, and the commands that change it. All of it may sleep. */
+#ifndef HWBP_WATCHES_H
+#define HWBP_WATCHES_H
+
+#include <linux/fs.h>
+
+#include "spec.h"
+
+#define HWBP_WATCHES_MAX	64
+
+struct hwbp_watch;
+
+/* Who may remove a watch, and whether reading `control` recreates it. */
+enum hwbp_tenure {
+	HWBP_TENURE_USER,	/* until `del` */
+	HWBP_TENURE_FILE,	/* until `del`, or until its owner, an open file, is closed */
+	HWBP_TENURE_API,	/* until the driver drops it; `del` is refused */
+};
+
+enum hwbp_verb { HWBP_VERB_DEL, HWBP_VERB_ENABLE, HWBP_VERB_DISABLE, HWBP_VERB_RESET };
+
+/* Serialises commands. It is the outermost lock, and all functions below need it. */
+void hwbp_commands_lock(void);
+void hwbp_commands_unlock(void);
+
+struct hwbp_watch *hwbp_watches_add(const struct hwbp_spec *spec, enum hwbp_tenure tenure,
+				    const void *owner, struct hwbp_refusal *why);
+struct hwbp_watch *hwbp_watches_find(const char *name);
+void hwbp_watches_remove(struct hwbp_watch *watch);
+void hwbp_watches_remove_owned(const void *owner);
+
+/* @name is NULL for all watches. @column is that of the name, for a refusal. */
+int hwbp_watches_apply(enum hwbp_verb verb, const char *name, unsigned int column,
+		       struct hwbp_refusal *why);
+
+/* In the order in which they were added. Pass NULL for the first; returns NULL at the end. */
+struct hwbp_watch *hwbp_watches_next(struct hwbp_watch *watch);
+
+int hwbp_watches_init(void);
+void hwbp_watches_exit(void);
+
+#endif
