@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef HWBP_HOST_LINUX_CPUMASK_H
+#define HWBP_HOST_LINUX_CPUMASK_H
+
+#include <linux/bits.h>
+#include <linux/types.h>
+
+#define nr_cpu_ids 256U
+
+struct cpumask {
+	unsigned long bits[nr_cpu_ids / BITS_PER_LONG];
+};
+
+static inline void cpumask_set_cpu(unsigned int cpu, struct cpumask *mask)
+{
+	mask->bits[cpu / BITS_PER_LONG] |= BIT(cpu % BITS_PER_LONG);
+}
+
+static inline bool cpumask_test_cpu(unsigned int cpu, const struct cpumask *mask)
+{
+	return mask->bits[cpu / BITS_PER_LONG] & BIT(cpu % BITS_PER_LONG);
+}
+
+#endif
