@@ -1,0 +1,218 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/magic.h>
+#include <mntent.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/mount.h>
+#include <sys/vfs.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "debugfs.h"
+#include "file.h"
+#include "text.h"
+#include "util.h"
+
+#define USUAL_ROOT	"/sys/kernel/debug"
+
+static char *module_dir;
+
+static bool is_debugfs(const char *path)
+{
+	struct statfs fs;
+
+	return !statfs(path, &fs) && fs.f_type == DEBUGFS_MAGIC;
+}
+
+static char *find_mount(void)
+{
+	FILE *mounts = setmntent("/proc/mounts", "re");
+	const struct mntent *entry;
+	char *found = NULL;
+
+	if (!mounts)
+		return NULL;
+	while (!found && (entry = getmntent(mounts))) {
+		if (!strcmp(entry->mnt_type, "debugfs") && is_debugfs(entry->mnt_dir))
+			found = xstrdup(entry->mnt_dir);
+	}
+	endmntent(mounts);
+	return found;
+}
+
+const char *debugfs_root(void)
+{
+	static const char *root;
+
+	if (!root)
+		root = is_debugfs(USUAL_ROOT) ? USUAL_ROOT : find_mount();
+	if (!root && !mount("debugfs", USUAL_ROOT, "debugfs", MS_NOSUID | MS_NODEV | MS_NOEXEC, ""))
+		root = USUAL_ROOT;
+	return root;
+}
+
+bool module_is_loaded(void)
+{
+	return !access("/sys/module/hwbp/initstate", F_OK);
+}
+
+static int load_module(void)
+{
+	char name[] = "modprobe", module[] = "hwbp";
+	char *argv[] = { name, module, NULL };
+	int err, status;
+	pid_t pid;
+
+	err = posix_spawnp(&pid, name, NULL, NULL, argv, environ);
+	if (err == ENOENT)
+		err = posix_spawn(&pid, "/sbin/modprobe", NULL, NULL, argv, environ);
+	if (!err)
+		waitpid(pid, &status, 0);
+	if (module_is_loaded())
+		return 0;
+
+	if (err)
+		print_error("the module is not loaded, and modprobe cannot be run: %s",
+			    strerror(err));
+	else
+		print_error("the module is not loaded, and 'modprobe hwbp' failed");
+	print_hint("install it for this kernel with DKMS, or run 'insmod hwbp.ko'");
+	print_hint("if it is installed, dmesg says why it was refused");
+	return -1;
+}
+
+static void explain_denial(void)
+{
+	char *lockdown = file_read("/sys/kernel/security/lockdown", NULL);
+
+	if (geteuid())
+		print_hint("only root can use hwbp: try sudo");
+	else if (lockdown && !strstr(lockdown, "[none]"))
+		print_hint("the kernel is locked down, which restricts debugfs: see 'hwbp doctor'");
+	free(lockdown);
+}
+
+int module_connect(enum module_need need)
+{
+	const char *root;
+
+	if (module_dir)
+		return 0;
+
+	root = debugfs_root();
+	if (!root || access(root, X_OK)) {
+		int err = errno;
+
+		print_error("cannot %s debugfs: %s", root ? "enter" : "mount", strerror(err));
+		if (err == ENODEV || err == ENOENT)
+			print_hint("it needs sysfs, CONFIG_DEBUG_FS, and no debugfs=off at boot");
+		else
+			explain_denial();
+		return -1;
+	}
+
+	if (!module_is_loaded()) {
+		if (need == MODULE_LOADED) {
+			print_error("the module is not loaded");
+			print_hint("'hwbp watch', 'hwbp add' and 'modprobe hwbp' load it");
+			return -1;
+		}
+		if (load_module())
+			return -1;
+	}
+
+	/* A path, because an open directory would go stale if the module were loaded again. */
+	module_dir = xasprintf("%s/hwbp", root);
+	if (access(module_dir, X_OK)) {
+		print_error("%s: %s", module_dir, strerror(errno));
+		explain_denial();
+		free(module_dir);
+		module_dir = NULL;
+		return -1;
+	}
+	return 0;
+}
+
+int module_open(const char *name, int flags)
+{
+	char *path = xasprintf("%s/%s", module_dir, name);
+	int fd = open(path, flags | O_CLOEXEC);
+
+	free(path);
+	return fd;
+}
+
+char *module_try_read(const char *name)
+{
+	char *path = xasprintf("%s/%s", module_dir, name);
+	char *text = file_read(path, NULL);
+
+	free(path);
+	return text;
+}
+
+char *module_read(const char *name)
+{
+	char *text = module_try_read(name);
+	int err = errno;
+
+	if (!text) {
+		print_error("%s/%s: %s", module_dir, name, strerror(err));
+		if (err == EPERM || err == EACCES)
+			explain_denial();
+	}
+	return text;
+}
+
+/* The log is shared with every other writer, so the last entry need not be ours. */
+static char *find_entry(char *log, const char *command)
+{
+	char *wanted = xasprintf("\n  command: %s\n", command);
+	char *found = NULL;
+
+	for (char *at = strstr(log, wanted); at; at = strstr(at + 1, wanted))
+		found = at;
+	free(wanted);
+	if (!found)
+		return NULL;
+	while (found > log && !(found[-1] == '\n' && found[0] == '['))
+		found--;
+	return found;
+}
+
+void show_refusal(const char *command, int err)
+{
+	char *log = module_try_read("error_log");
+	char *cursor = log ? find_entry(log, command) : NULL;
+	const char *line = cursor ? text_next_line(&cursor) : NULL;
+	const char *cause = line ? strstr(line, "hwbp: ") : NULL;
+
+	if (cause) {
+		print_error("%s", cause + strlen("hwbp: "));
+		while ((line = text_next_line(&cursor)) && text_after(line, "  "))
+			print_hint("%s", line + 2);
+	} else {
+		print_error("%s: %s", command, strerror(err));
+		print_hint("%s/error_log may say more", module_dir);
+	}
+	free(log);
+}
+
+int control_send(int fd, const char *command)
+{
+	char *line;
+	int err;
+
+	if (strpbrk(command, "\r\n")) {
+		print_error("'%s' is more than one line", command);
+		return -EINVAL;
+	}
+	line = xasprintf("%s\n", command);
+	err = write(fd, line, strlen(line)) < 0 ? errno : 0;
+	free(line);
+	if (err)
+		show_refusal(command, err);
+	return -err;
+}

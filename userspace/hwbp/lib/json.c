@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <inttypes.h>
+
+#include "json.h"
+#include "text.h"
+#include "util.h"
+
+#ifdef HAVE_JSON_C
+
+#include <json-c/json.h>
+
+bool json_available(void)
+{
+	return true;
+}
+
+struct json *json_new(void)
+{
+	return must(json_object_new_object());
+}
+
+static struct json *add(struct json *parent, const char *key, struct json_object *value)
+{
+	struct json_object *to = (struct json_object *)parent;
+
+	if (key ? json_object_object_add(to, key, value) : json_object_array_add(to, value))
+		must(NULL);
+	return (struct json *)value;
+}
+
+struct json *json_add_object(struct json *parent, const char *key)
+{
+	return add(parent, key, must(json_object_new_object()));
+}
+
+struct json *json_add_array(struct json *parent, const char *key)
+{
+	return add(parent, key, must(json_object_new_array()));
+}
+
+void json_add_string(struct json *parent, const char *key, const char *value)
+{
+	char *valid = value ? text_utf8(value) : NULL;
+
+	add(parent, key, valid ? must(json_object_new_string(valid)) : NULL);
+	free(valid);
+}
+
+void json_add_int(struct json *parent, const char *key, int64_t value)
+{
+	add(parent, key, must(json_object_new_int64(value)));
+}
+
+void json_add_u64(struct json *parent, const char *key, uint64_t value)
+{
+	add(parent, key, must(json_object_new_uint64(value)));
+}
+
+void json_add_bool(struct json *parent, const char *key, bool value)
+{
+	add(parent, key, must(json_object_new_boolean(value)));
+}
+
+void json_add_double(struct json *parent, const char *key, double value)
+{
+	char *text = xasprintf("%.6f", value);
+
+	add(parent, key, must(json_object_new_double_s(value, text)));
+	free(text);
+}
+
+void json_print(FILE *out, struct json *root)
+{
+	struct json_object *object = (struct json_object *)root;
+
+	fputs(json_object_to_json_string_ext(object, JSON_C_TO_STRING_NOSLASHESCAPE), out);
+	fputc('\n', out);
+	json_object_put(object);
+}
+
+#else
+
+bool json_available(void)
+{
+	print_error("--json needs json-c, and this hwbp was built without it");
+	print_hint("install libjson-c-dev and build hwbp again");
+	return false;
+}
+
+struct json *json_new(void) { return NULL; }
+struct json *json_add_object(struct json *parent, const char *key) { return NULL; }
+struct json *json_add_array(struct json *parent, const char *key) { return NULL; }
+void json_add_string(struct json *parent, const char *key, const char *value) { }
+void json_add_int(struct json *parent, const char *key, int64_t value) { }
+void json_add_u64(struct json *parent, const char *key, uint64_t value) { }
+void json_add_bool(struct json *parent, const char *key, bool value) { }
+void json_add_double(struct json *parent, const char *key, double value) { }
+void json_print(FILE *out, struct json *root) { }
+
+#endif
+
+void json_add_hex(struct json *parent, const char *key, uint64_t value)
+{
+	char *text = xasprintf("0x%" PRIx64, value);
+
+	json_add_string(parent, key, text);
+	free(text);
+}

@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "commands.h"
+#include "lib/util.h"
+
+struct command {
+	const char *name;
+	int (*run)(int argc, char **argv);
+	const char *summary;
+};
+
+static const struct command commands[] = {
+	{}
+};
+
+static int help(void)
+{
+	puts("usage: hwbp COMMAND [OPTION]... [ARGUMENT]...\n"
+	     "\n"
+	     "Find out who reads, writes or executes a kernel address.\n");
+	for (const struct command *command = commands; command->name; command++)
+		printf("  %-8s %s\n", command->name, command->summary);
+	puts("\n"
+	     "For example:\n"
+	     "  hwbp watch panic_timeout:w,if=changed -- sysctl kernel.panic=7\n"
+	     "\n"
+	     "'hwbp COMMAND --help' and 'man hwbp' say more.");
+	return EXIT_SUCCESS;
+}
+
+static int version(void)
+{
+	puts("hwbp " HWBP_VERSION);
+	return EXIT_SUCCESS;
+}
+
+static int run(int argc, char **argv)
+{
+	static char title[32];
+
+	if (argc < 2)
+		return usage_error(NULL, "no command given");
+	if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help"))
+		return help();
+	if (!strcmp(argv[1], "--version") || !strcmp(argv[1], "-V"))
+		return version();
+
+	for (const struct command *command = commands; command->name; command++) {
+		if (strcmp(argv[1], command->name) != 0)
+			continue;
+		snprintf(title, sizeof(title), "hwbp %s", command->name);
+		argv[1] = title;
+		return command->run(argc - 1, argv + 1);
+	}
+	return usage_error(NULL, "'%s' is not a command", argv[1]);
+}
+
+int main(int argc, char **argv)
+{
+	int status = run(argc, argv);
+
+	if (fflush(stdout) || ferror(stdout)) {
+		print_error("cannot write the output: %s", strerror(errno));
+		return status ?: EXIT_FAILURE;
+	}
+	return status;
+}
