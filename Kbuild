@@ -1,0 +1,24 @@
+# SPDX-License-Identifier: GPL-2.0
+
+hwbp-arch := $(SRCARCH)
+
+ifeq ($(wildcard $(src)/module/arch/$(hwbp-arch)/port.h),)
+$(error hwbp has no port to the $(hwbp-arch) architecture: see docs/architectures.md)
+endif
+
+# Vendor kernels backport freely, so look for a feature and not at the version:
+# $(call hwbp-probe,NAME,header,regex) defines HWBP_NAME if the header matches.
+hwbp-probe = $(eval ccflags-y += $(shell grep -Eqs '$(3)' $(srctree)/$(2) && echo -DHWBP_$(1)))
+include $(wildcard $(src)/module/compat/*.mk)
+
+hwbp-dirs := module module/slots module/compat module/arch/$(hwbp-arch)
+-include $(src)/module/arch/$(hwbp-arch)/port.mk
+
+obj-m := hwbp.o
+hwbp-y := $(patsubst $(src)/%.c,%.o,$(sort $(wildcard $(hwbp-dirs:%=$(src)/%/*.c))))
+
+ccflags-y += -I$(src)/module -I$(src)/module/include -I$(src)/module/arch/$(hwbp-arch)
+ccflags-y += -DHWBP_VERSION='"$(shell cat $(src)/VERSION)"'
+
+# The handler can interrupt the function tracer, and must not call back into it.
+ccflags-remove-y += $(CC_FLAGS_FTRACE)

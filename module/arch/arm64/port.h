@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The inline part of the arm64 port: see ../arch.h. */
+#ifndef HWBP_ARM64_PORT_H
+#define HWBP_ARM64_PORT_H
+
+#include <linux/irqflags.h>
+#include <linux/ptrace.h>
+
+#include "../../access.h"
+
+#ifdef CONFIG_CPU_BIG_ENDIAN
+#error "hwbp does not support big-endian arm64"
+#endif
+
+#define HWBP_ARCH_INSN_ALIGN	4
+#define HWBP_ARCH_PIECES_MAX	(HWBP_LEN_MAX / 8 + 1)
+#define HWBP_ARCH_ENTRY_COUNT	0
+
+struct hwbp_origin {
+	struct pt_regs regs;
+	/* A frame record for a function that has none of its own. */
+	struct {
+		unsigned long fp, lr;
+	} record __aligned(16);
+};
+
+struct hwbp_port_armed {
+	bool may_emulate;
+};
+
+struct hwbp_quiet {
+	unsigned long irq, daif;
+};
+
+/* Bit 55 tells a kernel address from a user one, whatever the top byte holds. */
+static inline unsigned long hwbp_arch_untag(unsigned long addr)
+{
+	return addr & BIT(55) ? addr | GENMASK(63, 56) : addr;
+}
+
+/* All of DAIF, because a pseudo-NMI would unmask debug exceptions again. */
+static inline void hwbp_arch_quiet_begin(struct hwbp_quiet *quiet)
+{
+	local_irq_save(quiet->irq);
+	quiet->daif = read_sysreg(daif);
+	asm volatile("msr daifset, #0xf" : : : "memory");
+}
+
+static inline void hwbp_arch_quiet_end(const struct hwbp_quiet *quiet)
+{
+	asm volatile("msr daif, %0" : : "r" (quiet->daif) : "memory");
+	local_irq_restore(quiet->irq);
+}
+
+#endif
