@@ -1,0 +1,225 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=dash disable=SC2034
+# What a guest test can use. docs/testing.md says how to write one.
+
+HWBP=/sys/kernel/debug/hwbp
+TRACING=/sys/kernel/tracing
+MODULES=/lib/modules/$(uname -r)/extra
+CPUS=$(nproc)
+STATE=/tmp/.test
+
+# use NAME: source the shared helpers in tests/guest/lib/NAME.sh.
+use() {
+	# shellcheck source=/dev/null
+	. "/src/tests/guest/lib/$1.sh"
+}
+
+# Verdicts are files, so that they also count from a subshell or a background job.
+
+fail() {
+	printf '%s\n' "$*" >>$STATE/failed
+	exit 1
+}
+
+skip() {
+	[ -n "$*" ] || fail "skip needs a reason"
+	printf '%s\n' "$*" >$STATE/skipped
+	exit 0
+}
+
+# note TEXT: shown even if the test passes.
+note() {
+	printf '%s\n' "$*" >>$STATE/notes
+}
+
+# defer COMMAND: run when the test has ended, however it ends; last first.
+defer() {
+	printf '%s\n' "$*" >>$STATE/deferred
+}
+
+# expect_warning ERE: a kernel warning that matches must appear, and does not fail the test.
+expect_warning() {
+	echo "<4>hwbp-vm: expect warning $1" >/dev/kmsg
+}
+
+# expect_panic ERE...: the kernel must print lines that match, in this order, and panic.
+expect_panic() {
+	local pattern
+
+	for pattern in "$@"; do
+		echo "<4>hwbp-vm: expect panic $pattern" >/dev/kmsg
+	done
+}
+
+# Assertions. Each comparison takes ACTUAL EXPECTED [WHAT].
+
+assert_eq() {
+	[ "$1" = "$2" ] || fail "${3:-value}: got '$1', expected '$2'"
+}
+
+assert_ne() {
+	[ "$1" != "$2" ] || fail "${3:-value}: got '$1', expected anything else"
+}
+
+assert_ge() {
+	[ "$1" -ge "$2" ] || fail "${3:-value}: got '$1', expected at least $2"
+}
+
+assert_gt() {
+	[ "$1" -gt "$2" ] || fail "${3:-value}: got '$1', expected more than $2"
+}
+
+assert_le() {
+	[ "$1" -le "$2" ] || fail "${3:-value}: got '$1', expected at most $2"
+}
+
+assert_lt() {
+	[ "$1" -lt "$2" ] || fail "${3:-value}: got '$1', expected less than $2"
+}
+
+assert_match() {
+	printf '%s\n' "$1" | grep -qE -- "$2" || fail "${3:-text}: no match for '$2' in: $1"
+}
+
+assert_no_match() {
+	local status=0
+
+	printf '%s\n' "$1" | grep -qE -- "$2" || status=$?
+	[ $status = 1 ] || fail "${3:-text}: expected no match for '$2' in: $1"
+}
+
+# assert_status STATUS COMMAND [ARG...]: leaves both of the command's outputs in OUTPUT.
+assert_status() {
+	local expected="$1" status=0
+
+	shift
+	OUTPUT=$("$@" 2>&1) || status=$?
+	[ $status = "$expected" ] || fail "$*: status $status, expected $expected: $OUTPUT"
+}
+
+uptime_seconds() {
+	local rest
+
+	IFS=. read -r UPTIME rest </proc/uptime
+}
+
+# wait_for COMMAND [ARG...]: repeat it until it succeeds, for at most WAIT_SECONDS.
+wait_for() {
+	local deadline
+
+	uptime_seconds
+	deadline=$((UPTIME + ${WAIT_SECONDS:-60}))
+	until "$@"; do
+		uptime_seconds
+		[ "$UPTIME" -le $deadline ] || fail "waited ${WAIT_SECONDS:-60} s in vain for: $*"
+		sleep 0.05
+	done
+}
+
+# The machine.
+
+has_config() {
+	grep -q "^CONFIG_${1#CONFIG_}=[ym]" /boot/config-*
+}
+
+need_config() {
+	has_config "$1" || skip "the kernel lacks CONFIG_${1#CONFIG_}"
+}
+
+need_cpus() {
+	[ "$CPUS" -ge "$1" ] || skip "needs $1 CPUs, and the guest has $CPUS"
+}
+
+has_cpu_feature() {
+	grep -E '^(Features|flags)' /proc/cpuinfo | grep -qw -- "$1"
+}
+
+# kernel_at_least MAJOR.MINOR
+kernel_at_least() {
+	uname -r | awk -F '[^0-9]' -v major="${1%.*}" -v minor="${1#*.}" \
+		'{ exit !($1 > major || $1 == major && $2 >= minor) }'
+}
+
+kallsyms_line() {
+	grep -m 1 -E " $1(	|\$)" /proc/kallsyms
+}
+
+# address_of SYMBOL: prints 0xADDRESS.
+address_of() {
+	local line
+
+	line=$(kallsyms_line "$1") || fail "no $1 in /proc/kallsyms"
+	echo "0x${line%% *}"
+}
+
+need_symbol() {
+	kallsyms_line "$1" >/dev/null || skip "this kernel's symbol table lacks $1"
+}
+
+# The modules.
+
+# shellcheck disable=SC2120
+load() {
+	insmod "$MODULES/hwbp.ko" "$@" || fail "cannot load hwbp $*: $(dmesg | tail)"
+}
+
+# shellcheck disable=SC2120
+load_driver() {
+	insmod "$MODULES/hwbp_test.ko" "$@" || fail "cannot load hwbp_test $*: $(dmesg | tail)"
+}
+
+# shellcheck disable=SC2120
+unload() {
+	rmmod "${1:-hwbp}" || fail "cannot unload ${1:-hwbp}"
+}
+
+control() {
+	echo "$*" >$HWBP/control || fail "refused: $*: $(tail -n 12 $HWBP/error_log)"
+}
+
+# refused ERRNO COMMAND [ERE]: the write fails with ERRNO, and its error_log entry matches ERE.
+# Leaves that entry in OUTPUT.
+refused() {
+	assert_status 0 write-errno $HWBP/control "$2"
+	assert_eq "$OUTPUT" "$1" "result of '$2'"
+	OUTPUT=$(awk '/^\[/ { entry = "" } { entry = entry $0 "\n" } END { printf "%s", entry }' \
+		$HWBP/error_log)
+	assert_match "$OUTPUT" "hwbp: $1: " error_log
+	[ $# -lt 3 ] || assert_match "$OUTPUT" "$3" error_log
+}
+
+# value_of FILE KEY: the value in a "KEY: value" line.
+value_of() {
+	local key value
+
+	while read -r key value; do
+		[ "$key" != "$2:" ] || { printf '%s\n' "$value" && return; }
+	done <<-END
+		$(cat "$1")
+	END
+	fail "no '$2' in $1"
+}
+
+# watch_stat NAME KEY
+watch_stat() {
+	value_of "$HWBP/watches/$1/stats" "$2"
+}
+
+# stat_is NAME KEY VALUE: for wait_for.
+stat_is() {
+	[ "$(watch_stat "$1" "$2")" = "$3" ]
+}
+
+# assert_stat NAME KEY VALUE
+assert_stat() {
+	local value
+
+	value=$(watch_stat "$1" "$2")
+	[ "$value" = "$3" ] ||
+		fail "$2 of $1: got '$value', expected '$3': $(xargs <"$HWBP/watches/$1/stats")"
+}
+
+# events: print and consume what is there now.
+events() {
+	drain $HWBP/events || fail "cannot read events"
+}

@@ -1,0 +1,19 @@
+# SPDX-License-Identifier: GPL-2.0
+# The guest is the one that was asked for, and its tools work.
+
+test_kernel_is_the_one_asked_for() {
+	case $KERNEL in
+	debug) has_config KASAN ;;
+	bare) assert_status 1 has_config KPROBES ;;
+	*) assert_match "$(uname -r)" "^${KERNEL%-*}[.+-]" ;;
+	esac
+	case $KERNEL in
+	*-rt) has_config PREEMPT_RT ;;
+	*-16k) has_config ARM64_16K_PAGES ;;
+	esac
+}
+
+test_perf_runs() {
+	assert_status 0 perf stat -x, -e page-faults true
+	assert_match "$OUTPUT" '^[1-9][0-9]*,,page-faults'
+}

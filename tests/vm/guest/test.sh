@@ -1,0 +1,13 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash source=/dev/null
+# test.sh FILE FUNCTION: one test, in a shell of its own.
+
+. /src/tests/guest/lib.sh
+. "$1"
+
+set -eE
+trap 'echo "status $? from line $LINENO${FUNCNAME:+, in $FUNCNAME}" >&2' ERR
+if [ "$(type setup)" = "setup is a function" ]; then
+	setup
+fi
+"$2"

@@ -1,0 +1,44 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2034
+# The machines and kernels that can be tested. Reads ARCH, KERNEL and CPU.
+
+# Guest programs and QEMU come from here, whatever the host runs.
+BASE_SUITE=bookworm-backports
+
+case ${ARCH:=arm64} in
+aarch64) ARCH=arm64 ;;
+x86 | amd64) ARCH=x86_64 ;;
+powerpc) ARCH=ppc64el ;;
+arm) ARCH=armhf ;;
+esac
+
+# The kernel prints on CONSOLE. Tests print on PORT, so that neither can break the other's lines.
+read -r DEB_ARCH KERNEL_ARCH FLAVOUR TRIPLET CONSOLE PORT QEMU_PACKAGE QEMU DEFAULT_CPU MACHINE < <(
+	sed -z 's/\n\t*  */ /g' <<-END | sed -n "s/^$ARCH //p"
+		arm64   arm64   arm64   arm64       aarch64-linux-gnu     ttyAMA0 ttyAMA1
+		        arm     aarch64 cortex-a72  virt,gic-version=3
+		x86_64  amd64   x86     amd64       x86_64-linux-gnu      ttyS0   ttyS1
+		        x86     x86_64  Nehalem     q35
+		ppc64el ppc64el powerpc powerpc64le powerpc64le-linux-gnu hvc0    hvc1
+		        ppc     ppc64   power8      pseries,x-vof=on
+		armhf   armhf   arm     armmp       arm-linux-gnueabihf   ttyAMA0 ttyAMA1
+		        arm     arm     cortex-a15  virt,highmem=off
+	END
+) || die "unknown ARCH=$ARCH: choose arm64, x86_64, ppc64el or armhf"
+
+GCC_SUITE=bookworm GCC=gcc-12
+case ${KERNEL:=6.12} in
+5.10) KERNEL_SUITE=bullseye ;;
+6.1) KERNEL_SUITE=bookworm ;;
+6.12 | debug | bare) KERNEL_SUITE=bookworm-backports ;;
+6.12-rt) KERNEL_SUITE=bookworm-backports FLAVOUR=rt-$FLAVOUR ;;
+6.12-16k) KERNEL_SUITE=bookworm-backports FLAVOUR=$FLAVOUR-16k DEFAULT_CPU=max ;;
+7.3) KERNEL_SUITE=trixie-backports GCC_SUITE=trixie GCC=gcc-14 ;;
+*) die "unknown KERNEL=$KERNEL: choose 5.10, 6.1, 6.12, 6.12-rt, 6.12-16k, 7.3, debug or bare" ;;
+esac
+
+QEMU_CPU=${CPU:=$DEFAULT_CPU}
+# The architected algorithm for pointer authentication is very slow to emulate.
+[[ $ARCH/$CPU != arm64/max ]] || QEMU_CPU=max,pauth-impdef=on
+
+BUILD=$TOP/build/$ARCH

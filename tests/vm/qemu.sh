@@ -1,0 +1,71 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# Booting a guest. Reads SMP, MEMORY, APPEND, ICOUNT and QEMU_ARGS.
+
+# Wait for one of the machine's two guest locks, and hold it until this shell exits. Only the head
+# of the queue polls, so a run with many boots goes to the back each time. The locks are
+# directories, which any user can open.
+take_guest_lock() {
+	local locks=/tmp/hwbp-guest-lock queue slot waited=0
+
+	mkdir -p "$locks".{queue,0,1}
+	exec {queue}<"$locks.queue" 5<"$locks.0" 6<"$locks.1"
+	flock -n "$queue" || { say WAIT "for a turn: two guests are running" && flock "$queue"; }
+	for ((slot = 5; ; slot = 11 - slot)); do
+		flock -n "$slot" && break
+		((++waited != 10)) || say WAIT "for one of the two running guests to end"
+		((slot == 5)) || sleep 0.2
+	done
+	exec {queue}<&-
+}
+
+# qemu_command INITRD: set the array QEMU_COMMAND, to which the caller adds the serial ports.
+qemu_command() {
+	local root kernel extra
+	local append="console=$CONSOLE loglevel=5 panic=-1 oops=panic printk.devkmsg=on"
+
+	# Self-tests of parts that no test uses take a good share of an emulated boot.
+	append+=" cryptomgr.notests"
+	root=$(qemu_root)
+	kernel=$(kernel_root)
+	read -ra extra <<<"${QEMU_ARGS:-}"
+	[[ ${ICOUNT:-} != yes ]] || extra+=(-icount "shift=0,sleep=off")
+	QEMU_COMMAND=("$root/usr/bin/qemu-system-$QEMU" -nodefaults -no-user-config -no-reboot
+		-L "$root/usr/share/qemu" -L "$root/usr/share/seabios" -display none
+		-M "$MACHINE" -cpu "$QEMU_CPU" -smp "${SMP:-2}" -m "${MEMORY:-1024}"
+		-kernel "$kernel/vmlinuz" -initrd "$1" -append "$append ${APPEND:-}" "${extra[@]}")
+}
+
+# boot DIR LIMIT: run DIR/initrd. The kernel's console goes to DIR/console.log, and the guest's
+# output to DIR/output.log and to standard output. A guest that prints no output for LIMIT seconds,
+# or floods its console, is killed, and DIR/killed says why.
+boot() (
+	local dir=$1 limit=$2 qemu size seen=0
+
+	qemu_command "$dir/initrd"
+	take_guest_lock
+	: >"$dir/output.log"
+	: >"$dir/console.log"
+	setpriv --pdeathsig KILL "${QEMU_COMMAND[@]}" -serial "file:$dir/console.log" \
+		-serial "file:$dir/output.log" </dev/null 2>"$dir/qemu.log" &
+	qemu=$!
+	trap 'kill -KILL $qemu 2>/dev/null' INT TERM
+	tail -s 0.1 -c +1 -f --pid=$qemu "$dir/output.log" 5<&- 6<&- &
+
+	SECONDS=0
+	while kill -0 $qemu 2>/dev/null; do
+		size=$(stat -c %s "$dir/output.log")
+		((size == seen)) || seen=$size SECONDS=0
+		if ((SECONDS > limit)); then
+			echo "the guest hung: no output for $limit s" >"$dir/killed"
+		elif (($(stat -c %s "$dir/console.log") > 32 << 20)); then
+			echo "the guest flooded its console with over 32 MiB" >"$dir/killed"
+		fi
+		[[ ! -e $dir/killed ]] || kill -KILL $qemu
+		sleep 0.3
+	done 2>/dev/null
+	wait $qemu 2>/dev/null || [[ -e $dir/killed ]] ||
+		echo "QEMU failed: $(tail -n 3 "$dir/qemu.log")" >"$dir/killed"
+	wait
+	rm "$dir/initrd"
+)
