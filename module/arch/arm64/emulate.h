@@ -15,7 +15,8 @@ struct hwbp_emulated {
  * Perform the emulable @insn on @addr with its own ordering and atomicity, and retire it in @regs:
  * data registers, write-back, pc, BTYPE and SS. The caller has proved that @addr is normal
  * write-back memory that permits the access. If @want_old, a store also yields what it replaced.
- * Returns false, with nothing changed, if @addr is unaligned or faults all the same.
+ * Returns false, with nothing changed, if the access is unaligned, crosses a page or faults all
+ * the same.
  */
 bool hwbp_emulate(const struct hwbp_insn *insn, struct pt_regs *regs, unsigned long addr,
 		  bool want_old, struct hwbp_emulated *result);

@@ -4,12 +4,19 @@
 #define HWBP_ARM64_INSN_H
 
 #include <asm/ptrace.h>
+#include <linux/compiler.h>
 #include <linux/types.h>
 
 #include "../../access.h"
 
 #define HWBP_INSN_SIZE	4
 #define HWBP_SPANS_MAX	2	/* a MOPS copy has a source and a destination */
+
+#define HWBP_REG_FP	29
+#define HWBP_REG_LR	30
+#define HWBP_REG_ZR	31	/* as data */
+#define HWBP_REG_SP	31	/* as a base */
+#define HWBP_REG_PC	32	/* the base of a literal */
 
 enum hwbp_insn_class {
 	/* Unknown, or it reads or changes DAIF or a debug register, traps, waits or may fault. */
@@ -30,6 +37,65 @@ enum hwbp_insn_form {
 	HWBP_FORM_SIMD,
 	HWBP_FORM_CACHE,
 	HWBP_FORM_MOPS,
+	HWBP_FORM_TAG,		/* an MTE tag store that also writes the data */
+};
+
+enum hwbp_insn_op {
+	HWBP_OP_NONE,
+
+	HWBP_OP_STORE,
+	HWBP_OP_LOAD,
+	/* The LSE operations, in the order of their encoding. */
+	HWBP_OP_ADD,
+	HWBP_OP_CLR,
+	HWBP_OP_EOR,
+	HWBP_OP_SET,
+	HWBP_OP_SMAX,
+	HWBP_OP_SMIN,
+	HWBP_OP_UMAX,
+	HWBP_OP_UMIN,
+	HWBP_OP_SWP,
+	HWBP_OP_CAS,
+	HWBP_OP_ZERO,
+	HWBP_OP_INVALIDATE,
+	HWBP_OP_COPY_FORWARD,
+	HWBP_OP_COPY,
+	HWBP_OP_FILL,
+
+	HWBP_OP_B,
+	HWBP_OP_BL,
+	HWBP_OP_B_COND,
+	HWBP_OP_CBZ,
+	HWBP_OP_CBNZ,
+	HWBP_OP_TBZ,
+	HWBP_OP_TBNZ,
+	HWBP_OP_BR,
+	HWBP_OP_BLR,
+	HWBP_OP_RET,
+};
+
+enum hwbp_insn_addressing {
+	HWBP_ADDR_OFFSET,	/* rn + offset */
+	HWBP_ADDR_INDEX,	/* rn + (rs << shift) */
+	HWBP_ADDR_INDEX_UXTW,
+	HWBP_ADDR_INDEX_SXTW,
+	HWBP_ADDR_BLOCK,	/* the aligned block around rn */
+	HWBP_ADDR_MOPS,		/* rt is the destination, rs the source and rn the size */
+	HWBP_ADDR_NONE,
+};
+
+enum hwbp_insn_order {
+	HWBP_ORDER_RELAXED,
+	HWBP_ORDER_RELEASE,
+	HWBP_ORDER_ACQUIRE,
+	HWBP_ORDER_ACQ_REL,
+	HWBP_ORDER_ACQUIRE_PC,	/* LDAPR, which may pass an earlier release */
+};
+
+enum hwbp_mops_stage {
+	HWBP_MOPS_PROLOGUE,
+	HWBP_MOPS_MAIN,
+	HWBP_MOPS_EPILOGUE,
 };
 
 /* A function of the opcode alone, so that it can be cached by opcode. */
@@ -39,23 +105,80 @@ struct hwbp_insn {
 	u8 form;		/* enum hwbp_insn_form, for HWBP_INSN_MEMORY */
 	u8 access;		/* enum hwbp_access */
 	bool emulable;		/* by its form; the address and the memory also have a say */
-	u8 rt, rt2, rs, rn;
+	u8 rt, rt2, rs, rn;	/* 31 where there is none */
+	u8 op;			/* enum hwbp_insn_op */
+	u8 addressing;		/* enum hwbp_insn_addressing */
+	u8 size;		/* bytes accessed, or 0 if the opcode does not tell */
+	u8 width;		/* bytes for each register */
+	s32 offset;		/* from the base to the address, or from the pc to the target */
+	u32 writes;		/* the general registers that it changes; bit 31 is SP */
+	s16 writeback;		/* the constant that is added to the base afterwards */
+	u8 order;		/* enum hwbp_insn_order */
+	u8 signed_to;		/* a load extends its sign to this many bytes; else 0 */
+	union {
+		u8 shift;	/* of an index */
+		u8 bit;		/* that TBZ or TBNZ tests */
+		u8 cond;	/* of B.cond */
+		u8 stage;	/* enum hwbp_mops_stage */
+	};
+	bool sets_flags;
+	bool unpredictable;	/* its registers overlap in a way that CPUs may differ on */
 };
 
 void hwbp_insn_decode(u32 opcode, struct hwbp_insn *insn);
 
+static inline u64 hwbp_reg(const struct pt_regs *regs, unsigned int reg)
+{
+	return reg == HWBP_REG_ZR ? 0 : regs->regs[reg];
+}
+
+/* SP and the pc follow x30 in struct pt_regs, so no base needs a test. */
+static inline u64 hwbp_base_reg(const struct pt_regs *regs, unsigned int reg)
+{
+	return *(const u64 *)((const char *)regs + reg * sizeof(u64));
+}
+
+/* The low @width bytes of @value, for a @width of 1 to 8. */
+static inline u64 hwbp_truncate(u64 value, unsigned int width)
+{
+	return value & (~0ULL >> (64 - 8 * width));
+}
+
+unsigned int __hwbp_insn_spans(const struct hwbp_insn *insn, const struct pt_regs *regs,
+			       unsigned int zva_size, struct hwbp_span spans[HWBP_SPANS_MAX]);
+
 /*
  * The memory that @insn touches if it runs from @regs, with pointer tags kept. For MOPS that is
- * what is left of the whole operation. Returns the number of spans.
+ * what is left of the whole operation, the destination first. Returns the number of spans.
  */
-unsigned int hwbp_insn_spans(const struct hwbp_insn *insn, const struct pt_regs *regs,
-			     unsigned int zva_size, struct hwbp_span spans[HWBP_SPANS_MAX]);
+static inline unsigned int hwbp_insn_spans(const struct hwbp_insn *insn,
+					   const struct pt_regs *regs, unsigned int zva_size,
+					   struct hwbp_span spans[HWBP_SPANS_MAX])
+{
+	if (unlikely(insn->addressing != HWBP_ADDR_OFFSET))
+		return __hwbp_insn_spans(insn, regs, zva_size, spans);
+
+	spans[0].addr = hwbp_base_reg(regs, insn->rn) + insn->offset;
+	spans[0].size = insn->size;
+	spans[0].access = insn->access;
+	return 1;
+}
 
 /*
  * The bytes, in memory order, that the data registers of @insn hold in @regs: before a store what
- * it will write, after a load what it read. False if the integer registers cannot tell.
+ * it will write, after a load, an atomic or a CAS what it read, and before a CAS what it expects.
+ * False if the integer registers cannot tell.
  */
 bool hwbp_insn_data(const struct hwbp_insn *insn, const struct pt_regs *regs, u64 data[2]);
+
+/* Before an atomic, its operand. Before a CAS, the bytes that it writes if it succeeds. */
+void hwbp_insn_operand(const struct hwbp_insn *insn, const struct pt_regs *regs, u64 operand[2]);
+
+/* What a HWBP_FORM_ATOMIC leaves in memory that held @old. */
+u64 hwbp_atomic_result(const struct hwbp_insn *insn, u64 old, u64 operand);
+
+/* Does the HWBP_INSN_BRANCH @insn jump, if it runs from @regs? */
+bool hwbp_branch_taken(const struct hwbp_insn *insn, const struct pt_regs *regs);
 
 /* Carry out a HWBP_INSN_NOP or HWBP_INSN_BRANCH on @regs: the pc, the link register and BTYPE. */
 void hwbp_insn_follow(const struct hwbp_insn *insn, struct pt_regs *regs);
@@ -69,6 +192,11 @@ struct hwbp_sequence {
 	unsigned long end;	/* the pc that every way out reaches */
 	struct hwbp_insn load, store;
 	bool may_skip_store;	/* as a failing cmpxchg does */
+
+	/* For hwbp_sequence_result(). */
+	bool tells_stored, tells_old, tells_new;
+	struct hwbp_insn skip;	/* the branch around the store, if there is one */
+	u32 update;		/* the opcode that turns the old value into the new in place */
 };
 
 enum hwbp_sequence_verdict {
@@ -84,6 +212,17 @@ enum hwbp_sequence_verdict {
  */
 enum hwbp_sequence_verdict hwbp_sequence_find(unsigned long pc, hwbp_fetch_t fetch,
 					      struct hwbp_sequence *sequence);
+
+/* What a sequence did on its last pass, whatever other CPUs did meanwhile. */
+struct hwbp_sequence_result {
+	bool stored;		/* also true where the registers cannot tell */
+	bool old_known, new_known;
+	u64 old[2], new[2];
+};
+
+/* Work that out from @regs, as they are at the end of the proved @sequence. */
+void hwbp_sequence_result(const struct hwbp_sequence *sequence, const struct pt_regs *regs,
+			  struct hwbp_sequence_result *result);
 
 /* The pc after the epilogue of the MOPS operation that @pc is part of, or 0 if it is malformed. */
 unsigned long hwbp_mops_end(unsigned long pc, hwbp_fetch_t fetch);
