@@ -117,6 +117,15 @@ const struct symbol *symtab_at(const struct symtab *table, uint64_t address)
 	return low ? &table->symbols[low - 1] : NULL;
 }
 
+uint64_t symtab_room(const struct symtab *table, const struct symbol *symbol)
+{
+	const struct symbol *next = symtab_at(table, symbol->address) + 1;
+
+	if (symbol->size || next == table->symbols + table->count)
+		return symbol->size;
+	return next->address - symbol->address;
+}
+
 bool symbol_is_text(const struct symbol *symbol)
 {
 	return symbol->type && strchr("tTwW", symbol->type);

@@ -43,6 +43,9 @@ const struct symbol *symtab_find_next(const struct symtab *table, const char *na
 /* The last symbol at or below @address, however far below, or NULL. */
 const struct symbol *symtab_at(const struct symtab *table, uint64_t address);
 
+/* The size of @symbol if known, else the distance to the next one. 0 for the last. */
+uint64_t symtab_room(const struct symtab *table, const struct symbol *symbol);
+
 bool symbol_is_text(const struct symbol *symbol);
 
 #endif

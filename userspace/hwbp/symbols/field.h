@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Following a path of fields and array elements through a type. */
+#ifndef HWBP_SYMBOLS_FIELD_H
+#define HWBP_SYMBOLS_FIELD_H
+
+#include "type.h"
+
+struct field {
+	uint64_t offset;
+	uint64_t size;		/* 0 if the type does not say */
+	/* For a bit field, where it is within those bytes. Otherwise both are 0. */
+	unsigned int first_bit, bits;
+};
+
+/* The strings are owned. @hint may be NULL. */
+struct field_error {
+	char *cause;
+	char *hint;
+};
+
+/*
+ * @path is empty or like ".a.b[2].c", where ".2" is as good as "[2]". Messages call the outermost
+ * object @root. @error, which may be NULL, is filled in only if the result is false.
+ */
+bool field_find(struct type type, const char *root, const char *path, struct field *field,
+		struct field_error *error);
+void field_error_free(struct field_error *error);
+
+#endif

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The files that describe the running kernel and its modules: those that the user named, or else
+ * those in the usual places. No file is used unless it matches what is running.
+ */
+#ifndef HWBP_SYMBOLS_IMAGE_H
+#define HWBP_SYMBOLS_IMAGE_H
+
+#include "debuginfo.h"
+
+/* For --vmlinux, --system-map and --module. They return 0, or -1 after saying why. */
+int image_use_vmlinux(const char *path);
+int image_use_map(const char *path);
+int image_use_module(const char *path);
+
+/* The kernel's symbols at their link addresses, and what to add to those. NULL without a file. */
+const struct symtab *image_symbols(uint64_t *slide);
+
+/* The file with DWARF for @module, or for the kernel if that is NULL. NULL without one. */
+struct debuginfo *image_dwarf(const char *module);
+
+/* Look in the same order as kernel_btf_find(), where "any module" is one that the user named. */
+void image_find(enum type_lookup what, const char *module, const char *name,
+		struct type_list *found);
+
+/* The source of an address in the running kernel, or of a place in a module's function. */
+bool image_kernel_source(uint64_t address, struct source *source);
+bool image_module_source(const char *module, const char *function, int64_t offset,
+			 struct source *source);
+
+#endif
