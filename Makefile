@@ -9,7 +9,8 @@ kbuild = $(MAKE) -C $(KDIR)
 userspace = $(MAKE) -C userspace O=$(abspath $(O)) $(if $(CROSS_COMPILE),CC=$(CROSS_COMPILE)gcc)
 
 .PHONY: all module driver programs headers clean help
-.PHONY: test test-unit test-guest test-build shell run
+.PHONY: test test-unit test-guest test-build test-debug test-harness
+.PHONY: demo shell run lint fuzz bench soak
 
 all: module programs
 
@@ -47,3 +48,22 @@ shell:
 
 run:
 	@tests/vm/run $(SCRIPT) $(FILES)
+
+test-debug:
+	@KERNEL=debug tests/run guest
+
+test-harness:
+	@tests/vm/selftest/run
+
+demo:
+	@tests/vm/run tests/vm/demo.sh
+
+lint:
+	@tests/lint $(F)
+
+fuzz:
+	@tests/vm/need clang libclang-rt-dev
+	@$(MAKE) --no-print-directory -C tests/fuzz O=$(CURDIR)/build/fuzz
+
+bench soak:
+	@tests/$@/run

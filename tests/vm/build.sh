@@ -14,15 +14,17 @@ kbuild() {
 
 # link_sources DIR: before 6.13 kbuild writes beside the sources, so give it a tree of links.
 link_sources() {
-	mkdir -p "$1"
+	local file
+
+	mkdir -p "$1/module/include"
 	find "$1" -xtype l -delete
-	(cd "$TOP" && find Kbuild VERSION module tests/driver -type f ! -name '.*' \
-		! -name '*.o' ! -name '*.ko' ! -name '*.mod*' ! -name 'Module.symvers' \
-		! -name modules.order 2>/dev/null || true) | while read -r file; do
-		[[ -L $1/$file ]] && continue
+	while read -r file; do
+		[[ ! -L $1/$file ]] || continue
 		mkdir -p "$(dirname "$1/$file")"
 		ln -s "$TOP/$file" "$1/$file"
-	done
+	done < <(cd "$TOP" && find Kbuild VERSION module tests/driver -type f ! -name '.*' \
+		! -name '*.o' ! -name '*.ko' ! -name '*.mod*' ! -name Module.symvers \
+		! -name modules.order)
 }
 
 # build_modules DIR [KBUILD_ARG...]
@@ -39,21 +41,33 @@ build_modules() {
 	fi
 }
 
-build_programs() {
-	local root gcc cc
+guest_cc() {
+	local root gcc
 
 	root=$(sysroot)
 	gcc=$(toolchain bookworm gcc-12)
-	cc="$gcc/path/$TRIPLET-gcc --sysroot=$root"
-	make -s -j"$(nproc)" -C "$TOP" -f "$VM/tools.mk" O="$BUILD/tools" CC="$cc" ARCH="$ARCH" >&2
-	[[ -e $TOP/userspace/Makefile ]] || return 0
-	PKG_CONFIG_SYSROOT_DIR=$root \
-		PKG_CONFIG_LIBDIR=$root/usr/lib/$TRIPLET/pkgconfig:$root/usr/share/pkgconfig \
-		make -s -j"$(nproc)" -C "$TOP/userspace" O="$BUILD/userspace" CC="$cc" \
-		SYSROOT="$root" >&2
+	echo "$gcc/path/$TRIPLET-gcc --sysroot=$root"
 }
 
-# Runs on different kernels share the programs, so one build at a time.
+# build_userspace NAME [MAKE_ARG...]
+build_userspace() {
+	local cc
+
+	cc=$(guest_cc)
+	make -s -j"$(nproc)" -C "$TOP/userspace" O="$BUILD/$1" CC="$cc" SYSROOT="$(sysroot)" \
+		LIBBPF=1 LIBDW=1 JSON_C=1 "${@:2}" >/dev/null
+}
+
+# build_variant NAME: the other builds of hwbp that a test's "programs:" header may ask for.
+build_variant() {
+	case $1 in
+	hwbp-static) build_userspace "$1" STATIC=1 ;;
+	hwbp-minimal) build_userspace "$1" LIBBPF=0 LIBDW=0 JSON_C=0 ;;
+	*) die "unknown program $1: choose hwbp-static or hwbp-minimal" ;;
+	esac
+}
+
+# build_all [VARIANT...]. Runs on different kernels share the programs, so one build at a time.
 build_all() (
 	need_packages make gcc pkgconf binutils cpio xz-utils
 	mkdir -p "$BUILD"
@@ -61,5 +75,10 @@ build_all() (
 	flock 7
 	say BUILD "$ARCH $KERNEL"
 	build_modules "$BUILD/$KERNEL" W=1
-	build_programs
+	cc=$(guest_cc)
+	make -s -j"$(nproc)" -C "$TOP" -f "$VM/tools.mk" O="$BUILD/tools" CC="$cc" ARCH="$ARCH" >&2
+	build_userspace userspace
+	for variant; do
+		build_variant "$variant"
+	done
 )

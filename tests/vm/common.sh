@@ -7,6 +7,7 @@ shopt -s inherit_errexit nullglob
 export LC_ALL=C
 
 VM=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
+# shellcheck disable=SC2034
 TOP=$(realpath "$VM/../..")
 CACHE=$(realpath -m "${HWBP_CACHE:-$HOME/.cache/hwbp}")
 

@@ -48,11 +48,18 @@ write_apt_state() {
 }
 
 # with_apt SUITE ARCH COMMAND [ARG...]: run COMMAND with that suite's state locked and current.
-with_apt() (
-	APT_STATE=$CACHE/apt-$1-$2
+with_apt() {
+	local APT_STATE=$CACHE/apt-$1-$2
+
 	mkdir -p "$APT_STATE"
-	exec 8>"$APT_STATE/in-use"
-	flock 8
+	{
+		flock 8
+		update_index "$1" "$2"
+		"${@:3}"
+	} 8>"$APT_STATE/in-use"
+}
+
+update_index() {
 	if [[ ! $(find "$APT_STATE" -maxdepth 1 -name updated -mtime -1) ]]; then
 		need_packages debian-archive-keyring
 		say INDEX "$1 $2"
@@ -60,8 +67,7 @@ with_apt() (
 		private apt-get update -qq --error-on=any >&2
 		touch "$APT_STATE/updated"
 	fi
-	"${@:3}"
-)
+}
 
 private() {
 	"$1" -c "$APT_STATE/apt.conf" "${@:2}"

@@ -13,6 +13,7 @@ declare -A TOOL_PACKAGE=(
 	[perf]=linux-perf
 	[strace]=strace
 )
+BASE_TOOLS=(busybox jq perf)
 
 archive() {
 	(cd "$1" && find . -mindepth 1 | cpio -o -H newc -R 0:0 --quiet)
@@ -86,8 +87,7 @@ stage_root() {
 		done
 		echo
 	done >"$modules/modules.dep"
-	find "$BUILD"/{tools,userspace} -maxdepth 1 -type f -perm -u+x \
-		-exec cp -t "$dir/bin" {} + 2>/dev/null || true
+	find "$BUILD"/{tools,userspace} -maxdepth 1 -type f -perm -u+x -exec cp -t "$dir/bin" {} +
 }
 
 # write_initrd FILE STAGE [TOOL...]
@@ -96,7 +96,7 @@ write_initrd() {
 
 	dir=$(cached "layer-libraries-$ARCH" make_library_layer)
 	layers+=("$dir/layer.cpio")
-	for tool in busybox perf "${@:3}"; do
+	for tool in "${BASE_TOOLS[@]}" "${@:3}"; do
 		[[ ${TOOL_PACKAGE[$tool]:-} ]] ||
 			die "unknown guest tool $tool: choose from ${!TOOL_PACKAGE[*]}"
 		dir=$(cached "layer-$tool-$ARCH" make_tool_layer "$tool")

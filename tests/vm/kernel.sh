@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
-# Debian's kernels. A kernel's cache entry has vmlinuz, and build/ to compile modules against.
+# The kernels: Debian's own, and two built from Debian's source. A kernel's cache entry has
+# vmlinuz, and build/ to compile modules against.
 
 # Prints the names of the image and headers packages, and of the parts that they are split into.
 kernel_packages() {
@@ -34,6 +35,47 @@ fetch_kernel() {
 	relocate "$gcc" usr/lib/linux-kbuild-*
 }
 
+fetch_source() {
+	need_packages xz-utils
+	with_apt "$BASE_SUITE" "$(host_arch)" unpack linux-source-6.12
+	say UNPACK linux-source-6.12
+	tar -xf usr/src/linux-source-6.12.tar.xz --strip-components=1 \
+		--exclude='drivers/*/*/*/*.[ch]' --exclude='*.dts*' --exclude='*.rst'
+	rm -r usr/share usr/src
+}
+
+kernel_source() {
+	cached linux-source fetch_source
+}
+
+# compile_kernel CONFIG...
+compile_kernel() {
+	local source gcc make dropped
+
+	[[ $ARCH == arm64 ]] || die "the $KERNEL kernel is configured for arm64 only"
+	need_packages make gcc libc6-dev flex bison bc
+	source=$(kernel_source)
+	gcc=$(toolchain "$GCC_SUITE" "$GCC")
+	make=(env PATH="$gcc/path:$PATH" make -s -j"$(nproc)" -C "$source" O="$PWD/build"
+		ARCH="$KERNEL_ARCH" CROSS_COMPILE="$TRIPLET-")
+
+	cat "$@" >wanted
+	"${make[@]}" KCONFIG_ALLCONFIG="$PWD/wanted" allnoconfig
+	if dropped=$(grep ^CONFIG wanted | grep -vxFf build/.config); then
+		die "kconfig dropped: $dropped"
+	fi
+	say KERNEL "$KERNEL: compiling, which takes some minutes"
+	"${make[@]}" Image modules
+	ln -s build/arch/arm64/boot/Image vmlinuz
+}
+
 kernel_root() {
-	cached "linux-$KERNEL-$ARCH" fetch_kernel
+	local configs=("$VM/config/base.config" "$VM/config/$KERNEL.config")
+
+	if [[ -e ${configs[1]} ]]; then
+		cached "linux-$KERNEL-$ARCH-$(grep -h CONFIG_ "${configs[@]}" | digest)" \
+			compile_kernel "${configs[@]}"
+	else
+		cached "linux-$KERNEL-$ARCH" fetch_kernel
+	fi
 }

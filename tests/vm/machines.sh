@@ -26,11 +26,12 @@ read -r DEB_ARCH KERNEL_ARCH FLAVOUR TRIPLET CONSOLE PORT QEMU_PACKAGE QEMU DEFA
 	END
 ) || die "unknown ARCH=$ARCH: choose arm64, x86_64, ppc64el or armhf"
 
-GCC_SUITE=bookworm GCC=gcc-12
+GCC_SUITE=bookworm GCC=gcc-12 KERNEL_APPEND=
 case ${KERNEL:=6.12} in
 5.10) KERNEL_SUITE=bullseye ;;
 6.1) KERNEL_SUITE=bookworm ;;
-6.12 | debug | bare) KERNEL_SUITE=bookworm-backports ;;
+6.12 | bare) KERNEL_SUITE=bookworm-backports ;;
+debug) KERNEL_SUITE=bookworm-backports KERNEL_APPEND=irqchip.gicv3_pseudo_nmi=1 ;;
 6.12-rt) KERNEL_SUITE=bookworm-backports FLAVOUR=rt-$FLAVOUR ;;
 6.12-16k) KERNEL_SUITE=bookworm-backports FLAVOUR=$FLAVOUR-16k DEFAULT_CPU=max ;;
 7.3) KERNEL_SUITE=trixie-backports GCC_SUITE=trixie GCC=gcc-14 ;;

@@ -24,8 +24,9 @@ qemu_command() {
 	local root kernel extra
 	local append="console=$CONSOLE loglevel=5 panic=-1 oops=panic printk.devkmsg=on"
 
-	# Self-tests of parts that no test uses take a good share of an emulated boot.
-	append+=" cryptomgr.notests"
+	# Parts that no test uses, and that take a good share of an emulated boot.
+	append+=" cryptomgr.notests ipv6.disable=1 initcall_blacklist=jent_mod_init,init_encrypted"
+	append+=" $KERNEL_APPEND"
 	root=$(qemu_root)
 	kernel=$(kernel_root)
 	read -ra extra <<<"${QEMU_ARGS:-}"

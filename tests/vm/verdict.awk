@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # Reads a guest's console, and prints "TEST<tab>fault<tab>TEXT" for what the kernel should not
 # have said while TEST ran, and "TEST<tab>panic" for a panic that went as TEST expected.
+# Set running if the console is not complete yet, and killed to why the guest was killed.
 
 function fault(text) {
 	if (!(test in faulted))
@@ -50,6 +51,8 @@ $0 ~ bad {
 }
 
 END {
+	if (running)
+		exit
 	if (panicked && matched == wanted && !(test in faulted))
 		print test "\tpanic"
 	else if (matched < wanted)

@@ -14,7 +14,7 @@ unload_everything() {
 	local module tries=300
 
 	while grep -q . /proc/modules; do
-		for module in $(cut -d' ' -f1 /proc/modules); do
+		cut -d' ' -f1 /proc/modules | while read -r module; do
 			rmmod "$module" 2>"$STATE/rmmod" || sleep 0.1
 		done
 		# A killed process may still be closing a file of the module.

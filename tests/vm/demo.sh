@@ -1,0 +1,27 @@
+# SPDX-License-Identifier: GPL-2.0
+# What "make demo" runs in the guest.
+
+show() {
+	printf '\n# %s\n' "$*"
+	eval "$*" || fail "the command failed"
+}
+
+cd $MODULES || exit
+# Without CONFIG_KALLSYMS_ALL, neither variable has a name.
+need_symbol linux_proc_banner
+
+printf '\nWho reads the kernel version?\n'
+show insmod hwbp.ko watch=linux_proc_banner/4:rw
+show cd $HWBP
+show cat /proc/version
+show "timeout 1 cat events | cut -c 1-260"
+show cat stats
+assert_gt "$(watch_stat linux_proc_banner hits)" 0 hits
+assert_stat linux_proc_banner gaps 0
+
+printf '\nWho changes a sysctl, from what to what?\n'
+show "echo 'add panic_timeout:w' >control"
+show sysctl -w kernel.panic=7
+show "timeout 1 cat events | grep watch=panic_timeout"
+show cat stats
+assert_stat panic_timeout hits 1
