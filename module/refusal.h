@@ -19,4 +19,11 @@ __printf(5, 6)
 int hwbp_refuse(struct hwbp_refusal *why, int err, unsigned int column, const char *remedy,
 		const char *cause_fmt, ...);
 
+/*
+ * Write the report of why @command was refused: a few lines, each with its newline, in which
+ * nothing unprintable is left. Returns what snprintf() does.
+ */
+int hwbp_refusal_format(const struct hwbp_refusal *why, const char *command, char *buf,
+			size_t size);
+
 #endif

@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The parser of a line written to `control`. Pure code. */
+#include <linux/kernel.h>
+
+#include "command.h"
+#include "spec_syntax.h"
+
+#define UTF8_MARK	"\xef\xbb\xbf"
+#define UTF16_LE_MARK	"\xff\xfe"
+#define UTF16_BE_MARK	"\xfe\xff"
+
+static const char *const command_words[] = {
+	[HWBP_COMMAND_ADD] = "add",
+	[HWBP_COMMAND_ATTACH] = "attach",
+	[HWBP_COMMAND_DEL] = "del",
+	[HWBP_COMMAND_ENABLE] = "enable",
+	[HWBP_COMMAND_DISABLE] = "disable",
+	[HWBP_COMMAND_RESET] = "reset",
+};
+
+size_t hwbp_line_len(const char *text, size_t size)
+{
+	size_t len = 0;
+
+	while (len < size && !hwbp_ends_line(text[len]))
+		len++;
+	return len;
+}
+
+static bool has_mark(const char *text, size_t len, const char *mark)
+{
+	return len >= strlen(mark) && !memcmp(text, mark, strlen(mark));
+}
+
+static int copy_line(const char *text, size_t len, char *line, struct hwbp_refusal *why)
+{
+	size_t kept;
+
+	/* On any line, since files get concatenated. */
+	if (has_mark(text, len, UTF8_MARK)) {
+		text += strlen(UTF8_MARK);
+		len -= strlen(UTF8_MARK);
+	}
+	kept = min_t(size_t, len, HWBP_LINE_MAX);
+	memcpy(line, text, kept);
+	line[kept] = '\0';
+
+	if (has_mark(text, len, UTF16_LE_MARK) || has_mark(text, len, UTF16_BE_MARK))
+		return hwbp_syntax_refuse(why, HWBP_SYNTAX_UTF16, 0);
+	if (strlen(line) < kept)
+		return hwbp_syntax_refuse(why, HWBP_SYNTAX_NUL, strlen(line));
+	if (kept < len)
+		return hwbp_syntax_refuse(why, HWBP_SYNTAX_LINE_LONG, kept);
+	return 0;
+}
+
+/* Move @column to the next word, and return its length: 0 at the end or at a comment. */
+static size_t next_word(const char *line, unsigned int *column)
+{
+	*column += strspn(line + *column, HWBP_BLANKS);
+	return line[*column] == '#' ? 0 : strcspn(line + *column, HWBP_BLANKS);
+}
+
+static int parse_operand(struct hwbp_command *command, unsigned int column,
+			 struct hwbp_refusal *why)
+{
+	const char *line = command->line;
+	size_t len = next_word(line, &column);
+
+	if (!len)
+		return hwbp_syntax_refuse(why, HWBP_SYNTAX_NO_NAME, column);
+
+	command->name_column = column;
+	command->name[0] = '\0';
+	if (!hwbp_is_keyword(line + column, len, "all") &&
+	    hwbp_name_parse(line, column, len, command->name, why))
+		return why->err;
+
+	column += len;
+	if (next_word(line, &column))
+		return hwbp_syntax_refuse(why, HWBP_SYNTAX_EXTRA_NAME, column);
+	return 0;
+}
+
+int hwbp_command_parse(const char *text, size_t len, struct hwbp_command *command,
+		       struct hwbp_refusal *why)
+{
+	enum hwbp_command_kind kind = HWBP_COMMAND_ADD;
+	unsigned int column = 0;
+	int err;
+
+	command->kind = HWBP_COMMAND_NONE;
+	err = copy_line(text, len, command->line, why);
+	if (err)
+		return err;
+
+	len = next_word(command->line, &column);
+	if (!len)
+		return 0;
+	while (!hwbp_is_keyword(command->line + column, len, command_words[kind])) {
+		if (++kind == ARRAY_SIZE(command_words))
+			return hwbp_syntax_refuse(why, HWBP_SYNTAX_COMMAND, column);
+	}
+
+	command->kind = kind;
+	if (kind == HWBP_COMMAND_ADD || kind == HWBP_COMMAND_ATTACH)
+		return hwbp_spec_parse(command->line, column + len, &command->spec, why);
+	return parse_operand(command, column + len, why);
+}

@@ -1,0 +1,138 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Writing a watch out again, without the options that have their default. Pure code. */
+#include <linux/kernel.h>
+
+#include "spec_syntax.h"
+#include "textbuf.h"
+
+const char *hwbp_access_name(enum hwbp_access access)
+{
+	static const char *const names[] = {
+		[HWBP_ACCESS_R] = "r",
+		[HWBP_ACCESS_W] = "w",
+		[HWBP_ACCESS_RW] = "rw",
+		[HWBP_ACCESS_X] = "x",
+	};
+
+	return names[access];
+}
+
+const char *hwbp_record_name(enum hwbp_record record)
+{
+	return hwbp_record_words[record];
+}
+
+const char *hwbp_rearm_name(enum hwbp_rearm rearm)
+{
+	return hwbp_rearm_words[rearm];
+}
+
+static void put_target(struct hwbp_textbuf *text, const struct hwbp_spec *spec)
+{
+	if (!spec->symbol[0]) {
+		hwbp_textbuf_printf(text, "0x%lx", spec->offset);
+		return;
+	}
+	hwbp_textbuf_printf(text, "%s%s%s", spec->module, spec->module[0] ? ":" : "", spec->symbol);
+	if (spec->offset)
+		hwbp_textbuf_printf(text, "+0x%lx", spec->offset);
+}
+
+static void put_cpus(struct hwbp_textbuf *text, const struct cpumask *cpus)
+{
+	const char *before = ",cpus=";
+	unsigned int cpu;
+
+	for (cpu = 0; cpu < nr_cpu_ids; cpu++) {
+		unsigned int first = cpu;
+
+		if (!cpumask_test_cpu(cpu, cpus))
+			continue;
+		while (cpu + 1 < nr_cpu_ids && cpumask_test_cpu(cpu + 1, cpus))
+			cpu++;
+		hwbp_textbuf_printf(text, "%s%u", before, first);
+		if (cpu > first)
+			hwbp_textbuf_printf(text, "-%u", cpu);
+		before = ",";
+	}
+}
+
+static void put_comm(struct hwbp_textbuf *text, const char *comm)
+{
+	hwbp_textbuf_printf(text, ",comm=");
+	for (; *comm; comm++) {
+		unsigned char c = *comm;
+
+		if (c <= ' ' || c > '~' || strchr("\\\"'=,", c))
+			hwbp_textbuf_printf(text, "\\x%02x", c);
+		else
+			hwbp_textbuf_printf(text, "%c", c);
+	}
+}
+
+static void put_condition(struct hwbp_textbuf *text, const struct hwbp_condition *condition)
+{
+	const char *test = hwbp_test_words[condition->test];
+
+	if (condition->test == HWBP_TEST_CHANGED) {
+		hwbp_textbuf_printf(text, ",if=%s", test);
+		return;
+	}
+	hwbp_textbuf_printf(text, ",if=%s%s", condition->on_old ? "old" : "new", test);
+	if (condition->is_signed ||
+	    (condition->test != HWBP_TEST_AND && condition->number <= U16_MAX))
+		hwbp_textbuf_printf(text, "%lld", (s64)condition->number);
+	else
+		hwbp_textbuf_printf(text, "0x%llx", condition->number);
+}
+
+static void put_options(struct hwbp_textbuf *text, const struct hwbp_spec *spec)
+{
+	if (spec->name[0])
+		hwbp_textbuf_printf(text, ",name=%s", spec->name);
+	if (spec->record != HWBP_RECORD_STACK)
+		hwbp_textbuf_printf(text, ",record=%s", hwbp_record_words[spec->record]);
+	if (spec->rearm != HWBP_REARM_AUTO)
+		hwbp_textbuf_printf(text, ",rearm=%s", hwbp_rearm_words[spec->rearm]);
+	if (spec->has_cpus)
+		put_cpus(text, &spec->cpus);
+	if (spec->has_pid)
+		hwbp_textbuf_printf(text, ",pid=%d", spec->pid);
+	if (spec->has_comm)
+		put_comm(text, spec->comm);
+	if (spec->condition.test != HWBP_TEST_NONE)
+		put_condition(text, &spec->condition);
+	if (spec->ignore[0])
+		hwbp_textbuf_printf(text, ",ignore=%s", spec->ignore);
+	if (spec->limit)
+		hwbp_textbuf_printf(text, ",limit=%llu", spec->limit);
+	if (spec->rate == HWBP_RATE_OFF)
+		hwbp_textbuf_printf(text, ",rate=off");
+	else if (spec->rate != HWBP_RATE_DEFAULT)
+		hwbp_textbuf_printf(text, ",rate=%u", spec->rate);
+	if (spec->action != HWBP_ACTION_NONE)
+		hwbp_textbuf_printf(text, ",action=%s", hwbp_action_words[spec->action]);
+}
+
+int hwbp_spec_format_target(const struct hwbp_spec *spec, char *buf, size_t size)
+{
+	struct hwbp_textbuf text = { .buf = buf, .size = size };
+
+	put_target(&text, spec);
+	return text.len;
+}
+
+int hwbp_spec_format(const struct hwbp_spec *spec, char *buf, size_t size)
+{
+	struct hwbp_textbuf text = { .buf = buf, .size = size };
+
+	/* A module or symbol of this name would be taken for perf's prefix. */
+	if (!strcasecmp(spec->module[0] ? spec->module : spec->symbol, "mem"))
+		hwbp_textbuf_printf(&text, "mem:");
+	put_target(&text, spec);
+	if (spec->len)
+		hwbp_textbuf_printf(&text, "/%u", spec->len);
+	hwbp_textbuf_printf(&text, ":%s", hwbp_access_name(spec->access));
+	put_options(&text, spec);
+	return text.len;
+}

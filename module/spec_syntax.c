@@ -1,0 +1,194 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The keywords of a watch, and all that can be wrong with a line's syntax. Pure code. */
+#include <linux/errno.h>
+
+#include "spec_syntax.h"
+
+const char *const hwbp_record_words[] = {
+	[HWBP_RECORD_STACK] = "stack",
+	[HWBP_RECORD_VALUES] = "values",
+	[HWBP_RECORD_COUNT] = "count",
+	NULL
+};
+
+const char *const hwbp_rearm_words[] = {
+	[HWBP_REARM_AUTO] = "auto",
+	[HWBP_REARM_STEP] = "step",
+	[HWBP_REARM_IRQ_WORK] = "irq_work",
+	NULL
+};
+
+const char *const hwbp_action_words[] = {
+	[HWBP_ACTION_NONE] = "none",
+	[HWBP_ACTION_WARN] = "warn",
+	[HWBP_ACTION_TRACEOFF] = "traceoff",
+	[HWBP_ACTION_PANIC] = "panic",
+	NULL
+};
+
+const char *const hwbp_test_words[] = {
+	[HWBP_TEST_NONE] = "",
+	[HWBP_TEST_CHANGED] = "changed",
+	[HWBP_TEST_EQ] = "==",
+	[HWBP_TEST_NE] = "!=",
+	[HWBP_TEST_LT] = "<",
+	[HWBP_TEST_GT] = ">",
+	[HWBP_TEST_AND] = "&",
+	NULL
+};
+
+#define WRITE_A_WATCH	"write TARGET[/LEN][:ACCESS][,OPTION=VALUE]..., as in jiffies/8:w,limit=5"
+
+static const struct {
+	const char *cause, *remedy;
+} syntax_errors[] = {
+	[HWBP_SYNTAX_LINE_LONG] = {
+		"the line is longer than 1024 bytes",
+		"shorten it, and put each command on a line of its own" },
+	[HWBP_SYNTAX_WATCH_LONG] = {
+		"written out in full, the watch is longer than a line of 1024 bytes",
+		"ignore fewer functions, or give the target by its address" },
+	[HWBP_SYNTAX_NUL] = {
+		"the line holds a NUL byte",
+		"write plain text, in ASCII or UTF-8" },
+	[HWBP_SYNTAX_UTF16] = {
+		"the text is in UTF-16",
+		"save it as UTF-8, or pipe it through iconv -f UTF-16 -t UTF-8" },
+	[HWBP_SYNTAX_COMMAND] = {
+		"unknown command",
+		"start the line with add, attach, del, enable, disable or reset" },
+	[HWBP_SYNTAX_NO_NAME] = {
+		"the command needs a watch's name",
+		"give a name from the stats file, or all" },
+	[HWBP_SYNTAX_EXTRA_NAME] = {
+		"the command takes one name",
+		"write one command a line, or use all" },
+	[HWBP_SYNTAX_TARGET] = {
+		"expected an address or a symbol",
+		WRITE_A_WATCH },
+	[HWBP_SYNTAX_PTRVAL] = {
+		"this is what %p prints early in boot, not an address",
+		"print the pointer with %px" },
+	[HWBP_SYNTAX_ADDRESS] = {
+		"not a hexadecimal address that fits a pointer",
+		"write 0x and the digits, with nothing between them" },
+	[HWBP_SYNTAX_BARE_NUMBER] = {
+		"neither a symbol nor an address",
+		"put 0x before an address, unless it is as wide as /proc/kallsyms prints it" },
+	[HWBP_SYNTAX_MODULE_LONG] = {
+		"the module's name is longer than 63 characters",
+		"use the name that lsmod shows" },
+	[HWBP_SYNTAX_SYMBOL_LONG] = {
+		"the symbol is longer than 511 characters",
+		"give its address instead" },
+	[HWBP_SYNTAX_OFFSET] = {
+		"not an offset that fits a pointer",
+		"write a decimal or 0x number after the +" },
+	[HWBP_SYNTAX_LEN] = {
+		"the length must be 1 to 32 bytes",
+		"watch the part that matters, as in SYMBOL+16/8, or add several watches" },
+	[HWBP_SYNTAX_ACCESS] = {
+		"unknown access",
+		"use r, w, rw or x" },
+	[HWBP_SYNTAX_USER_ONLY] = {
+		"this perf modifier leaves out the kernel, which is all that hwbp watches",
+		"drop the modifier, or use perf for user space" },
+	[HWBP_SYNTAX_OPEN_TERMS] = {
+		"perf's list of terms has no closing /",
+		"add the /, or put the options after a comma" },
+	[HWBP_SYNTAX_UNEXPECTED] = {
+		"unexpected character",
+		WRITE_A_WATCH },
+	[HWBP_SYNTAX_OPTION] = {
+		"unknown option",
+		"use name, record, rearm, cpus, pid, comm, if, ignore, limit, rate or action" },
+	[HWBP_SYNTAX_OPTION_TWICE] = {
+		"the option is given twice",
+		"keep one of the two" },
+	[HWBP_SYNTAX_NO_VALUE] = {
+		"the option has no value",
+		"write OPTION=VALUE, with no space around the =" },
+	[HWBP_SYNTAX_NAME] = {
+		"not a valid name for a watch",
+		"use at most 31 letters, digits, '_', '.' and '-'" },
+	[HWBP_SYNTAX_NAME_RESERVED] = {
+		"the name is reserved",
+		"choose any name but 'all', '.' and '..'" },
+	[HWBP_SYNTAX_RECORD] = {
+		"unknown value for record",
+		"use stack, values or count" },
+	[HWBP_SYNTAX_REARM] = {
+		"unknown value for rearm",
+		"use auto, step or irq_work" },
+	[HWBP_SYNTAX_ACTION] = {
+		"unknown action",
+		"use none, warn, traceoff or panic" },
+	[HWBP_SYNTAX_CPUS] = {
+		"not a list of CPUs",
+		"write all, or numbers and rising ranges, as in cpus=0,2-3" },
+	[HWBP_SYNTAX_NO_SUCH_CPU] = {
+		"this machine has no such CPU",
+		"choose from /sys/devices/system/cpu/possible" },
+	[HWBP_SYNTAX_PID] = {
+		"not a pid",
+		"give the number of a task, or match its name with comm=" },
+	[HWBP_SYNTAX_COMM_LONG] = {
+		"a task's name has at most 15 bytes",
+		"give the first 15, as /proc/PID/comm shows them" },
+	[HWBP_SYNTAX_COMM_ESCAPE] = {
+		"not a valid escape",
+		"write a byte other than NUL as \\xHH: \\x20 is a space, \\x5c a backslash" },
+	[HWBP_SYNTAX_CONDITION] = {
+		"not a condition",
+		"write changed, or old or new, one of == != < > &, and a number: if=new>5" },
+	[HWBP_SYNTAX_CONDITION_NUMBER] = {
+		"expected a number of at most 64 bits",
+		"write a decimal or 0x number right after == != < > or &" },
+	[HWBP_SYNTAX_CONDITION_X] = {
+		"an execution breakpoint has no old or new value to test",
+		"drop the condition, or watch the data instead" },
+	[HWBP_SYNTAX_CONDITION_R] = {
+		"a read changes nothing, so no hit would be kept",
+		"use :w or :rw with if=changed" },
+	[HWBP_SYNTAX_CONDITION_WIDE] = {
+		"more than 8 bytes cannot be compared with a number",
+		"use a length of at most 8, or if=changed" },
+	[HWBP_SYNTAX_IGNORE] = {
+		"expected a function's name",
+		"join names with +, as in ignore=memset+memcpy" },
+	[HWBP_SYNTAX_IGNORE_MANY] = {
+		"more than 16 functions to ignore",
+		"name fewer, and read the rest off the watch's sites file" },
+	[HWBP_SYNTAX_LIMIT] = {
+		"not a limit",
+		"give a number of hits from 1 up, or none" },
+	[HWBP_SYNTAX_RATE] = {
+		"not a rate",
+		"give the hits per second, from 1 to 1000000000, or off" },
+};
+
+int hwbp_syntax_refuse(struct hwbp_refusal *why, enum hwbp_syntax_error error,
+		       unsigned int column)
+{
+	return hwbp_refuse(why, -EINVAL, column, syntax_errors[error].remedy, "%s",
+			   syntax_errors[error].cause);
+}
+
+int hwbp_name_parse(const char *line, unsigned int column, size_t len, char name[HWBP_NAME_SIZE],
+		    struct hwbp_refusal *why)
+{
+	const char *s = line + column;
+	size_t i;
+
+	for (i = 0; i < len; i++) {
+		if (i == HWBP_NAME_SIZE - 1 || !(hwbp_is_word_char(s[i]) || strchr(".-", s[i])))
+			return hwbp_syntax_refuse(why, HWBP_SYNTAX_NAME, column + i);
+	}
+	if (hwbp_is_keyword(s, len, "all") || hwbp_is_keyword(s, len, ".") ||
+	    hwbp_is_keyword(s, len, ".."))
+		return hwbp_syntax_refuse(why, HWBP_SYNTAX_NAME_RESERVED, column);
+
+	memcpy(name, s, len);
+	name[len] = '\0';
+	return 0;
+}

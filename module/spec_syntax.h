@@ -1,0 +1,83 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the parsers of watches and of commands, and the formatter, share. Pure code. */
+#ifndef HWBP_SPEC_SYNTAX_H
+#define HWBP_SPEC_SYNTAX_H
+
+#include <linux/ctype.h>
+#include <linux/string.h>
+
+#include "spec.h"
+
+#define HWBP_BLANKS	" \t\r\n"
+#define HWBP_RATE_MAX	1000000000
+
+enum hwbp_syntax_error {
+	HWBP_SYNTAX_LINE_LONG,
+	HWBP_SYNTAX_WATCH_LONG,
+	HWBP_SYNTAX_NUL,
+	HWBP_SYNTAX_UTF16,
+	HWBP_SYNTAX_COMMAND,
+	HWBP_SYNTAX_NO_NAME,
+	HWBP_SYNTAX_EXTRA_NAME,
+	HWBP_SYNTAX_TARGET,
+	HWBP_SYNTAX_PTRVAL,
+	HWBP_SYNTAX_ADDRESS,
+	HWBP_SYNTAX_BARE_NUMBER,
+	HWBP_SYNTAX_MODULE_LONG,
+	HWBP_SYNTAX_SYMBOL_LONG,
+	HWBP_SYNTAX_OFFSET,
+	HWBP_SYNTAX_LEN,
+	HWBP_SYNTAX_ACCESS,
+	HWBP_SYNTAX_USER_ONLY,
+	HWBP_SYNTAX_OPEN_TERMS,
+	HWBP_SYNTAX_UNEXPECTED,
+	HWBP_SYNTAX_OPTION,
+	HWBP_SYNTAX_OPTION_TWICE,
+	HWBP_SYNTAX_NO_VALUE,
+	HWBP_SYNTAX_NAME,
+	HWBP_SYNTAX_NAME_RESERVED,
+	HWBP_SYNTAX_RECORD,
+	HWBP_SYNTAX_REARM,
+	HWBP_SYNTAX_ACTION,
+	HWBP_SYNTAX_CPUS,
+	HWBP_SYNTAX_NO_SUCH_CPU,
+	HWBP_SYNTAX_PID,
+	HWBP_SYNTAX_COMM_LONG,
+	HWBP_SYNTAX_COMM_ESCAPE,
+	HWBP_SYNTAX_CONDITION,
+	HWBP_SYNTAX_CONDITION_NUMBER,
+	HWBP_SYNTAX_CONDITION_X,
+	HWBP_SYNTAX_CONDITION_R,
+	HWBP_SYNTAX_CONDITION_WIDE,
+	HWBP_SYNTAX_IGNORE,
+	HWBP_SYNTAX_IGNORE_MANY,
+	HWBP_SYNTAX_LIMIT,
+	HWBP_SYNTAX_RATE,
+};
+
+/* Fill in @why, and return -EINVAL. */
+int hwbp_syntax_refuse(struct hwbp_refusal *why, enum hwbp_syntax_error error,
+		       unsigned int column);
+
+/* Each is indexed by its enum, and ends with NULL. */
+extern const char *const hwbp_record_words[];
+extern const char *const hwbp_rearm_words[];
+extern const char *const hwbp_action_words[];
+extern const char *const hwbp_test_words[];
+
+/* The kernel's isalnum() also takes Latin-1 letters. */
+static inline bool hwbp_is_word_char(char c)
+{
+	return isascii(c) && (isalnum(c) || c == '_');
+}
+
+static inline bool hwbp_is_keyword(const char *s, size_t len, const char *keyword)
+{
+	return len == strlen(keyword) && !strncasecmp(s, keyword, len);
+}
+
+/* Copy the watch's name in the @len bytes at @line[@column] to @name, if it is a valid one. */
+int hwbp_name_parse(const char *line, unsigned int column, size_t len, char name[HWBP_NAME_SIZE],
+		    struct hwbp_refusal *why);
+
+#endif
