@@ -3,6 +3,8 @@
 #ifndef HWBP_SYMBOL_H
 #define HWBP_SYMBOL_H
 
+#include <linux/module.h>
+
 int hwbp_symbol_init(void);
 
 /* The address of a symbol of vmlinux, or 0. Without KALLSYMS_ALL only text has one. */
@@ -10,5 +12,29 @@ unsigned long hwbp_kernel_symbol(const char *name);
 
 /* The same for a function that is to be called through a pointer. */
 void *hwbp_kernel_function(const char *name);
+
+struct hwbp_symbol {
+	const char *name;
+	unsigned long addr;
+	unsigned long size;		/* 0 if unknown; for vmlinux, ask hwbp_symbol_size() */
+	const struct module *module;	/* NULL for vmlinux */
+};
+
+/* Gets a symbol that is valid only during the call, and returns true to stop. It must not sleep. */
+typedef bool (*hwbp_symbol_fn)(const struct hwbp_symbol *symbol, void *data);
+
+/* Call @fn for what kallsyms has of vmlinux under @name, or with NULL for all of it. */
+void hwbp_kernel_symbols_each(const char *name, hwbp_symbol_fn fn, void *data);
+
+/* The distance from the symbol at @addr to the next one, or 0 if kallsyms has none there. */
+unsigned long hwbp_symbol_size(unsigned long addr);
+
+/* These two need rcu_read_lock(), and do not sleep. Modules that are going are left out. */
+const struct module *hwbp_module_next(const struct module *mod);
+void hwbp_module_symbols_each(const struct module *mod, const char *name, hwbp_symbol_fn fn,
+			      void *data);
+
+#define hwbp_for_each_module(mod) \
+	for (mod = THIS_MODULE; mod; mod = hwbp_module_next(mod))
 
 #endif
