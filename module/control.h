@@ -5,6 +5,7 @@
 
 #include <linux/fs.h>
 
+/* For debugfs_create_file_unsafe(): the proxy of debugfs_create_file() drops ->flush(). */
 extern const struct file_operations hwbp_control_fops;
 
 #endif
