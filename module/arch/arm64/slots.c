@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/bitops.h>
+#include <linux/hw_breakpoint.h>
+
+#include "../slots.h"
+#include "debug_regs.h"
+
+static_assert(ARM_MAX_BRP <= HWBP_SLOTS_MAX && ARM_MAX_WRP <= HWBP_SLOTS_MAX);
+
+static enum hwbp_bank bank_of(enum hwbp_slot_type type)
+{
+	return type == HWBP_SLOT_DATA ? HWBP_WATCHPOINTS : HWBP_BREAKPOINTS;
+}
+
+unsigned int hwbp_arch_slot_count(enum hwbp_slot_type type)
+{
+	return hwbp_bank_size[bank_of(type)];
+}
+
+void hwbp_arch_slot_read(enum hwbp_slot_type type, unsigned int slot, struct hwbp_register *reg)
+{
+	struct arch_hw_breakpoint_ctrl ctrl;
+
+	decode_ctrl_reg(hwbp_read_ctrl(bank_of(type), slot), &ctrl);
+	if (!ctrl.enabled || !ctrl.len)
+		return;
+
+	/* ctrl.len has one bit for each byte that is selected. */
+	reg->enabled = true;
+	reg->span.addr = hwbp_read_value(bank_of(type), slot) + __ffs(ctrl.len);
+	reg->span.size = hweight8(ctrl.len);
+	if (type == HWBP_SLOT_CODE)
+		reg->span.access = HWBP_ACCESS_X;
+	else
+		reg->span.access = (ctrl.type & ARM_BREAKPOINT_LOAD ? HWBP_ACCESS_R : 0) |
+				   (ctrl.type & ARM_BREAKPOINT_STORE ? HWBP_ACCESS_W : 0);
+}
+
+bool hwbp_arch_is_ptrace_event(const struct perf_event *event, const struct task_struct *task)
+{
+	const struct debug_info *debug = &task->thread.debug;
+	unsigned int i;
+
+	for (i = 0; i < ARM_MAX_BRP; i++) {
+		if (READ_ONCE(debug->hbp_break[i]) == event)
+			return true;
+	}
+	for (i = 0; i < ARM_MAX_WRP; i++) {
+		if (READ_ONCE(debug->hbp_watch[i]) == event)
+			return true;
+	}
+	return false;
+}
+
+unsigned long hwbp_arch_entry_argument(struct pt_regs *regs, unsigned int index)
+{
+	return regs_get_kernel_argument(regs, index);
+}

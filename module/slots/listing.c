@@ -1,0 +1,337 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Two things are folded. Reservations that differ only in their CPU become one numbered line, and
+ * CPUs with the same load, the same lines and the same registers become one row.
+ */
+#include <linux/mm.h>
+#include <linux/slab.h>
+#include <linux/smp.h>
+#include <linux/sort.h>
+
+#include "../compat/seq_buf.h"
+#include "listing.h"
+#include "others.h"
+
+#define TYPICAL_LINE_SIZE	256
+
+/* One type of slot on one CPU. It is compared with memcmp(), so it starts zeroed. */
+struct row {
+	bool online;
+	unsigned int cpu_wide, per_task, unattributed;
+	unsigned int holder_count;
+	unsigned int holder_lines[HWBP_SLOTS_MAX];
+	struct hwbp_register registers[HWBP_SLOTS_MAX];
+	unsigned long percpu_registers;		/* a bit for each whose address is left out */
+};
+
+struct listing {
+	struct hwbp_census *census;
+	const struct hwbp_reservation **order;	/* those that may share a line are adjacent */
+	unsigned int *lines;			/* of each reservation, as in the census */
+	unsigned int line_count;
+	struct row *rows;			/* for each type, for each of nr_cpu_ids */
+	struct hwbp_load *loads;
+	struct cpumask cpus, shown;		/* scratch space */
+};
+
+static struct row *row_of(const struct listing *listing, enum hwbp_slot_type type, unsigned int cpu)
+{
+	return &listing->rows[type * nr_cpu_ids + cpu];
+}
+
+static unsigned int *line_of(const struct listing *listing, const struct hwbp_reservation *res)
+{
+	return &listing->lines[res - listing->census->list];
+}
+
+#define COMPARE(a, b, field)	(((a)->field > (b)->field) - ((a)->field < (b)->field))
+
+/* Zero for two reservations that may share a line. */
+static int compare_but_cpu(const struct hwbp_reservation *a, const struct hwbp_reservation *b)
+{
+	return COMPARE(a, b, type) ?:
+	       COMPARE(a, b, holder.kind) ?:
+	       COMPARE(a, b, holder.owner.pid) ?:
+	       COMPARE(a, b, holder.target.pid) ?:
+	       COMPARE(a, b, scope.task) ?:
+	       (b->scope.cpu == HWBP_ANY_CPU) - (a->scope.cpu == HWBP_ANY_CPU) ?:
+	       memcmp(&a->holder, &b->holder, sizeof(a->holder)) ?:
+	       (a->holder.percpu_claim ? 0 : COMPARE(a, b, span.addr)) ?:
+	       COMPARE(a, b, span.size) ?:
+	       COMPARE(a, b, span.access);
+}
+
+static int compare_for_lines(const void *first, const void *second)
+{
+	const struct hwbp_reservation *const *a = first, *const *b = second;
+
+	return compare_but_cpu(*a, *b) ?: COMPARE(*a, *b, scope.cpu);
+}
+
+/* The end of the run of reservations, from @start on, that may share a line. */
+static size_t run_end(const struct listing *listing, size_t start)
+{
+	size_t end = start + 1;
+
+	while (end < listing->census->count &&
+	       !compare_but_cpu(listing->order[start], listing->order[end]))
+		end++;
+	return end;
+}
+
+/* A line is one slot on each of its CPUs, so equal reservations on one CPU get a line each. */
+static void number_lines(struct listing *listing)
+{
+	const struct hwbp_reservation **order = listing->order;
+	const size_t count = listing->census->count;
+	size_t start, end, i;
+
+	for (i = 0; i < count; i++)
+		order[i] = &listing->census->list[i];
+	sort(order, count, sizeof(*order), compare_for_lines, NULL);
+
+	for (start = 0; start < count; start = end) {
+		const unsigned int first = listing->line_count + 1;
+		unsigned int line = first;
+
+		end = run_end(listing, start);
+		for (i = start; i < end; i++) {
+			if (i > start && order[i]->scope.cpu == order[i - 1]->scope.cpu)
+				line++;
+			else
+				line = first;
+			*line_of(listing, order[i]) = line;
+			listing->line_count = max(listing->line_count, line);
+		}
+	}
+}
+
+static void read_registers(void *data)
+{
+	struct listing *listing = data;
+	enum hwbp_slot_type type;
+	unsigned int slot;
+
+	for (type = 0; type < HWBP_SLOT_TYPES; type++) {
+		struct row *row = row_of(listing, type, smp_processor_id());
+
+		row->online = true;
+		for (slot = 0; slot < hwbp_arch_slot_count(type); slot++)
+			hwbp_arch_slot_read(type, slot, &row->registers[slot]);
+	}
+}
+
+/* Or a watch on a per-CPU variable would give each CPU a row of its own. */
+static void hide_percpu_address(struct row *row, unsigned long addr)
+{
+	unsigned int slot;
+
+	for (slot = 0; slot < HWBP_SLOTS_MAX; slot++) {
+		if (row->registers[slot].span.addr == addr) {
+			row->registers[slot].span.addr = 0;
+			__set_bit(slot, &row->percpu_registers);
+		}
+	}
+}
+
+static int compare_numbers(const void *a, const void *b)
+{
+	return *(const unsigned int *)a - *(const unsigned int *)b;
+}
+
+static void fill_row(struct listing *listing, enum hwbp_slot_type type, unsigned int cpu)
+{
+	const struct hwbp_reservation *holders[HWBP_SLOTS_MAX];
+	const struct hwbp_load *load = &listing->loads[cpu];
+	struct row *row = row_of(listing, type, cpu);
+	unsigned int i;
+
+	row->cpu_wide = load->cpu_wide;
+	row->per_task = load->per_task;
+	row->holder_count = hwbp_census_holders(listing->census, type, cpu, load, holders);
+	for (i = 0; i < row->holder_count; i++) {
+		row->holder_lines[i] = *line_of(listing, holders[i]);
+		row->unattributed += holders[i]->holder.kind == HWBP_HOLDER_UNATTRIBUTED;
+		if (holders[i]->holder.percpu_claim)
+			hide_percpu_address(row, holders[i]->span.addr);
+	}
+	sort(row->holder_lines, row->holder_count, sizeof(unsigned int), compare_numbers, NULL);
+}
+
+static void fill_rows(struct listing *listing)
+{
+	enum hwbp_slot_type type;
+	unsigned int cpu;
+
+	on_each_cpu(read_registers, listing, true);
+	for (type = 0; type < HWBP_SLOT_TYPES; type++) {
+		hwbp_census_loads(listing->census, type, HWBP_NO_TASK, listing->loads);
+		for_each_possible_cpu(cpu)
+			fill_row(listing, type, cpu);
+	}
+}
+
+static void put_row(struct seq_buf *out, const struct row *row, const struct cpumask *cpus,
+		    unsigned int capacity)
+{
+	const struct hwbp_load for_cpu = { row->cpu_wide, row->per_task };
+	const struct hwbp_load for_new_task = { row->cpu_wide };
+	unsigned int i;
+
+	seq_buf_printf(out, "  cpus=%*pbl online=%s cpu_wide=%u per_task=%u unattributed=%u",
+		       cpumask_pr_args(cpus), row->online ? "yes" : "no", row->cpu_wide,
+		       row->per_task, row->unattributed);
+	seq_buf_printf(out, " free_cpu_wide=%u free_per_task=%u",
+		       hwbp_load_room(&for_cpu, capacity), hwbp_load_room(&for_new_task, capacity));
+	for (i = 0; i < row->holder_count; i++)
+		seq_buf_printf(out, "%s%u", i ? "," : " holders=", row->holder_lines[i]);
+	hwbp_put(out, "\n");
+
+	for (i = 0; i < capacity; i++) {
+		if (!row->registers[i].enabled)
+			continue;
+		seq_buf_printf(out, "    register=%u", i);
+		hwbp_put_span_keys(out, &row->registers[i].span, row->percpu_registers & BIT(i));
+		hwbp_put(out, "\n");
+	}
+}
+
+static void put_rows(struct seq_buf *out, struct listing *listing, enum hwbp_slot_type type)
+{
+	unsigned int cpu, other;
+
+	cpumask_clear(&listing->shown);
+	for_each_possible_cpu(cpu) {
+		const struct row *row = row_of(listing, type, cpu);
+
+		if (cpumask_test_cpu(cpu, &listing->shown))
+			continue;
+		cpumask_clear(&listing->cpus);
+		for_each_possible_cpu(other) {
+			if (!memcmp(row, row_of(listing, type, other), sizeof(*row)))
+				cpumask_set_cpu(other, &listing->cpus);
+		}
+		cpumask_or(&listing->shown, &listing->shown, &listing->cpus);
+		put_row(out, row, &listing->cpus, hwbp_arch_slot_count(type));
+		cond_resched();
+	}
+}
+
+static void put_line(struct seq_buf *out, unsigned int line, const struct hwbp_reservation *res,
+		     const struct cpumask *cpus)
+{
+	const struct hwbp_holder *holder = &res->holder;
+
+	seq_buf_printf(out, "  reservation=%u", line);
+	if (res->scope.cpu == HWBP_ANY_CPU)
+		hwbp_put(out, " cpus=any");
+	else
+		seq_buf_printf(out, " cpus=%*pbl", cpumask_pr_args(cpus));
+	hwbp_put_holder_keys(out, holder);
+
+	if (holder->kind == HWBP_HOLDER_UNATTRIBUTED) {
+		hwbp_put(out, res->scope.task == HWBP_NO_TASK ? " scope=cpu" : " scope=task");
+	} else if (holder->kind != HWBP_HOLDER_STEP) {
+		hwbp_put_span_keys(out, &res->span, holder->percpu_claim);
+		hwbp_put_state_keys(out, holder);
+	}
+	hwbp_put(out, "\n");
+}
+
+/* The lines of the run from @start to @end, which have consecutive numbers. */
+static void put_run(struct seq_buf *out, struct listing *listing, size_t start, size_t end)
+{
+	unsigned int line = *line_of(listing, listing->order[start]);
+	size_t left = end - start, i;
+
+	for (; left; line++) {
+		cpumask_clear(&listing->cpus);
+		for (i = start; i < end; i++) {
+			const struct hwbp_reservation *res = listing->order[i];
+
+			if (*line_of(listing, res) != line)
+				continue;
+			if (res->scope.cpu != HWBP_ANY_CPU)
+				cpumask_set_cpu(res->scope.cpu, &listing->cpus);
+			left--;
+		}
+		put_line(out, line, listing->order[start], &listing->cpus);
+	}
+}
+
+static void put_listing(struct seq_buf *out, struct listing *listing)
+{
+	const struct hwbp_census *census = listing->census;
+	enum hwbp_slot_type type;
+	size_t start = 0, end;
+
+	seq_buf_printf(out, "checked=%s truncated=%s other_refusals=%s\n",
+		       hwbp_check_name(census->check), census->truncated ? "yes" : "no",
+		       hwbp_others_state());
+	if (census->check == HWBP_CHECK_NONE)
+		hwbp_put(out, "# Only a probe can show unattributed reservations on this kernel.\n");
+
+	for (type = 0; type < HWBP_SLOT_TYPES; type++) {
+		if (type == HWBP_SLOT_CODE && hwbp_slot_type_of(HWBP_ACCESS_X) != type)
+			break;
+		seq_buf_printf(out, "\ntype=%s capacity=%u\n", hwbp_slot_type_name(type),
+			       hwbp_arch_slot_count(type));
+		put_rows(out, listing, type);
+		for (; start < census->count && listing->order[start]->type == type; start = end) {
+			end = run_end(listing, start);
+			put_run(out, listing, start, end);
+			cond_resched();
+		}
+	}
+}
+
+static char *render(struct listing *listing)
+{
+	size_t size = PAGE_SIZE + listing->line_count * TYPICAL_LINE_SIZE;
+	struct seq_buf out;
+
+	for (;; size *= 2) {
+		char *text = kvmalloc(size, GFP_KERNEL);
+
+		if (!text)
+			return ERR_PTR(-ENOMEM);
+		seq_buf_init(&out, text, size);
+		put_listing(&out, listing);
+		if (!seq_buf_has_overflowed(&out))
+			return text;
+		kvfree(text);
+	}
+}
+
+char *hwbp_slots_listing(enum hwbp_check check)
+{
+	struct hwbp_census *census = hwbp_census_take(check);
+	char *text = ERR_PTR(-ENOMEM);
+	struct listing *listing;
+
+	if (IS_ERR(census))
+		return ERR_CAST(census);
+	listing = kzalloc(sizeof(*listing), GFP_KERNEL);
+	if (!listing)
+		goto free_census;
+
+	listing->census = census;
+	listing->order = kvmalloc_array(census->count, sizeof(*listing->order), GFP_KERNEL);
+	listing->lines = kvmalloc_array(census->count, sizeof(*listing->lines), GFP_KERNEL);
+	listing->rows = kvcalloc(HWBP_SLOT_TYPES * nr_cpu_ids, sizeof(*listing->rows), GFP_KERNEL);
+	listing->loads = kvmalloc_array(nr_cpu_ids, sizeof(*listing->loads), GFP_KERNEL);
+	if (listing->order && listing->lines && listing->rows && listing->loads) {
+		number_lines(listing);
+		fill_rows(listing);
+		text = render(listing);
+	}
+
+	kvfree(listing->loads);
+	kvfree(listing->rows);
+	kvfree(listing->lines);
+	kvfree(listing->order);
+	kfree(listing);
+free_census:
+	hwbp_census_free(census);
+	return text;
+}

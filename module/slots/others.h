@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Logging the ENOSPC that other users of the slots get. */
+#ifndef HWBP_SLOTS_OTHERS_H
+#define HWBP_SLOTS_OTHERS_H
+
+/* It cannot fail: where it does not work, the state says so. */
+void hwbp_others_init(void);
+void hwbp_others_exit(void);
+
+/* One word: "logged", or why they are not. */
+const char *hwbp_others_state(void);
+
+#endif
