@@ -1,0 +1,75 @@
+# SPDX-License-Identifier: GPL-2.0
+# Each allocation in a load or an add is made to fail in turn.
+# timeout: 1800
+
+use driver
+
+setup() {
+	local kind
+
+	need_config FAILSLAB
+	need_config FAULT_INJECTION_DEBUG_FS
+	for kind in /sys/kernel/debug/failslab /sys/kernel/debug/fail_page_alloc; do
+		[ -d $kind ] || continue
+		echo N >$kind/ignore-gfp-wait
+		echo 0 >$kind/verbose
+		defer "echo Y >$kind/ignore-gfp-wait"
+	done
+	load_driver
+	FREE="$(free_slots w) $(free_slots x)"
+}
+
+WATCH="$WORD:w,name=w,ignore=hwbp_test_leaf"
+
+assert_watch_works() {
+	trigger_here store n=3
+	assert_exact w 3
+	assert_eq "$(events | fields new)" "0x1 0x2 0x3"
+}
+
+# each_failure CHECK ARGUMENT...: run fail-nth until no allocation is left to fail.
+each_failure() {
+	local check="$1" nth=0 errors=0 result
+
+	shift
+	while result=$(fail-nth $((nth += 1)) "$@"); do
+		echo "allocation $nth: $result"
+		$check "${result% *}"
+		[ "${result% *}" = OK ] || errors=$((errors + 1))
+		[ "${result#* }" = injected ] || break
+	done
+	assert_eq "$result" "OK untouched"
+	assert_gt $errors 0
+	note "$((nth - 1)) allocations failed in turn, and $errors of them were errors"
+}
+
+check_add() {
+	if [ "$1" = OK ]; then
+		assert_watch_works
+		control del w
+	else
+		assert_eq "$1" ENOMEM
+	fi
+	assert_eq "$(ls $HWBP/watches)" ""
+}
+
+test_add() {
+	load
+	each_failure check_add write $HWBP/control "add $WATCH"
+	unload
+	assert_eq "$(free_slots w) $(free_slots x)" "$FREE"
+}
+
+# The module loader has errnos of its own for a failed allocation.
+check_load() {
+	if [ "$1" = OK ]; then
+		assert_watch_works
+		unload
+	fi
+	assert_status 1 test -e $HWBP
+}
+
+test_load() {
+	each_failure check_load load "$MODULES/hwbp.ko" "buffer_kb=16 watch=$WATCH"
+	assert_eq "$(free_slots w) $(free_slots x)" "$FREE"
+}

@@ -1,0 +1,236 @@
+# SPDX-License-Identifier: GPL-2.0
+# Watches through commands, CPU hotplug, suspend and unloading.
+# timeout: 300
+
+use driver
+
+setup() {
+	load_driver
+}
+
+test_stats_table() {
+	load "watch=$WORD:w,name=w,if=new>2"
+	trigger store -n 5
+	assert_eq "$(xargs <$HWBP/stats)" "NAME STATE ACCESS HITS KEPT LOST GAPS w armed w 5 3 0 0"
+	assert_eq "$(awk 'length > 80' $HWBP/stats)" ""
+}
+
+test_disable_is_a_gap() {
+	load "watch=$WORD:w,name=w"
+	trigger store -n 3
+	control disable w
+	assert_stat w state disabled
+	trigger store -n 100 --cpus all
+	control enable w
+	assert_stat w state armed
+	trigger store -n 4 --cpus all
+	assert_stat w hits 7
+	assert_stat w gaps 1
+	assert_gt "$(watch_stat w gap_ns)" 0
+}
+
+test_reset_starts_afresh() {
+	local key
+
+	load "watch=$WORD:w,name=w,if=new>1"
+	trigger store -n 3
+	control disable all
+	control enable all
+	control reset all
+	for key in hits kept filtered lost gaps gap_ns; do
+		assert_stat w $key 0
+	done
+	assert_eq "$(value_of $HWBP/watches/w/sites sites)" 0
+	trigger store -n 4 --cpus all
+	assert_exact w 4
+}
+
+test_del_frees_the_slots() {
+	local free
+
+	load
+	free=$(free_slots w)
+	control "add $WORD:w,name=w"
+	assert_eq "$(free_slots w)" $((free - 1))
+	control del w
+	assert_eq "$(free_slots w)" "$free"
+	assert_eq "$(ls $HWBP/watches)" ""
+	trigger store
+	assert_eq "$(events)" ""
+}
+
+test_attached_watch_goes_with_its_file() {
+	load
+	exec 7>$HWBP/control
+	echo "attach $WORD:w,name=w" >&7
+	trigger store -n 3
+	assert_exact w 3
+	assert_match "$(cat $HWBP/control)" '^#.*hwbp_test_word'
+	exec 7>&-
+	wait_for test ! -e $HWBP/watches/w
+}
+
+test_attached_watch_goes_on_sigkill() {
+	local owner
+
+	load
+	{ echo "attach $WORD:w,name=w" && exec sleep 1000; } >$HWBP/control &
+	owner=$!
+	wait_for test -e $HWBP/watches/w/stats
+	kill -KILL $owner
+	wait_for test ! -e $HWBP/watches/w
+}
+
+# Options that, between them, take every way past a hit.
+churn_options() {
+	echo rearm=auto record=count
+	case $ARCH in arm*) echo rearm=step rearm=irq_work ;; esac
+}
+
+test_del_under_load() {
+	local options
+
+	load
+	start_reader /dev/null
+	start_load store --irq-load
+	for options in $(churn_options) $(churn_options); do
+		control "add $WORD:w,name=w,rate=off,$options"
+		wait_for stat_reaches w hits 20
+		control reset w
+		control disable w
+		control enable w
+		wait_for stat_reaches w hits 20
+		control del w
+	done
+	stop_load
+	control "add $WORD:w,name=w"
+	trigger store -n 100 --cpus all
+	assert_exact w 100
+}
+
+test_rmmod_under_load() {
+	local options free
+
+	free="$(free_slots w)"
+	start_load atomic --irq-load
+	for options in $(churn_options); do
+		load "watch=$ATOMIC:rw,name=a,rate=off,$options"
+		wait_for stat_reaches a hits 20
+		unload
+	done
+	stop_load
+	assert_eq "$(free_slots w)" "$free"
+}
+
+test_del_with_files_open() {
+	load "watch=$WORD:w,name=w"
+	trigger store
+	exec 7<$HWBP/watches/w/stats 8<$HWBP/watches/w/sites
+	dd bs=1 count=1 <&8 >/dev/null
+	control del w
+	control "add $WORD:w,name=w"
+	assert_status 1 cat <&7
+	assert_status 1 cat <&8
+	exec 7<&- 8<&-
+	trigger store -n 2
+	assert_exact w 2
+}
+
+test_rmmod_waits_for_open_files() {
+	local file
+
+	load "watch=$WORD:w,name=w"
+	for file in control stats events error_log guard watches/w/stats watches/w/sites; do
+		exec 7<$HWBP/$file
+		assert_status 1 rmmod hwbp
+		exec 7<&-
+	done
+	start_reader seen
+	assert_status 1 rmmod hwbp
+	trigger store
+	wait_for has_lines seen 1
+	kill -KILL $READER
+	wait $READER || true
+	unload
+}
+
+test_watch_follows_hotplug() {
+	local round
+
+	need_hotplug
+	load "watch=$ATOMIC:w,name=a"
+	for round in 1 2 3; do
+		set_cpu 1 0
+		assert_stat a state armed
+		trigger atomic -n 10 --cpus 0
+		set_cpu 1 1
+		trigger atomic -n 100 --cpus 1
+		assert_exact a $((round * 110))
+	done
+	assert_eq "$(cpu_stat a 1 HITS)" 300
+}
+
+test_watch_added_while_a_cpu_is_offline() {
+	local free
+
+	need_hotplug
+	free=$(free_slots w)
+	set_cpu 1 0
+	load "watch=$ATOMIC:w,name=a"
+	set_cpu 1 1
+	trigger atomic -n 100 --cpus 1
+	assert_exact a 100
+
+	set_cpu 1 0
+	unload
+	set_cpu 1 1
+	assert_eq "$(free_slots w)" "$free"
+}
+
+test_hotplug_under_load() {
+	need_hotplug
+	load "watch=$ATOMIC:w,name=a,rate=off,record=count"
+	# Not pinned, so that the workers move when their CPU goes.
+	hwbp-trigger atomic -n 1000000000000 -j 4 &
+	LOAD=$!
+	for _ in 1 2 3; do
+		wait_for stat_reaches a hits $(($(watch_stat a hits) + 200))
+		set_cpu 1 0
+		set_cpu 1 1
+	done
+	stop_load
+	assert_exact a "$(value_of $DRIVER/values atomic)"
+}
+
+# The wakeup count makes this fail, not sleep for ever, if the alarm comes too early.
+suspend_to_idle() {
+	local count
+
+	ALARM=$((${ALARM:-1} + 1))
+	count=$(cat /sys/power/wakeup_count)
+	echo "$count" >/sys/power/wakeup_count &&
+		echo 0 >/sys/class/rtc/rtc0/wakealarm &&
+		echo +$ALARM >/sys/class/rtc/rtc0/wakealarm &&
+		echo freeze >/sys/power/state
+}
+
+test_exact_after_suspend() {
+	local cpu
+
+	need_config SUSPEND
+	load "watch=$ATOMIC:w,name=a"
+	if [ -e /sys/class/rtc/rtc0/wakealarm ]; then
+		wait_for suspend_to_idle
+	else
+		need_config PM_DEBUG
+		defer "echo none >/sys/power/pm_test"
+		echo 1 >/sys/module/suspend/parameters/pm_test_delay
+		echo platform >/sys/power/pm_test
+		echo freeze >/sys/power/state
+	fi
+	assert_match "$(dmesg)" 'PM: suspend exit'
+	for cpu in $(seq 0 $LAST_CPU); do
+		trigger atomic -n 100 --cpus "$cpu"
+	done
+	assert_exact a $((100 * CPUS))
+}

@@ -1,0 +1,82 @@
+# SPDX-License-Identifier: GPL-2.0
+# Watches on what the kernel touches all the time, and the rate that keeps them in bounds.
+# timeout: 300
+
+use driver
+
+setup() {
+	load_driver
+	load
+}
+
+test_default_rate_lets_a_burst_through() {
+	control "add $WORD:w,name=w"
+	trigger store -n 10000 --cpus 0
+	assert_exact w 10000
+}
+
+test_rate_allows_a_burst_of_its_size() {
+	control "add $WORD:w,name=w,rate=500"
+	trigger store -n 500 --cpus 0
+	assert_exact w 500
+}
+
+test_throttled_watch_says_so_and_recovers() {
+	local hits
+
+	control "add $WORD:w,name=w,rate=50,record=values"
+	start_load store
+	wait_for stat_is w state throttled
+	stop_load
+	wait_for stat_is w state armed
+	assert_gt "$(watch_stat w gaps)" 0
+	assert_gt "$(watch_stat w gap_ns)" 0
+	assert_match "$(events)" '^[0-9.]+ watch=w cpu=[0-9]+ gap=throttled gap_ns=[1-9][0-9]*$'
+
+	hits=$(watch_stat w hits)
+	trigger store -n "$CPUS" --cpus all
+	assert_stat w hits $((hits + CPUS))
+}
+
+# For half a second, all CPUs together were busy for less than half of that time.
+is_idle() {
+	{ cat /proc/uptime && sleep 0.5 && cat /proc/uptime; } | xargs |
+		awk -v cpus="$CPUS" '{ exit !($4 - $2 > ($3 - $1) * (cpus - 0.5)) }'
+}
+
+# The watch "storm" is armed. With a reader on it, work gets done, and then the machine rests.
+weather_the_storm() {
+	cat $HWBP/events >/dev/null &
+	wait_for stat_reaches storm hits 1
+	assert_eq "$(seq 10 | xargs -n 1 -P 4 sh -c 'seq 1000 | wc -l' | uniq -c | xargs)" "10 1000"
+	wait_for is_idle
+	control del storm
+}
+
+test_jiffies() {
+	control "add jiffies/4:rw,name=storm"
+	weather_the_storm
+}
+
+test_run_queue_lock() {
+	need_symbol runqueues
+	if [ -e /sys/kernel/btf/vmlinux ]; then
+		hwbp add rq.__lock@runqueues/4:rw,name=storm
+	else
+		! kernel_at_least 6.13 || skip "without BTF, the lock's place in struct rq is unknown"
+		control "add runqueues/4:rw,name=storm"
+	fi
+	weather_the_storm
+}
+
+test_schedule() {
+	need_breakpoints
+	control "add schedule:x,name=storm"
+	weather_the_storm
+}
+
+test_try_to_wake_up() {
+	need_breakpoints
+	control "add try_to_wake_up:x,name=storm"
+	weather_the_storm
+}

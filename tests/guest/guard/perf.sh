@@ -1,0 +1,192 @@
+# SPDX-License-Identifier: GPL-2.0
+# With hwbp loaded, stock perf gives the right answer.
+# arch: arm64
+# timeout: 400
+
+use driver
+use perf
+
+setup() {
+	load_driver
+}
+
+load_guarded() {
+	need_exact_perf
+	load "$@"
+	assert_eq "$(value_of $HWBP/guard state)" on "guard: $(cat $HWBP/guard)"
+}
+
+# Sets ADDRESS, and the command READ that reads it. Some kernels cannot tell where the banner is.
+choose_banner() {
+	if kallsyms_line linux_proc_banner >/dev/null; then
+		ADDRESS=$(address_of linux_proc_banner) READ="cat /proc/version"
+	else
+		ADDRESS=$(target_address hwbp_test_word) READ="hwbp-trigger load -n 11 --timeout 300"
+	fi
+}
+
+test_proc_version_is_sampled_exactly() {
+	local hits options
+
+	choose_banner
+	load_guarded "watch=$ADDRESS:rw,name=w"
+	$READ
+	hits=$(watch_stat w hits)
+	assert_gt "$hits" 0
+	control del w
+	for options in "" -g --no-buffering "--no-buffering -g"; do
+		# shellcheck disable=SC2086
+		start_perf record $options -e "mem:$ADDRESS:rw"
+		$READ
+		stop_perf
+		assert_eq "$(perf_counts)" "$hits" "samples with '$options'"
+	done
+	assert_eq "$(value_of $HWBP/guard hits)" $((4 * hits))
+	assert_eq "$(value_of $HWBP/guard unguarded)" 0
+}
+
+data_exceeds() {
+	[ "$(wc -c <perf.data)" -gt "$1" ]
+}
+
+test_without_the_guard_perf_hangs() {
+	local size reader
+
+	need_cpus 2
+	! has_config PREEMPT_RT || skip "on PREEMPT_RT, perf's wake-up raises no interrupt"
+	choose_banner
+	load guard=0
+	assert_eq "$(value_of $HWBP/guard state)" off
+	taskset -pc 0 $$
+	start_perf record --no-buffering -e "mem:$ADDRESS:rw"
+	size=$(wc -c <perf.data)
+	# shellcheck disable=SC2086
+	taskset -c 1 $READ &
+	reader=$!
+	wait_for data_exceeds $((size + 100000))
+	assert_status 1 has_exited $reader
+	stop_perf
+	wait $reader
+	assert_gt "$(perf_counts)" 1000 "samples of about a dozen reads"
+}
+
+# under_interrupt_load stat|record
+under_interrupt_load() {
+	local scenario
+
+	load_guarded
+	start_perf "$1" -e "$(data_event hwbp_test_word w)" -e "$(data_event hwbp_test_atomic rw)" \
+		-e "$(code_event hwbp_test_callee)" -e "$(code_event hwbp_test_branch)"
+	for scenario in store exclusive call branch; do
+		trigger $scenario -n 10000 --cpus all --irq-load
+		assert_ge "$(value_of trigger.out interrupts)" 100
+	done
+	stop_perf
+	assert_eq "$(perf_counts)" "10000 10000 10000 10000" "stores, increments, calls, branches"
+	assert_eq "$(value_of $DRIVER/values atomic)" 10000
+}
+
+test_stat_is_exact_under_interrupt_load() {
+	under_interrupt_load stat
+}
+
+test_record_is_exact_under_interrupt_load() {
+	under_interrupt_load record
+}
+
+test_interrupt_handlers_stay_watchable() {
+	local context
+
+	load_guarded
+	start_perf record --no-buffering -e "$(data_event hwbp_test_word w)" \
+		-e "$(data_event hwbp_test_atomic w)"
+	for context in hardirq irq_work softirq irqsoff task; do
+		trigger store -n 200 --cpus all --context $context
+		trigger exclusive -n 100 --cpus all --context $context
+	done
+	stop_perf
+	assert_eq "$(perf_counts)" "1000 500"
+}
+
+add_shared_watches() {
+	control "add $WORD:w,name=w"
+	control "add $ATOMIC:rw,name=a"
+	control "add hwbp_test_callee:x,name=x"
+}
+
+# Pinned, as hwbp's are, so that the order of their slots is that in which they were made.
+start_shared_perf() {
+	start_perf record --no-buffering -e "$(data_event hwbp_test_word w):D" \
+		-e "$(data_event hwbp_test_atomic rw):D" -e "$(code_event hwbp_test_callee):D"
+}
+
+check_shared() {
+	trigger store -n 1000 --cpus all --irq-load
+	trigger exclusive -n 900 --cpus all --irq-load
+	trigger call -n 800 --cpus all --irq-load
+	stop_perf
+	assert_exact w 1000
+	assert_exact a 900
+	assert_exact x 800
+	assert_eq "$(perf_counts)" "1000 900 800"
+	assert_eq "$(value_of $DRIVER/values atomic)" 900
+}
+
+test_same_address_with_hwbp_first() {
+	load_guarded
+	add_shared_watches
+	start_shared_perf
+	check_shared
+}
+
+test_same_address_with_perf_first() {
+	load_guarded
+	start_shared_perf
+	add_shared_watches
+	check_shared
+}
+
+guard_has_hits() {
+	[ "$(value_of $HWBP/guard hits)" -gt "$1" ]
+}
+
+test_toggling_and_rmmod_during_a_run() {
+	load_guarded
+	start_perf stat -e "$(data_event hwbp_test_atomic w)" -e "$(data_event hwbp_test_word w)"
+	start_load store
+	for _ in 1 2; do
+		for _ in 1 2; do
+			echo 0 >$HWBP/guard
+			assert_eq "$(value_of $HWBP/guard state)" off
+			echo 1 >$HWBP/guard
+			wait_for guard_has_hits "$(value_of $HWBP/guard hits)"
+		done
+		unload
+		load_guarded
+	done
+	stop_load
+	trigger exclusive -n 1000 --cpus all --irq-load
+	stop_perf
+	assert_match "$(perf_counts)" '^1000 [1-9][0-9]*$'
+}
+
+test_no_spare_breakpoint() {
+	need_exact_perf
+	echo "fill x" >$DRIVER/slots
+	load
+	assert_eq "$(value_of $HWBP/guard state)" unavailable
+	assert_match "$(value_of $HWBP/guard reason)" 'slot'
+
+	echo release >$DRIVER/slots
+	echo 1 >$HWBP/guard
+	assert_eq "$(value_of $HWBP/guard state)" on
+}
+
+test_no_ftrace() {
+	! has_config DYNAMIC_FTRACE || skip "needs a kernel without ftrace: KERNEL=bare"
+	load "watch=$WORD:w,name=w"
+	assert_eq "$(value_of $HWBP/guard state)" unavailable
+	assert_match "$(value_of $HWBP/guard reason)" 'ftrace|FTRACE'
+	trigger store -n 10
+	assert_exact w 10
+}

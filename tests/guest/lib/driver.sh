@@ -1,0 +1,144 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=dash disable=SC2034
+# Making accesses with the test driver, and checking what hwbp made of them.
+
+DRIVER=/sys/kernel/debug/hwbp_test
+LAST_CPU=$((CPUS - 1))
+
+# A kernel without KALLSYMS_ALL knows no symbol's size.
+WORD=hwbp_test_word/4
+ATOMIC=hwbp_test_atomic/4
+
+# trigger SCENARIO [OPTION...]: leaves its report in the file trigger.out.
+trigger() {
+	hwbp-trigger "$@" >trigger.out || fail "hwbp-trigger $* failed"
+}
+
+# trigger_here SCENARIO [KEY=VALUE...]: the accesses are this shell's own.
+trigger_here() {
+	echo "$*" >$DRIVER/run || fail "the test driver refused: $*"
+}
+
+# start_load SCENARIO [OPTION...]: accesses without end on every CPU, until stop_load.
+start_load() {
+	hwbp-trigger "$@" -n 1000000000000 --cpus all &
+	LOAD=$!
+}
+
+no_trigger_left() {
+	! grep -qs '(hwbp-trigger) [^Z]' /proc/[0-9]*/stat
+}
+
+stop_load() {
+	kill $LOAD || fail "the load had ended by itself"
+	wait_for no_trigger_left
+}
+
+# target_address NAME
+target_address() {
+	awk -v name="$1" '$1 == name { print $2; found = 1 } END { exit !found }' $DRIVER/targets ||
+		fail "the test driver has no target $1"
+}
+
+# hex_add ADDRESS OFFSET: the shell's own numbers are signed, and too small for a kernel address.
+hex_add() {
+	local high=${1%???????}
+
+	printf '%s%07x\n' "$high" $((0x${1#"$high"} + $2))
+}
+
+# free_slots w|x: how many more could be taken on every CPU.
+free_slots() {
+	local before after
+
+	before=$(value_of $DRIVER/slots held)
+	echo "fill $1" >$DRIVER/slots
+	after=$(value_of $DRIVER/slots held)
+	echo "release $((after - before))" >$DRIVER/slots
+	echo $((after - before))
+}
+
+need_slots() {
+	[ "$(free_slots w)" -ge "$1" ] || skip "the CPU has fewer than $1 watchpoints"
+}
+
+need_read_watches() {
+	[ "$ARCH" != x86_64 ] || skip "x86 has no read-only watchpoints"
+}
+
+need_breakpoints() {
+	[ "$ARCH" != ppc64el ] || skip "POWER has no execution breakpoints in perf"
+}
+
+# set_cpu CPU 0|1
+set_cpu() {
+	echo "$2" >"/sys/devices/system/cpu/cpu$1/online"
+}
+
+need_hotplug() {
+	need_cpus 2
+	need_config HOTPLUG_CPU
+}
+
+# assert_exact NAME HITS
+assert_exact() {
+	local stats
+
+	stats=$(cat "$HWBP/watches/$1/stats")
+	assert_eq "$(echo "$stats" | awk '/^(hits|gaps):/ { printf "%s %s ", $1, $2 }')" \
+		"hits: $2 gaps: 0 " "$(echo "$stats" | xargs)"
+}
+
+# stat_reaches NAME KEY NUMBER: for wait_for.
+stat_reaches() {
+	[ "$(watch_stat "$1" "$2")" -ge "$3" ]
+}
+
+# cpu_stat NAME CPU COLUMN: from the watch's table of CPUs.
+cpu_stat() {
+	awk -v cpu="$2" -v name="$3" '
+		column && $1 == cpu { print $column }
+		$1 == "CPU" { for (i = 1; i <= NF; i++) if ($i == name) column = i }' \
+		"$HWBP/watches/$1/stats"
+}
+
+# fields KEY...: those fields of each event on standard input, all on one line.
+fields() {
+	awk -v keys="$*" '
+		BEGIN { count = split(keys, key) }
+		/ access=/ {
+			for (k = 1; k <= count; k++)
+				for (i = 1; i <= NF; i++)
+					if (index($i, key[k] "=") == 1)
+						out = out " " substr($i, length(key[k]) + 2)
+		}
+		END { print substr(out, 2) }'
+}
+
+# sum_of KEY: adds up the KEY=NUMBER fields on standard input.
+sum_of() {
+	awk -v key="$1=" '
+		{ for (i = 1; i <= NF; i++) if (index($i, key) == 1) sum += substr($i, length(key) + 1) }
+		END { printf "%d\n", sum }'
+}
+
+# has_lines FILE NUMBER: for wait_for.
+has_lines() {
+	[ "$(wc -l <"$1")" -ge "$2" ]
+}
+
+# waits_for_events PID
+waits_for_events() {
+	readlink "/proc/$1"/fd/3 | grep -q /events && grep -q '^State:.S' "/proc/$1/status"
+}
+
+has_exited() {
+	! grep -qs '^State:.[^Z]' "/proc/$1/status"
+}
+
+# start_reader FILE: returns when the process READER is blocked on events.
+start_reader() {
+	cat $HWBP/events >"$1" 3<&- &
+	READER=$!
+	wait_for waits_for_events $READER
+}
