@@ -31,14 +31,14 @@ static unsigned int column_of(const struct parser *p)
 	return p->at - p->line;
 }
 
-static int fail_at(const struct parser *p, const char *at, enum hwbp_syntax_error error)
+static int reject_at(const struct parser *p, const char *at, enum hwbp_syntax_error error)
 {
 	return hwbp_syntax_refuse(p->why, error, at - p->line);
 }
 
-static int fail(const struct parser *p, enum hwbp_syntax_error error)
+static int reject(const struct parser *p, enum hwbp_syntax_error error)
 {
-	return fail_at(p, p->at, error);
+	return reject_at(p, p->at, error);
 }
 
 /* Step over @text, in either case, if that is what comes next. */
@@ -150,7 +150,7 @@ static int parse_module(struct parser *p)
 	if (!len || p->at[len] != ':' || means_access(p, p->at + len + 1))
 		return 0;
 	if (len >= HWBP_MODULE_SIZE)
-		return fail(p, HWBP_SYNTAX_MODULE_LONG);
+		return reject(p, HWBP_SYNTAX_MODULE_LONG);
 	for (i = 0; i < len; i++)
 		p->spec->module[i] = p->at[i] == '-' ? '_' : p->at[i];
 	p->at += len + 1;
@@ -162,11 +162,11 @@ static int parse_symbol(struct parser *p)
 	size_t len = symbol_len(p->at);
 
 	if (!len)
-		return fail(p, HWBP_SYNTAX_TARGET);
+		return reject(p, HWBP_SYNTAX_TARGET);
 	if (strspn(p->at, DECIMAL_DIGITS))
-		return fail(p, HWBP_SYNTAX_BARE_NUMBER);
+		return reject(p, HWBP_SYNTAX_BARE_NUMBER);
 	if (len >= HWBP_SYMBOL_SIZE)
-		return fail(p, HWBP_SYNTAX_SYMBOL_LONG);
+		return reject(p, HWBP_SYNTAX_SYMBOL_LONG);
 	memcpy(p->spec->symbol, p->at, len);
 	p->at += len;
 	return 0;
@@ -177,7 +177,7 @@ static int parse_address(struct parser *p, unsigned int base)
 	u64 address;
 
 	if (!take_digits(p, base, 0, ULONG_MAX, &address))
-		return fail_at(p, p->line + p->spec->column.target, HWBP_SYNTAX_ADDRESS);
+		return reject_at(p, p->line + p->spec->column.target, HWBP_SYNTAX_ADDRESS);
 	p->spec->offset = address;
 	return 0;
 }
@@ -185,7 +185,7 @@ static int parse_address(struct parser *p, unsigned int base)
 static int parse_base(struct parser *p)
 {
 	if (p->at[0] == '(' && !strncmp(p->at + 1 + strspn(p->at + 1, "_"), "ptrval", 6))
-		return fail(p, HWBP_SYNTAX_PTRVAL);
+		return reject(p, HWBP_SYNTAX_PTRVAL);
 	if (skip_text(p, "0x") || is_kallsyms_address(p->at))
 		return parse_address(p, 16);
 	if (p->perf && symbol_len(p->at) && strspn(p->at, DECIMAL_DIGITS) == symbol_len(p->at))
@@ -204,7 +204,7 @@ static int parse_target(struct parser *p)
 	if (err || !skip_text(p, "+"))
 		return err;
 	if (!take_number(p, 0, ULONG_MAX - spec->offset, &offset))
-		return fail(p, HWBP_SYNTAX_OFFSET);
+		return reject(p, HWBP_SYNTAX_OFFSET);
 	spec->offset += offset;
 	return 0;
 }
@@ -222,7 +222,7 @@ static int parse_len(struct parser *p)
 		return 0;
 	p->spec->column.len = column_of(p);
 	if (!take_number(p, 1, HWBP_LEN_MAX, &len))
-		return fail(p, HWBP_SYNTAX_LEN);
+		return reject(p, HWBP_SYNTAX_LEN);
 	p->spec->len = len;
 	return 0;
 }
@@ -254,7 +254,7 @@ static int parse_access(struct parser *p)
 		p->at--;
 		return 0;
 	} else {
-		return fail(p, HWBP_SYNTAX_ACCESS);
+		return reject(p, HWBP_SYNTAX_ACCESS);
 	}
 	spec->column.access = column_of(p);
 	p->at += len;
@@ -281,7 +281,7 @@ static int parse_choice(struct parser *p, const char *const *words, enum hwbp_sy
 		if (skip_value(p, words[i]))
 			return i;
 	}
-	return fail(p, error);
+	return reject(p, error);
 }
 
 static int parse_record(struct parser *p)
@@ -319,9 +319,9 @@ static int parse_cpu(struct parser *p, u64 least, u64 *cpu)
 	const char *start = p->at;
 
 	if (!take_digits(p, 10, least, U64_MAX, cpu))
-		return fail(p, HWBP_SYNTAX_CPUS);
+		return reject(p, HWBP_SYNTAX_CPUS);
 	if (*cpu >= nr_cpu_ids)
-		return fail_at(p, start, HWBP_SYNTAX_NO_SUCH_CPU);
+		return reject_at(p, start, HWBP_SYNTAX_NO_SUCH_CPU);
 	return 0;
 }
 
@@ -359,7 +359,7 @@ static int parse_pid(struct parser *p)
 	u64 pid;
 
 	if (!take_digits(p, 10, 0, INT_MAX, &pid))
-		return fail(p, HWBP_SYNTAX_PID);
+		return reject(p, HWBP_SYNTAX_PID);
 	p->spec->pid = pid;
 	p->spec->has_pid = true;
 	return 0;
@@ -374,11 +374,11 @@ static int parse_comm(struct parser *p)
 		char byte = *p->at++;
 
 		if (len == HWBP_COMM_SIZE - 1)
-			return fail_at(p, start, HWBP_SYNTAX_COMM_LONG);
+			return reject_at(p, start, HWBP_SYNTAX_COMM_LONG);
 		if (byte == '\\') {
 			if (!skip_text(p, "x") || strspn(p->at, HEX_DIGITS) < 2 ||
 			    skip_text(p, "00"))
-				return fail_at(p, start, HWBP_SYNTAX_COMM_ESCAPE);
+				return reject_at(p, start, HWBP_SYNTAX_COMM_ESCAPE);
 			byte = hex_to_bin(p->at[0]) << 4 | hex_to_bin(p->at[1]);
 			p->at += 2;
 		}
@@ -403,14 +403,14 @@ static int parse_condition(struct parser *p)
 
 	condition->on_old = skip_text(p, "old");
 	if (!condition->on_old && !skip_text(p, "new"))
-		return fail(p, HWBP_SYNTAX_CONDITION);
+		return reject(p, HWBP_SYNTAX_CONDITION);
 	while (!skip_text(p, hwbp_test_words[test])) {
 		if (!hwbp_test_words[++test])
-			return fail(p, HWBP_SYNTAX_CONDITION);
+			return reject(p, HWBP_SYNTAX_CONDITION);
 	}
 	minus = skip_text(p, "-");
 	if (!take_number(p, 0, minus ? BIT_ULL(63) : U64_MAX, &number))
-		return fail(p, HWBP_SYNTAX_CONDITION_NUMBER);
+		return reject(p, HWBP_SYNTAX_CONDITION_NUMBER);
 
 	condition->test = test;
 	condition->number = minus ? -number : number;
@@ -428,9 +428,9 @@ static int parse_ignore(struct parser *p)
 		size_t len = symbol_len(p->at);
 
 		if (!len || strspn(p->at, DECIMAL_DIGITS))
-			return fail(p, HWBP_SYNTAX_IGNORE);
+			return reject(p, HWBP_SYNTAX_IGNORE);
 		if (++count > HWBP_IGNORE_MAX)
-			return fail(p, HWBP_SYNTAX_IGNORE_MANY);
+			return reject(p, HWBP_SYNTAX_IGNORE_MANY);
 		p->at += len;
 	} while (skip_text(p, "+"));
 
@@ -443,7 +443,7 @@ static int parse_limit(struct parser *p)
 {
 	if (skip_value(p, "none") || take_number(p, 1, U64_MAX, &p->spec->limit))
 		return 0;
-	return fail(p, HWBP_SYNTAX_LIMIT);
+	return reject(p, HWBP_SYNTAX_LIMIT);
 }
 
 static int parse_rate(struct parser *p)
@@ -451,7 +451,7 @@ static int parse_rate(struct parser *p)
 	u64 rate = HWBP_RATE_OFF;
 
 	if (!skip_value(p, "off") && !take_number(p, 1, HWBP_RATE_MAX, &rate))
-		return fail(p, HWBP_SYNTAX_RATE);
+		return reject(p, HWBP_SYNTAX_RATE);
 	p->spec->rate = rate;
 	return 0;
 }
@@ -481,14 +481,14 @@ static int parse_option(struct parser *p)
 		if (!hwbp_is_keyword(p->at, len, spec_options[i].name))
 			continue;
 		if (p->seen & BIT(i))
-			return fail(p, HWBP_SYNTAX_OPTION_TWICE);
+			return reject(p, HWBP_SYNTAX_OPTION_TWICE);
 		p->seen |= BIT(i);
 		p->at += len;
 		if (!skip_text(p, "=") || !value_len(p))
-			return fail(p, HWBP_SYNTAX_NO_VALUE);
+			return reject(p, HWBP_SYNTAX_NO_VALUE);
 		return spec_options[i].parse(p);
 	}
-	return fail(p, HWBP_SYNTAX_OPTION);
+	return reject(p, HWBP_SYNTAX_OPTION);
 }
 
 /* Up to the end of the line, a comment, or the slash that ends perf's terms. */
@@ -504,7 +504,7 @@ static int parse_options(struct parser *p)
 		if (err)
 			return err;
 		if (value_len(p))
-			return fail(p, HWBP_SYNTAX_UNEXPECTED);
+			return reject(p, HWBP_SYNTAX_UNEXPECTED);
 	}
 }
 
@@ -522,7 +522,7 @@ static int parse_perf_suffix(struct parser *p)
 			return err;
 		p->in_terms = false;
 		if (!skip_text(p, "/"))
-			return fail(p, HWBP_SYNTAX_OPEN_TERMS);
+			return reject(p, HWBP_SYNTAX_OPEN_TERMS);
 	}
 	if (p->perf)
 		skip_text(p, ":");
@@ -532,7 +532,7 @@ static int parse_perf_suffix(struct parser *p)
 	/* The others say how perf is to sample, which means nothing here. */
 	len = word_len(p->at, "");
 	if (strcspn(p->at, "uh") < len && strcspn(p->at, "k") >= len)
-		return fail(p, HWBP_SYNTAX_USER_ONLY);
+		return reject(p, HWBP_SYNTAX_USER_ONLY);
 	p->at += len;
 	return 0;
 }
@@ -546,11 +546,11 @@ static int check_condition(const struct parser *p)
 	if (test == HWBP_TEST_NONE)
 		return 0;
 	if (spec->access == HWBP_ACCESS_X)
-		return fail_at(p, at, HWBP_SYNTAX_CONDITION_X);
+		return reject_at(p, at, HWBP_SYNTAX_CONDITION_X);
 	if (test == HWBP_TEST_CHANGED && spec->access == HWBP_ACCESS_R)
-		return fail_at(p, at, HWBP_SYNTAX_CONDITION_R);
+		return reject_at(p, at, HWBP_SYNTAX_CONDITION_R);
 	if (test != HWBP_TEST_CHANGED && spec->len > sizeof(u64))
-		return fail_at(p, at, HWBP_SYNTAX_CONDITION_WIDE);
+		return reject_at(p, at, HWBP_SYNTAX_CONDITION_WIDE);
 	return 0;
 }
 
@@ -562,7 +562,7 @@ static int check_formatted_len(const struct parser *p)
 	if (!p->spec->name[0])
 		len += strlen(",name=") + HWBP_NAME_SIZE - 1;
 	if (len > HWBP_LINE_MAX)
-		return fail_at(p, p->line + p->spec->column.ignore, HWBP_SYNTAX_WATCH_LONG);
+		return reject_at(p, p->line + p->spec->column.ignore, HWBP_SYNTAX_WATCH_LONG);
 	return 0;
 }
 
@@ -593,6 +593,6 @@ int hwbp_spec_parse(const char *line, unsigned int start, struct hwbp_spec *spec
 	if (err)
 		return err;
 	if (value_len(p))
-		return fail(p, HWBP_SYNTAX_UNEXPECTED);
+		return reject(p, HWBP_SYNTAX_UNEXPECTED);
 	return parse_options(p) ?: check_condition(p) ?: check_formatted_len(p);
 }

@@ -1,0 +1,304 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The syntax of a watch. The expected values assume a 64-bit host. */
+#include <unit.h>
+
+#include "parser.h"
+
+static struct hwbp_spec spec;
+static struct hwbp_refusal why;
+
+static void parse(const char *text)
+{
+	if (hwbp_spec_parse(text, 0, &spec, &why))
+		fail_msg("'%s' is refused at %u: %s", text, why.column, why.cause);
+}
+
+static void reads_as(const char *text, const char *expected)
+{
+	char shown[HWBP_LINE_MAX];
+
+	parse(text);
+	assert_int_equal(hwbp_spec_format(&spec, shown, sizeof(shown)), strlen(expected));
+	assert_string_equal(shown, expected);
+	assert_null(spec_flaw(&spec));
+}
+
+/* The caret belongs between @before and @after. */
+static void refused(const char *before, const char *after, enum hwbp_syntax_error error)
+{
+	char text[2 * HWBP_LINE_MAX];
+
+	snprintf(text, sizeof(text), "%s%s", before, after);
+	if (hwbp_spec_parse(text, 0, &spec, &why) != -EINVAL)
+		fail_msg("'%s' is accepted", text);
+	if (strcmp(why.cause, syntax_errors[error].cause) || why.column != strlen(before))
+		fail_msg("'%s' is refused at %u: %s", text, why.column, why.cause);
+}
+
+/* @prefix, and then @count letters. Valid until the next call. */
+static const char *padded(const char *prefix, size_t count)
+{
+	static char text[2 * HWBP_LINE_MAX];
+
+	memset(text, 0, sizeof(text));
+	memset(stpcpy(text, prefix), 'q', count);
+	return text;
+}
+
+static void defaults(void **state)
+{
+	const struct hwbp_spec expected = { .symbol = "jiffies", .access = HWBP_ACCESS_RW };
+
+	parse("jiffies");
+	assert_true(same_spec(&spec, &expected));
+	parse("jiffies:rw,record=stack,rearm=auto,cpus=all,limit=none,action=none");
+	assert_true(same_spec(&spec, &expected));
+}
+
+static void every_field(void **state)
+{
+	parse("snd-pcm:table+0x10/2:w,name=a.b-c,record=count,rearm=irq_work,cpus=0,2-3,pid=17,"
+	      "comm=a\\x20b,if=old>-2,ignore=f+g.isra.0,limit=5,rate=100,action=traceoff");
+	assert_string_equal(spec.module, "snd_pcm");
+	assert_string_equal(spec.symbol, "table");
+	assert_int_equal(spec.offset, 16);
+	assert_int_equal(spec.len, 2);
+	assert_int_equal(spec.access, HWBP_ACCESS_W);
+	assert_string_equal(spec.name, "a.b-c");
+	assert_int_equal(spec.record, HWBP_RECORD_COUNT);
+	assert_int_equal(spec.rearm, HWBP_REARM_IRQ_WORK);
+	assert_true(spec.has_cpus && spec.has_pid && spec.has_comm);
+	assert_int_equal(spec.cpus.bits[0], 0xd);
+	assert_int_equal(spec.pid, 17);
+	assert_string_equal(spec.comm, "a b");
+	assert_int_equal(spec.condition.test, HWBP_TEST_GT);
+	assert_true(spec.condition.on_old && spec.condition.is_signed);
+	assert_int_equal(spec.condition.number, -2);
+	assert_string_equal(spec.ignore, "f+g.isra.0");
+	assert_int_equal(spec.limit, 5);
+	assert_int_equal(spec.rate, 100);
+	assert_int_equal(spec.action, HWBP_ACTION_TRACEOFF);
+}
+
+static void columns(void **state)
+{
+	const struct hwbp_spec_columns given = { 4, 8, 10, 17, 24, 29, 44 };
+	const struct hwbp_spec_columns left_out = { 8, 8, 8, 8, 8, 8, 8 };
+
+	assert_int_equal(hwbp_spec_parse("add foo/4:w,name=n,cpus=1,if=changed,ignore=f", 3, &spec,
+					 &why), 0);
+	assert_memory_equal(&spec.column, &given, sizeof(given));
+	assert_int_equal(hwbp_spec_parse("add mem:foo", 3, &spec, &why), 0);
+	assert_memory_equal(&spec.column, &left_out, sizeof(left_out));
+}
+
+static void addresses(void **state)
+{
+	reads_as("0XFFFF80008123ABC0", "0xffff80008123abc0:rw");
+	reads_as("ffff80008123abc0/8:r", "0xffff80008123abc0/8:r");
+	reads_as("0xffff80008123abc0+16", "0xffff80008123abd0:rw");
+	reads_as("0000000012345678", "0x12345678:rw");
+	parse("ffff80008123abc");
+	assert_string_equal(spec.symbol, "ffff80008123abc");
+
+	refused("", "0x", HWBP_SYNTAX_ADDRESS);
+	refused("", "0xfffg", HWBP_SYNTAX_ADDRESS);
+	refused("", "0x1ffff80008123abc0", HWBP_SYNTAX_ADDRESS);
+	refused("", "8123abc0", HWBP_SYNTAX_BARE_NUMBER);
+	refused("", "(____ptrval____)", HWBP_SYNTAX_PTRVAL);
+	refused("0xffffffffffffffff+", "1", HWBP_SYNTAX_OFFSET);
+}
+
+static void symbols(void **state)
+{
+	reads_as("count.12+010", "count.12+0xa:rw");
+	reads_as("8021q:vlan_net_id/4", "8021q:vlan_net_id/4:rw");
+	reads_as("Mixed_Case:X", "Mixed_Case:x");
+	reads_as("mem/4", "mem:mem/4:rw");
+	parse(padded("", HWBP_SYMBOL_SIZE - 1));
+
+	refused("", "", HWBP_SYNTAX_TARGET);
+	refused("", ":w", HWBP_SYNTAX_TARGET);
+	refused("", "&jiffies", HWBP_SYNTAX_TARGET);
+	refused("", padded("", HWBP_SYMBOL_SIZE), HWBP_SYNTAX_SYMBOL_LONG);
+	refused("", "m123456789012345678901234567890123456789012345678901234567890123:foo",
+		HWBP_SYNTAX_MODULE_LONG);
+	refused("foo", "-4", HWBP_SYNTAX_UNEXPECTED);
+	refused("foo+", "bar", HWBP_SYNTAX_OFFSET);
+}
+
+static void lengths(void **state)
+{
+	reads_as("foo/1", "foo/1:rw");
+	reads_as("foo/0x20", "foo/32:rw");
+	refused("foo/", "0", HWBP_SYNTAX_LEN);
+	refused("foo/", "33", HWBP_SYNTAX_LEN);
+	refused("foo/", "4294967300", HWBP_SYNTAX_LEN);
+	refused("foo/", "-1", HWBP_SYNTAX_LEN);
+	refused("foo/", ":w", HWBP_SYNTAX_LEN);
+}
+
+static void mistyped_access_is_no_module(void **state)
+{
+	refused("jiffies:", "q", HWBP_SYNTAX_ACCESS);
+	refused("jiffies:", "ro", HWBP_SYNTAX_ACCESS);
+	refused("jiffies:", "rwx", HWBP_SYNTAX_ACCESS);
+	refused("jiffies:", "Write,limit=1", HWBP_SYNTAX_ACCESS);
+	refused("jiffies:", "", HWBP_SYNTAX_ACCESS);
+	refused("jiffies:w", "/8", HWBP_SYNTAX_UNEXPECTED);
+
+	reads_as("mod:w/4:w", "mod:w/4:w");
+	reads_as("mod:write+0", "mod:write:rw");
+	assert_string_equal(spec.module, "mod");
+}
+
+static void perf_events(void **state)
+{
+	reads_as("mem:0x1000", "0x1000:rw");
+	reads_as("MEM:4096/8:wr", "0x1000/8:rw");
+	reads_as("mem:0x1000:x:k", "0x1000:x");
+	reads_as("mem:0x1000/2:kpp", "0x1000/2:rw");
+	reads_as("mem:0x1000:w:uk,limit=1", "0x1000:w,limit=1");
+	reads_as("mem:0x1000/name=bp/", "0x1000:rw,name=bp");
+	reads_as("mem:0x1000/4:w/name=bp,cpus=0,1/k", "0x1000/4:w,name=bp,cpus=0-1");
+
+	refused("mem:0x1000:w:", "u", HWBP_SYNTAX_USER_ONLY);
+	refused("mem:0x1000/name=bp", "", HWBP_SYNTAX_OPEN_TERMS);
+	refused("mem:0x1000/", "period=2/", HWBP_SYNTAX_OPTION);
+	refused("0x1000:w", ":k", HWBP_SYNTAX_UNEXPECTED);
+}
+
+static void separators_and_case(void **state)
+{
+	reads_as(" \tfoo:W\tRECORD=Values , Rate=OFF,, # why\r\n", "foo:w,record=values,rate=off");
+	reads_as("foo comm=a#b", "foo:rw,comm=a#b");
+
+	refused("foo,", "size=4", HWBP_SYNTAX_OPTION);
+	refused("foo ", "bar", HWBP_SYNTAX_OPTION);
+	refused("foo,limit=1,", "LIMIT=1", HWBP_SYNTAX_OPTION_TWICE);
+	refused("foo,limit", " = 1", HWBP_SYNTAX_NO_VALUE);
+	refused("foo,name=", ",limit=1", HWBP_SYNTAX_NO_VALUE);
+	refused("foo,limit=1", ";", HWBP_SYNTAX_UNEXPECTED);
+}
+
+static void choices_and_numbers(void **state)
+{
+	reads_as("foo,pid=0,limit=0xffffffffffffffff,rate=1000000000",
+		 "foo:rw,pid=0,limit=18446744073709551615,rate=1000000000");
+
+	refused("foo,record=", "counts", HWBP_SYNTAX_RECORD);
+	refused("foo,rearm=", "irq", HWBP_SYNTAX_REARM);
+	refused("foo,action=", "oops", HWBP_SYNTAX_ACTION);
+	refused("foo,pid=", "2147483648", HWBP_SYNTAX_PID);
+	refused("foo,limit=", "0", HWBP_SYNTAX_LIMIT);
+	refused("foo,limit=", "18446744073709551616", HWBP_SYNTAX_LIMIT);
+	refused("foo,rate=", "0", HWBP_SYNTAX_RATE);
+	refused("foo,rate=", "10k", HWBP_SYNTAX_RATE);
+	refused("foo,rate=", "4294967295", HWBP_SYNTAX_RATE);
+}
+
+static void names(void **state)
+{
+	parse(padded("foo,name=", HWBP_NAME_SIZE - 1));
+	refused(padded("foo,name=", HWBP_NAME_SIZE - 1), "q", HWBP_SYNTAX_NAME);
+	refused("foo,name=a", "/b", HWBP_SYNTAX_NAME);
+	refused("foo,name=caf", "\xe9", HWBP_SYNTAX_NAME);
+	refused("foo,name=", "ALL", HWBP_SYNTAX_NAME_RESERVED);
+	refused("foo,name=", ".", HWBP_SYNTAX_NAME_RESERVED);
+	refused("foo,name=", "..", HWBP_SYNTAX_NAME_RESERVED);
+}
+
+static void cpu_lists(void **state)
+{
+	reads_as("foo,cpus=255,3,0-1, 2,64,limit=1", "foo:rw,cpus=0-3,64,255,limit=1");
+	refused("foo,cpus=0,", "256", HWBP_SYNTAX_NO_SUCH_CPU);
+	refused("foo,cpus=0-", "4294967296", HWBP_SYNTAX_NO_SUCH_CPU);
+	refused("foo,cpus=3-", "1", HWBP_SYNTAX_CPUS);
+	refused("foo,cpus=", "none", HWBP_SYNTAX_CPUS);
+}
+
+static void task_names(void **state)
+{
+	reads_as("foo,comm=kworker/0:1H", "foo:rw,comm=kworker/0:1H");
+	reads_as("foo,comm=\\x0A\\x2c\\x5c\"\xc3\xa9", "foo:rw,comm=\\x0a\\x2c\\x5c\\x22\\xc3\\xa9");
+	reads_as("foo,comm=12345678901234\\x35", "foo:rw,comm=123456789012345");
+
+	refused("foo,comm=123456789012345", "6", HWBP_SYNTAX_COMM_LONG);
+	refused("foo,comm=a", "\\x00", HWBP_SYNTAX_COMM_ESCAPE);
+	refused("foo,comm=a", "\\x2", HWBP_SYNTAX_COMM_ESCAPE);
+	refused("foo,comm=a", "\\", HWBP_SYNTAX_COMM_ESCAPE);
+}
+
+static void conditions(void **state)
+{
+	reads_as("foo/32:w,if=CHANGED", "foo/32:w,if=changed");
+	reads_as("foo,if=new==0xDEADBEEF", "foo:rw,if=new==0xdeadbeef");
+	reads_as("foo,if=OLD!=0x10", "foo:rw,if=old!=16");
+	reads_as("foo,if=new&16", "foo:rw,if=new&0x10");
+	reads_as("foo,if=new>-0x8000000000000000", "foo:rw,if=new>-9223372036854775808");
+	parse("foo,if=new<0");
+	assert_true(spec.condition.is_signed);
+	parse("foo,if=new<1");
+	assert_false(spec.condition.is_signed);
+
+	refused("foo,if=", "value==1", HWBP_SYNTAX_CONDITION);
+	refused("foo,if=new", "=1", HWBP_SYNTAX_CONDITION);
+	refused("foo,if=new>", "=1", HWBP_SYNTAX_CONDITION_NUMBER);
+	refused("foo,if=new<-", "0x8000000000000001", HWBP_SYNTAX_CONDITION_NUMBER);
+	refused("foo:x,if=", "new==1", HWBP_SYNTAX_CONDITION_X);
+	refused("foo:r,if=", "changed", HWBP_SYNTAX_CONDITION_R);
+	refused("foo/9,if=", "new==1", HWBP_SYNTAX_CONDITION_WIDE);
+}
+
+static void ignored_functions(void **state)
+{
+	parse("foo,ignore=a+b+c+d+e+f+g+h+i+j+k+l+m+n+o+p");
+	refused("foo,ignore=a+b+c+d+e+f+g+h+i+j+k+l+m+n+o+p+", "q", HWBP_SYNTAX_IGNORE_MANY);
+	refused("foo,ignore=a+", "", HWBP_SYNTAX_IGNORE);
+	refused("foo,ignore=memcpy+", "0x3c", HWBP_SYNTAX_IGNORE);
+}
+
+static void longest_watch(void **state)
+{
+	const char *prefix = "foo:w,name=n,ignore=";
+	size_t room = HWBP_LINE_MAX - strlen("add ") - strlen(prefix);
+
+	parse(padded(prefix, room));
+	assert_null(spec_flaw(&spec));
+	refused(prefix, padded("", room + 1), HWBP_SYNTAX_WATCH_LONG);
+	refused(padded("", HWBP_LINE_MAX), "q", HWBP_SYNTAX_LINE_LONG);
+}
+
+static void formatting_into_too_little(void **state)
+{
+	char small[8];
+
+	parse("mod:symbol+4/2:w");
+	assert_int_equal(hwbp_spec_format_target(&spec, small, sizeof(small)), 14);
+	assert_string_equal(small, "mod:sym");
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(defaults),
+		cmocka_unit_test(every_field),
+		cmocka_unit_test(columns),
+		cmocka_unit_test(addresses),
+		cmocka_unit_test(symbols),
+		cmocka_unit_test(lengths),
+		cmocka_unit_test(mistyped_access_is_no_module),
+		cmocka_unit_test(perf_events),
+		cmocka_unit_test(separators_and_case),
+		cmocka_unit_test(choices_and_numbers),
+		cmocka_unit_test(names),
+		cmocka_unit_test(cpu_lists),
+		cmocka_unit_test(task_names),
+		cmocka_unit_test(conditions),
+		cmocka_unit_test(ignored_functions),
+		cmocka_unit_test(longest_watch),
+		cmocka_unit_test(formatting_into_too_little),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
