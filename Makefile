@@ -1,16 +1,44 @@
 # SPDX-License-Identifier: GPL-2.0
-# "make help" lists the targets. The kernel's build system reads Kbuild, not this file.
+# The kernel's build system reads Kbuild, and not this file.
+
+define help
+On a board, or with KDIR=, ARCH= and CROSS_COMPILE= (docs/install.md):
+  all             hwbp.ko, and hwbp and hwbp-trigger in build/native/; STATIC=1 links statically
+  module, programs, driver      one part; the driver is hwbp_test.ko
+  install         the module, the programs and the manual, under DESTDIR and PREFIX
+  install-driver  the test driver
+  uninstall       undo both
+  dist, deb       a release tarball, or Debian packages, under build/
+
+In QEMU, with ARCH=, KERNEL=, CPU=, SMP= and T=REGEX (docs/testing.md):
+  demo            watch two kernel variables
+  shell           a shell in the guest
+  run             run SCRIPT= in the guest, with FILES= beside it
+  test            test-unit and test-guest
+  test-build      compile for the guest, and boot nothing
+  test-debug      the guest tests on a kernel with KASAN, lockdep and kmemleak
+  test-all        the guest tests on each kernel and architecture
+  test-dkms       install with DKMS in a Debian guest
+  test-install    install and uninstall into a folder
+  test-harness    check that the harness notices failures, warnings and hangs
+  bench, soak     measure the cost of a hit; run a random mix for a long time
+
+On the host:
+  lint            all checkers, on every file or on F="FILE..."
+  fuzz            run each fuzzer for FUZZ_SECONDS
+  clean
+endef
 
 KVER ?= $(shell uname -r)
 KDIR ?= /lib/modules/$(KVER)/build
-O ?= build/native
+PREFIX ?= /usr/local
+DOCDIR ?= $(PREFIX)/share/doc/hwbp
 
-kbuild = $(MAKE) -C $(KDIR)
-userspace = $(MAKE) -C userspace O=$(abspath $(O)) $(if $(CROSS_COMPILE),CC=$(CROSS_COMPILE)gcc)
-
-.PHONY: all module driver programs headers clean help
-.PHONY: test test-unit test-guest test-build test-debug test-harness
-.PHONY: demo shell run lint fuzz bench soak
+version := $(file <VERSION)
+release = $(or $(shell cut -s -d'"' -f2 $(KDIR)/include/generated/utsrelease.h 2>/dev/null),$(KVER))
+moddir = $(DESTDIR)/lib/modules/$(release)/updates
+depmod = $(if $(DESTDIR),,depmod $(release))
+userspace = -C userspace O=$(CURDIR)/build/native PREFIX=$(PREFIX)
 
 all: module programs
 
@@ -21,19 +49,53 @@ headers:
 		exit 1; }
 
 module: headers
-	$(kbuild) M=$(CURDIR) modules
+	$(MAKE) -C $(KDIR) M=$(CURDIR) modules
 
-driver: module
-	$(kbuild) M=$(CURDIR)/tests/driver KBUILD_EXTRA_SYMBOLS=$(CURDIR)/Module.symvers modules
+driver: headers
+	$(MAKE) -C $(KDIR) M=$(CURDIR)/tests/driver modules
 
 programs:
-	$(userspace)
+	$(MAKE) $(userspace)
+
+install: all
+	install -D -m 644 -t $(moddir) hwbp.ko
+	$(depmod)
+	$(MAKE) $(userspace) install
+	install -D -m 644 -t $(DESTDIR)$(DOCDIR) README.md packaging/modprobe.conf
+	install -D -m 644 -t $(DESTDIR)$(DOCDIR)/docs docs/*.md
+
+install-driver: driver
+	install -D -m 644 -t $(moddir) tests/driver/hwbp_test.ko
+	$(depmod)
+
+uninstall:
+	rm -f $(moddir)/hwbp.ko $(moddir)/hwbp_test.ko
+	if test -d $(moddir); then $(or $(depmod),:); fi
+	$(MAKE) $(userspace) uninstall
+	rm -f $(addprefix $(DESTDIR)$(DOCDIR)/,README.md modprobe.conf $(wildcard docs/*.md))
+	rmdir $(DESTDIR)$(DOCDIR)/docs $(DESTDIR)$(DOCDIR) 2>/dev/null || true
+
+dist:
+	mkdir -p build
+	git archive --prefix=hwbp-$(version)/ -o build/hwbp-$(version).tar.gz HEAD
+
+deb:
+	@packaging/deb
 
 clean:
-	if test -e $(KDIR)/Makefile; then $(kbuild) M=$(CURDIR) clean; fi
 	rm -rf build
+	if test -e $(KDIR)/Makefile; then $(MAKE) -C $(KDIR) M=$(CURDIR) clean; fi
 
 # The scripts take ARCH, KERNEL, CPU, SMP and T from the environment, where make puts them.
+demo:
+	@tests/vm/run tests/vm/demo.sh
+
+shell:
+	@tests/vm/shell
+
+run:
+	@tests/vm/run $(SCRIPT) $(FILES)
+
 test:
 	@tests/run unit guest
 
@@ -43,20 +105,20 @@ test-unit test-guest:
 test-build:
 	@tests/vm/build
 
-shell:
-	@tests/vm/shell
-
-run:
-	@tests/vm/run $(SCRIPT) $(FILES)
-
 test-debug:
 	@KERNEL=debug tests/run guest
+
+test-all:
+	@tests/matrix
+
+test-dkms test-install:
+	@tests/install/$(@:test-%=%)
 
 test-harness:
 	@tests/vm/selftest/run
 
-demo:
-	@tests/vm/run tests/vm/demo.sh
+bench soak:
+	@tests/$@/run
 
 lint:
 	@tests/lint $(F)
@@ -65,5 +127,9 @@ fuzz:
 	@tests/vm/need clang libclang-rt-dev
 	@$(MAKE) --no-print-directory -C tests/fuzz O=$(CURDIR)/build/fuzz
 
-bench soak:
-	@tests/$@/run
+help:
+	@: $(info $(help))
+
+.PHONY: all headers module driver programs install install-driver uninstall dist deb clean
+.PHONY: demo shell run test test-unit test-guest test-build test-debug test-all test-dkms
+.PHONY: test-install test-harness bench soak lint fuzz help

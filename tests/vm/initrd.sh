@@ -65,11 +65,7 @@ stage_root() {
 	local dir=$1 kernel modules module name
 
 	kernel=$(kernel_root)
-	modules=$dir/lib/modules/$(cut -d'"' -f2 "$kernel/build/include/generated/utsrelease.h")
-	if [[ -e $kernel/build/.kernelvariables ]]; then
-		modules=$dir/lib/modules/$(sed -n 's/.*KERNELRELEASE = //p' \
-			"$kernel/build/.kernelvariables")
-	fi
+	modules=$dir/lib/modules/$(kernel_release)
 	mkdir -p "$dir"/{bin,boot,dev,etc,proc,root,sys,tmp,src/tests} "$modules/extra"
 	cp "$VM"/guest/* "$dir/"
 	cp -r "$TOP/tests/guest" "$dir/src/tests/"
@@ -90,7 +86,7 @@ stage_root() {
 	find "$BUILD"/{tools,userspace} -maxdepth 1 -type f -perm -u+x -exec cp -t "$dir/bin" {} +
 }
 
-# write_initrd FILE STAGE [TOOL...]
+# write_initrd FILE STAGE [TOOL...]. LAYER may name one more archive.
 write_initrd() {
 	local tool dir layers=()
 
@@ -102,5 +98,5 @@ write_initrd() {
 		dir=$(cached "layer-$tool-$ARCH" make_tool_layer "$tool")
 		[[ " ${layers[*]} " == *" $dir/layer.cpio "* ]] || layers+=("$dir/layer.cpio")
 	done
-	{ cat "${layers[@]}" && archive "$2"; } >"$1"
+	{ cat "${layers[@]}" ${LAYER:+"$LAYER"} && archive "$2"; } >"$1"
 }

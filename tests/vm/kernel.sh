@@ -79,3 +79,7 @@ kernel_root() {
 		cached "linux-$KERNEL-$ARCH" fetch_kernel
 	fi
 }
+
+kernel_release() {
+	cut -d'"' -f2 "$(kernel_root)/build/include/generated/utsrelease.h"
+}

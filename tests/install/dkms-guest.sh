@@ -1,0 +1,109 @@
+# SPDX-License-Identifier: GPL-2.0
+# timeout: 3600
+# The guest's side of "make test-dkms". Debian is under /debian, where nothing of the harness is.
+# gcc compiles the module once: ccache answers for it in the later tests.
+
+FILES=/src/tests/guest
+VERSION=$(cat /src/VERSION)
+RELEASE=$(uname -r)
+
+# Not by exec: busybox's shell would prefer its own dpkg and modprobe to Debian's.
+debian() {
+	env -i PATH=/usr/local/bin:/usr/sbin:/usr/bin HOME=/root \
+		chroot /debian /usr/bin/bash -ec "cd /root; $*" || {
+		tail -n 30 /debian/var/lib/dkms/hwbp/*/build/make.log
+		fail "failed: $*"
+	}
+}
+
+setup() {
+	local dir
+
+	[ ! -e /debian/proc/self ] || return 0
+	for dir in dev proc sys; do
+		mkdir -p /debian/$dir
+		mount -o rbind /$dir /debian/$dir
+	done
+	mkdir -p /debian/tmp /debian/var/log /debian/lib/modules/$RELEASE
+	cp /etc/passwd /etc/group /debian/etc/
+	cp $FILES/hwbp* /debian/root/
+}
+
+need_headers() {
+	[ -e /debian/lib/modules/$RELEASE/build/.config ] || debian dpkg -i headers.deb
+}
+
+assert_counts_reads() {
+	local one
+
+	debian modprobe hwbp watch=linux_proc_banner/4:rw
+	cat /proc/version
+	one=$(watch_stat linux_proc_banner hits)
+	assert_gt "$one" 0 "hits of one read"
+	debian "$1"
+	assert_match "$(debian cat $HWBP/stats)" "^linux_proc_banner +armed +rw +$((11 * one)) .* 0\$"
+	debian modprobe -r hwbp
+}
+
+assert_nothing_left() {
+	assert_eq "$(debian dkms status)" "" "dkms status"
+	assert_eq "$(find /debian -path /debian/root -prune -o -path /debian/proc -prune -o \
+		-path /debian/sys -prune -o -name '*hwbp*' -print)" "" "files left"
+	assert_status 1 grep -s hwbp /debian/lib/modules/$RELEASE/modules.dep
+}
+
+# install_source DIR
+install_source() {
+	need_headers
+	debian dkms install "$1"
+	assert_counts_reads 'for i in {1..10}; do cat /proc/version; done'
+	debian dkms remove hwbp/$VERSION --all
+	# DKMS keeps the copy of the source that it made.
+	rm -r /debian/usr/src/hwbp-$VERSION
+	assert_nothing_left
+}
+
+test_package_is_built_when_headers_arrive() {
+	debian dpkg -i 'hwbp-*.deb'
+	assert_eq "$(debian dkms status)" "hwbp/$VERSION: added"
+	need_headers
+	assert_match "$(debian dkms status)" "^hwbp/$VERSION, .*: installed\$"
+	debian dpkg --purge hwbp-dkms hwbp-tools
+	assert_nothing_left
+}
+
+test_package() {
+	need_headers
+	debian dpkg -i 'hwbp-*.deb'
+	assert_eq "$(find /debian/usr -name 'hwbp_test*')" "" "the test driver"
+	assert_counts_reads 'hwbp-trigger version -n 10'
+	debian dpkg --remove hwbp-dkms hwbp-tools
+	assert_nothing_left
+}
+
+test_clone() {
+	debian git clone -q hwbp.bundle clone
+	install_source ./clone
+}
+
+test_tarball() {
+	debian tar -xf hwbp-$VERSION.tar.gz
+	install_source ./hwbp-$VERSION
+}
+
+# assert_skipped DKMS_ARG...
+assert_skipped() {
+	assert_match "$(debian "dkms build hwbp/$VERSION $* 2>&1 || echo status \$?")" \
+		BUILD_EXCLUSIVE "dkms build $*"
+}
+
+test_unsuitable_kernels_are_skipped() {
+	need_headers
+	debian "tar -xf hwbp-$VERSION.tar.gz; dkms add ./hwbp-$VERSION"
+	debian "cp -a /usr/src/linux-headers-$RELEASE other"
+	assert_skipped -k $RELEASE/riscv64
+	assert_skipped -k 5.4.0 --kernelsourcedir /root/other
+	sed -i /^CONFIG_HAVE_HW_BREAKPOINT=/d /debian/root/other/.config
+	assert_skipped -k 6.12.0 --kernelsourcedir /root/other
+	debian "dkms remove hwbp/$VERSION --all; rm -r /usr/src/hwbp-$VERSION"
+}
