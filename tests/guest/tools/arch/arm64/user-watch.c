@@ -82,8 +82,9 @@ static void trace(pid_t child)
 	unsigned int stops = 0, masked = 0;
 	siginfo_t info;
 
-	if (waitpid(child, NULL, 0) != child)
-		err(1, "waitpid");
+	if (waitpid(child, NULL, 0) != child ||
+	    ptrace(PTRACE_SETOPTIONS, child, NULL, PTRACE_O_EXITKILL))
+		err(1, "waiting for the child");
 	set_watchpoint(child, true);
 	while (resume(child, PTRACE_CONT)) {
 		if (ptrace(PTRACE_GETSIGINFO, child, NULL, &info))

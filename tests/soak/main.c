@@ -1,0 +1,179 @@
+// SPDX-License-Identifier: GPL-2.0
+/* soak MODULE_DIR SEED SECONDS: starts the actors, and loads and unloads hwbp among them. */
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "soak.h"
+
+#define WRITERS		3
+#define REPORT_SECONDS	30
+#define ACTORS_MAX	256
+
+/* Every so many loads, hwbp stays for long enough to meet the slower actors. */
+#define LONG_STAY_EVERY	40
+#define LONG_STAY_CHECKS 40
+
+pthread_rwlock_t hwbp_lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
+pthread_rwlock_t driver_lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
+const char *module_dir;
+unsigned int nr_cpus;
+_Atomic uint64_t totals[TOTALS];
+
+static const char *const total_names[TOTALS] = {
+	[TOTAL_HITS] = "hits",
+	[TOTAL_CYCLES] = "load/unload cycles",
+	[TOTAL_EXACT] = "counts found exact",
+	[TOTAL_BOUNDED] = "counts within bounds, under traffic",
+	[TOTAL_GAPS] = "counts with a gap",
+	[TOTAL_ADDS] = "watches added and deleted",
+	[TOTAL_FULL] = "watches refused for lack of a slot",
+	[TOTAL_READERS] = "readers killed",
+	[TOTAL_HOTPLUGS] = "CPU hotplugs",
+	[TOTAL_PERF] = "perf watchpoints",
+	[TOTAL_PTRACE] = "ptrace watchpoints",
+	[TOTAL_TOGGLES] = "guard switches",
+	[TOTAL_RELOADS] = "reloads of the watched module",
+};
+
+static struct actor {
+	pthread_t thread;
+	void (*act)(unsigned int index);
+	unsigned int index;	/* among those of its kind */
+} actors[ACTORS_MAX];
+static unsigned int nr_actors, seed;
+static atomic_bool stopping;
+
+static void *actor_main(void *arg)
+{
+	const struct actor *actor = arg;
+
+	random_seed(seed, 1 + (actor - actors));
+	while (!stopping)
+		actor->act(actor->index);
+	return NULL;
+}
+
+static void start_actors(void (*act)(unsigned int index), unsigned int count)
+{
+	for (unsigned int index = 0; index < count; index++) {
+		struct actor *actor = &actors[nr_actors];
+
+		if (nr_actors++ == ACTORS_MAX)
+			fail("more than %d actors", ACTORS_MAX);
+		*actor = (struct actor){ .act = act, .index = index };
+		must(pthread_create(&actor->thread, NULL, actor_main, actor), "pthread_create");
+	}
+}
+
+static void load_hwbp(struct ledger *ledger)
+{
+	static const unsigned int buffer_kb[] = { 16, 64, 256 };
+	char parameters[256];
+	int error;
+
+	ledger->target = random_below(2) ? &shared_word : &shared_atomic;
+	snprintf(parameters, sizeof(parameters), "guard=%d buffer_kb=%u watch=%s:w,name=%s,%s",
+		 random_below(4) != 0, PICK(buffer_kb), ledger->target->watch, ledger->name,
+		 random_options());
+	do {
+		ledger_open(ledger);
+		error = load_module("hwbp", parameters);
+	} while (error == ENOSPC);
+	must(error, parameters);
+	ledger_opened(ledger);
+}
+
+/* With the accesses stopped, so that the ledger's bounds can meet. */
+static void settle(struct ledger *ledger)
+{
+	pthread_rwlock_wrlock(&driver_lock);
+	totals[TOTAL_HITS] += ledger_check(ledger);
+	ledger_open(ledger);
+	must_write(HWBP "/control", "reset %s\n", ledger->name);
+	ledger_opened(ledger);
+	pthread_rwlock_unlock(&driver_lock);
+}
+
+/* Called, and returns, with hwbp_lock held for writing. */
+static void cycle(void)
+{
+	unsigned int checks = random_below(LONG_STAY_EVERY) ? 1 : LONG_STAY_CHECKS;
+	struct ledger ledger = { .name = "main" };
+
+	load_hwbp(&ledger);
+	pthread_rwlock_unlock(&hwbp_lock);
+	settle(&ledger);
+	while (checks--) {
+		nap(300);
+		ledger_check(&ledger);
+	}
+	pthread_rwlock_wrlock(&hwbp_lock);
+	settle(&ledger);
+	unload_module("hwbp");
+	totals[TOTAL_CYCLES]++;
+}
+
+static void stop_actors(void)
+{
+	stopping = true;
+	/* Some are waiting for hwbp. */
+	must(load_module("hwbp", ""), "loading hwbp");
+	pthread_rwlock_unlock(&hwbp_lock);
+	for (unsigned int i = 0; i < nr_actors; i++)
+		must(pthread_join(actors[i].thread, NULL), "pthread_join");
+	unload_module("hwbp");
+}
+
+static unsigned int seconds(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec;
+}
+
+int main(int argc, char **argv)
+{
+	unsigned int start = seconds(), reported = start, duration;
+
+	if (argc != 4)
+		fail("usage: soak MODULE_DIR SEED SECONDS");
+	module_dir = argv[1];
+	seed = strtoul(argv[2], NULL, 10);
+	duration = strtoul(argv[3], NULL, 10);
+	nr_cpus = sysconf(_SC_NPROCESSORS_ONLN);
+	random_seed(seed, 0);
+	setlinebuf(stdout);
+	printf("soak: SEED=%u, %u s, %u CPUs\n", seed, duration, nr_cpus);
+
+	pthread_rwlock_wrlock(&hwbp_lock);
+	start_actors(make_traffic, nr_cpus);
+	start_actors(use_a_watch, WRITERS);
+	start_actors(read_events, 2);
+	start_actors(toggle_guard, 1);
+	start_actors(reload_driver, 1);
+	start_actors(hotplug_a_cpu, 1);
+	start_actors(hold_perf_slot, 1);
+	start_actors(hold_ptrace_slot, 1);
+
+	while (seconds() - start < duration) {
+		cycle();
+		if (seconds() - reported >= REPORT_SECONDS) {
+			reported = seconds();
+			printf("soak: %u s, %" PRIu64 " hits, %" PRIu64 " cycles\n",
+			       reported - start, totals[TOTAL_HITS], totals[TOTAL_CYCLES]);
+		}
+	}
+	stop_actors();
+
+	for (unsigned int i = 0; i < TOTALS; i++)
+		printf("%10" PRIu64 "  %s\n", totals[i], total_names[i]);
+	if (!totals[TOTAL_HITS] || !totals[TOTAL_EXACT])
+		fail("no count was ever checked");
+	puts("soak: passed");
+	return EXIT_SUCCESS;
+}
