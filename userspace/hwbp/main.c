@@ -13,6 +13,7 @@ struct command {
 };
 
 static const struct command commands[] = {
+	{ "doctor", cmd_doctor, "tell whether debugging and tracing can be trusted here" },
 	{}
 };
 
