@@ -20,14 +20,18 @@ test_without_the_module() {
 	reports '^ok 1 setup # hwbp is not loaded' \
 		"^ok 2 firing # a .* fires? on CPU $cpus(;|\$)" \
 		"$livelock" \
-		'^ok 5 sample-ip # 8 samples .* are in kernel text and mode$' \
-		'^ok 6 call-chain # all [0-9]+ frames resolve, and comm_write is among them$' \
 		'^ok 8 coresight # SKIP there is no cs_etm PMU$' \
 		"^# [0-9] passed, $status failed, [0-9] skipped\$"
 	if [ "$CPUS" = 1 ]; then
 		reports '^ok 4 accounting # SKIP the miscount takes two CPUs'
 	else
 		reports "^ok 4 accounting # .* one event fits on each of $CPUS CPUs\$"
+	fi
+	if has_config EVENT_TRACING; then
+		reports '^ok 5 sample-ip # 8 samples .* are in kernel text and mode$' \
+			'^ok 6 call-chain # all [0-9]+ frames resolve, and comm_write is among them$'
+	else
+		reports '^ok 5 sample-ip # SKIP tracefs' '^ok 6 call-chain # SKIP tracefs'
 	fi
 	if has_config JUMP_LABEL; then
 		reports "^ok 7 text-poke # 16 of 16 samples arrived; .* emits ${poke}text-poke"
@@ -42,6 +46,7 @@ test_without_the_module() {
 }
 
 test_json() {
+	need_config EVENT_TRACING
 	doctor 0 --json coresight sample-ip
 	assert_eq "$OUTPUT" "$(tr -d '\n' <<-END
 		{"kernel":"$(uname -r)","machine":"$(uname -m)","checks":[
@@ -66,6 +71,7 @@ test_usage() {
 }
 
 test_mounts_are_its_own() {
+	need_config EVENT_TRACING
 	defer "mount -t tracefs tracefs $TRACING"
 	umount "$TRACING"
 	cat /proc/mounts >before
@@ -90,6 +96,7 @@ test_hidden_addresses() {
 }
 
 test_cut_call_chain() {
+	need_config EVENT_TRACING
 	with_setting /proc/sys/kernel/perf_event_max_stack 1
 	doctor 1 --json call-chain
 	reports '"result":"fail"' '"failed":1' \

@@ -20,7 +20,6 @@ test_each_restriction() {
 
 	echo confidentiality >$security/lockdown
 	umount $security
-	doctor 1
-	reports "^# setup: cause: lockdown is 'confidentiality'" '^not ok 1 setup' \
-		'^ok 5 sample-ip # SKIP tracefs .*: Operation not permitted$' '^ok 8 '
+	doctor 1 setup
+	reports "^# setup: cause: lockdown is 'confidentiality'" '^not ok 1 setup'
 }
