@@ -13,6 +13,11 @@ struct command {
 };
 
 static const struct command commands[] = {
+	{ "watch", cmd_watch, "show hits as they come, then who made them" },
+	{ "add", cmd_add, "arm watches and leave them" },
+	{ "del", cmd_del, "delete watches" },
+	{ "stats", cmd_stats, "show the watches' counters" },
+	{ "report", cmd_report, "show who has hit the watches" },
 	{ "doctor", cmd_doctor, "tell whether debugging and tracing can be trusted here" },
 	{}
 };

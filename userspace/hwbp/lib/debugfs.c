@@ -153,16 +153,21 @@ char *module_try_read(const char *name)
 	return text;
 }
 
+static void explain_failure(const char *name)
+{
+	const int err = errno;
+
+	print_error("%s/%s: %s", module_dir, name, strerror(err));
+	if (err == EPERM || err == EACCES)
+		explain_denial();
+}
+
 char *module_read(const char *name)
 {
 	char *text = module_try_read(name);
-	int err = errno;
 
-	if (!text) {
-		print_error("%s/%s: %s", module_dir, name, strerror(err));
-		if (err == EPERM || err == EACCES)
-			explain_denial();
-	}
+	if (!text)
+		explain_failure(name);
 	return text;
 }
 
@@ -200,19 +205,34 @@ void show_refusal(const char *command, int err)
 	free(log);
 }
 
+int control_open(void)
+{
+	int fd = module_open("control", O_WRONLY);
+
+	if (fd < 0)
+		explain_failure("control");
+	return fd;
+}
+
+int control_try(int fd, const char *command)
+{
+	char *line = xasprintf("%s\n", command);
+	const int err = write(fd, line, strlen(line)) < 0 ? -errno : 0;
+
+	free(line);
+	return err;
+}
+
 int control_send(int fd, const char *command)
 {
-	char *line;
 	int err;
 
 	if (strpbrk(command, "\r\n")) {
 		print_error("'%s' is more than one line", command);
 		return -EINVAL;
 	}
-	line = xasprintf("%s\n", command);
-	err = write(fd, line, strlen(line)) < 0 ? errno : 0;
-	free(line);
+	err = control_try(fd, command);
 	if (err)
-		show_refusal(command, err);
-	return -err;
+		show_refusal(command, -err);
+	return err;
 }

@@ -35,6 +35,12 @@ char *module_read(const char *name);
  */
 int control_send(int fd, const char *command);
 
+/* The same, but it prints nothing. @command must be one line. */
+int control_try(int fd, const char *command);
+
+/* Open `control` for writing. On failure it says why and returns -1. */
+int control_open(void);
+
 /* Show why the module answered @command, written to any of its files, with -@err. */
 void show_refusal(const char *command, int err);
 

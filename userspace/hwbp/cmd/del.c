@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <unistd.h>
+
+#include "../commands.h"
+#include "../lib/debugfs.h"
+#include "../lib/util.h"
+#include "../view/objects.h"
+#include "options.h"
+
+static int delete_all(const struct counters_list *list, enum format format)
+{
+	const int control = control_open();
+	int status = EXIT_SUCCESS;
+
+	if (control < 0)
+		return EXIT_FAILURE;
+	for (size_t i = 0; i < list->count; i++) {
+		char *command = xasprintf("del %s", list->watches[i].name);
+
+		if (control_send(control, command))
+			status = EXIT_FAILURE;
+		else if (format == FORMAT_JSON)
+			json_print(stdout, counters_object("deleted", &list->watches[i]));
+		free(command);
+	}
+	close(control);
+	return status;
+}
+
+static int del(const struct options *options, void *unused)
+{
+	struct counters_list list;
+	int status;
+
+	if (!options->argument_count)
+		return usage_error("del", "name a watch, or 'all'");
+	if (module_connect(MODULE_LOADED) ||
+	    counters_list_read(&list, options->arguments, options->argument_count))
+		return EXIT_FAILURE;
+	status = delete_all(&list, options->format);
+	counters_list_free(&list);
+	return status;
+}
+
+int cmd_del(int argc, char **argv)
+{
+	static const struct usage usage = {
+		.name = "del",
+		.arguments = "NAME...",
+		.description = "Delete watches; 'all' stands for every one. If a name is unknown, none goes.",
+		.takes = TAKES(JSON),
+	};
+
+	return run_with_options(&usage, argc, argv, del, NULL);
+}

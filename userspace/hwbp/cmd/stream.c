@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "../lib/debugfs.h"
+#include "../lib/util.h"
+#include "../view/hit.h"
+#include "../view/objects.h"
+#include "stream.h"
+
+#define DISCARD_SECONDS	5
+
+static void show(struct stream *stream, const struct event *event)
+{
+	const char *name = record_find(&event->record, "watch");
+	const struct counters *watch = name ? counters_list_find(stream->watches, name) : NULL;
+
+	if (event->kind == EVENT_UNKNOWN || (name && !watch))
+		return;
+	stream->shown += event->kind == EVENT_HIT;
+	if (stream->format == FORMAT_JSON)
+		json_print(stdout, event_object(event));
+	else
+		event_print(stdout, event, watch);
+}
+
+static bool is_foreign(const struct stream *stream, const struct event *event)
+{
+	const char *name = record_text(&event->record, "watch");
+
+	return event->kind == EVENT_HIT && !counters_list_find(stream->watches, name);
+}
+
+static void take_lines(struct stream *stream)
+{
+	char *line = stream->buffer, *end;
+	size_t left = stream->filled;
+
+	while ((end = memchr(line, '\n', left))) {
+		struct event event;
+
+		*end++ = '\0';
+		event_parse(&event, line);
+		stream->foreign += is_foreign(stream, &event);
+		if (stream->watches->count)
+			show(stream, &event);
+		record_free(&event.record);
+		left -= end - line;
+		line = end;
+	}
+	/* No event is as long as the buffer. */
+	stream->filled = left == sizeof(stream->buffer) ? 0 : left;
+	memmove(stream->buffer, line, stream->filled);
+}
+
+bool stream_pump(struct stream *stream)
+{
+	ssize_t got;
+
+	if (stream->fd < 0)
+		return false;
+	got = read(stream->fd, stream->buffer + stream->filled,
+		   sizeof(stream->buffer) - stream->filled);
+	if (got < 0 && errno != EAGAIN && errno != EINTR) {
+		print_warning("cannot read events: %s; only the summary will be shown",
+			      strerror(errno));
+		stream_close(stream);
+	}
+	if (got <= 0)
+		return false;
+
+	stream->filled += got;
+	take_lines(stream);
+	fflush(stdout);
+	return true;
+}
+
+void stream_open(struct stream *stream)
+{
+	stream->fd = module_open("events", O_RDONLY | O_NONBLOCK);
+	if (stream->fd < 0 || flock(stream->fd, LOCK_EX | LOCK_NB)) {
+		if (errno == EWOULDBLOCK)
+			print_warning("another 'hwbp watch' is reading the events, so this one shows only the summary");
+		else
+			print_warning("cannot read events: %s; only the summary will be shown",
+				      strerror(errno));
+		stream_close(stream);
+		return;
+	}
+
+	/* Another watch may fill it as fast as we read. */
+	for (const double end = now() + DISCARD_SECONDS; now() < end && stream_pump(stream);)
+		;
+}
+
+void stream_close(struct stream *stream)
+{
+	if (stream->fd >= 0)
+		close(stream->fd);
+	stream->fd = -1;
+}

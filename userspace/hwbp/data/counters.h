@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The watches that exist, and `watches/NAME/stats`. */
+#ifndef HWBP_DATA_COUNTERS_H
+#define HWBP_DATA_COUNTERS_H
+
+#include <stdbool.h>
+
+#include "record.h"
+
+struct counters {
+	char *name;
+	struct record record;
+	struct record *cpus;	/* the table's rows, under its headings in lower case */
+	size_t cpu_count;
+	char *text;
+};
+
+struct counters_list {
+	struct counters *watches;
+	size_t count;
+};
+
+/* It takes over @text. */
+void counters_parse(struct counters *counters, const char *name, char *text);
+
+/* Prints nothing: false if the watch is not there. */
+bool counters_read(struct counters *counters, const char *name);
+void counters_free(struct counters *counters);
+
+bool counters_in_state(const struct counters *counters, const char *state);
+
+/* Whether every access since the watch was added is among its hits. */
+bool counters_exact(const struct counters *counters);
+
+/* The named watches, or all if there is no name or one is "all". Returns 0, or -1 after saying why. */
+int counters_list_read(struct counters_list *list, char * const *names, size_t count);
+const struct counters *counters_list_find(const struct counters_list *list, const char *name);
+void counters_list_free(struct counters_list *list);
+
+#endif

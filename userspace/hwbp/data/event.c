@@ -1,0 +1,34 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "../lib/text.h"
+#include "../lib/util.h"
+#include "event.h"
+
+void hit_parse(struct record *hit, char *line)
+{
+	char *comm;
+
+	record_read_words(hit, line);
+	comm = record_find(hit, "comm");
+	if (comm)
+		text_unescape(comm);
+}
+
+void event_parse(struct event *event, char *line)
+{
+	static char time_key[] = "time";
+	struct record *record = &event->record;
+	char *time = text_next_word(&line);
+
+	*event = (struct event){ .kind = EVENT_UNKNOWN };
+	if (!time)
+		return;
+	*APPEND(record->pairs, record->count) = (struct pair){ time_key, time };
+	hit_parse(record, line);
+
+	if (record_find(record, "lost"))
+		event->kind = EVENT_LOST;
+	else if (record_find(record, "watch") && record_find(record, "gap"))
+		event->kind = EVENT_GAP;
+	else if (record_find(record, "watch") && record_find(record, "access"))
+		event->kind = EVENT_HIT;
+}

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A line of `events`. */
+#ifndef HWBP_DATA_EVENT_H
+#define HWBP_DATA_EVENT_H
+
+#include "record.h"
+
+enum event_kind { EVENT_HIT, EVENT_LOST, EVENT_GAP, EVENT_UNKNOWN };
+
+struct event {
+	enum event_kind kind;
+	struct record record;	/* with "time" first, and "comm" decoded */
+};
+
+/* It points into @line. Free it with record_free(). */
+void event_parse(struct event *event, char *line);
+
+/* For the last hit of a site, which has the same keys. */
+void hit_parse(struct record *hit, char *line);
+
+#endif

@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <string.h>
+
+#include "../lib/text.h"
+#include "../lib/util.h"
+#include "record.h"
+
+static void add_pair(struct record *record, char *text, char separator)
+{
+	char *at = strchr(text, separator);
+
+	if (!at)
+		return;
+	*at = '\0';
+	*APPEND(record->pairs, record->count) = (struct pair){ text, text_trim(at + 1) };
+}
+
+void record_read_words(struct record *record, char *line)
+{
+	char *word;
+
+	while ((word = text_next_word(&line)))
+		add_pair(record, word, '=');
+}
+
+void record_read_lines(struct record *record, char **cursor)
+{
+	char *line;
+
+	while ((line = text_next_line(cursor)) && *line)
+		add_pair(record, line, ':');
+}
+
+void record_free(struct record *record)
+{
+	free(record->pairs);
+	*record = (struct record){};
+}
+
+char *record_find(const struct record *record, const char *key)
+{
+	for (size_t i = 0; i < record->count; i++) {
+		if (!strcmp(record->pairs[i].key, key))
+			return record->pairs[i].value;
+	}
+	return NULL;
+}
+
+const char *record_text(const struct record *record, const char *key)
+{
+	return record_find(record, key) ?: "?";
+}
+
+uint64_t record_number(const struct record *record, const char *key)
+{
+	uint64_t value = 0;
+
+	parse_u64(record_text(record, key), 0, &value);
+	return value;
+}

@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* `watches/NAME/sites`. */
+#ifndef HWBP_DATA_SITES_H
+#define HWBP_DATA_SITES_H
+
+#include <stdbool.h>
+
+#include "../symbols/debuginfo.h"
+#include "record.h"
+
+struct frame {
+	uint64_t address;
+	const char *text;	/* as the module wrote it */
+	char *function;		/* NULL for a bare address */
+	uint64_t offset;
+	char *module;		/* NULL for the kernel itself */
+	bool unloaded;
+	struct source source;	/* once sites_add_sources() has found it */
+};
+
+struct site {
+	uint64_t hits;
+	struct record last;	/* its last hit */
+	struct frame *frames;	/* the pc, then the callers */
+	size_t depth;
+};
+
+struct sites {
+	struct site *sites;
+	size_t count;
+	uint64_t unplaced;	/* kept hits that found the table full */
+	uint64_t total;		/* of all sites' hits, and those */
+	bool full;
+	char *text;
+};
+
+/* It takes over @text. */
+void sites_parse(struct sites *sites, char *text);
+
+/* Prints nothing: false if the watch is not there. */
+bool sites_read(struct sites *sites, const char *name);
+void sites_free(struct sites *sites);
+
+/* Look up the file and line of each frame, where there is DWARF for it. */
+void sites_add_sources(struct sites *sites);
+
+#endif

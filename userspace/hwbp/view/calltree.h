@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Sites, merged by the frames that they share. */
+#ifndef HWBP_VIEW_CALLTREE_H
+#define HWBP_VIEW_CALLTREE_H
+
+#include <stdio.h>
+
+#include "../data/counters.h"
+#include "../data/sites.h"
+
+/* Each accessing instruction, most frequent first, over its callers. @depth 0 shows them all. */
+void calltree_print(FILE *out, const struct sites *sites, const struct counters *watch,
+		    size_t depth);
+
+/* "WATCH;outermost;...;innermost HITS", which flame graph tools read. */
+void folded_print(FILE *out, const struct sites *sites, const char *watch);
+
+#endif

@@ -1,0 +1,170 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <ctype.h>
+#include <inttypes.h>
+#include <string.h>
+
+#include "../lib/colour.h"
+#include "../lib/text.h"
+#include "../lib/util.h"
+#include "hit.h"
+
+#define VALUE_SIZE_MAX	32
+/* Beyond these, a number is more likely a pointer or a set of flags than a count or an errno. */
+#define DECIMAL_MAX	999999
+#define NEGATIVE_MAX	4095
+#define STRING_MIN	3
+/* Enough to get out of memcpy() and its like. The summary has the rest. */
+#define CALLERS_SHOWN	2
+
+/* Whether the little-endian @digits spell a string, which may be padded with NULs. */
+static bool spell(const char *digits, char string[VALUE_SIZE_MAX + 1])
+{
+	const size_t len = strlen(digits) / 2;
+
+	if (strlen(digits) % 2 || len < STRING_MIN || len > VALUE_SIZE_MAX)
+		return false;
+	for (size_t i = 0; i < len; i++) {
+		const char pair[] = { digits[2 * i], digits[2 * i + 1], '\0' };
+		uint64_t byte;
+
+		if (!parse_u64(pair, 16, &byte) || byte < ' ' || byte > '~')
+			return false;
+		string[len - 1 - i] = (char)byte;
+	}
+	string[len] = '\0';
+	return true;
+}
+
+char *value_text(const char *hex, uint64_t size)
+{
+	const char *digits = text_after(hex, "0x");
+	char string[VALUE_SIZE_MAX + 1];
+	uint64_t value;
+
+	if (!digits)
+		return text_printable(hex);
+	if (parse_u64(hex, 16, &value)) {
+		const uint64_t negated = size == 4 ? (uint32_t)-value : -value;
+
+		if (value < 10)
+			return xasprintf("%" PRIu64, value);
+		if (value <= DECIMAL_MAX)
+			return xasprintf("0x%" PRIx64 " (%" PRIu64 ")", value, value);
+		if ((size == 4 || size == 8) && negated <= NEGATIVE_MAX)
+			return xasprintf("%s (-%" PRIu64 ")", hex, negated);
+	}
+	if (spell(digits + strspn(digits, "0"), string))
+		return xasprintf("%s \"%s\"", hex, string);
+	return text_printable(hex);
+}
+
+char *duration_text(uint64_t ns)
+{
+	static const char * const units[] = { "us", "ms", "s" };
+	double amount = (double)ns / 1000;
+	size_t unit = 0;
+
+	for (; amount >= 1000 && unit < ARRAY_SIZE(units) - 1; unit++)
+		amount /= 1000;
+	return xasprintf("%.1f %s", amount, units[unit]);
+}
+
+static void print_value(FILE *out, const struct record *hit, const char *key)
+{
+	char *text = value_text(record_text(hit, key), record_number(hit, "size"));
+
+	colour_printf(out, COLOUR_BOLD, "%s", text);
+	free(text);
+}
+
+/* Say which bytes the values are, unless they are the whole watch. */
+static void print_part(FILE *out, const struct record *hit, const struct counters *watch)
+{
+	const uint64_t offset = record_number(hit, "addr") - record_number(&watch->record, "address");
+	const uint64_t length = record_number(&watch->record, "length");
+	const uint64_t size = record_number(hit, "size");
+
+	if (!size || size == length)
+		return;
+	if (offset >= length)
+		fprintf(out, " %s/%" PRIu64 ":", record_text(hit, "addr"), size);
+	else if (size == 1)
+		fprintf(out, " byte %" PRIu64 ":", offset);
+	else
+		fprintf(out, " bytes %" PRIu64 "-%" PRIu64 ":", offset, offset + size - 1);
+}
+
+static void print_access(FILE *out, const struct record *hit, const struct counters *watch)
+{
+	const char *access = record_text(hit, "access");
+	const bool reads = !strcmp(access, "r");
+
+	if (!strcmp(access, "x")) {
+		fputs("execute", out);
+		if (record_find(hit, "args"))
+			fprintf(out, " (%s)", record_find(hit, "args"));
+		return;
+	}
+
+	fputs(reads ? "read" : !strcmp(access, "w") ? "write" : "update", out);
+	if (!record_find(hit, "new"))
+		return;
+	print_part(out, hit, watch);
+	fputc(' ', out);
+	if (!reads) {
+		print_value(out, hit, "old");
+		fputs(" -> ", out);
+	}
+	print_value(out, hit, "new");
+}
+
+void hit_print(FILE *out, const struct record *hit, const struct counters *watch)
+{
+	const char *context = record_text(hit, "ctx");
+
+	print_access(out, hit, watch);
+	/* The task that an interrupt came upon is not the culprit. */
+	if (!strcmp(context, "task"))
+		fputs(" by ", out);
+	else
+		fprintf(out, " in a %s over ", context);
+	text_print(out, record_text(hit, "comm"));
+	fprintf(out, "[%s] on CPU %s", record_text(hit, "pid"), record_text(hit, "cpu"));
+}
+
+static void print_code(FILE *out, const struct record *hit)
+{
+	const char *caller = record_find(hit, "stack") ?: "";
+
+	fputs(", ", out);
+	colour_printf(out, COLOUR_CYAN, "%s", record_text(hit, "pc"));
+	for (int i = 0; i < CALLERS_SHOWN && *caller; i++) {
+		fprintf(out, " < %.*s", (int)strcspn(caller, "+;"), caller);
+		caller += strcspn(caller, ";");
+		caller += *caller == ';';
+	}
+}
+
+void event_print(FILE *out, const struct event *event, const struct counters *watch)
+{
+	const struct record *record = &event->record;
+	char *duration;
+
+	colour_printf(out, COLOUR_DIM, "%s ", record_text(record, "time"));
+	if (watch)
+		fprintf(out, "%s: ", watch->name);
+
+	if (event->kind == EVENT_HIT) {
+		hit_print(out, record, watch);
+		print_code(out, record);
+	} else if (event->kind == EVENT_GAP) {
+		duration = duration_text(record_number(record, "gap_ns"));
+		colour_printf(out, COLOUR_YELLOW, "off for %s on CPU %s (%s)", duration,
+			      record_text(record, "cpu"), record_text(record, "gap"));
+		free(duration);
+	} else {
+		colour_printf(out, COLOUR_YELLOW, "%s events did not fit the buffer of CPU %s",
+			      record_text(record, "lost"), record_text(record, "cpu"));
+	}
+	fputc('\n', out);
+}

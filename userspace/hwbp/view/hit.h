@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Hits and the other events, for people. */
+#ifndef HWBP_VIEW_HIT_H
+#define HWBP_VIEW_HIT_H
+
+#include <stdio.h>
+
+#include "../data/counters.h"
+#include "../data/event.h"
+
+/* One of the module's hex values, @size bytes wide, in the most telling way. To be freed. */
+char *value_text(const char *hex, uint64_t size);
+
+/* "write 0 -> 7 by sysctl[213] on CPU 1", without a newline. */
+void hit_print(FILE *out, const struct record *hit, const struct counters *watch);
+
+/* One line. @watch is NULL for an event that belongs to none. */
+void event_print(FILE *out, const struct event *event, const struct counters *watch);
+
+/* "1.5 ms". To be freed. */
+char *duration_text(uint64_t ns);
+
+#endif

@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <string.h>
+
+#include "../lib/util.h"
+#include "objects.h"
+
+struct json *typed_object(const char *type)
+{
+	struct json *object = json_new();
+
+	json_add_string(object, "type", type);
+	return object;
+}
+
+static void add_list(struct json *object, const struct pair *pair, const char *separator)
+{
+	struct json *array = json_add_array(object, pair->key);
+	char *copy = xstrdup(pair->value);
+
+	for (char *cursor = *copy ? copy : NULL; cursor;)
+		json_add_string(array, NULL, strsep(&cursor, separator));
+	free(copy);
+}
+
+/* A task may be called "7" or "?", and a key's type must not depend on that. */
+static bool is_always_text(const char *key)
+{
+	static const char * const keys[] = { "comm", "watch", "target", "rate", "cpus" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
+		if (!strcmp(key, keys[i]))
+			return true;
+	}
+	return false;
+}
+
+static void add_pair(struct json *object, const struct pair *pair)
+{
+	uint64_t number;
+
+	if (!strcmp(pair->key, "stack"))
+		add_list(object, pair, ";");
+	else if (!strcmp(pair->key, "args"))
+		add_list(object, pair, ",");
+	else if (!strcmp(pair->key, "time"))
+		json_add_double(object, pair->key, strtod(pair->value, NULL));
+	else if (is_always_text(pair->key))
+		json_add_string(object, pair->key, pair->value);
+	else if (parse_u64(pair->value, 10, &number))
+		json_add_u64(object, pair->key, number);
+	else
+		json_add_string(object, pair->key, strcmp(pair->value, "?") ? pair->value : NULL);
+}
+
+static void add_record(struct json *object, const struct record *record)
+{
+	for (size_t i = 0; i < record->count; i++)
+		add_pair(object, &record->pairs[i]);
+}
+
+struct json *event_object(const struct event *event)
+{
+	static const char * const types[] = {
+		[EVENT_HIT] = "hit",
+		[EVENT_LOST] = "lost",
+		[EVENT_GAP] = "gap",
+		[EVENT_UNKNOWN] = "unknown",
+	};
+	struct json *object = typed_object(types[event->kind]);
+
+	add_record(object, &event->record);
+	return object;
+}
+
+struct json *counters_object(const char *type, const struct counters *counters)
+{
+	struct json *object = typed_object(type);
+	struct json *cpus;
+
+	json_add_string(object, "watch", counters->name);
+	json_add_bool(object, "exact", counters_exact(counters));
+	add_record(object, &counters->record);
+	cpus = json_add_array(object, "per_cpu");
+	for (size_t i = 0; i < counters->cpu_count; i++)
+		add_record(json_add_object(cpus, NULL), &counters->cpus[i]);
+	return object;
+}
+
+static void add_position(struct json *object, const struct position *position)
+{
+	json_add_string(object, "file", position->file);
+	json_add_int(object, "line", position->line);
+}
+
+static void add_frame(struct json *object, const struct frame *frame)
+{
+	json_add_hex(object, "address", frame->address);
+	json_add_string(object, "function", frame->function);
+	json_add_u64(object, "offset", frame->offset);
+	json_add_string(object, "module", frame->module);
+	if (frame->unloaded)
+		json_add_bool(object, "unloaded", true);
+	if (frame->source.own.file)
+		add_position(object, &frame->source.own);
+	if (frame->source.inlined) {
+		struct json *inlined = json_add_object(object, "inlined");
+
+		json_add_string(inlined, "function", frame->source.inlined);
+		add_position(inlined, &frame->source.inner);
+	}
+}
+
+static void add_site(struct json *object, const struct site *site)
+{
+	struct json *last, *frames;
+
+	json_add_u64(object, "hits", site->hits);
+	last = json_add_object(object, "last");
+	for (size_t i = 0; i < site->last.count; i++) {
+		if (strcmp(site->last.pairs[i].key, "hits") != 0)
+			add_pair(last, &site->last.pairs[i]);
+	}
+	frames = json_add_array(object, "frames");
+	for (size_t i = 0; i < site->depth; i++)
+		add_frame(json_add_object(frames, NULL), &site->frames[i]);
+}
+
+void object_add_sites(struct json *object, const struct sites *sites)
+{
+	struct json *array;
+
+	json_add_bool(object, "full", sites->full);
+	json_add_u64(object, "unplaced", sites->unplaced);
+	array = json_add_array(object, "sites");
+	for (size_t i = 0; i < sites->count; i++)
+		add_site(json_add_object(array, NULL), &sites->sites[i]);
+}

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The module's data as JSON objects, each with a "type". docs/cli.md lists their keys. */
+#ifndef HWBP_VIEW_OBJECTS_H
+#define HWBP_VIEW_OBJECTS_H
+
+#include "../data/counters.h"
+#include "../data/event.h"
+#include "../data/sites.h"
+#include "../lib/json.h"
+
+struct json *typed_object(const char *type);
+struct json *event_object(const struct event *event);
+struct json *counters_object(const char *type, const struct counters *counters);
+void object_add_sites(struct json *object, const struct sites *sites);
+
+#endif

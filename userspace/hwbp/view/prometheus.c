@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <inttypes.h>
+#include <string.h>
+
+#include "../lib/util.h"
+#include "prometheus.h"
+
+#define NS_PER_SECOND	1000000000
+
+static void print_family(FILE *out, const char *name, const char *type, const char *help)
+{
+	fprintf(out, "# HELP hwbp_%s %s\n# TYPE hwbp_%s %s\n", name, help, name, type);
+}
+
+static void print_label(FILE *out, const char *before, const char *name, const char *value)
+{
+	fprintf(out, "%s%s=\"", before, name);
+	for (; *value; value++) {
+		if (*value == '"' || *value == '\\')
+			fputc('\\', out);
+		fputc(*value, out);
+	}
+	fputc('"', out);
+}
+
+/* The caller adds any other labels, then "} VALUE". */
+static void begin_sample(FILE *out, const char *name, const struct counters *watch)
+{
+	fprintf(out, "hwbp_%s", name);
+	print_label(out, "{", "watch", watch->name);
+}
+
+static void print_states(FILE *out, const struct counters_list *list)
+{
+	static const char * const states[] = {
+		"armed", "partial", "throttled", "disabled", "pending", "done",
+	};
+
+	/* No address: /metrics is open to many who must not learn where KASLR put the kernel. */
+	print_family(out, "watch_state", "gauge", "1 for the state that the watch is in.");
+	for (size_t i = 0; i < list->count; i++) {
+		for (size_t j = 0; j < ARRAY_SIZE(states); j++) {
+			begin_sample(out, "watch_state", &list->watches[i]);
+			print_label(out, ",", "state", states[j]);
+			fprintf(out, "} %d\n", counters_in_state(&list->watches[i], states[j]));
+		}
+	}
+}
+
+static void print_counters(FILE *out, const struct counters_list *list)
+{
+	static const struct {
+		const char *key, *name, *help;
+	} counters[] = {
+		{ "hits", "hits_total", "Accesses seen." },
+		{ "kept", "kept_total", "Hits that passed the filters." },
+		{ "filtered", "filtered_total", "Hits that the filters dropped." },
+		{ "emulated", "emulated_total", "Hits passed by emulation." },
+		{ "stepped", "stepped_total", "Hits passed by a step." },
+		{ "deferred", "deferred_total", "Hits passed by a deferred re-arm." },
+		{ "lost", "lost_total", "Kept hits that did not fit the event buffer." },
+		{ "gaps", "gaps_total", "Times that the watch was off. At 0 the hits are exact." },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(counters); i++) {
+		print_family(out, counters[i].name, "counter", counters[i].help);
+		for (size_t j = 0; j < list->count; j++) {
+			begin_sample(out, counters[i].name, &list->watches[j]);
+			fprintf(out, "} %" PRIu64 "\n",
+				record_number(&list->watches[j].record, counters[i].key));
+		}
+	}
+
+	print_family(out, "gap_seconds_total", "counter", "Time for which the watch was off.");
+	for (size_t i = 0; i < list->count; i++) {
+		const uint64_t ns = record_number(&list->watches[i].record, "gap_ns");
+
+		begin_sample(out, "gap_seconds_total", &list->watches[i]);
+		fprintf(out, "} %" PRIu64 ".%09" PRIu64 "\n", ns / NS_PER_SECOND, ns % NS_PER_SECOND);
+	}
+}
+
+static void print_guard(FILE *out, const struct record *guard)
+{
+	print_family(out, "guard_on", "gauge", "1 if the guard for stock perf is on.");
+	fprintf(out, "hwbp_guard_on %d\n", !strcmp(record_text(guard, "state"), "on"));
+	print_family(out, "guard_hits_total", "counter", "Hits of other tools that were guarded.");
+	fprintf(out, "hwbp_guard_hits_total %" PRIu64 "\n", record_number(guard, "hits"));
+	print_family(out, "guard_unguarded_total", "counter", "Such hits that could not be guarded.");
+	fprintf(out, "hwbp_guard_unguarded_total %" PRIu64 "\n", record_number(guard, "unguarded"));
+}
+
+void prometheus_print(FILE *out, const struct counters_list *list, const struct record *guard)
+{
+	print_family(out, "module_loaded", "gauge", "1 if the hwbp module is loaded.");
+	fprintf(out, "hwbp_module_loaded %d\n", !!list);
+	if (list && list->count) {
+		print_states(out, list);
+		print_counters(out, list);
+	}
+	if (guard->count)
+		print_guard(out, guard);
+}

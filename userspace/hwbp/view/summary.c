@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <inttypes.h>
+#include <string.h>
+
+#include "../lib/colour.h"
+#include "../lib/util.h"
+#include "calltree.h"
+#include "hit.h"
+#include "objects.h"
+#include "summary.h"
+
+bool summary_read(struct summary *summary, const char *name)
+{
+	*summary = (struct summary){};
+	/* In this order, "exact" holds for the sites too. */
+	if (sites_read(&summary->sites, name) && counters_read(&summary->counters, name))
+		return true;
+	summary_free(summary);
+	print_error("the watch %s has been deleted, and what it saw with it", name);
+	return false;
+}
+
+void summary_free(struct summary *summary)
+{
+	counters_free(&summary->counters);
+	sites_free(&summary->sites);
+}
+
+static void print_exactness(FILE *out, const struct counters *watch)
+{
+	const uint64_t gaps = record_number(&watch->record, "gaps");
+	char *duration;
+
+	if (counters_exact(watch)) {
+		colour_printf(out, COLOUR_GREEN, "exact");
+		return;
+	}
+	duration = duration_text(record_number(&watch->record, "gap_ns"));
+	colour_printf(out, COLOUR_RED, "not exact");
+	if (gaps)
+		fprintf(out, " (the watch was off %" PRIu64 " time%s, for %s in all)", gaps,
+			gaps == 1 ? "" : "s", duration);
+	free(duration);
+}
+
+static void print_headline(FILE *out, const struct counters *watch)
+{
+	const struct record *record = &watch->record;
+	const uint64_t hits = record_number(record, "hits");
+
+	colour_printf(out, COLOUR_BOLD, "%s: %" PRIu64 " hit%s", watch->name, hits,
+		      hits == 1 ? "" : "s");
+	fputs(", ", out);
+	print_exactness(out, watch);
+	if (record_number(record, "filtered"))
+		fprintf(out, "; %s kept, %s filtered out", record_text(record, "kept"),
+			record_text(record, "filtered"));
+
+	if (counters_in_state(watch, "done"))
+		fputs("; it stopped at its limit", out);
+	else if (counters_in_state(watch, "pending"))
+		fputs("; its module is not loaded", out);
+	else if (!counters_in_state(watch, "armed"))
+		fprintf(out, "; it is %s now", record_text(record, "state"));
+	fputc('\n', out);
+
+	/* A deferred hit is a gap, and is the only other kind that a watch makes by itself. */
+	if (record_number(record, "gaps") > record_number(record, "deferred") &&
+	    strcmp(record_text(record, "rate"), "off") != 0)
+		fprintf(out, "  above %s hits a second a CPU is throttled: see the rate option\n",
+			record_text(record, "rate"));
+	if (hits && !strcmp(record_text(record, "record"), "count"))
+		fputs("  record=count keeps no sites\n", out);
+}
+
+void summary_print(FILE *out, struct summary *summary, enum format format, size_t depth)
+{
+	if (format == FORMAT_FOLDED) {
+		if (!counters_exact(&summary->counters))
+			print_warning("the counts of %s are not exact", summary->counters.name);
+		folded_print(out, &summary->sites, summary->counters.name);
+		return;
+	}
+
+	sites_add_sources(&summary->sites);
+	if (format == FORMAT_JSON) {
+		struct json *object = counters_object("summary", &summary->counters);
+
+		object_add_sites(object, &summary->sites);
+		json_print(out, object);
+	} else {
+		print_headline(out, &summary->counters);
+		calltree_print(out, &summary->sites, &summary->counters, depth);
+	}
+}
+
+void watch_print(FILE *out, const struct counters *watch)
+{
+	const struct record *record = &watch->record;
+	const char *access = record_text(record, "access");
+	const char *target = record_text(record, "target");
+	const char *address = record_text(record, "address");
+	const uint64_t length = record_number(record, "length");
+
+	if (counters_in_state(watch, "pending")) {
+		fprintf(out, "%s: waiting for the module of %s to be loaded\n", watch->name, target);
+		return;
+	}
+
+	fprintf(out, "%s: watching ", watch->name);
+	if (!strcmp(access, "x"))
+		fputs("the instruction", out);
+	else
+		fprintf(out, "%s %" PRIu64 " byte%s",
+			!strcmp(access, "r") ? "reads of" :
+			!strcmp(access, "w") ? "writes to" : "reads and writes of",
+			length, length == 1 ? "" : "s");
+	fprintf(out, " at %s", address);
+	if (strcmp(target, address) != 0 && strcmp(target, watch->name) != 0)
+		fprintf(out, " (%s)", target);
+	fputc('\n', out);
+}

@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What a watch has seen: the end of `hwbp watch`, and all of `hwbp report`. */
+#ifndef HWBP_VIEW_SUMMARY_H
+#define HWBP_VIEW_SUMMARY_H
+
+#include <stdio.h>
+
+#include "../data/counters.h"
+#include "../data/sites.h"
+
+enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_FOLDED, FORMAT_PROMETHEUS };
+
+struct summary {
+	struct counters counters;
+	struct sites sites;
+};
+
+/* Returns false, after saying so, if the watch has gone. */
+bool summary_read(struct summary *summary, const char *name);
+void summary_free(struct summary *summary);
+
+/* @depth limits the frames of the text form. */
+void summary_print(FILE *out, struct summary *summary, enum format format, size_t depth);
+
+/* One line on what a new watch watches. */
+void watch_print(FILE *out, const struct counters *watch);
+
+#endif
