@@ -17,7 +17,6 @@ EXPORT_SYMBOL_GPL(hwbp_test_atomic);
 u8 hwbp_test_buffer[HWBP_TEST_BUFFER_SIZE] __aligned(HWBP_TEST_BUFFER_SIZE);
 EXPORT_SYMBOL_GPL(hwbp_test_buffer);
 
-extern u32 hwbp_test_init_word;
 u32 hwbp_test_init_word ____cacheline_aligned;
 EXPORT_SYMBOL_GPL(hwbp_test_init_word);
 

@@ -27,7 +27,6 @@ struct hwbp_test_port {
 	} queue[4];
 };
 
-extern struct hwbp_test_port hwbp_test_port;
 struct hwbp_test_port hwbp_test_port ____cacheline_aligned;
 EXPORT_SYMBOL_GPL(hwbp_test_port);
 
@@ -70,7 +69,6 @@ struct hwbp_test_ledger {
 	u32 balance;
 };
 
-extern struct hwbp_test_ledger hwbp_test_ledger;
 struct hwbp_test_ledger hwbp_test_ledger ____cacheline_aligned;
 EXPORT_SYMBOL_GPL(hwbp_test_ledger);
 

@@ -77,9 +77,11 @@ struct hwbp_test_part {
 		.release = single_release,					\
 	}
 
-extern u32 hwbp_test_word;
+extern u32 hwbp_test_word, hwbp_test_init_word;
 extern atomic_t hwbp_test_atomic;
 extern u8 hwbp_test_buffer[HWBP_TEST_BUFFER_SIZE];
+extern struct hwbp_test_port hwbp_test_port;
+extern struct hwbp_test_ledger hwbp_test_ledger;
 
 const struct hwbp_test_scenario *hwbp_test_find_scenario(const char *name);
 

@@ -100,6 +100,7 @@ static int naive_show(struct seq_file *m, void *unused)
 	mutex_unlock(&naive_lock);
 	return 0;
 }
+
 HWBP_TEST_FILE(naive);
 
 static int naive_init(struct dentry *dir)

@@ -101,6 +101,7 @@ static int slots_show(struct seq_file *m, void *unused)
 	mutex_unlock(&held_lock);
 	return 0;
 }
+
 HWBP_TEST_FILE(slots);
 
 static int slots_init(struct dentry *dir)

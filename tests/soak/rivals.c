@@ -66,7 +66,7 @@ void hold_perf_slot(unsigned int index)
 		close(fd);
 		totals[TOTAL_PERF]++;
 	} else if (errno != ENOSPC && errno != ENODEV && errno != EPERM) {
-		/* The others: the CPU is offline; this architecture's perf cannot watch the kernel. */
+		/* ENODEV: the CPU is offline. EPERM: on 32-bit ARM, perf cannot do this. */
 		must(errno, "perf_event_open");
 	}
 	pthread_rwlock_unlock(&driver_lock);

@@ -59,8 +59,8 @@ void unload_module(const char *name);
 
 /* ledger.c: what was done to a target, against what a watch says. */
 struct target {
-	char watch[48];			/* TARGET/LEN */
-	_Atomic uint64_t begun, done;	/* accesses */
+	char watch[48];				/* TARGET/LEN */
+	atomic_uint_least64_t begun, done;	/* accesses */
 };
 
 /* A watch started to count at some time between two readings of its target. */

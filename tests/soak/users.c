@@ -35,7 +35,7 @@ const char *random_options(void)
 }
 
 /* Returns false if there is no slot for it. */
-static bool add(struct ledger *ledger)
+static bool add_watch(struct ledger *ledger)
 {
 	int error;
 
@@ -49,7 +49,7 @@ static bool add(struct ledger *ledger)
 	return !error;
 }
 
-static void reset(struct ledger *ledger)
+static void reset_watch(struct ledger *ledger)
 {
 	ledger_open(ledger);
 	must_write(CONTROL, "reset %s\n", ledger->name);
@@ -95,7 +95,7 @@ void use_a_watch(unsigned int index)
 
 	nap(500);
 	pthread_rwlock_rdlock(&hwbp_lock);
-	if (add(&ledger)) {
+	if (add_watch(&ledger)) {
 		do {
 			access_target(&own, poke, 1 + random_below(100));
 			if (!random_below(8))
@@ -105,7 +105,7 @@ void use_a_watch(unsigned int index)
 			totals[TOTAL_HITS] += ledger_check(&ledger);
 			again = !random_below(3);
 			if (again)
-				reset(&ledger);
+				reset_watch(&ledger);
 		} while (again);
 		must_write(CONTROL, "del %s\n", name);
 	}

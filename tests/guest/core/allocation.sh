@@ -29,14 +29,15 @@ assert_watch_works() {
 
 # each_failure CHECK ARGUMENT...: run fail-nth until no allocation is left to fail.
 each_failure() {
-	local check="$1" nth=0 errors=0 result
+	local check="$1" nth=1 errors=0 result
 
 	shift
-	while result=$(fail-nth $((nth += 1)) "$@"); do
+	while result=$(fail-nth $nth "$@"); do
 		echo "allocation $nth: $result"
 		$check "${result% *}"
 		[ "${result% *}" = OK ] || errors=$((errors + 1))
 		[ "${result#* }" = injected ] || break
+		nth=$((nth + 1))
 	done
 	assert_eq "$result" "OK untouched"
 	assert_gt $errors 0

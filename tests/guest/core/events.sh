@@ -94,12 +94,16 @@ test_blocked_reader_is_woken_by_each_hit() {
 	assert_exact hwbp_test_word 5
 }
 
+both_have_lines() {
+	[ "$(cat one two | wc -l)" -ge "$1" ]
+}
+
 test_two_readers_share_the_stream() {
 	load "watch=$WORD:w,record=values"
 	start_reader one
 	start_reader two
 	trigger store -n 300 --cpus all
-	wait_for sh -c '[ "$(cat one two | wc -l)" -ge 300 ]'
+	wait_for both_have_lines 300
 	assert_eq "$(cat one two | fields new | tr ' ' '\n' | sort -u | wc -l)" 300
 }
 

@@ -101,7 +101,7 @@ test_limit_counts_kept_hits() {
 	control "add $WORD:w,name=w,limit=3,if=new>2"
 	trigger_here store n=100
 	assert_kept 5 0x3 0x4 0x5
-	assert_stat w state done
+	assert_stat w state "done"
 
 	control reset w
 	assert_stat w state armed
@@ -113,7 +113,7 @@ test_limit_holds_across_cpus() {
 	control "add $WORD:w,name=w,limit=100,record=values"
 	trigger store -n 5000 --cpus all
 	assert_stat w kept 100
-	assert_stat w state done
+	assert_stat w state "done"
 	assert_eq "$(events | grep -c ' access=w ')" 100
 }
 

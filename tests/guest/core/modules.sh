@@ -82,19 +82,19 @@ test_api_watch_belongs_to_its_driver() {
 }
 
 test_api_refusals() {
-	local word free
+	local address free
 
 	load
 	load_driver
-	word=$(target_address hwbp_test_word)
+	address=$(target_address hwbp_test_word)
 	free=$(free_slots w)
-	assert_eq "$(api "add $word 33 :w")" EINVAL
-	assert_eq "$(api "add $word 0 :w")" EINVAL
+	assert_eq "$(api "add $address 33 :w")" EINVAL
+	assert_eq "$(api "add $address 0 :w")" EINVAL
 	assert_eq "$(api "add 0x1000 4 :w")" EINVAL
-	assert_eq "$(api "add $word 4 :w,colour=red")" EINVAL
+	assert_eq "$(api "add $address 4 :w,colour=red")" EINVAL
 	assert_match "$(cat $HWBP/error_log)" colour
 	assert_eq "$(free_slots w)" "$free"
 	echo "fill w" >$DRIVER/slots
-	assert_eq "$(api "add $word 4 :w")" ENOSPC
+	assert_eq "$(api "add $address 4 :w")" ENOSPC
 	assert_eq "$(ls $HWBP/watches)" ""
 }

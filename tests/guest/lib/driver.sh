@@ -30,7 +30,7 @@ no_trigger_left() {
 }
 
 stop_load() {
-	kill $LOAD || fail "the load had ended by itself"
+	kill "$LOAD" || fail "the load had ended by itself"
 	wait_for no_trigger_left
 }
 
@@ -138,7 +138,7 @@ has_exited() {
 
 # start_reader FILE: returns when the process READER is blocked on events.
 start_reader() {
-	cat $HWBP/events >"$1" 3<&- &
+	cat "$HWBP/events" >"$1" 3<&- &
 	READER=$!
-	wait_for waits_for_events $READER
+	wait_for waits_for_events "$READER"
 }

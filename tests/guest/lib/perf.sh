@@ -21,13 +21,13 @@ start_perf() {
 
 perf_is_ready() {
 	[ -e perf.ready ] && return
-	kill -0 $PERF || fail "perf did not start"
+	kill -0 "$PERF" || fail "perf did not start"
 	return 1
 }
 
 stop_perf() {
 	echo >perf.stop
-	wait $PERF || fail "perf failed"
+	wait "$PERF" || fail "perf failed"
 }
 
 # What the last run counted or sampled, one number for each event that had any.

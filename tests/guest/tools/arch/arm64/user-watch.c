@@ -39,7 +39,8 @@ static void store(unsigned int count)
 static void set_watchpoint(pid_t child, bool on)
 {
 	struct user_hwdebug_state state = {
-		.dbg_regs[0] = { .addr = (uintptr_t)WORD, .ctrl = WATCH_STORES | on * WATCH_ENABLE },
+		.dbg_regs[0].addr = (uintptr_t)WORD,
+		.dbg_regs[0].ctrl = WATCH_STORES | (on ? WATCH_ENABLE : 0),
 	};
 	struct iovec iov = { &state, offsetof(struct user_hwdebug_state, dbg_regs[1]) };
 
