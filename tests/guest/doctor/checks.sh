@@ -6,19 +6,19 @@ setup() {
 }
 
 test_without_the_module() {
-	local status=0 livelock='^ok 3 livelock # absent: ' poke='no ' cpus=0
+	local status=0 livelock='^ok 3 livelock # absent: ' poke='no ' list=0
 
 	case $ARCH in
 	arm64) status=1 livelock='^not ok 3 livelock # present: ' ;;
 	armhf) livelock='^ok 3 livelock # SKIP perf cannot watch kernel addresses' ;;
 	x86_64) poke= ;;
 	esac
-	[ "$CPUS" = 1 ] || cpus=0-$((CPUS - 1))
+	[ "$CPUS" = 1 ] || list=0-$((CPUS - 1))
 
 	doctor $status
 	assert_eq "$(echo "$OUTPUT" | head -n 2 | xargs)" "KTAP version 1 1..8"
 	reports '^ok 1 setup # hwbp is not loaded' \
-		"^ok 2 firing # a .* fires? on CPU $cpus(;|\$)" \
+		"^ok 2 firing # a .* fires? on CPU $list(;|\$)" \
 		"$livelock" \
 		'^ok 8 coresight # SKIP there is no cs_etm PMU$' \
 		"^# [0-9] passed, $status failed, [0-9] skipped\$"

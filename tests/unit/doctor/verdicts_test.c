@@ -44,7 +44,7 @@ static int reset(void **state)
 }
 
 /* @words must be in the summary, or in a cause or remedy. Every fault must have both. */
-static void expect(judge_fn *judge, enum outcome outcome, const char *words)
+static void expect(judge_t judge, enum outcome outcome, const char *words)
 {
 	struct verdict verdict = {};
 	bool found, faulty = false;
@@ -201,7 +201,8 @@ static struct sample *sound_samples(void)
 			.misc = PERF_RECORD_MISC_KERNEL | PERF_RECORD_MISC_EXACT_IP,
 			.ip = SET_COMM,
 			.depth = 5,
-			.chain = { PERF_CONTEXT_KERNEL, IN_MODULE, SET_COMM, COMM_WRITE, VFS_WRITE },
+			.chain = { PERF_CONTEXT_KERNEL, IN_MODULE, SET_COMM, COMM_WRITE,
+				   VFS_WRITE },
 		};
 	return &tracepoint->samples[TRACEPOINT_SAMPLES - 1];
 }

@@ -46,7 +46,7 @@ static bool leave_one_slot(struct accounting_facts *accounting)
 void probe_accounting(const struct board *board, double deadline, union facts *facts)
 {
 	struct accounting_facts *accounting = &facts->accounting;
-	int fds[CPUS_MAX];
+	int fds[CPUS_MAX] = {};
 
 	if (!leave_one_slot(accounting))
 		return;

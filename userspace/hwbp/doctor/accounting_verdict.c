@@ -17,7 +17,7 @@ void judge_accounting(const struct board *board, const union facts *facts, struc
 		verdict_fault(verdict, update,
 			      "the kernel admits more watchpoints than it has slots, so some would never be installed");
 	else if (accounting->admitted < cpus && accounting->fits_alone)
-		verdict_fault(verdict, "update the kernel; until then, use perf record --per-thread",
+		verdict_fault(verdict, "update the kernel, or use perf record --per-thread",
 			      "with one slot left, a task's event on CPU %d was refused because of its events on other CPUs: the kernel counts them on every CPU",
 			      accounting->refused_cpu);
 	else if (accounting->admitted < cpus)
@@ -26,6 +26,7 @@ void judge_accounting(const struct board *board, const union facts *facts, struc
 	else if (cpus < 2)
 		verdict_skip(verdict, "the miscount takes two CPUs to show, and one is online");
 	else
-		verdict_summary(verdict, "with 1 of %u free slots left, one event fits on each of %u CPUs",
+		verdict_summary(verdict,
+				"with 1 of %u slots left, one event fits on each of %u CPUs",
 				accounting->free_slots, cpus);
 }

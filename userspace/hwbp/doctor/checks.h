@@ -7,13 +7,25 @@
 #include "verdict.h"
 
 /* A probe has a process to itself (see isolate.h), which is killed at @deadline, by now(). */
-typedef void probe_fn(const struct board *board, double deadline, union facts *facts);
-typedef void judge_fn(const struct board *board, const union facts *facts, struct verdict *verdict);
+typedef void (*probe_t)(const struct board *board, double deadline, union facts *facts);
+typedef void (*judge_t)(const struct board *board, const union facts *facts,
+			struct verdict *verdict);
 
-probe_fn probe_setup, probe_firing, probe_livelock, probe_accounting, probe_tracepoint,
-	 probe_text_poke, probe_coresight;
+void probe_setup(const struct board *board, double deadline, union facts *facts);
+void probe_firing(const struct board *board, double deadline, union facts *facts);
+void probe_livelock(const struct board *board, double deadline, union facts *facts);
+void probe_accounting(const struct board *board, double deadline, union facts *facts);
+void probe_tracepoint(const struct board *board, double deadline, union facts *facts);
+void probe_text_poke(const struct board *board, double deadline, union facts *facts);
+void probe_coresight(const struct board *board, double deadline, union facts *facts);
 
-judge_fn judge_setup, judge_firing, judge_livelock, judge_accounting, judge_sample_ip,
-	 judge_call_chain, judge_text_poke, judge_coresight;
+void judge_setup(const struct board *board, const union facts *facts, struct verdict *verdict);
+void judge_firing(const struct board *board, const union facts *facts, struct verdict *verdict);
+void judge_livelock(const struct board *board, const union facts *facts, struct verdict *verdict);
+void judge_accounting(const struct board *board, const union facts *facts, struct verdict *verdict);
+void judge_sample_ip(const struct board *board, const union facts *facts, struct verdict *verdict);
+void judge_call_chain(const struct board *board, const union facts *facts, struct verdict *verdict);
+void judge_text_poke(const struct board *board, const union facts *facts, struct verdict *verdict);
+void judge_coresight(const struct board *board, const union facts *facts, struct verdict *verdict);
 
 #endif

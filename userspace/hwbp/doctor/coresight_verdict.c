@@ -22,7 +22,7 @@ static unsigned int count_samples(const char *output)
 static void tool_failed(const struct tool_result *tool, const char *name, const char *remedy,
 			struct verdict *verdict)
 {
-	char *said = xstrdup(tool->output + strspn(tool->output, " \n"));
+	char *said = xstrdup(tool->output + strspn(tool->output, "\n "));
 
 	for (char *at = strchr(said, '\n'); at; at = strchr(at, '\n'))
 		*at = at[1] ? ' ' : '\0';
@@ -60,8 +60,9 @@ void judge_coresight(const struct board *board, const union facts *facts, struct
 	else if (count_samples(decode->output) && (succeeded(decode) || decode->timed_out))
 		verdict_summary(verdict, "a kernel trace made with --kcore decodes to samples");
 	else if (!succeeded(decode))
-		tool_failed(decode, "perf script", "use a perf that was built with OpenCSD", verdict);
+		tool_failed(decode, "perf script", "use a perf that was built with OpenCSD",
+			    verdict);
 	else
-		verdict_fault(verdict, "use a newer perf, built with OpenCSD; until then, record without --kcore",
+		verdict_fault(verdict, "use a newer perf with OpenCSD, or record without --kcore",
 			      "a trace made with --kcore decodes to no samples, as when perf mishandles its second dummy event");
 }

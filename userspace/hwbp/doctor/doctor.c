@@ -22,8 +22,8 @@
 
 static const struct check {
 	const char *name;
-	probe_fn *probe;
-	judge_fn *judge;
+	probe_t probe;
+	judge_t judge;
 	const char *question;
 	bool needs_symbols;	/* which take longer to read than any check does */
 } checks[] = {
@@ -64,7 +64,8 @@ static bool parse_limit(const char *option, int min, int max, uint64_t *value)
 {
 	if (parse_u64(optarg, 10, value) && *value >= (uint64_t)min && *value <= (uint64_t)max)
 		return true;
-	usage_error("doctor", "%s takes a number from %d to %d, not '%s'", option, min, max, optarg);
+	usage_error("doctor", "%s takes a number from %d to %d, not '%s'", option, min, max,
+		    optarg);
 	return false;
 }
 

@@ -3,6 +3,9 @@
 
 #include "checks.h"
 
+#define ALLOW_DEBUG \
+	"detach any external debugger; have the firmware or hypervisor allow self-hosted debug"
+
 enum failing { FAILING_NONE, FAILING_REFUSED, FAILING_SILENT, FAILING_STUCK, FAILINGS };
 
 static enum failing classify(const struct trap_result *result)
@@ -22,8 +25,7 @@ static void report(const struct board *board, const char *what, enum failing fai
 
 	if (failing == FAILING_SILENT)
 		verdict_fault(verdict, board->arch->has_nodebugmon ?
-			      "boot without nodebugmon, detach any JTAG debugger, and check that the firmware or hypervisor allows self-hosted debug" :
-			      "detach any external debugger, and check that the firmware or hypervisor passes debug exceptions on",
+			      "boot without nodebugmon; " ALLOW_DEBUG : ALLOW_DEBUG,
 			      "%s was accepted, and did not fire", subject);
 	else if (failing == FAILING_STUCK)
 		verdict_fault(verdict, "use hwbp's watches, which do not rely on the kernel's step",
@@ -83,7 +85,8 @@ void judge_firing(const struct board *board, const union facts *facts, struct ve
 		verdict_summary(verdict, "a %s watchpoint and a %s breakpoint fire on CPU %s",
 				mode(firing, TRAP_WATCHPOINT), mode(firing, TRAP_BREAKPOINT), list);
 	else if (verdict->outcome == OUTCOME_PASS)
-		verdict_summary(verdict, "a %s watchpoint fires on CPU %s; perf has no breakpoints here",
+		verdict_summary(verdict,
+				"a %s watchpoint fires on CPU %s; perf has no breakpoints here",
 				mode(firing, TRAP_WATCHPOINT), list);
 	free(list);
 }

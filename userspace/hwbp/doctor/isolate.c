@@ -65,7 +65,7 @@ static void prepare_probe(void)
 	}
 }
 
-bool isolate_probe(probe_fn *probe, const struct board *board, double deadline, union facts *facts,
+bool isolate_probe(probe_t probe, const struct board *board, double deadline, union facts *facts,
 		   struct verdict *verdict)
 {
 	union facts *shared = mmap(NULL, sizeof(*shared), PROT_READ | PROT_WRITE,
@@ -85,7 +85,7 @@ bool isolate_probe(probe_fn *probe, const struct board *board, double deadline, 
 		verdict_fault(verdict, "free some memory or processes, and try again",
 			      "the check could not be started: %s", strerror(errno));
 	else if (!finish(pid, deadline, &status))
-		verdict_fault(verdict, "look in dmesg for a stuck CPU; if it is only slow, use --timeout",
+		verdict_fault(verdict, "look in dmesg for a stuck CPU, or raise --timeout",
 			      "the check did not finish in time, and was killed");
 	else if (status)
 		verdict_fault(verdict, "look in dmesg for an oops or the OOM killer",

@@ -9,7 +9,7 @@
  * Run @probe in a process of its own, so that its events, mounts and CPU affinity go when it does,
  * however it ends. Returns true if it finished, and otherwise says why not in @verdict.
  */
-bool isolate_probe(probe_fn *probe, const struct board *board, double deadline, union facts *facts,
+bool isolate_probe(probe_t probe, const struct board *board, double deadline, union facts *facts,
 		   struct verdict *verdict);
 
 /* From a probe: run a program until it ends or @deadline comes. @result is part of the facts. */

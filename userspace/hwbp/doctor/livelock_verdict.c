@@ -20,7 +20,7 @@ static void blame(const struct livelock_facts *livelock, struct verdict *verdict
 			      CAUSE "; hwbp's guard is off");
 		break;
 	case GUARD_UNAVAILABLE:
-		verdict_fault(verdict, "remove that obstacle and reload hwbp, or use hwbp's own watches",
+		verdict_fault(verdict, "remove that obstacle, and load hwbp again",
 			      CAUSE "; hwbp's guard is unavailable: %s", livelock->guard_reason);
 		break;
 	case GUARD_UNKNOWN:
@@ -28,7 +28,7 @@ static void blame(const struct livelock_facts *livelock, struct verdict *verdict
 			      CAUSE "; hwbp is loaded, but its guard file cannot be read");
 		break;
 	case GUARD_ON:
-		verdict_fault(verdict, "use hwbp's own watches, and report this with the guard file",
+		verdict_fault(verdict, "use hwbp's own watches, and report this",
 			      CAUSE "; hwbp's guard is on, and did not prevent it");
 		break;
 	}
@@ -68,6 +68,7 @@ void judge_livelock(const struct board *board, const union facts *facts, struct 
 	} else {
 		verdict->state = "absent";
 	}
-	verdict_summary(verdict, "%s%s: %s had %" PRIu64 " hits buffered and %" PRIu64 " unbuffered%s",
+	verdict_summary(verdict,
+			"%s%s: %s had %" PRIu64 " hits buffered and %" PRIu64 " unbuffered%s",
 			verdict->state, cure, what, plain->hits, woken->hits, end);
 }

@@ -6,6 +6,15 @@
 #include "lib/text.h"
 #include "report.h"
 
+static const struct {
+	const char *ktap, *json;
+	enum colour colour;
+} outcomes[OUTCOMES] = {
+	[OUTCOME_PASS] = { "ok", "pass", COLOUR_GREEN },
+	[OUTCOME_FAIL] = { "not ok", "fail", COLOUR_RED },
+	[OUTCOME_SKIP] = { "ok", "skip", COLOUR_YELLOW },
+};
+
 static void print_diagnostic(const char *name, const char *label, const char *text)
 {
 	printf("# %s: %s: ", name, label);
@@ -23,11 +32,8 @@ static void print_ktap(unsigned int number, const char *name, const struct verdi
 		print_diagnostic(name, "remedy", finding->remedy);
 	}
 
-	if (verdict->outcome == OUTCOME_FAIL)
-		colour_printf(stdout, COLOUR_RED, "not ok");
-	else
-		colour_printf(stdout, verdict->outcome == OUTCOME_PASS ? COLOUR_GREEN : COLOUR_YELLOW,
-			      "ok");
+	colour_printf(stdout, outcomes[verdict->outcome].colour, "%s",
+		      outcomes[verdict->outcome].ktap);
 	printf(" %u %s", number, name);
 	if (verdict->summary[0]) {
 		fputs(verdict->outcome == OUTCOME_SKIP ? " # SKIP " : " # ", stdout);
@@ -39,14 +45,11 @@ static void print_ktap(unsigned int number, const char *name, const struct verdi
 
 static void add_json(struct json *checks, const char *name, const struct verdict *verdict)
 {
-	static const char *const results[OUTCOMES] = {
-		[OUTCOME_PASS] = "pass", [OUTCOME_FAIL] = "fail", [OUTCOME_SKIP] = "skip",
-	};
 	struct json *check = json_add_object(checks, NULL);
 	struct json *faults, *notes;
 
 	json_add_string(check, "name", name);
-	json_add_string(check, "result", results[verdict->outcome]);
+	json_add_string(check, "result", outcomes[verdict->outcome].json);
 	json_add_string(check, "state", verdict->state);
 	json_add_string(check, "summary", verdict->summary);
 	faults = json_add_array(check, "faults");

@@ -95,7 +95,8 @@ void probe_text_poke(const struct board *board, double deadline, union facts *fa
 	/* Without CONFIG_JUMP_LABEL this is an inline function. */
 	text_poke->has_jump_labels = symtab_find(board->symbols, "static_key_slow_inc");
 
-	session.pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	session.pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS,
+			     -1, 0);
 	must(session.pages == MAP_FAILED ? NULL : session.pages);
 	/* One fault must not bring in several pages. */
 	madvise(session.pages, size, MADV_NOHUGEPAGE);

@@ -21,7 +21,8 @@ void judge_text_poke(const struct board *board, const union facts *facts, struct
 		verdict_skip(verdict, "without CONFIG_JUMP_LABEL a static key patches no text");
 	} else {
 		verdict->state = text_poke->records ? "emitted" : "not-emitted";
-		verdict_summary(verdict, "%u of %u samples arrived; this kernel emits %stext-poke records",
+		verdict_summary(verdict,
+				"%u of %u samples arrived; this kernel emits %stext-poke records",
 				text_poke->samples, text_poke->patches,
 				text_poke->records ? "" : "no ");
 	}

@@ -83,7 +83,7 @@ static unsigned int judge_chain(const struct board *board, const struct sample *
 			continue;
 		if (!function) {
 			verdict_fault(verdict, remedy,
-				      "frame %u of a call chain is 0x%" PRIx64 ", which is not kernel text",
+				      "frame %u of a call chain is 0x%" PRIx64 ", not kernel text",
 				      i - 1, sample->chain[i]);
 			return 0;
 		}

@@ -2,14 +2,14 @@
 # append: nodebugmon
 
 test_nothing_fires() {
-	local cpus=0
+	local list=0
 
 	use doctor
-	[ "$CPUS" = 1 ] || cpus=0-$((CPUS - 1))
+	[ "$CPUS" = 1 ] || list=0-$((CPUS - 1))
 	doctor 1 setup firing livelock
 	reports '^# setup: cause: nodebugmon is set' '^not ok 1 setup' \
-		"^# firing: cause: a watchpoint on CPU $cpus was accepted, and did not fire\$" \
-		"^# firing: cause: a breakpoint on CPU $cpus was accepted, and did not fire\$" \
+		"^# firing: cause: a watchpoint on CPU $list was accepted, and did not fire\$" \
+		"^# firing: cause: a breakpoint on CPU $list was accepted, and did not fire\$" \
 		'^# firing: remedy: boot without nodebugmon' '^not ok 2 firing' \
 		'^ok 3 livelock # SKIP .* does not fire'
 }
