@@ -8,7 +8,6 @@
 #include <linux/smp.h>
 #include <linux/sort.h>
 
-#include "../compat/seq_buf.h"
 #include "listing.h"
 #include "others.h"
 
@@ -44,28 +43,31 @@ static unsigned int *line_of(const struct listing *listing, const struct hwbp_re
 	return &listing->lines[res - listing->census->list];
 }
 
-#define COMPARE(a, b, field)	(((a)->field > (b)->field) - ((a)->field < (b)->field))
+static int compare(unsigned long a, unsigned long b)
+{
+	return (a > b) - (a < b);
+}
 
 /* Zero for two reservations that may share a line. */
 static int compare_but_cpu(const struct hwbp_reservation *a, const struct hwbp_reservation *b)
 {
-	return COMPARE(a, b, type) ?:
-	       COMPARE(a, b, holder.kind) ?:
-	       COMPARE(a, b, holder.owner.pid) ?:
-	       COMPARE(a, b, holder.target.pid) ?:
-	       COMPARE(a, b, scope.task) ?:
+	return compare(a->type, b->type) ?:
+	       compare(a->holder.kind, b->holder.kind) ?:
+	       compare(a->holder.owner.pid, b->holder.owner.pid) ?:
+	       compare(a->holder.target.pid, b->holder.target.pid) ?:
+	       compare(a->scope.task, b->scope.task) ?:
 	       (b->scope.cpu == HWBP_ANY_CPU) - (a->scope.cpu == HWBP_ANY_CPU) ?:
 	       memcmp(&a->holder, &b->holder, sizeof(a->holder)) ?:
-	       (a->holder.percpu_claim ? 0 : COMPARE(a, b, span.addr)) ?:
-	       COMPARE(a, b, span.size) ?:
-	       COMPARE(a, b, span.access);
+	       (a->holder.percpu_claim ? 0 : compare(a->span.addr, b->span.addr)) ?:
+	       compare(a->span.size, b->span.size) ?:
+	       compare(a->span.access, b->span.access);
 }
 
 static int compare_for_lines(const void *first, const void *second)
 {
 	const struct hwbp_reservation *const *a = first, *const *b = second;
 
-	return compare_but_cpu(*a, *b) ?: COMPARE(*a, *b, scope.cpu);
+	return compare_but_cpu(*a, *b) ?: (*a)->scope.cpu - (*b)->scope.cpu;
 }
 
 /* The end of the run of reservations, from @start on, that may share a line. */
@@ -171,32 +173,32 @@ static void fill_rows(struct listing *listing)
 	}
 }
 
-static void put_row(struct seq_buf *out, const struct row *row, const struct cpumask *cpus,
+static void put_row(struct hwbp_textbuf *out, const struct row *row, const struct cpumask *cpus,
 		    unsigned int capacity)
 {
 	const struct hwbp_load for_cpu = { row->cpu_wide, row->per_task };
 	const struct hwbp_load for_new_task = { row->cpu_wide };
 	unsigned int i;
 
-	seq_buf_printf(out, "  cpus=%*pbl online=%s cpu_wide=%u per_task=%u unattributed=%u",
-		       cpumask_pr_args(cpus), row->online ? "yes" : "no", row->cpu_wide,
-		       row->per_task, row->unattributed);
-	seq_buf_printf(out, " free_cpu_wide=%u free_per_task=%u",
-		       hwbp_load_room(&for_cpu, capacity), hwbp_load_room(&for_new_task, capacity));
+	hwbp_put(out, "  cpus=%*pbl online=%s cpu_wide=%u per_task=%u unattributed=%u",
+		 cpumask_pr_args(cpus), row->online ? "yes" : "no", row->cpu_wide,
+		 row->per_task, row->unattributed);
+	hwbp_put(out, " free_cpu_wide=%u free_per_task=%u",
+		 hwbp_load_room(&for_cpu, capacity), hwbp_load_room(&for_new_task, capacity));
 	for (i = 0; i < row->holder_count; i++)
-		seq_buf_printf(out, "%s%u", i ? "," : " holders=", row->holder_lines[i]);
+		hwbp_put(out, "%s%u", i ? "," : " holders=", row->holder_lines[i]);
 	hwbp_put(out, "\n");
 
 	for (i = 0; i < capacity; i++) {
 		if (!row->registers[i].enabled)
 			continue;
-		seq_buf_printf(out, "    register=%u", i);
+		hwbp_put(out, "    register=%u", i);
 		hwbp_put_span_keys(out, &row->registers[i].span, row->percpu_registers & BIT(i));
 		hwbp_put(out, "\n");
 	}
 }
 
-static void put_rows(struct seq_buf *out, struct listing *listing, enum hwbp_slot_type type)
+static void put_rows(struct hwbp_textbuf *out, struct listing *listing, enum hwbp_slot_type type)
 {
 	unsigned int cpu, other;
 
@@ -217,16 +219,16 @@ static void put_rows(struct seq_buf *out, struct listing *listing, enum hwbp_slo
 	}
 }
 
-static void put_line(struct seq_buf *out, unsigned int line, const struct hwbp_reservation *res,
-		     const struct cpumask *cpus)
+static void put_line(struct hwbp_textbuf *out, unsigned int line,
+		     const struct hwbp_reservation *res, const struct cpumask *cpus)
 {
 	const struct hwbp_holder *holder = &res->holder;
 
-	seq_buf_printf(out, "  reservation=%u", line);
+	hwbp_put(out, "  reservation=%u", line);
 	if (res->scope.cpu == HWBP_ANY_CPU)
 		hwbp_put(out, " cpus=any");
 	else
-		seq_buf_printf(out, " cpus=%*pbl", cpumask_pr_args(cpus));
+		hwbp_put(out, " cpus=%*pbl", cpumask_pr_args(cpus));
 	hwbp_put_holder_keys(out, holder);
 
 	if (holder->kind == HWBP_HOLDER_UNATTRIBUTED) {
@@ -239,7 +241,7 @@ static void put_line(struct seq_buf *out, unsigned int line, const struct hwbp_r
 }
 
 /* The lines of the run from @start to @end, which have consecutive numbers. */
-static void put_run(struct seq_buf *out, struct listing *listing, size_t start, size_t end)
+static void put_run(struct hwbp_textbuf *out, struct listing *listing, size_t start, size_t end)
 {
 	unsigned int line = *line_of(listing, listing->order[start]);
 	size_t left = end - start, i;
@@ -259,23 +261,23 @@ static void put_run(struct seq_buf *out, struct listing *listing, size_t start, 
 	}
 }
 
-static void put_listing(struct seq_buf *out, struct listing *listing)
+static void put_listing(struct hwbp_textbuf *out, struct listing *listing)
 {
 	const struct hwbp_census *census = listing->census;
 	enum hwbp_slot_type type;
 	size_t start = 0, end;
 
-	seq_buf_printf(out, "checked=%s truncated=%s other_refusals=%s\n",
-		       hwbp_check_name(census->check), census->truncated ? "yes" : "no",
-		       hwbp_others_state());
+	hwbp_put(out, "checked=%s truncated=%s other_refusals=%s\n",
+		 hwbp_check_name(census->check), census->truncated ? "yes" : "no",
+		 hwbp_others_state());
 	if (census->check == HWBP_CHECK_NONE)
-		hwbp_put(out, "# Only a probe can show unattributed reservations on this kernel.\n");
+		hwbp_put(out, "# On this kernel only a probe shows unattributed reservations.\n");
 
 	for (type = 0; type < HWBP_SLOT_TYPES; type++) {
 		if (type == HWBP_SLOT_CODE && hwbp_slot_type_of(HWBP_ACCESS_X) != type)
 			break;
-		seq_buf_printf(out, "\ntype=%s capacity=%u\n", hwbp_slot_type_name(type),
-			       hwbp_arch_slot_count(type));
+		hwbp_put(out, "\ntype=%s capacity=%u\n", hwbp_slot_type_name(type),
+			 hwbp_arch_slot_count(type));
 		put_rows(out, listing, type);
 		for (; start < census->count && listing->order[start]->type == type; start = end) {
 			end = run_end(listing, start);
@@ -288,18 +290,17 @@ static void put_listing(struct seq_buf *out, struct listing *listing)
 static char *render(struct listing *listing)
 {
 	size_t size = PAGE_SIZE + listing->line_count * TYPICAL_LINE_SIZE;
-	struct seq_buf out;
 
-	for (;; size *= 2) {
-		char *text = kvmalloc(size, GFP_KERNEL);
+	for (;;) {
+		struct hwbp_textbuf out = { .buf = kvmalloc(size, GFP_KERNEL), .size = size };
 
-		if (!text)
+		if (!out.buf)
 			return ERR_PTR(-ENOMEM);
-		seq_buf_init(&out, text, size);
 		put_listing(&out, listing);
-		if (!seq_buf_has_overflowed(&out))
-			return text;
-		kvfree(text);
+		if (out.len < size)
+			return out.buf;
+		kvfree(out.buf);
+		size = out.len + 1;
 	}
 }
 

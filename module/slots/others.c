@@ -13,7 +13,6 @@
 #include <linux/workqueue.h>
 
 #include "../claim.h"
-#include "../compat/seq_buf.h"
 #include "../error_log.h"
 #include "../symbol.h"
 #include "others.h"
@@ -23,7 +22,7 @@
 /* Any user can provoke a refusal, and each costs a census. */
 #define PENDING_MAX	8
 #define PER_SECOND_MAX	10
-#define WAIT_MAX	(2 * HZ)
+#define WAIT_MAX	(5 * HZ)
 #define CALLS_MAX	64	/* that the probes follow at once */
 
 /* Whoever raises @users from 0 fills in the rest, which is then only read. */
@@ -37,7 +36,6 @@ struct incident {
 	struct hwbp_scope scope;
 	struct hwbp_task_name asker, target;
 	perf_overflow_handler_t handler;
-	bool at_fork;
 };
 
 /* The arguments of a probed call. They are still valid when it returns. */
@@ -61,7 +59,7 @@ struct report {
 	char preface[512];
 };
 
-static void put_route(struct seq_buf *out, perf_overflow_handler_t handler)
+static void put_route(struct hwbp_textbuf *out, perf_overflow_handler_t handler)
 {
 	char name[32];
 
@@ -74,18 +72,17 @@ static void put_route(struct seq_buf *out, perf_overflow_handler_t handler)
 		hwbp_put_handler(out, handler);
 }
 
-static void put_preface(struct seq_buf *out, const struct incident *incident)
+static void put_preface(struct hwbp_textbuf *out, const struct incident *incident)
 {
 	hwbp_put_task(out, &incident->asker);
-	hwbp_put(out, incident->at_fork ? " could not fork: its child was refused " :
-					  " was refused ");
+	hwbp_put(out, " was refused ");
 	hwbp_put_span(out, &incident->span);
-	if (incident->target.pid && !incident->at_fork) {
+	if (incident->target.pid) {
 		hwbp_put(out, " for ");
 		hwbp_put_task(out, &incident->target);
 	}
 	if (incident->scope.cpu != HWBP_ANY_CPU)
-		seq_buf_printf(out, " on CPU %d", incident->scope.cpu);
+		hwbp_put(out, " on CPU %d", incident->scope.cpu);
 	hwbp_put(out, ", through ");
 	put_route(out, incident->handler);
 }
@@ -101,9 +98,8 @@ static void log_incident(const struct incident *incident, struct report *report)
 		.asker = incident->asker.pid,
 		.preface = report->preface,
 	};
-	struct seq_buf out;
+	struct hwbp_textbuf out = { .buf = report->preface, .size = sizeof(report->preface) };
 
-	seq_buf_init(&out, report->preface, sizeof(report->preface));
 	put_preface(&out, incident);
 	snprintf(report->command, sizeof(report->command), "mem:0x%lx/%lu:%s", request.span.addr,
 		 request.span.size, hwbp_any_access_name(request.span.access));
@@ -196,7 +192,6 @@ static int call_returned(struct kretprobe_instance *instance, struct pt_regs *re
 	incident->scope.task = (unsigned long)event->hw.target;
 	incident->scope.cpu = event->cpu;
 	incident->handler = event->overflow_handler;
-	incident->at_fork = event->parent && !event->ctx;
 	hwbp_name_process(&incident->asker, current);
 	incident->target.pid = 0;
 	if (event->hw.target)

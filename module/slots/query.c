@@ -6,7 +6,6 @@
 #include <linux/slab.h>
 
 #include "../arch/arch.h"
-#include "../compat/seq_buf.h"
 #include "../error_log.h"
 #include "../target.h"
 #include "../watches.h"
@@ -110,24 +109,24 @@ static int parse_request(struct query *query, const char *cursor)
 	return 0;
 }
 
-static void put_answer(struct seq_buf *out, const struct query *query,
+static void put_answer(struct hwbp_textbuf *out, const struct query *query,
 		       const struct hwbp_verdict *verdict)
 {
 	const struct hwbp_request *request = &query->request;
 	const bool admitted = verdict->room >= request->needed;
 	const char *cause;
 
-	seq_buf_printf(out, "admitted: %s\ntype: %s\nneeded: %u\nfree: %u\nchecked: %s\n",
-		       admitted ? "yes" : "no",
-		       hwbp_slot_type_name(hwbp_slot_type_of(request->span.access)),
-		       request->needed, verdict->room, hwbp_check_name(verdict->check));
+	hwbp_put(out, "admitted: %s\ntype: %s\nneeded: %u\nfree: %u\nchecked: %s\n",
+		 admitted ? "yes" : "no",
+		 hwbp_slot_type_name(hwbp_slot_type_of(request->span.access)),
+		 request->needed, verdict->room, hwbp_check_name(verdict->check));
 	if (admitted)
 		return;
 
 	hwbp_put(out, "cause: ");
 	for (cause = query->why.cause; *cause; cause++)
-		seq_buf_printf(out, "%c%s", *cause, *cause == '\n' ? "  " : "");
-	seq_buf_printf(out, "\nremedy: %s\n", query->why.remedy);
+		hwbp_put(out, "%c%s", *cause, *cause == '\n' ? "  " : "");
+	hwbp_put(out, "\nremedy: %s\n", query->why.remedy);
 }
 
 static char *refuse(struct query *query)
@@ -138,9 +137,8 @@ static char *refuse(struct query *query)
 
 static char *explain(struct query *query, const char *cursor)
 {
+	struct hwbp_textbuf out = { .size = ANSWER_SIZE };
 	struct hwbp_verdict verdict;
-	struct seq_buf out;
-	char *answer;
 	int err;
 
 	if (parse_request(query, cursor))
@@ -149,12 +147,11 @@ static char *explain(struct query *query, const char *cursor)
 	if (err)
 		return ERR_PTR(err);
 
-	answer = kmalloc(ANSWER_SIZE, GFP_KERNEL);
-	if (!answer)
+	out.buf = kmalloc(out.size, GFP_KERNEL);
+	if (!out.buf)
 		return ERR_PTR(-ENOMEM);
-	seq_buf_init(&out, answer, ANSWER_SIZE);
 	put_answer(&out, query, &verdict);
-	return answer;
+	return out.buf;
 }
 
 static char *dispatch(struct query *query)

@@ -4,7 +4,6 @@
 #include <linux/rcupdate.h>
 #include <linux/string.h>
 
-#include "../compat/seq_buf.h"
 #include "reservation.h"
 
 const char *hwbp_slot_type_name(enum hwbp_slot_type type)
@@ -29,20 +28,20 @@ void hwbp_name_process(struct hwbp_task_name *name, const struct task_struct *ta
 	name->pid = task->tgid;
 }
 
-static void put_comm(struct seq_buf *out, const char *comm)
+static void put_comm(struct hwbp_textbuf *out, const char *comm)
 {
 	for (; *comm; comm++) {
 		u8 c = *comm;
 
 		if (c > ' ' && c <= '~' && !strchr("\\\"'=", c))
-			seq_buf_printf(out, "%c", c);
+			hwbp_put(out, "%c", c);
 		else
-			seq_buf_printf(out, "\\x%02x", c);
+			hwbp_put(out, "\\x%02x", c);
 	}
 }
 
 /* Write @prefix and "symbol+0x8[module]", or nothing if @addr has no name. */
-static bool put_symbol(struct seq_buf *out, const char *prefix, unsigned long addr)
+static bool put_symbol(struct hwbp_textbuf *out, const char *prefix, unsigned long addr)
 {
 	char text[KSYM_SYMBOL_LEN];
 	char *size, *module;
@@ -56,17 +55,17 @@ static bool put_symbol(struct seq_buf *out, const char *prefix, unsigned long ad
 	if (!strcmp(strrchr(text, '+'), "+0x0"))
 		*strrchr(text, '+') = '\0';
 
-	seq_buf_printf(out, "%s%s%s", prefix, text, module ?: "");
+	hwbp_put(out, "%s%s%s", prefix, text, module ?: "");
 	return true;
 }
 
-static void put_address(struct seq_buf *out, unsigned long addr)
+static void put_address(struct hwbp_textbuf *out, unsigned long addr)
 {
 	if (!put_symbol(out, "", addr))
-		seq_buf_printf(out, "0x%lx", addr);
+		hwbp_put(out, "0x%lx", addr);
 }
 
-void hwbp_put_handler(struct seq_buf *out, perf_overflow_handler_t handler)
+void hwbp_put_handler(struct hwbp_textbuf *out, perf_overflow_handler_t handler)
 {
 	put_address(out, (unsigned long)handler);
 }
@@ -76,27 +75,28 @@ const char *hwbp_any_access_name(enum hwbp_access access)
 	return access >= HWBP_ACCESS_R && access <= HWBP_ACCESS_X ? hwbp_access_name(access) : "?";
 }
 
-void hwbp_put_span_keys(struct seq_buf *out, const struct hwbp_span *span, bool per_cpu)
+void hwbp_put_span_keys(struct hwbp_textbuf *out, const struct hwbp_span *span, bool per_cpu)
 {
 	if (per_cpu) {
 		hwbp_put(out, " address=per-cpu");
 	} else {
-		seq_buf_printf(out, " address=0x%lx", span->addr);
+		hwbp_put(out, " address=0x%lx", span->addr);
 		put_symbol(out, " symbol=", span->addr);
 	}
-	seq_buf_printf(out, " length=%lu access=%s", span->size,
-		       hwbp_any_access_name(span->access));
+	hwbp_put(out, " length=%lu access=%s", span->size,
+		 hwbp_any_access_name(span->access));
 }
 
-static void put_task_keys(struct seq_buf *out, const char *key, const struct hwbp_task_name *name)
+static void put_task_keys(struct hwbp_textbuf *out, const char *key,
+			  const struct hwbp_task_name *name)
 {
 	if (!name->pid)
 		return;
-	seq_buf_printf(out, " %s=%d %s_comm=", key, name->pid, key);
+	hwbp_put(out, " %s=%d %s_comm=", key, name->pid, key);
 	put_comm(out, name->comm);
 }
 
-void hwbp_put_holder_keys(struct seq_buf *out, const struct hwbp_holder *holder)
+void hwbp_put_holder_keys(struct hwbp_textbuf *out, const struct hwbp_holder *holder)
 {
 	static const char *const kinds[] = {
 		[HWBP_HOLDER_WATCH] = "watch",
@@ -108,9 +108,9 @@ void hwbp_put_holder_keys(struct seq_buf *out, const struct hwbp_holder *holder)
 		[HWBP_HOLDER_UNATTRIBUTED] = "unattributed",
 	};
 
-	seq_buf_printf(out, " kind=%s", kinds[holder->kind]);
+	hwbp_put(out, " kind=%s", kinds[holder->kind]);
 	if (holder->kind == HWBP_HOLDER_WATCH)
-		seq_buf_printf(out, " name=%s", holder->name);
+		hwbp_put(out, " name=%s", holder->name);
 	if (holder->kind == HWBP_HOLDER_KERNEL) {
 		hwbp_put(out, " handler=");
 		hwbp_put_handler(out, holder->handler);
@@ -124,41 +124,41 @@ static const char *const target_states[] = {
 	[HWBP_TARGET_EXITED] = "exited",
 };
 
-void hwbp_put_state_keys(struct seq_buf *out, const struct hwbp_holder *holder)
+void hwbp_put_state_keys(struct hwbp_textbuf *out, const struct hwbp_holder *holder)
 {
-	seq_buf_printf(out, " enabled=%s", holder->enabled ? "yes" : "no");
+	hwbp_put(out, " enabled=%s", holder->enabled ? "yes" : "no");
 	if (holder->target_state != HWBP_TARGET_LIVE)
-		seq_buf_printf(out, " target_state=%s", target_states[holder->target_state]);
+		hwbp_put(out, " target_state=%s", target_states[holder->target_state]);
 	if (holder->inherited)
 		hwbp_put(out, " inherited=yes");
 	if (holder->detached)
 		hwbp_put(out, " detached=yes");
 }
 
-void hwbp_put_task(struct seq_buf *out, const struct hwbp_task_name *name)
+void hwbp_put_task(struct hwbp_textbuf *out, const struct hwbp_task_name *name)
 {
-	seq_buf_printf(out, "pid %d (", name->pid);
+	hwbp_put(out, "pid %d (", name->pid);
 	put_comm(out, name->comm);
 	hwbp_put(out, ")");
 }
 
-void hwbp_put_span(struct seq_buf *out, const struct hwbp_span *span)
+void hwbp_put_span(struct hwbp_textbuf *out, const struct hwbp_span *span)
 {
 	put_address(out, span->addr);
-	seq_buf_printf(out, "/%lu:%s", span->size, hwbp_any_access_name(span->access));
+	hwbp_put(out, "/%lu:%s", span->size, hwbp_any_access_name(span->access));
 }
 
-static void put_user_and_owner(struct seq_buf *out, const char *user, const char *no_owner,
+static void put_user_and_owner(struct hwbp_textbuf *out, const char *user, const char *no_owner,
 			       const struct hwbp_task_name *owner)
 {
-	seq_buf_printf(out, "%s ", user);
+	hwbp_put(out, "%s ", user);
 	if (owner->pid)
 		hwbp_put_task(out, owner);
 	else
-		hwbp_put(out, no_owner);
+		hwbp_put(out, "%s", no_owner);
 }
 
-void hwbp_put_reservation(struct seq_buf *out, const struct hwbp_reservation *res)
+void hwbp_put_reservation(struct hwbp_textbuf *out, const struct hwbp_reservation *res)
 {
 	const struct hwbp_holder *holder = &res->holder;
 
@@ -167,11 +167,11 @@ void hwbp_put_reservation(struct seq_buf *out, const struct hwbp_reservation *re
 		hwbp_put(out, "hwbp's step slot");
 		return;
 	case HWBP_HOLDER_UNATTRIBUTED:
-		seq_buf_printf(out, "an unattributed %s event",
-			       res->scope.task == HWBP_NO_TASK ? "CPU-wide" : "per-task");
+		hwbp_put(out, "an unattributed %s event",
+			 res->scope.task == HWBP_NO_TASK ? "CPU-wide" : "per-task");
 		return;
 	case HWBP_HOLDER_WATCH:
-		seq_buf_printf(out, "hwbp's watch %s", holder->name);
+		hwbp_put(out, "hwbp's watch %s", holder->name);
 		break;
 	case HWBP_HOLDER_KERNEL:
 		hwbp_put(out, "the kernel's ");
@@ -189,7 +189,7 @@ void hwbp_put_reservation(struct seq_buf *out, const struct hwbp_reservation *re
 	if (holder->target.pid) {
 		hwbp_put(out, " on ");
 		if (holder->target_state != HWBP_TARGET_LIVE)
-			seq_buf_printf(out, "%s ", target_states[holder->target_state]);
+			hwbp_put(out, "%s ", target_states[holder->target_state]);
 		hwbp_put_task(out, &holder->target);
 	}
 	hwbp_put(out, ": ");

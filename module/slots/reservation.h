@@ -5,11 +5,13 @@
 
 #include <linux/perf_event.h>
 #include <linux/sched.h>
-#include <linux/seq_buf.h>
 
 #include "../arch/slots.h"
 #include "../spec.h"
+#include "../textbuf.h"
 #include "admission.h"
+
+#define hwbp_put(out, ...)	hwbp_textbuf_printf(out, __VA_ARGS__)
 
 enum hwbp_holder_kind {
 	HWBP_HOLDER_WATCH,
@@ -73,14 +75,14 @@ void hwbp_name_thread(struct hwbp_task_name *name, const struct task_struct *tas
 void hwbp_name_process(struct hwbp_task_name *name, const struct task_struct *task);
 
 /* The next three write " key=value" pairs. */
-void hwbp_put_span_keys(struct seq_buf *out, const struct hwbp_span *span, bool per_cpu);
-void hwbp_put_holder_keys(struct seq_buf *out, const struct hwbp_holder *holder);
-void hwbp_put_state_keys(struct seq_buf *out, const struct hwbp_holder *holder);
+void hwbp_put_span_keys(struct hwbp_textbuf *out, const struct hwbp_span *span, bool per_cpu);
+void hwbp_put_holder_keys(struct hwbp_textbuf *out, const struct hwbp_holder *holder);
+void hwbp_put_state_keys(struct hwbp_textbuf *out, const struct hwbp_holder *holder);
 
 /* The rest write prose: "pid 7 (sh)", "probe_hit[module]", "jiffies/8:w" and a whole phrase. */
-void hwbp_put_task(struct seq_buf *out, const struct hwbp_task_name *name);
-void hwbp_put_handler(struct seq_buf *out, perf_overflow_handler_t handler);
-void hwbp_put_span(struct seq_buf *out, const struct hwbp_span *span);
-void hwbp_put_reservation(struct seq_buf *out, const struct hwbp_reservation *res);
+void hwbp_put_task(struct hwbp_textbuf *out, const struct hwbp_task_name *name);
+void hwbp_put_handler(struct hwbp_textbuf *out, perf_overflow_handler_t handler);
+void hwbp_put_span(struct hwbp_textbuf *out, const struct hwbp_span *span);
+void hwbp_put_reservation(struct hwbp_textbuf *out, const struct hwbp_reservation *res);
 
 #endif

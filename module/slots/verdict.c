@@ -3,7 +3,6 @@
 #include <linux/slab.h>
 
 #include "../arch/arch.h"
-#include "../compat/seq_buf.h"
 #include "slots.h"
 #include "verdict.h"
 
@@ -24,8 +23,8 @@ struct hearing {
 	struct cpumask roomy;
 	struct hwbp_reservation evicted[EVICTIONS_MAX];
 	/* Larger than a refusal's, so that hwbp_refuse() sees, and marks, text that is too long. */
-	char cause[2 * sizeof_field(struct hwbp_refusal, cause)];
-	char remedy[2 * sizeof_field(struct hwbp_refusal, remedy)];
+	char cause[sizeof_field(struct hwbp_refusal, cause) + 1];
+	char remedy[sizeof_field(struct hwbp_refusal, remedy) + 1];
 };
 
 static void weigh(struct hearing *h)
@@ -36,18 +35,18 @@ static void weigh(struct hearing *h)
 					      &h->loads[h->fullest], h->holders);
 }
 
-static void put_cause(struct seq_buf *out, const struct hearing *h)
+static void put_cause(struct hwbp_textbuf *out, const struct hearing *h)
 {
 	const struct hwbp_load *load = &h->loads[h->fullest];
 	const unsigned int needed = h->request->needed;
 	unsigned int i;
 
 	if (h->request->preface)
-		seq_buf_printf(out, "%s\n", h->request->preface);
-	seq_buf_printf(out, "CPU %u has %u %s slot%s: %u CPU-wide + %u per-task + %u needed = %u",
-		       h->fullest, h->capacity, hwbp_slot_type_name(h->type),
-		       h->capacity == 1 ? "" : "s", load->cpu_wide, load->per_task, needed,
-		       load->cpu_wide + load->per_task + needed);
+		hwbp_put(out, "%s\n", h->request->preface);
+	hwbp_put(out, "CPU %u has %u %s slot%s: %u CPU-wide + %u per-task + %u needed = %u",
+		 h->fullest, h->capacity, hwbp_slot_type_name(h->type),
+		 h->capacity == 1 ? "" : "s", load->cpu_wide, load->per_task, needed,
+		 load->cpu_wide + load->per_task + needed);
 	if (h->room >= needed)
 		hwbp_put(out, "\nso the rest were unattributed, or have been released since");
 
@@ -103,14 +102,14 @@ static void evict(struct hwbp_census *census, const struct hwbp_holder *holder)
 	census->count = kept;
 }
 
-static void put_eviction(struct seq_buf *out, const struct hwbp_reservation *res,
+static void put_eviction(struct hwbp_textbuf *out, const struct hwbp_reservation *res,
 			 const struct hwbp_request *request)
 {
 	const struct hwbp_holder *holder = &res->holder;
 	struct hwbp_task_name debuggee = holder->target;
 
 	if (holder->kind == HWBP_HOLDER_WATCH) {
-		seq_buf_printf(out, "del %s", holder->name);
+		hwbp_put(out, "del %s", holder->name);
 	} else if (holder->kind == HWBP_HOLDER_KERNEL) {
 		hwbp_put(out, "unload or turn off the user of ");
 		hwbp_put_handler(out, holder->handler);
@@ -127,9 +126,9 @@ static void put_eviction(struct seq_buf *out, const struct hwbp_reservation *res
 	}
 }
 
-static void begin_option(struct seq_buf *out)
+static void begin_option(struct hwbp_textbuf *out)
 {
-	if (seq_buf_used(out))
+	if (out->len)
 		hwbp_put(out, "; or ");
 }
 
@@ -137,7 +136,7 @@ static void begin_option(struct seq_buf *out)
  * Freeing the fullest CPU may only uncover the next task or CPU, so take holders out of the census
  * until the rule admits the request.
  */
-static void put_evictions(struct seq_buf *out, struct hearing *h)
+static void put_evictions(struct hwbp_textbuf *out, struct hearing *h)
 {
 	unsigned int count, i;
 
@@ -153,14 +152,15 @@ static void put_evictions(struct seq_buf *out, struct hearing *h)
 
 	begin_option(out);
 	for (i = 0; i < count; i++) {
-		hwbp_put(out, i ? " and " : "");
+		if (i)
+			hwbp_put(out, " and ");
 		put_eviction(out, &h->evicted[i], h->request);
 	}
 	if (h->room < h->request->needed)
 		hwbp_put(out, " and more that `slots` lists");
 }
 
-static void put_shorter_length(struct seq_buf *out, const struct hearing *h)
+static void put_shorter_length(struct hwbp_textbuf *out, const struct hearing *h)
 {
 	const struct hwbp_span *span = &h->request->span;
 	struct hwbp_piece pieces[HWBP_ARCH_PIECES_MAX];
@@ -171,13 +171,13 @@ static void put_shorter_length(struct seq_buf *out, const struct hearing *h)
 	for (len = span->size - 1; len; len--) {
 		if (hwbp_arch_split(span->addr, len, span->access, pieces) <= h->room) {
 			begin_option(out);
-			seq_buf_printf(out, "shorten it to /%u", len);
+			hwbp_put(out, "shorten it to /%u", len);
 			return;
 		}
 	}
 }
 
-static void put_fewer_cpus(struct seq_buf *out, struct hearing *h)
+static void put_fewer_cpus(struct hwbp_textbuf *out, struct hearing *h)
 {
 	unsigned int cpu;
 
@@ -188,11 +188,11 @@ static void put_fewer_cpus(struct seq_buf *out, struct hearing *h)
 	if (cpumask_empty(&h->roomy))
 		return;
 	begin_option(out);
-	seq_buf_printf(out, "use cpus=%*pbl", cpumask_pr_args(&h->roomy));
+	hwbp_put(out, "use cpus=%*pbl", cpumask_pr_args(&h->roomy));
 }
 
 /* It uses up the census. */
-static void put_remedy(struct seq_buf *out, struct hearing *h)
+static void put_remedy(struct hwbp_textbuf *out, struct hearing *h)
 {
 	if (h->room >= h->request->needed) {
 		hwbp_put(out, "try again, and look for hidden holders with `hwbp slots --probe`");
@@ -203,24 +203,30 @@ static void put_remedy(struct seq_buf *out, struct hearing *h)
 		put_fewer_cpus(out, h);
 	}
 	put_evictions(out, h);
-	if (seq_buf_used(out))
+	if (out->len)
 		return;
 
 	if (h->request->needed > h->capacity)
 		hwbp_put(out, "none: this machine has too few such slots");
 	else
-		hwbp_put(out, "look for a leaked perf event, with `ls -l /proc/*/fd | grep perf_event`");
+		hwbp_put(out, "look for leaked events: ls -l /proc/*/fd | grep perf_event");
 }
 
 static void explain(struct hearing *h, struct hwbp_refusal *why)
 {
-	struct seq_buf out;
+	struct hwbp_textbuf cause = { .buf = h->cause, .size = sizeof(h->cause) };
+	struct hwbp_textbuf remedy = { .buf = h->remedy, .size = sizeof(h->remedy) };
 
-	seq_buf_init(&out, h->cause, sizeof(h->cause));
-	put_cause(&out, h);
-	seq_buf_init(&out, h->remedy, sizeof(h->remedy));
-	put_remedy(&out, h);
+	put_cause(&cause, h);
+	put_remedy(&remedy, h);
 	hwbp_refuse(why, -ENOSPC, h->request->column, h->remedy, "%s", h->cause);
+}
+
+static int refuse_blindly(const struct hwbp_request *request, int err, struct hwbp_refusal *why)
+{
+	return hwbp_refuse(why, -ENOSPC, request->column, "read `slots` to see who holds them",
+			   "%s%stoo few slots are free; listing their holders failed with error %d",
+			   request->preface ?: "", request->preface ? "\n" : "", err);
 }
 
 int hwbp_request_judge(const struct hwbp_request *request, struct hwbp_verdict *verdict,
@@ -232,9 +238,7 @@ int hwbp_request_judge(const struct hwbp_request *request, struct hwbp_verdict *
 	const int err = loads && h ? PTR_ERR_OR_ZERO(census) : -ENOMEM;
 
 	if (err) {
-		hwbp_refuse(why, -ENOSPC, request->column, "read `slots` to see who holds them",
-			    "%s%stoo few slots are free; listing their holders failed with error %d",
-			    request->preface ?: "", request->preface ? "\n" : "", err);
+		refuse_blindly(request, err, why);
 		goto out;
 	}
 
@@ -267,8 +271,7 @@ int hwbp_slots_refuse(const struct hwbp_spec *spec, unsigned long addr, unsigned
 
 	/* perf was asked only for the CPUs that are online. */
 	if (!alloc_cpumask_var(&online, GFP_KERNEL))
-		return hwbp_refuse(why, -ENOSPC, request.column, "read `slots` to see who holds them",
-				   "too few slots are free");
+		return refuse_blindly(&request, -ENOMEM, why);
 	request.cpus = cpumask_and(online, cpus, cpu_online_mask) ? online : cpu_possible_mask;
 	hwbp_request_judge(&request, NULL, why);
 	free_cpumask_var(online);

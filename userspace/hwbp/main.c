@@ -19,6 +19,7 @@ static const struct command commands[] = {
 	{ "stats", cmd_stats, "show the watches' counters" },
 	{ "report", cmd_report, "show who has hit the watches" },
 	{ "doctor", cmd_doctor, "tell whether debugging and tracing can be trusted here" },
+	{ "slots", cmd_slots, "show who holds the debug slots, and why a request does not fit" },
 	{}
 };
 

@@ -21,4 +21,17 @@ static inline bool cpumask_test_cpu(unsigned int cpu, const struct cpumask *mask
 	return mask->bits[cpu / BITS_PER_LONG] & BIT(cpu % BITS_PER_LONG);
 }
 
+static inline unsigned int cpumask_next(int after, const struct cpumask *mask)
+{
+	unsigned int cpu = after + 1;
+
+	while (cpu < nr_cpu_ids && !cpumask_test_cpu(cpu, mask))
+		cpu++;
+	return cpu;
+}
+
+#define cpumask_first(mask) cpumask_next(-1, mask)
+#define for_each_cpu(cpu, mask) \
+	for ((cpu) = cpumask_first(mask); (cpu) < nr_cpu_ids; (cpu) = cpumask_next(cpu, mask))
+
 #endif
