@@ -121,8 +121,8 @@ static int run_command(struct control_batch *batch)
 }
 
 /* Parse each line and, if @run, run it. On a refusal, @offset is that of its line. */
-static int for_each_line(struct control_batch *batch, const char *text, size_t size, bool run,
-			 size_t *offset)
+static int walk_lines(struct control_batch *batch, const char *text, size_t size, bool run,
+		      size_t *offset)
 {
 	struct control_file *file = batch->file;
 	size_t len;
@@ -148,8 +148,8 @@ static int run_lines(struct control_file *file, const char *text, size_t size, s
 	struct control_batch batch = { .file = file, .older = watches_before(NULL) };
 	int err;
 
-	err = for_each_line(&batch, text, size, false, done) ?:
-	      for_each_line(&batch, text, size, true, done);
+	err = walk_lines(&batch, text, size, false, done) ?:
+	      walk_lines(&batch, text, size, true, done);
 	if (err && !batch.touched_older) {
 		undo_adds(&batch);
 		*done = 0;

@@ -19,10 +19,10 @@
 
 /* Written only by hwbp_symbol_init(). */
 static struct {
-	typeof(kallsyms_lookup_name) *lookup_name;
-	typeof(kallsyms_on_each_symbol) *each;	/* 5.12 to 5.18 have it only for live patching */
+	unsigned long (*lookup_name)(const char *name);
+	typeof(kallsyms_on_each_symbol) *each;	/* 5.10 and 5.15 need LIVEPATCH for it */
 	int (*each_match)(int (*fn)(void *data, unsigned long addr), const char *name, void *data);
-	typeof(is_module_address) *is_module_address;
+	bool (*is_module_address)(unsigned long addr);
 } kallsyms __ro_after_init;
 
 struct symbol_walk {

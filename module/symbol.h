@@ -23,7 +23,10 @@ struct hwbp_symbol {
 /* Gets a symbol that is valid only during the call, and returns true to stop. It must not sleep. */
 typedef bool (*hwbp_symbol_fn)(const struct hwbp_symbol *symbol, void *data);
 
-/* Call @fn for what kallsyms has of vmlinux under @name, or with NULL for all of it. */
+/*
+ * Call @fn for what kallsyms has of vmlinux under @name, or with NULL for all of it. On some
+ * kernels "all" is only one of the names that an address has.
+ */
 void hwbp_kernel_symbols_each(const char *name, hwbp_symbol_fn fn, void *data);
 
 /* The distance from the symbol at @addr to the next one, or 0 if kallsyms has none there. */

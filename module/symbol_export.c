@@ -39,7 +39,7 @@ static const char *export_name(const struct hwbp_export *entry)
 /* The name of what may be an entry, or NULL if that cannot be read. */
 static const char *probe_name(const struct hwbp_export *entry)
 {
-	hwbp_export_ref ref;
+	struct hwbp_export_ref ref;
 
 	if (copy_from_kernel_nofault(&ref, &entry->name, sizeof(ref)))
 		return NULL;
@@ -64,12 +64,12 @@ static bool names_anchor(const struct hwbp_export *entry)
 
 static const struct hwbp_export *find_anchor_entry(void)
 {
-	hwbp_export_ref chunk[CHUNK_SIZE / sizeof(hwbp_export_ref)];
+	struct hwbp_export_ref chunk[CHUNK_SIZE / sizeof(struct hwbp_export_ref)];
 	unsigned long anchor = (unsigned long)ANCHOR, offset;
 	size_t i;
 
 	for (offset = 0; offset < RODATA_MAX; offset += CHUNK_SIZE) {
-		const hwbp_export_ref *place = (const void *)ALIGN(anchor + offset, CHUNK_SIZE);
+		const struct hwbp_export_ref *place = (void *)ALIGN(anchor + offset, CHUNK_SIZE);
 
 		if (copy_from_kernel_nofault(chunk, place, CHUNK_SIZE))
 			break;

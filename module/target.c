@@ -100,16 +100,15 @@ static void search_vmlinux(struct search *search)
 static int refuse_unknown(const struct hwbp_spec *spec, struct hwbp_refusal *why)
 {
 	const char *where = spec->module[0] ? spec->module : "the kernel or a loaded module";
-	const char *remedy, *note = "";
 
-	if (IS_ENABLED(CONFIG_KALLSYMS_ALL) || spec->access == HWBP_ACCESS_X) {
-		remedy = "look the name up in /proc/kallsyms; to wait for a module that is not loaded, write MODULE:SYMBOL";
-	} else {
-		note = "\nthis kernel lacks CONFIG_KALLSYMS_ALL, so only functions and exported data have names";
-		remedy = "give the address, or let `hwbp add` find it with --vmlinux or --system-map; for a module's data, add MODULE:SYMBOL before loading the module";
-	}
-	return hwbp_refuse(why, -ENOENT, spec->column.target, remedy, "no symbol %s in %s%s",
-			   spec->symbol, where, note);
+	if (IS_ENABLED(CONFIG_KALLSYMS_ALL) || spec->access == HWBP_ACCESS_X)
+		return hwbp_refuse(why, -ENOENT, spec->column.target,
+				   "look the name up in /proc/kallsyms; to wait for a module that is not loaded, write MODULE:SYMBOL",
+				   "no symbol %s in %s", spec->symbol, where);
+	return hwbp_refuse(why, -ENOENT, spec->column.target,
+			   "give the address, or let `hwbp add` find it with --vmlinux or --system-map; for a module's data, add MODULE:SYMBOL before loading the module",
+			   "no symbol %s in %s\nthis kernel lacks CONFIG_KALLSYMS_ALL, so only functions and exported data have names",
+			   spec->symbol, where);
 }
 
 static int refuse_ambiguous(const struct search *search, struct hwbp_refusal *why)
@@ -190,7 +189,8 @@ static noinline_for_stack int resolve_symbol(const struct hwbp_spec *spec,
 		fits = !target->percpu || hwbp_is_kernel_percpu_pointer(last);
 	}
 	if (!fits || target->addr < match->addr)
-		return hwbp_refuse(why, -EINVAL, spec->column.target, "use a smaller offset or length",
+		return hwbp_refuse(why, -EINVAL, spec->column.target,
+				   "use a smaller offset or length",
 				   "the watch reaches beyond the end of %s",
 				   fits ? "the address space" : "the per-CPU area");
 	return 0;

@@ -11,6 +11,8 @@
 #include "symbol_export.h"
 #include "target_check.h"
 
+#define UNHASH		"print kernel pointers with %px; for user space, use perf or gdb"
+#define AVOID_INIT	"watch something that is not marked __init or __initdata"
 #define USE_A_CALLER	"break on a function that it calls, or on one that calls it"
 #define WATCH_OTHER	"watch data that exception entry and hwbp's handler do not use"
 
@@ -126,10 +128,11 @@ static int check_kernel_address(const struct candidate *c)
 	if (!hwbp_is_user_address(c->first))
 		return 0;
 	if (!c->first)
-		return refuse_target(c, "read /proc/kallsyms as root, with kernel.kptr_restrict below 2",
+		return refuse_target(c,
+				     "read /proc/kallsyms as root, with kernel.kptr_restrict below 2",
 				     "is NULL, which is what the kernel shows for a hidden address");
 	if (c->first <= U32_MAX)
-		return refuse_target(c, "print kernel pointers with %px, or boot with no_hash_pointers; for user space use perf or gdb",
+		return refuse_target(c, UNHASH,
 				     "is not a kernel address: it is a hashed %p pointer, or in user space");
 	return refuse_target(c, "hwbp watches the kernel only; for user space use perf or gdb",
 			     "is in user space");
@@ -156,13 +159,14 @@ static int check_present(const struct candidate *c)
 	if ((of_vmlinux || !mapped) && !c->target->percpu &&
 	    ((IS_ENABLED(CONFIG_KALLSYMS_ALL) && in_section(SECTION_INIT, c->first)) ||
 	     in_section(SECTION_INIT_TEXT, c->first)))
-		return refuse_target(c, "watch something that is not marked __init or __initdata",
+		return refuse_target(c, AVOID_INIT,
 				     "is in init memory, which was freed at the end of boot");
 	if (in_module_init(c->first))
-		return refuse_target(c, "watch something that is not marked __init or __initdata",
+		return refuse_target(c, AVOID_INIT,
 				     "is in a module's init memory, which is freed when its init returns");
 	if (!mapped)
-		return refuse_target(c, "take the address from this boot, since KASLR moves it, and check that its object still exists",
+		return refuse_target(c,
+				     "take the address from this boot, since KASLR moves it, and check that its object still exists",
 				     "is not mapped for the whole length of the watch");
 	return 0;
 }

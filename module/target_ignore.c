@@ -60,6 +60,23 @@ static bool note_function(const struct hwbp_symbol *symbol, void *data)
 	return false;
 }
 
+/* A name such as memcpy can be an alias, which not every kernel shows when asked for all names. */
+static noinline_for_stack void find_aliases(struct ignore_search *search)
+{
+	char name[HWBP_SYMBOL_SIZE];
+	struct hwbp_symbol symbol = { .name = name };
+	unsigned int i;
+
+	for (i = 0; i < search->count; i++) {
+		if (search->found & BIT(i))
+			continue;
+		snprintf(name, sizeof(name), "%.*s", search->len[i], search->name[i]);
+		symbol.addr = hwbp_kernel_symbol(name);
+		if (symbol.addr)
+			note_function(&symbol, search);
+	}
+}
+
 int hwbp_ignored_resolve(const struct hwbp_spec *spec, struct hwbp_ignored *ignored,
 			 struct hwbp_refusal *why)
 {
@@ -73,6 +90,7 @@ int hwbp_ignored_resolve(const struct hwbp_spec *spec, struct hwbp_ignored *igno
 		return 0;
 
 	hwbp_kernel_symbols_each(NULL, note_function, &search);
+	find_aliases(&search);
 	rcu_read_lock();
 	hwbp_for_each_module(mod)
 		hwbp_module_symbols_each(mod, NULL, note_function, &search);

@@ -20,7 +20,7 @@
 typedef int (*hwbp_kallsyms_fn)(void *data, const char *name, unsigned long addr);
 
 #ifdef HWBP_HAVE_KALLSYMS_MODULE_ARG
-/* Before 6.4 the callback also got a module, and before 5.12 the walk went on into the modules. */
+/* The callback used to get a module too, and in older kernels the walk went on into modules. */
 struct hwbp_kallsyms_call {
 	hwbp_kallsyms_fn fn;
 	void *data;
@@ -55,20 +55,24 @@ static inline void *hwbp_function_pointer(unsigned long addr)
 }
 
 /* The kernel's struct kernel_symbol, which newer kernels keep to themselves. */
+struct hwbp_export_ref {
 #ifdef CONFIG_HAVE_ARCH_PREL32_RELOCATIONS
-typedef s32 hwbp_export_ref;
+	s32 raw;
 #else
-typedef unsigned long hwbp_export_ref;
+	unsigned long raw;
 #endif
+};
 
 struct hwbp_export {
-	hwbp_export_ref value, name, namespace;
+	struct hwbp_export_ref value, name, namespace;
 };
 
 /* The address that @ref stands for when it is stored at @place. */
-static inline unsigned long hwbp_export_deref(const void *place, hwbp_export_ref ref)
+static inline unsigned long hwbp_export_deref(const void *place, struct hwbp_export_ref ref)
 {
-	return IS_ENABLED(CONFIG_HAVE_ARCH_PREL32_RELOCATIONS) ? (unsigned long)place + ref : ref;
+	if (IS_ENABLED(CONFIG_HAVE_ARCH_PREL32_RELOCATIONS))
+		return (unsigned long)place + ref.raw;
+	return ref.raw;
 }
 
 struct hwbp_export_table {

@@ -18,12 +18,12 @@ static void reports(const char *command, const char *expected)
 
 static void plain(void **state)
 {
-	assert_int_equal(hwbp_refuse(&why, -ENOENT, 4, "use %px", "no symbol %s", "foo"), -ENOENT);
+	assert_int_equal(hwbp_refuse(&why, -ENOENT, 4, "use %s", "no symbol %s", "foo"), -ENOENT);
 	reports("add foo",
 		"ENOENT: no symbol foo\n"
 		"  command: add foo\n"
 		"               ^\n"
-		"  remedy: use %px\n");
+		"  remedy: use %s\n");
 }
 
 static void caret_allows_for_escapes(void **state)

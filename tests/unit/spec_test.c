@@ -32,7 +32,7 @@ static void refused(const char *before, const char *after, enum hwbp_syntax_erro
 	if (hwbp_spec_parse(text, 0, &spec, &why) != -EINVAL)
 		fail_msg("'%s' is accepted", text);
 	if (strcmp(why.cause, syntax_errors[error].cause) || why.column != strlen(before))
-		fail_msg("'%s' is refused at %u: %s", text, why.column, why.cause);
+		fail_msg("'%s' fails at %u: %s", text, why.column, why.cause);
 }
 
 /* @prefix, and then @count letters. Valid until the next call. */
@@ -57,8 +57,7 @@ static void defaults(void **state)
 
 static void every_field(void **state)
 {
-	parse("snd-pcm:table+0x10/2:w,name=a.b-c,record=count,rearm=irq_work,cpus=0,2-3,pid=17,"
-	      "comm=a\\x20b,if=old>-2,ignore=f+g.isra.0,limit=5,rate=100,action=traceoff");
+	parse("snd-pcm:table+0x10/2:w,name=a.b-c,record=count,rearm=irq_work,cpus=0,2-3,pid=17,comm=a\\x20b,if=old>-2,ignore=f+g.isra.0,limit=5,rate=100,action=traceoff");
 	assert_string_equal(spec.module, "snd_pcm");
 	assert_string_equal(spec.symbol, "table");
 	assert_int_equal(spec.offset, 16);
@@ -220,7 +219,8 @@ static void cpu_lists(void **state)
 static void task_names(void **state)
 {
 	reads_as("foo,comm=kworker/0:1H", "foo:rw,comm=kworker/0:1H");
-	reads_as("foo,comm=\\x0A\\x2c\\x5c\"\xc3\xa9", "foo:rw,comm=\\x0a\\x2c\\x5c\\x22\\xc3\\xa9");
+	reads_as("foo,comm=\\x0A\\x2c\\x5c\"\xc3\xa9",
+		 "foo:rw,comm=\\x0a\\x2c\\x5c\\x22\\xc3\\xa9");
 	reads_as("foo,comm=12345678901234\\x35", "foo:rw,comm=123456789012345");
 
 	refused("foo,comm=123456789012345", "6", HWBP_SYNTAX_COMM_LONG);
