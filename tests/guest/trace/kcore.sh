@@ -1,0 +1,45 @@
+# SPDX-License-Identifier: GPL-2.0
+# perf record --kcore has one sample for each hit, while kernel text is being patched.
+# timeout: 600
+
+use driver
+use perf
+
+key_is() {
+	[ "$(value_of $DRIVER/key enabled)" = "$1" ]
+}
+
+record_while_toggling() {
+	local toggler
+
+	need_config EVENT_TRACING
+	need_config PROC_KCORE
+	load_driver
+	load "watch=$WORD:w,name=w"
+	start_perf record --kcore -g -e hwbp:hit "$@"
+
+	hwbp-trigger toggle -n 1000000000 &
+	toggler=$!
+	for state in 1 0 1 0; do
+		wait_for key_is $state
+		trigger ordinary -n 250
+	done
+	kill $toggler || fail "the toggling had ended by itself"
+	wait_for no_trigger_left
+	stop_perf
+
+	assert_exact w 1000
+	assert_status 0 test -s perf.data/kcore_dir/kcore
+	perf report -i perf.data --stdio --no-children -F sample,sym --max-stack 3 \
+		-g folded,0,callee,function,count >report
+	assert_eq "$(grep -v '^#' report | xargs)" \
+		"1000 [k] hwbp_test_ordinary 1000 hwbp_test_ordinary;hwbp_test_middle;hwbp_test_outer"
+}
+
+test_buffered() {
+	record_while_toggling
+}
+
+test_unbuffered() {
+	record_while_toggling --no-buffering
+}
