@@ -14,7 +14,7 @@ printf '\nWho reads the kernel version?\n'
 show insmod hwbp.ko watch=linux_proc_banner/4:rw
 show cd $HWBP
 show cat /proc/version
-show "timeout 1 cat events | cut -c 1-260"
+show head -n 3 events
 show cat stats
 assert_gt "$(watch_stat linux_proc_banner hits)" 0 hits
 assert_stat linux_proc_banner gaps 0
@@ -22,6 +22,6 @@ assert_stat linux_proc_banner gaps 0
 printf '\nWho changes a sysctl, from what to what?\n'
 show "echo 'add panic_timeout:w' >control"
 show sysctl -w kernel.panic=7
-show "timeout 1 cat events | grep watch=panic_timeout"
+show grep -m 1 watch=panic_timeout events
 show cat stats
 assert_stat panic_timeout hits 1
