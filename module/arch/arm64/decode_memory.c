@@ -421,7 +421,7 @@ struct memory_class {
 };
 
 /* The first match counts. */
-static const struct memory_class classes[] = {
+static const struct memory_class memory_classes[] = {
 	{ 0x3b000000, 0x39000000, decode_unsigned_offset },
 	{ 0x3a000000, 0x28000000, decode_pair },
 	{ 0x3b200000, 0x38000000, decode_signed_offset },
@@ -443,13 +443,15 @@ static const struct memory_class classes[] = {
 
 bool hwbp_decode_memory(struct hwbp_insn *insn)
 {
-	const struct memory_class *class;
+	unsigned int i;
 
 	insn->class = HWBP_INSN_MEMORY;
 	insn->addressing = HWBP_ADDR_OFFSET;
 	insn->rn = a64_rn(insn->opcode);
 
-	for (class = classes; class < classes + ARRAY_SIZE(classes); class++) {
+	for (i = 0; i < ARRAY_SIZE(memory_classes); i++) {
+		const struct memory_class *class = &memory_classes[i];
+
 		if (!a64_matches(insn->opcode, class->mask, class->value))
 			continue;
 		if (!class->decode(insn))

@@ -11,7 +11,7 @@
 #include "decode.h"
 
 #define BUDGET		2048	/* instructions looked at, on all paths together */
-#define LOOK_BACK	32
+#define NEARBY		32	/* instructions looked at in a straight line */
 #define BRANCHES_MAX	64
 #define FORKS_MAX	16
 
@@ -41,6 +41,12 @@ static bool opcode_is(const struct search *search, unsigned long pc, u32 mask, u
 	u32 opcode;
 
 	return search->fetch(pc, &opcode) && a64_matches(opcode, mask, value);
+}
+
+/* stp x29, x30, [sp, #n], with or without write-back */
+static bool saves_frame(u32 opcode)
+{
+	return a64_matches(opcode, 0xff407fff, 0xa9007bfd);
 }
 
 /* add x29, sp, #n */
@@ -99,21 +105,53 @@ static enum clue opaque_clue(u32 opcode)
 	return CLUE_NONE;
 }
 
-static enum clue register_clue(const struct hwbp_insn *insn)
+static bool link_follows(const struct search *search, unsigned long pc)
 {
-	if (links_frame(insn->opcode) || signs_or_authenticates_lr(insn->opcode))
+	unsigned int i;
+	u32 opcode;
+
+	for (i = 1; i <= NEARBY && search->fetch(pc + i * HWBP_INSN_SIZE, &opcode); i++) {
+		if (links_frame(opcode))
+			return true;
+		if (a64_is_branch_or_system(opcode) && !a64_matches(opcode, 0xffc00000, 0xd5000000))
+			break;
+	}
+	return false;
+}
+
+/* GCC may put x30 to other use as soon as it is saved, before the frame is linked. */
+static bool lr_reused_before(const struct search *search, unsigned long pc)
+{
+	struct hwbp_insn insn;
+	unsigned int i;
+
+	for (i = 1; i <= NEARBY; i++) {
+		if (!hwbp_fetch_insn(pc - i * HWBP_INSN_SIZE, search->fetch, &insn) ||
+		    saves_frame(insn.opcode) || insn.class == HWBP_INSN_BRANCH ||
+		    signs_or_authenticates_lr(insn.opcode))
+			break;
+		if (insn.writes & a64_data_mask(HWBP_REG_LR))
+			return true;
+	}
+	return false;
+}
+
+static enum clue register_clue(const struct search *search, unsigned long pc,
+			       const struct hwbp_insn *insn)
+{
+	if (saves_frame(insn->opcode) || signs_or_authenticates_lr(insn->opcode))
 		return CLUE_IN_LR;
+	if (links_frame(insn->opcode))
+		return lr_reused_before(search, pc) ? CLUE_DEAD_END : CLUE_IN_LR;
 	if (unlinks_frame(insn))
 		return CLUE_LINKED;
 	if (insn->writes & a64_data_mask(HWBP_REG_FP))
 		return CLUE_DEAD_END;
-	/*
-	 * A shadow call stack reloads x30 before or after the unlink, as the compiler likes. What
-	 * follows it tells only about x29.
-	 */
-	if (insn->opcode == A64_XPACLRI || insn->opcode == A64_SCS_POP)
+	/* A shadow call stack reloads x30 before or after the unlink, as the compiler likes. */
+	if (!(insn->writes & a64_data_mask(HWBP_REG_LR)) || insn->opcode == A64_XPACLRI ||
+	    insn->opcode == A64_SCS_POP)
 		return CLUE_NONE;
-	return insn->writes & a64_data_mask(HWBP_REG_LR) ? CLUE_LINKED : CLUE_NONE;
+	return link_follows(search, pc) ? CLUE_DEAD_END : CLUE_LINKED;
 }
 
 /* Most instructions can be passed without being decoded. */
@@ -137,7 +175,7 @@ static enum clue clue_at(const struct search *search, unsigned long pc, struct h
 		return branch_clue(search, pc, insn);
 	if (insn->class == HWBP_INSN_OPAQUE)
 		return opaque_clue(opcode);
-	return register_clue(insn);
+	return register_clue(search, pc, insn);
 }
 
 /* False if this branch has been met before, which means a loop. */
@@ -203,7 +241,7 @@ static enum hwbp_frame_state search_backwards(struct search *search, unsigned lo
 	struct hwbp_insn insn;
 	unsigned int i;
 
-	for (i = 0; i < LOOK_BACK && state == HWBP_FRAME_UNKNOWN; i++) {
+	for (i = 0; i < NEARBY && state == HWBP_FRAME_UNKNOWN; i++) {
 		pc -= HWBP_INSN_SIZE;
 		if (!hwbp_fetch_insn(pc, search->fetch, &insn) || insn.opcode == A64_NOP)
 			break;
