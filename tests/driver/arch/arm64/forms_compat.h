@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* with_simd(statement): kernel_neon_begin() took no buffer until scoped_ksimd() came. */
+#ifndef HWBP_TEST_FORMS_COMPAT_H
+#define HWBP_TEST_FORMS_COMPAT_H
+
+#include <asm/neon.h>
+#include <asm/simd.h>
+
+#ifdef scoped_ksimd
+#define with_simd(statement)	do { scoped_ksimd() { statement; } } while (0)
+#else
+#define with_simd(statement)	do { kernel_neon_begin(); statement; kernel_neon_end(); } while (0)
+#endif
+
+#endif
