@@ -31,7 +31,6 @@ struct hwbp_counts {
 /* The hit that a deferred re-arm waits to see retired. */
 struct hwbp_deferral {
 	const struct task_struct *task;		/* only ever compared */
-	unsigned long pc;
 	u64 signature;
 	enum hwbp_context context;
 	bool may_repeat;			/* re-armed without proof of progress */
@@ -47,7 +46,7 @@ struct hwbp_armed {
 	enum hwbp_access access;
 	enum hwbp_rearm rearm;
 	bool count_only;		/* a hit needs nothing but counting */
-	bool filters;
+	u8 filters;			/* enum hwbp_filters */
 	struct hwbp_port_armed port;
 	s32 tokens;			/* hits until the rate is looked at again */
 	enum hwbp_off off;

@@ -5,7 +5,7 @@
 
 #include <linux/sched.h>
 
-#include "spec.h"
+#include "arch/arch.h"
 
 #define HWBP_STACK_MAX	32
 #define HWBP_ARGS_MAX	8
@@ -56,5 +56,24 @@ struct hwbp_hit {
 	struct hwbp_touch touch;
 	unsigned long stack[];		/* the callers, innermost first, without the pc */
 };
+
+typedef void (*hwbp_hit_visitor_t)(const struct hwbp_hit *hit, void *data);
+
+static inline size_t hwbp_hit_size(unsigned int depth)
+{
+	return sizeof(struct hwbp_hit) + depth * sizeof(unsigned long);
+}
+
+/* In the handler: the context of the code that was interrupted. */
+static inline enum hwbp_context hwbp_hit_context(void)
+{
+	unsigned int count = preempt_count() - HWBP_ARCH_ENTRY_COUNT;
+
+	if (count & NMI_MASK)
+		return HWBP_CTX_NMI;
+	if (count & HARDIRQ_MASK)
+		return HWBP_CTX_HARDIRQ;
+	return in_serving_softirq() ? HWBP_CTX_SOFTIRQ : HWBP_CTX_TASK;
+}
 
 #endif

@@ -38,6 +38,7 @@ struct hwbp_watch {
 	struct list_head node;
 	struct hwbp_target target;
 	bool resolved;			/* @target is valid: the watch is not pending */
+	bool added;			/* from the end of its add to the start of its del */
 	bool disabled;
 	bool holds_slots;
 	unsigned int nr_slots;
@@ -78,6 +79,7 @@ int hwbp_watch_resolve_ignored(struct hwbp_watch *watch, struct hwbp_refusal *wh
 void hwbp_watch_unresolve(struct hwbp_watch *watch);
 int hwbp_watch_arm(struct hwbp_watch *watch, struct hwbp_refusal *why);
 void hwbp_watch_disarm(struct hwbp_watch *watch);
+void hwbp_watch_refill(struct hwbp_watch *watch);	/* the CPUs on which it is missing */
 void hwbp_watch_reset(struct hwbp_watch *watch);
 
 /* Open or close the gap of the watch as a whole, as its state now demands. */

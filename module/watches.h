@@ -34,8 +34,20 @@ void hwbp_watches_remove_owned(const void *owner);
 int hwbp_watches_apply(enum hwbp_verb verb, const char *name, unsigned int column,
 		       struct hwbp_refusal *why);
 
-/* In the order in which they were added. Pass NULL for the first; returns NULL at the end. */
+/* In the order of adding, with NULL before the first and after the last. The watches lock will do. */
 struct hwbp_watch *hwbp_watches_next(struct hwbp_watch *watch);
+
+#define hwbp_for_each_watch(watch) \
+	for (watch = hwbp_watches_next(NULL); watch; watch = hwbp_watches_next(watch))
+
+/* The rest needs no commands lock. */
+
+/* For the hotplug callbacks. */
+void hwbp_watches_cpu_up(unsigned int cpu);
+void hwbp_watches_cpu_down(unsigned int cpu);
+
+/* Any context. A watch has reached its limit: give its slots back soon. */
+void hwbp_watches_reap(void);
 
 int hwbp_watches_init(void);
 void hwbp_watches_exit(void);

@@ -6,6 +6,7 @@
 #include <linux/hw_breakpoint.h>
 
 #define HWBP_CTRL_ENABLE	BIT(0)
+#define HWBP_CTRL_BYTE(n)	BIT(5 + (n))
 #define HWBP_WATCH_GRANULE	8UL	/* a watchpoint selects bytes of one aligned doubleword */
 
 enum hwbp_bank { HWBP_BREAKPOINTS, HWBP_WATCHPOINTS, HWBP_BANKS };
@@ -27,11 +28,41 @@ u32 hwbp_read_ctrl(enum hwbp_bank bank, unsigned int slot);
 void hwbp_write_value(enum hwbp_bank bank, unsigned int slot, u64 value);
 void hwbp_write_ctrl(enum hwbp_bank bank, unsigned int slot, u32 ctrl);
 
+/* Leaves a slot that is not in use alone. Returns true if the bit changed. */
+bool hwbp_set_enabled(enum hwbp_bank bank, unsigned int slot, bool enabled);
+
+#define HWBP_EACH_SLOT(X, ...)								\
+	X(0, __VA_ARGS__) X(1, __VA_ARGS__) X(2, __VA_ARGS__) X(3, __VA_ARGS__)		\
+	X(4, __VA_ARGS__) X(5, __VA_ARGS__) X(6, __VA_ARGS__) X(7, __VA_ARGS__)		\
+	X(8, __VA_ARGS__) X(9, __VA_ARGS__) X(10, __VA_ARGS__) X(11, __VA_ARGS__)	\
+	X(12, __VA_ARGS__) X(13, __VA_ARGS__) X(14, __VA_ARGS__) X(15, __VA_ARGS__)
+
+/* Every CPU has two of each kind. perf clears only the control register of a slot that it frees. */
+#define HWBP_SCAN_SLOT(n, value, ctrl)							\
+	if (n >= 2 && n == size)							\
+		return set;								\
+	if (read_sysreg(dbg##value##n##_el1) - first <= last - first &&			\
+	    read_sysreg(dbg##ctrl##n##_el1))						\
+		set |= BIT(n);
+
+#define HWBP_DEFINE_SCAN(name, bank, value, ctrl)					\
+static __always_inline hwbp_slots_t name(unsigned long first, unsigned long last)	\
+{											\
+	unsigned int size = hwbp_bank_size[bank];					\
+	hwbp_slots_t set = 0;								\
+											\
+	HWBP_EACH_SLOT(HWBP_SCAN_SLOT, value, ctrl)					\
+	return set;									\
+}
+
+HWBP_DEFINE_SCAN(__hwbp_breakpoints_within, HWBP_BREAKPOINTS, bvr, bcr)
+HWBP_DEFINE_SCAN(__hwbp_watchpoints_within, HWBP_WATCHPOINTS, wvr, wcr)
+
 /* The slots in use, enabled or not, whose address lies in [@first, @last]. */
 hwbp_slots_t hwbp_slots_within(enum hwbp_bank bank, unsigned long first, unsigned long last);
 
-/* The slots that hold just what @event asks for. Another user's may look the same. */
-hwbp_slots_t hwbp_slots_like(struct perf_event *event);
+/* The slots that hold just what @event asks for, at @addr. Another user's may look the same. */
+hwbp_slots_t hwbp_slots_like(struct perf_event *event, unsigned long addr);
 
 static inline enum hwbp_bank hwbp_bank_of(const struct perf_event *event)
 {
@@ -39,10 +70,9 @@ static inline enum hwbp_bank hwbp_bank_of(const struct perf_event *event)
 }
 
 /* The watchpoints on the doublewords that an access to kernel memory touches. */
-static inline hwbp_slots_t hwbp_watchpoints_near(unsigned long addr, unsigned long size)
+static __always_inline hwbp_slots_t hwbp_watchpoints_near(unsigned long addr, unsigned long size)
 {
-	return hwbp_slots_within(HWBP_WATCHPOINTS, round_down(addr, HWBP_WATCH_GRANULE),
-				 addr + size - 1);
+	return __hwbp_watchpoints_within(round_down(addr, HWBP_WATCH_GRANULE), addr + size - 1);
 }
 
 /* Does this CPU take debug exceptions in the kernel at all? */

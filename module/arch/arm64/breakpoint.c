@@ -1,0 +1,128 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The handler of execution watches. NOPs and branches are emulated even under rearm=step: ftrace
+ * and static keys patch one into the other at any time, so where they lead cannot be proved.
+ */
+#include <asm/debug-monitors.h>
+
+#include "../../report.h"
+#include "trap.h"
+
+static bool breakpoint_is_at(const struct hwbp_armed *armed, unsigned long pc)
+{
+	return armed->access == HWBP_ACCESS_X && armed->addr == pc && armed->off == HWBP_ON;
+}
+
+static unsigned int breakpoint_count_own(unsigned long pc)
+{
+	const struct hwbp_armed *armed;
+	unsigned int count = 0;
+
+	hwbp_for_each_armed(armed)
+		count += breakpoint_is_at(armed, pc);
+	return count;
+}
+
+enum breakpoint_audience { ALL_WATCHES, DEFERRING_WATCHES };
+
+static void breakpoint_report(const struct pt_regs *regs, enum hwbp_pass pass,
+			      enum breakpoint_audience audience, bool is_hit)
+{
+	const struct hwbp_span span = { regs->pc, HWBP_INSN_SIZE, HWBP_ACCESS_X };
+	struct hwbp_touch touch = {};
+	struct hwbp_armed *armed;
+
+	memcpy(touch.args, regs->regs, sizeof(touch.args));
+	hwbp_for_each_armed(armed) {
+		if (!breakpoint_is_at(armed, regs->pc) ||
+		    (audience == DEFERRING_WATCHES && armed->rearm != HWBP_REARM_IRQ_WORK))
+			continue;
+
+		hwbp_touch_locate(&touch, armed, regs->pc, &span);
+		if (pass == HWBP_PASS_DEFERRED)
+			hwbp_report_deferred(armed, is_hit ? &touch : NULL, regs);
+		else
+			hwbp_report(armed, pass, &touch, regs);
+	}
+}
+
+static hwbp_slots_t breakpoint_slots(unsigned long pc)
+{
+	return hwbp_slots_within(HWBP_BREAKPOINTS, pc, pc);
+}
+
+/*
+ * A NOP or a branch. If another user has a breakpoint here too, its handler must see this pc, and
+ * the kernel will step for it. The guard makes that step exact, and ours with it.
+ */
+static void breakpoint_follow(struct hwbp_trap *trap, const struct hwbp_insn *insn,
+			      struct pt_regs *regs)
+{
+	unsigned long pc = regs->pc;
+
+	if (hweight_long(breakpoint_slots(pc)) <= breakpoint_count_own(pc)) {
+		breakpoint_report(regs, HWBP_PASS_EMULATED, ALL_WATCHES, true);
+		hwbp_insn_follow(insn, regs);
+		regs->pstate &= ~(u64)DBG_SPSR_SS;
+	} else if (READ_ONCE(hwbp_guard_is_hooked) && trap->step.has_slot && !trap->step.active) {
+		breakpoint_report(regs, HWBP_PASS_STEPPED, ALL_WATCHES, true);
+		trap->left_to_guard = pc;
+	} else {
+		breakpoint_report(regs, HWBP_PASS_DEFERRED, ALL_WATCHES, true);
+	}
+}
+
+static void breakpoint_pass(struct hwbp_trap *trap, struct pt_regs *regs)
+{
+	struct hwbp_step *step = &trap->step;
+	unsigned long pc = regs->pc;
+	struct hwbp_intent intent;
+
+	if (trap->left_to_guard == pc) {
+		/* The other user has a handler of its own, so the kernel did not step. */
+		trap->left_to_guard = 0;
+		breakpoint_report(regs, HWBP_PASS_DEFERRED, ALL_WATCHES, false);
+		return;
+	}
+	if (step->active && breakpoint_slots(pc) & step->muted[HWBP_BREAKPOINTS]) {
+		hwbp_step_clear_way(step);
+		return;
+	}
+
+	breakpoint_report(regs, HWBP_PASS_DEFERRED, DEFERRING_WATCHES, true);
+	if (!breakpoint_count_own(pc))
+		return;
+
+	hwbp_trap_intent(trap, regs, &intent);
+	if ((intent.insn->class == HWBP_INSN_NOP || intent.insn->class == HWBP_INSN_BRANCH) &&
+	    !hwbp_step_in_sequence(pc)) {
+		breakpoint_follow(trap, intent.insn, regs);
+	} else if (hwbp_step_begin(step, &intent, regs)) {
+		breakpoint_report(regs, HWBP_PASS_STEPPED, ALL_WATCHES, true);
+		hwbp_step_mute(step, HWBP_BREAKPOINTS, breakpoint_slots(pc));
+	} else {
+		breakpoint_report(regs, HWBP_PASS_DEFERRED, ALL_WATCHES, true);
+	}
+}
+
+void hwbp_breakpoint_handler(struct perf_event *event, struct perf_sample_data *data,
+			     struct pt_regs *regs)
+{
+	struct hwbp_trap *trap = this_cpu_ptr(hwbp_traps);
+	struct hwbp_armed *armed = hwbp_armed_of(event);
+
+	if (unlikely(user_mode(regs)) || hwbp_trap_is_echo(trap, event, regs))
+		return;
+
+	/* A step may end here, and handlers run in the order of their slots. */
+	hwbp_trap_check_step(trap, regs);
+	hwbp_step_arrive(&trap->step, regs);
+
+	if (unlikely(armed->off != HWBP_ON)) {
+		hwbp_arch_park(armed);
+		return;
+	}
+
+	breakpoint_pass(trap, regs);
+	hwbp_trap_expect_echoes(trap, event, HWBP_ACCESS_X, regs);
+}

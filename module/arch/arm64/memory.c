@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What the handler may know of memory. It never reads anything but RAM. */
+#include <linux/sizes.h>
+
+#include "../../report.h"
+#include "memory.h"
+
+/* Interrupts stay off for as long as a proved access takes. */
+#define PROOF_MAX	SZ_64K
+
+static bool memory_is_kernel(unsigned long addr)
+{
+	return addr & BIT(55);
+}
+
+bool hwbp_memory_proved(const struct hwbp_span *span)
+{
+	unsigned long page = span->addr & PAGE_MASK;
+	unsigned long last = (span->addr + span->size - 1) & PAGE_MASK;
+
+	if (!span->size)
+		return true;
+	/* A user page can go at any time, and PAN is not part of the answer. */
+	if (!memory_is_kernel(span->addr) || span->size > PROOF_MAX)
+		return false;
+
+	for (;; page += PAGE_SIZE) {
+		enum hwbp_memory memory = hwbp_memory_at(page, span->access);
+
+		/* A device takes only small, aligned accesses without a fault. */
+		if (memory == HWBP_MEMORY_NONE ||
+		    (memory == HWBP_MEMORY_OTHER &&
+		     (span->size > 2 * sizeof(u64) || span->addr % span->size)))
+			return false;
+		if (page == last)
+			return true;
+	}
+}
+
+/* KASAN does not get to see this: watching freed memory is one of the uses. */
+bool hwbp_memory_peek(unsigned long addr, unsigned int size, struct hwbp_value *value)
+{
+	const unsigned long *word = (const unsigned long *)round_down(addr, sizeof(u64));
+	unsigned int i, offset = addr % sizeof(u64);
+	unsigned long last = addr + size - 1;
+	u64 words[HWBP_VALUE_WORDS + 1];
+
+	if (hwbp_memory_at(addr, HWBP_ACCESS_R) != HWBP_MEMORY_RAM ||
+	    ((addr ^ last) & PAGE_MASK && hwbp_memory_at(last, HWBP_ACCESS_R) != HWBP_MEMORY_RAM))
+		return false;
+
+	for (i = 0; i * sizeof(u64) < offset + size; i++)
+		words[i] = READ_ONCE_NOCHECK(word[i]);
+	hwbp_value_extract(value, words, offset, size);
+	return true;
+}
+
+bool hwbp_memory_fetch(unsigned long pc, u32 *opcode)
+{
+	const unsigned long *word = (const unsigned long *)round_down(pc, sizeof(u64));
+
+	if (!memory_is_kernel(pc) || hwbp_memory_at(pc, HWBP_ACCESS_R) != HWBP_MEMORY_RAM)
+		return false;
+	*opcode = READ_ONCE_NOCHECK(*word) >> pc % sizeof(u64) * BITS_PER_BYTE;
+	return true;
+}
+
+bool hwbp_arch_is_mapped(unsigned long addr)
+{
+	struct hwbp_quiet quiet;
+	enum hwbp_memory memory;
+
+	hwbp_arch_quiet_begin(&quiet);
+	memory = hwbp_memory_at(addr, HWBP_ACCESS_R);
+	hwbp_arch_quiet_end(&quiet);
+	return memory != HWBP_MEMORY_NONE;
+}

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Which watches an access touches, and with what values, when the CPU itself performs it. */
+#ifndef HWBP_ARM64_OBSERVE_H
+#define HWBP_ARM64_OBSERVE_H
+
+#include "../../armed.h"
+#include "insn.h"
+
+/* An instruction that is about to run, and its memory, with tags stripped. */
+struct hwbp_intent {
+	unsigned long pc;
+	const struct hwbp_insn *insn;
+	unsigned int nr_spans;
+	struct hwbp_span spans[HWBP_SPANS_MAX];
+};
+
+/* What is known of a stepped access before it runs. */
+struct hwbp_observation {
+	struct hwbp_insn insn;
+	u64 expected[2], operand[2];	/* of a CAS or an atomic */
+	unsigned int count;
+	struct hwbp_observed {
+		struct hwbp_armed *armed;
+		bool detailed;		/* else only @touch.access is set */
+		struct hwbp_touch touch;
+	} hits[ARM_MAX_WRP];
+};
+
+/* The span of @intent that sets off the watchpoints of @armed, or NULL. */
+const struct hwbp_span *hwbp_intent_touches(const struct hwbp_intent *intent,
+					    const struct hwbp_armed *armed);
+
+/* Defer each watch that is touched: all of them, or only those that ask for it. */
+void hwbp_observe_defer(const struct hwbp_intent *intent, const struct pt_regs *regs, bool all);
+
+void hwbp_observe_before(struct hwbp_observation *observation, const struct hwbp_intent *intent,
+			 const struct pt_regs *regs);
+
+/* Report the hits. @sequence is NULL unless the step was over one. */
+void hwbp_observe_after(struct hwbp_observation *observation, const struct hwbp_sequence *sequence,
+			const struct pt_regs *regs);
+
+#endif

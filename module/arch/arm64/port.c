@@ -1,0 +1,177 @@
+// SPDX-License-Identifier: GPL-2.0
+/* How a watch maps to arm64's debug registers. */
+#include <linux/hash.h>
+
+#include "../../symbol.h"
+#include "attribute.h"
+#include "step_slot.h"
+#include "trap.h"
+#include "unwind.h"
+
+static bool (*kernel_is_percpu_address)(unsigned long addr);
+
+int hwbp_arch_check(const struct hwbp_spec *spec, unsigned long addr, struct hwbp_refusal *why)
+{
+	if (spec->access == HWBP_ACCESS_X && spec->len && spec->len != HWBP_INSN_SIZE &&
+	    spec->len != sizeof(long))
+		return hwbp_refuse(why, -EINVAL, spec->column.len, "leave the length out",
+				   "a breakpoint covers one instruction, of 4 bytes");
+	return 0;
+}
+
+/* perf silently cuts short, or refuses, a range that crosses a doubleword. */
+unsigned int hwbp_arch_split(unsigned long addr, unsigned int len, enum hwbp_access access,
+			     struct hwbp_piece pieces[HWBP_ARCH_PIECES_MAX])
+{
+	unsigned int offset, count = 0;
+
+	if (access == HWBP_ACCESS_X) {
+		pieces[0] = (struct hwbp_piece) { 0, HWBP_INSN_SIZE, access };
+		return 1;
+	}
+
+	for (offset = 0; offset < len; offset += pieces[count++].len) {
+		unsigned int room = HWBP_WATCH_GRANULE - (addr + offset) % HWBP_WATCH_GRANULE;
+
+		pieces[count] = (struct hwbp_piece) {
+			offset, min(room, len - offset), hwbp_trapped_access(access)
+		};
+	}
+	return count;
+}
+
+perf_overflow_handler_t hwbp_arch_handler(enum hwbp_access access)
+{
+	return access == HWBP_ACCESS_X ? hwbp_breakpoint_handler : hwbp_watchpoint_handler;
+}
+
+void hwbp_arch_attach(struct hwbp_armed *armed)
+{
+	if (armed->access == HWBP_ACCESS_X)
+		armed->len = HWBP_INSN_SIZE;
+
+	/* Exception entry changes some of the kernel's per-CPU state, and changes it back. */
+	armed->port.may_emulate = armed->rearm == HWBP_REARM_AUTO &&
+				  armed->access != HWBP_ACCESS_X && kernel_is_percpu_address &&
+				  !kernel_is_percpu_address(armed->addr);
+}
+
+static unsigned long port_home(const struct perf_event *event)
+{
+	if (hwbp_bank_of(event) == HWBP_BREAKPOINTS)
+		return event->attr.bp_addr;
+	return round_down(event->attr.bp_addr, HWBP_WATCH_GRANULE);
+}
+
+/*
+ * The kernel ignores the enable bit when it looks for handlers, and sets it after each of its
+ * steps. So a parked slot gets another address: one that is never mapped, and that no other slot
+ * has.
+ */
+static unsigned long port_parking(const struct hwbp_armed *armed, unsigned int piece)
+{
+	return (1 + armed->id * HWBP_ARCH_PIECES_MAX + piece) * HWBP_WATCH_GRANULE;
+}
+
+/* perf rewrites the register from its own copy after idle, and when it reschedules. */
+static void port_move(struct perf_event *event, unsigned long from, unsigned long to)
+{
+	hwbp_slots_t slots = hwbp_slots_like(event, from);
+	enum hwbp_bank bank = hwbp_bank_of(event);
+
+	counter_arch_bp(event)->address = to;
+	if (!slots || event->state != PERF_EVENT_STATE_ACTIVE)
+		return;
+
+	if (is_power_of_2(slots)) {
+		hwbp_write_value(bank, __ffs(slots), to);
+		hwbp_set_enabled(bank, __ffs(slots), true);
+		isb();
+	} else {
+		/* Only the kernel knows which of the twins is this event's. */
+		event->pmu->del(event, 0);
+		event->pmu->add(event, PERF_EF_START);
+	}
+}
+
+void hwbp_arch_park(struct hwbp_armed *armed)
+{
+	unsigned int i;
+
+	for (i = 0; i < armed->nr_events; i++)
+		port_move(armed->events[i], port_home(armed->events[i]), port_parking(armed, i));
+}
+
+void hwbp_arch_unpark(struct hwbp_armed *armed)
+{
+	unsigned int i;
+
+	for (i = 0; i < armed->nr_events; i++)
+		port_move(armed->events[i], port_parking(armed, i), port_home(armed->events[i]));
+}
+
+enum hwbp_health hwbp_arch_audit(struct hwbp_armed *armed)
+{
+	struct hwbp_trap *trap = this_cpu_ptr(hwbp_traps);
+	enum hwbp_health health = HWBP_HEALTH_GOOD;
+	unsigned int i, slot;
+
+	hwbp_step_abandon(&trap->step);
+	if (trap->deaf || !hwbp_debug_is_on())
+		return HWBP_HEALTH_DEAD;
+
+	for (i = 0; i < armed->nr_events; i++) {
+		struct perf_event *event = armed->events[i];
+		hwbp_slots_t slots = hwbp_slots_like(event, counter_arch_bp(event)->address);
+
+		if (!slots)
+			return HWBP_HEALTH_DEAD;
+		hwbp_for_each_slot(slot, slots)
+			if (hwbp_set_enabled(hwbp_bank_of(event), slot, true))
+				health = HWBP_HEALTH_REPAIRED;
+	}
+	isb();
+	return health;
+}
+
+u64 hwbp_arch_signature(const struct pt_regs *regs)
+{
+	u64 signature = regs->pc ^ ror64(regs->sp, 32);
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(regs->regs); i++)
+		signature = ror64(signature, 29) * GOLDEN_RATIO_64 + regs->regs[i];
+	return signature;
+}
+
+int hwbp_arch_init(void)
+{
+	int ret;
+
+	kernel_is_percpu_address = hwbp_kernel_function("is_kernel_percpu_address");
+	hwbp_debug_regs_init();
+
+	ret = hwbp_unwind_init();
+	if (ret)
+		return ret;
+	ret = hwbp_traps_init();
+	if (ret)
+		goto err_unwind;
+	ret = hwbp_step_slot_init();
+	if (ret)
+		goto err_traps;
+	return 0;
+
+err_traps:
+	hwbp_traps_exit();
+err_unwind:
+	hwbp_unwind_exit();
+	return ret;
+}
+
+void hwbp_arch_exit(void)
+{
+	hwbp_step_slot_exit();
+	hwbp_traps_exit();
+	hwbp_unwind_exit();
+}

@@ -1,0 +1,277 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The step. The kernel's own single step leaves interrupts open, and its exception spoils a
+ * store-exclusive. Ours masks I and F in the saved PSTATE, and points a breakpoint, the step slot,
+ * at the first instruction after the access.
+ *
+ * With interrupts masked nothing can rescue a step that does not arrive, and a fault would inherit
+ * the mask. So a step begins only when its end is certain and its memory is proved.
+ */
+#include "../../gap.h"
+#include "memory.h"
+#include "step.h"
+
+#define STEP_MASK	(PSR_I_BIT | PSR_F_BIT)
+#define KERNEL_FIRST	GENMASK(63, 55)
+
+/* The step slot stands on each BRK whenever execution gets there. */
+asm("	.pushsection .text\n"
+"	.balign	4\n"
+"	.global	hwbp_step_probe, hwbp_step_detour, hwbp_step_rest\n"
+"hwbp_step_probe:\n"
+"	ret\n"
+"hwbp_step_detour:\n"
+"	nop\n"
+"	brk	#0x800\n"
+"hwbp_step_rest:\n"
+"	brk	#0x800\n"
+"	.popsection\n");
+
+/* perf gives out new slot numbers whenever it reschedules the CPU's events. */
+static hwbp_slots_t step_find_slot(void)
+{
+	return hwbp_slots_within(HWBP_BREAKPOINTS, hwbp_step_parking(), hwbp_step_parking());
+}
+
+bool hwbp_step_slot_is_disabled(const struct hwbp_step *step)
+{
+	hwbp_slots_t slot = step->active ? BIT(step->slot) : step_find_slot();
+
+	return slot && !(hwbp_read_ctrl(HWBP_BREAKPOINTS, __ffs(slot)) & HWBP_CTRL_ENABLE);
+}
+
+static bool step_wait_at(struct hwbp_step *step, unsigned long end)
+{
+	hwbp_slots_t slot = step_find_slot();
+
+	if (!slot)
+		return false;
+
+	step->slot = __ffs(slot);
+	step->end = end;
+	step->resume = end;
+	step->masked = 0;
+	step->observing = false;
+	step->active = true;
+	hwbp_write_value(HWBP_BREAKPOINTS, step->slot, end);
+	/* perf takes the enable bit from the task that it happens to interrupt. */
+	hwbp_set_enabled(HWBP_BREAKPOINTS, step->slot, true);
+	return true;
+}
+
+static void step_mask(struct hwbp_step *step, struct pt_regs *regs)
+{
+	step->masked = ~regs->pstate & STEP_MASK;
+	regs->pstate |= STEP_MASK;
+}
+
+bool hwbp_step_in_sequence(unsigned long pc)
+{
+	struct hwbp_sequence sequence;
+
+	return hwbp_sequence_find(pc, hwbp_memory_fetch, &sequence) != HWBP_SEQUENCE_NONE;
+}
+
+/* The whole loop is one access, as the atomic instruction that it stands for would be. */
+static void step_widen(const struct hwbp_step *step, struct hwbp_intent *intent,
+		       const struct pt_regs *regs)
+{
+	intent->nr_spans = hwbp_insn_spans(&step->sequence.store, regs, 0, intent->spans);
+	intent->spans[0].addr = hwbp_arch_untag(intent->spans[0].addr);
+	intent->spans[0].access = HWBP_ACCESS_RW;
+}
+
+/* Returns the pc at which the step will end, or 0 if that is not certain. */
+static unsigned long step_plan(struct hwbp_step *step, const struct hwbp_intent *intent,
+			       bool seek_sequence)
+{
+	const struct hwbp_insn *insn = intent->insn;
+	unsigned long end;
+
+	switch (seek_sequence ? hwbp_sequence_find(intent->pc, hwbp_memory_fetch, &step->sequence) :
+				HWBP_SEQUENCE_NONE) {
+	case HWBP_SEQUENCE_PROVED:
+		step->kind = HWBP_STEP_SEQUENCE;
+		step->start = step->sequence.start;
+		return step->sequence.end;
+	case HWBP_SEQUENCE_UNPROVED:
+		return 0;
+	case HWBP_SEQUENCE_NONE:
+		break;
+	}
+
+	step->kind = HWBP_STEP_SINGLE;
+	step->start = intent->pc;
+	if (insn->class == HWBP_INSN_PLAIN)
+		return intent->pc + HWBP_INSN_SIZE;
+	/* A NOP or a branch may be patched into another before it runs. */
+	if (insn->class != HWBP_INSN_MEMORY || insn->form == HWBP_FORM_UNPRIVILEGED)
+		return 0;
+	if (insn->form != HWBP_FORM_MOPS)
+		return intent->pc + HWBP_INSN_SIZE;
+
+	end = hwbp_mops_end(intent->pc, hwbp_memory_fetch);
+	step->kind = HWBP_STEP_MOPS;
+	step->start = end - 3 * HWBP_INSN_SIZE;
+	return end;
+}
+
+bool hwbp_step_begin(struct hwbp_step *step, struct hwbp_intent *intent, struct pt_regs *regs)
+{
+	const struct hwbp_insn *insn = intent->insn;
+	struct hwbp_intent whole;
+	unsigned long end;
+	unsigned int i;
+
+	if (step->active) {
+		if (intent->pc - step->start >= step->end - step->start)
+			return false;
+		if (step->kind == HWBP_STEP_SEQUENCE)
+			step_widen(step, intent, regs);
+		return true;
+	}
+
+	if (!step->has_slot)
+		return false;
+	end = step_plan(step, intent,
+			insn->class != HWBP_INSN_MEMORY || insn->form == HWBP_FORM_EXCLUSIVE);
+	if (!end)
+		return false;
+
+	whole = *intent;
+	if (step->kind == HWBP_STEP_SEQUENCE)
+		step_widen(step, &whole, regs);
+	for (i = 0; i < whole.nr_spans; i++)
+		if (!hwbp_memory_proved(&whole.spans[i]))
+			return false;
+	if (!step_wait_at(step, end))
+		return false;
+
+	*intent = whole;
+	step_mask(step, regs);
+	return true;
+}
+
+bool hwbp_step_begin_detour(struct hwbp_step *step, const struct hwbp_insn *insn,
+			    struct pt_regs *regs)
+{
+	unsigned long detour = (unsigned long)hwbp_step_detour;
+
+	if (step->active || !step->has_slot || !step_wait_at(step, detour + HWBP_INSN_SIZE))
+		return false;
+
+	hwbp_insn_follow(insn, regs);
+	step->kind = HWBP_STEP_SINGLE;
+	step->start = detour;
+	step->resume = regs->pc;
+	regs->pc = detour;
+	step_mask(step, regs);
+	return true;
+}
+
+void hwbp_step_observe(struct hwbp_step *step, const struct hwbp_intent *intent,
+		       const struct pt_regs *regs)
+{
+	hwbp_observe_before(&step->observation, intent, regs);
+	step->observing = true;
+}
+
+void hwbp_step_mute(struct hwbp_step *step, enum hwbp_bank bank, hwbp_slots_t slots)
+{
+	unsigned int slot;
+
+	step->muted[bank] |= slots;
+	hwbp_for_each_slot(slot, slots)
+		hwbp_set_enabled(bank, slot, false);
+}
+
+/* Nothing is ever mapped at address 0. */
+void hwbp_step_move(struct hwbp_step *step, enum hwbp_bank bank, hwbp_slots_t slots)
+{
+	unsigned int slot;
+
+	if (bank == HWBP_BREAKPOINTS)
+		slots &= ~BIT(step->slot);
+	hwbp_for_each_slot(slot, slots & ~step->moved[bank]) {
+		step->home[bank][slot] = hwbp_read_value(bank, slot);
+		hwbp_write_value(bank, slot, 0);
+	}
+	step->moved[bank] |= slots;
+}
+
+void hwbp_step_clear_way(struct hwbp_step *step)
+{
+	hwbp_step_move(step, HWBP_WATCHPOINTS,
+		       hwbp_slots_within(HWBP_WATCHPOINTS, KERNEL_FIRST, ULONG_MAX));
+	hwbp_step_move(step, HWBP_BREAKPOINTS,
+		       hwbp_slots_within(HWBP_BREAKPOINTS, step->start, step->end - 1));
+}
+
+static __always_inline void step_restore_bank(struct hwbp_step *step, enum hwbp_bank bank)
+{
+	unsigned int slot;
+
+	hwbp_for_each_slot(slot, step->moved[bank])
+		hwbp_write_value(bank, slot, step->home[bank][slot]);
+	hwbp_for_each_slot(slot, step->muted[bank])
+		hwbp_set_enabled(bank, slot, true);
+	step->moved[bank] = 0;
+	step->muted[bank] = 0;
+}
+
+static __always_inline void step_restore(struct hwbp_step *step)
+{
+	step_restore_bank(step, HWBP_BREAKPOINTS);
+	step_restore_bank(step, HWBP_WATCHPOINTS);
+	hwbp_write_value(HWBP_BREAKPOINTS, step->slot, hwbp_step_parking());
+	step->active = false;
+}
+
+void hwbp_step_arrive(struct hwbp_step *step, struct pt_regs *regs)
+{
+	if (!step->active || regs->pc != step->end)
+		return;
+
+	step_restore(step);
+	regs->pstate &= ~step->masked;
+	regs->pc = step->resume;
+
+	if (step->observing)
+		hwbp_observe_after(&step->observation,
+				   step->kind == HWBP_STEP_SEQUENCE ? &step->sequence : NULL, regs);
+}
+
+void hwbp_step_abandon(struct hwbp_step *step)
+{
+	struct hwbp_armed *armed;
+
+	if (!step->active)
+		return;
+
+	step_restore(step);
+	isb();
+	hwbp_for_each_armed(armed)
+		hwbp_gap_found(armed, armed->audited);
+}
+
+bool hwbp_step_try(struct hwbp_step *step)
+{
+	struct hwbp_quiet quiet;
+	bool began, fired;
+
+	hwbp_arch_quiet_begin(&quiet);
+	step->start = (unsigned long)hwbp_step_probe;
+	began = step_wait_at(step, step->start);
+	isb();
+	hwbp_arch_quiet_end(&quiet);
+
+	hwbp_step_probe();
+
+	hwbp_arch_quiet_begin(&quiet);
+	fired = began && !step->active;
+	if (step->active)
+		step_restore(step);
+	isb();
+	hwbp_arch_quiet_end(&quiet);
+	return fired;
+}

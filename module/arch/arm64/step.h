@@ -1,0 +1,81 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Running one instruction, or one sequence, with interrupts masked. All of it is quiet. */
+#ifndef HWBP_ARM64_STEP_H
+#define HWBP_ARM64_STEP_H
+
+#include "debug_regs.h"
+#include "observe.h"
+
+/* Only a step that covers several instructions can meet the same slot twice. */
+enum hwbp_step_kind { HWBP_STEP_SINGLE, HWBP_STEP_MOPS, HWBP_STEP_SEQUENCE };
+
+struct hwbp_step {
+	bool active;
+	bool observing;			/* @observation holds this step's data hits */
+	bool has_slot;			/* the step slot is there, and has been seen to fire */
+	enum hwbp_step_kind kind;
+	unsigned int slot;
+	unsigned long start, end;	/* the step slot waits at @end */
+	unsigned long resume;		/* where to go on from there */
+	u64 masked;			/* the bits of PSTATE that we set */
+
+	hwbp_slots_t muted[HWBP_BANKS];	/* their enable bit is cleared */
+	hwbp_slots_t moved[HWBP_BANKS];	/* their address is in @home */
+	u64 home[HWBP_BANKS][ARM_MAX_BRP];
+
+	struct hwbp_sequence sequence;
+	struct hwbp_observation observation;
+};
+
+/* Does an exception at @pc spoil a store-exclusive? Then nothing there may be emulated. */
+bool hwbp_step_in_sequence(unsigned long pc);
+
+/*
+ * Prove where @intent leads, mask interrupts, and wait there. False, with nothing changed, if
+ * there is no proof or no step slot. An instruction within the active step needs no more.
+ * In a sequence, @intent becomes the sequence's access.
+ */
+bool hwbp_step_begin(struct hwbp_step *step, struct hwbp_intent *intent, struct pt_regs *regs);
+
+/* Carry out a NOP or a branch, and give the kernel's single step a NOP of ours to run instead. */
+bool hwbp_step_begin_detour(struct hwbp_step *step, const struct hwbp_insn *insn,
+			    struct pt_regs *regs);
+
+/* Have the watches that @intent touches reported at the end. */
+void hwbp_step_observe(struct hwbp_step *step, const struct hwbp_intent *intent,
+		       const struct pt_regs *regs);
+
+/*
+ * Two ways to silence slots until the end. The kernel's search for handlers ignores the enable
+ * bit, so muted slots are still served in this exception, but its single step enables them again.
+ * Moved slots are out of both.
+ */
+void hwbp_step_mute(struct hwbp_step *step, enum hwbp_bank bank, hwbp_slots_t slots);
+void hwbp_step_move(struct hwbp_step *step, enum hwbp_bank bank, hwbp_slots_t slots);
+
+/* A slot fires that was muted. Move every kernel slot, so that the step is sure to end. */
+void hwbp_step_clear_way(struct hwbp_step *step);
+
+/* In any breakpoint exception: finish the step if this is its end. */
+void hwbp_step_arrive(struct hwbp_step *step, struct pt_regs *regs);
+
+/* Where no step can be active: clean up after one that died in an oops. */
+void hwbp_step_abandon(struct hwbp_step *step);
+
+/* Did the kernel just disable the breakpoints for its single step, the step slot among them? */
+bool hwbp_step_slot_is_disabled(const struct hwbp_step *step);
+
+/* In assembly. Only the first is ever called. */
+void hwbp_step_probe(void);
+extern const u32 hwbp_step_detour[], hwbp_step_rest[];
+
+/* Where the step slot waits between steps. */
+static inline unsigned long hwbp_step_parking(void)
+{
+	return (unsigned long)hwbp_step_rest;
+}
+
+/* With interrupts off, and not quiet. Returns false if the step slot does not fire. */
+bool hwbp_step_try(struct hwbp_step *step);
+
+#endif

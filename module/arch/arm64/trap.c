@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What the arm64 handlers share. */
+#include "attribute.h"
+#include "trap.h"
+
+struct hwbp_trap __percpu *hwbp_traps __read_mostly;
+
+hwbp_slots_t hwbp_intent_slots(const struct hwbp_intent *intent)
+{
+	hwbp_slots_t slots = 0;
+	unsigned int i;
+
+	for (i = 0; i < intent->nr_spans; i++) {
+		const struct hwbp_span *span = &intent->spans[i];
+
+		if (span->size && span->addr & BIT(55))
+			slots |= hwbp_watchpoints_near(span->addr, span->size);
+	}
+	return slots;
+}
+
+void hwbp_trap_expect_echoes(struct hwbp_trap *trap, struct perf_event *event,
+			     enum hwbp_access access, const struct pt_regs *regs)
+{
+	unsigned long trigger = counter_arch_bp(event)->trigger;
+	const struct hwbp_armed *served = hwbp_armed_of(event);
+	const struct hwbp_armed *armed;
+
+	trap->echo = (struct hwbp_echo) { .trigger = trigger, .pc = regs->pc };
+	hwbp_for_each_armed(armed)
+		if (armed != served && armed->off == HWBP_ON &&
+		    hwbp_trapped_access(armed->access) & access &&
+		    hwbp_arch_untag(trigger) - armed->addr < armed->len)
+			trap->echo.left++;
+}
+
+int hwbp_traps_init(void)
+{
+	unsigned int cpu, i;
+
+	hwbp_traps = alloc_percpu(struct hwbp_trap);
+	if (!hwbp_traps)
+		return -ENOMEM;
+
+	for_each_possible_cpu(cpu)
+		for (i = 0; i < HWBP_DECODED_SIZE; i++)
+			hwbp_insn_decode(0, &per_cpu_ptr(hwbp_traps, cpu)->decoded[i]);
+	return 0;
+}
+
+void hwbp_traps_exit(void)
+{
+	free_percpu(hwbp_traps);
+}

@@ -1,0 +1,101 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the arm64 handlers share. */
+#ifndef HWBP_ARM64_TRAP_H
+#define HWBP_ARM64_TRAP_H
+
+#include "step.h"
+
+#define HWBP_DECODED_SIZE	16
+
+/*
+ * The kernel calls a handler for each slot that matches, but the first call deals with all
+ * watches. This describes the calls that are still to come in the same exception.
+ */
+struct hwbp_echo {
+	unsigned int left;
+	unsigned long trigger, pc;
+};
+
+/* Used only on its own CPU, when quiet. */
+struct hwbp_trap {
+	struct hwbp_insn decoded[HWBP_DECODED_SIZE];
+	struct hwbp_echo echo;
+	unsigned long left_to_guard;	/* a pc: see breakpoint.c */
+	unsigned int zva_size;
+	bool deaf;			/* the step slot did not fire */
+	struct hwbp_step step;
+};
+
+extern struct hwbp_trap __percpu *hwbp_traps;
+
+/* Is the guard's hook sure to run if the kernel steps? */
+extern bool hwbp_guard_is_hooked;
+
+/* Text can be patched at any time: all that follows must rest on this one read. */
+static __always_inline const struct hwbp_insn *hwbp_trap_decode(struct hwbp_trap *trap,
+								unsigned long pc)
+{
+	struct hwbp_insn *insn = &trap->decoded[pc / HWBP_INSN_SIZE % HWBP_DECODED_SIZE];
+	u32 opcode = __READ_ONCE(*(const u32 *)pc);
+
+	if (unlikely(insn->opcode != opcode))
+		hwbp_insn_decode(opcode, insn);
+	return insn;
+}
+
+static inline void hwbp_trap_intent(struct hwbp_trap *trap, const struct pt_regs *regs,
+				    struct hwbp_intent *intent)
+{
+	unsigned int i;
+
+	intent->pc = regs->pc;
+	intent->insn = hwbp_trap_decode(trap, regs->pc);
+	intent->nr_spans = 0;
+	if (intent->insn->class == HWBP_INSN_MEMORY)
+		intent->nr_spans = hwbp_insn_spans(intent->insn, regs, trap->zva_size,
+						   intent->spans);
+	for (i = 0; i < intent->nr_spans; i++)
+		intent->spans[i].addr = hwbp_arch_untag(intent->spans[i].addr);
+}
+
+/* The kernel watchpoints, anyone's, on the doublewords that @intent touches. */
+hwbp_slots_t hwbp_intent_slots(const struct hwbp_intent *intent);
+
+/*
+ * Should this call be ignored? Expecting too many echoes is harmless: the instruction has not run,
+ * so it traps again.
+ */
+static inline bool hwbp_trap_is_echo(struct hwbp_trap *trap, struct perf_event *event,
+				     const struct pt_regs *regs)
+{
+	struct hwbp_echo *echo = &trap->echo;
+
+	if (echo->left && echo->trigger == counter_arch_bp(event)->trigger &&
+	    echo->pc == regs->pc) {
+		echo->left--;
+		return true;
+	}
+	echo->left = 0;
+	return false;
+}
+
+/* After a hit is dealt with. @access is what the exception told the kernel. */
+void hwbp_trap_expect_echoes(struct hwbp_trap *trap, struct perf_event *event,
+			     enum hwbp_access access, const struct pt_regs *regs);
+
+/* A handler with interrupts open is in no step. */
+static inline void hwbp_trap_check_step(struct hwbp_trap *trap, const struct pt_regs *regs)
+{
+	if (unlikely(trap->step.active) && !(regs->pstate & PSR_I_BIT))
+		hwbp_step_abandon(&trap->step);
+}
+
+void hwbp_watchpoint_handler(struct perf_event *event, struct perf_sample_data *data,
+			     struct pt_regs *regs);
+void hwbp_breakpoint_handler(struct perf_event *event, struct perf_sample_data *data,
+			     struct pt_regs *regs);
+
+int hwbp_traps_init(void);
+void hwbp_traps_exit(void);
+
+#endif

@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Call stacks. The kernel's unwinder does the walk, as it knows its stacks, pointer authentication
+ * and the return addresses that tracers replace. But it follows only frame records, and so loses
+ * the caller of a function that has none at the moment: a leaf, a prologue, memcpy(). For those we
+ * make up the record.
+ */
+#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
+
+#include <linux/hash.h>
+#include <linux/stacktrace.h>
+
+#include "../../symbol.h"
+#include "insn.h"
+#include "memory.h"
+#include "unwind.h"
+
+#define CACHE_BITS	5
+
+/* Used only on its own CPU, in the handler. */
+struct unwind_cache {
+	struct unwind_verdict {
+		unsigned long pc;
+		unsigned int generation;
+		enum hwbp_frame_state state;
+	} verdicts[1 << CACHE_BITS];
+};
+
+struct unwind_walk {
+	unsigned long *next, *end;
+	bool past_pc;
+};
+
+static struct unwind_cache __percpu *unwind_caches __read_mostly;
+static unsigned int text_generation __read_mostly;
+static unsigned long entry_start __read_mostly, entry_size __read_mostly;
+
+static void (*kernel_stack_walk)(bool (*consume)(void *cookie, unsigned long addr), void *cookie,
+				 struct task_struct *task, struct pt_regs *regs) __read_mostly;
+
+void hwbp_arch_forget_text(void)
+{
+	WRITE_ONCE(text_generation, text_generation + 1);
+}
+
+static enum hwbp_frame_state unwind_frame_state(unsigned long pc)
+{
+	struct unwind_verdict *verdict =
+		&this_cpu_ptr(unwind_caches)->verdicts[hash_long(pc, CACHE_BITS)];
+	unsigned int generation = READ_ONCE(text_generation);
+
+	if (unlikely(verdict->pc != pc || verdict->generation != generation))
+		*verdict = (struct unwind_verdict) {
+			pc, generation, hwbp_frame_state(pc, hwbp_memory_fetch)
+		};
+	return verdict->state;
+}
+
+void hwbp_arch_origin(struct hwbp_origin *origin, const struct pt_regs *regs, unsigned long pc)
+{
+	origin->regs.pc = pc;
+	origin->regs.sp = regs->sp;
+	origin->regs.pstate = regs->pstate;
+	origin->regs.regs[HWBP_REG_FP] = regs->regs[HWBP_REG_FP];
+	origin->regs.regs[HWBP_REG_LR] = regs->regs[HWBP_REG_LR];
+
+	/* The registers go with their own pc. No access is a branch, so the callers are the same. */
+	if (unwind_frame_state(regs->pc) != HWBP_FRAME_IN_LR)
+		return;
+
+	origin->record.fp = regs->regs[HWBP_REG_FP];
+	origin->record.lr = regs->regs[HWBP_REG_LR];
+	origin->regs.regs[HWBP_REG_FP] = (unsigned long)&origin->record;
+}
+
+static bool unwind_consume(void *cookie, unsigned long addr)
+{
+	struct unwind_walk *walk = cookie;
+
+	*walk->next = addr;
+	walk->next += walk->past_pc;
+	walk->past_pc = true;
+	return walk->next != walk->end;
+}
+
+unsigned int hwbp_arch_unwind(struct hwbp_origin *origin, unsigned long *stack, unsigned int max)
+{
+	struct unwind_walk walk = { .next = stack, .end = stack + max };
+
+	kernel_stack_walk(unwind_consume, &walk, current, &origin->regs);
+	return walk.next - stack;
+}
+
+bool hwbp_arch_is_entry(unsigned long addr)
+{
+	return addr - entry_start < entry_size;
+}
+
+int hwbp_unwind_init(void)
+{
+	kernel_stack_walk = hwbp_kernel_function("arch_stack_walk");
+	if (!kernel_stack_walk) {
+		pr_err("the kernel has no arch_stack_walk(): it needs CONFIG_STACKTRACE\n");
+		return -ENOENT;
+	}
+
+	entry_start = hwbp_kernel_symbol("__entry_text_start");
+	entry_size = hwbp_kernel_symbol("__entry_text_end") - entry_start;
+
+	unwind_caches = alloc_percpu(struct unwind_cache);
+	return unwind_caches ? 0 : -ENOMEM;
+}
+
+void hwbp_unwind_exit(void)
+{
+	free_percpu(unwind_caches);
+}

@@ -1,0 +1,4 @@
+# SPDX-License-Identifier: GPL-2.0
+$(call hwbp-probe,HAVE_HRTIMER_SETUP,include/linux/hrtimer.h,void hrtimer_setup\b)
+$(call hwbp-probe,HAVE_FTRACE_REGS,include/linux/ftrace.h,struct ftrace_regs\b)
+$(call hwbp-probe,HAVE_TIMER_DELETE_SYNC,include/linux/timer.h,int timer_delete_sync\b)

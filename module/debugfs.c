@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The tree under /sys/kernel/debug/hwbp. It shows kernel addresses and data: root only. */
+#include <linux/debugfs.h>
+
+#include "control.h"
+#include "debugfs.h"
+#include "error_log.h"
+#include "events.h"
+#include "guard.h"
+#include "site_list.h"
+#include "slots/slots.h"
+#include "stats.h"
+
+struct debugfs_entry {
+	const char *name;
+	umode_t mode;
+	const struct file_operations *fops;
+};
+
+/* Both are error pointers if the kernel has no debugfs. Then watches work all the same. */
+static struct dentry *top_dir, *watches_dir;
+
+/* A missing file is usually ignored. Here it is the product, so a lack of memory is an error. */
+static int debugfs_check(const struct dentry *dentry)
+{
+	return IS_ERR(dentry) && !IS_ERR(top_dir) ? -ENOMEM : 0;
+}
+
+static int debugfs_populate(struct dentry *dir, const struct debugfs_entry *entry, void *data)
+{
+	int ret = 0;
+
+	for (; entry->name && !ret; entry++)
+		ret = debugfs_check(debugfs_create_file(entry->name, entry->mode, dir, data,
+							entry->fops));
+	return ret;
+}
+
+int hwbp_debugfs_add_watch(struct hwbp_watch *watch)
+{
+	static const struct debugfs_entry entries[] = {
+		{ "stats", 0400, &hwbp_watch_stats_fops },
+		{ "sites", 0400, &hwbp_site_list_fops },
+		{}
+	};
+	int ret;
+
+	watch->dir = debugfs_create_dir(watch->spec.name, watches_dir);
+	ret = debugfs_check(watch->dir) ?: debugfs_populate(watch->dir, entries, watch);
+	if (ret)
+		hwbp_debugfs_remove_watch(watch);
+	return ret;
+}
+
+void hwbp_debugfs_remove_watch(struct hwbp_watch *watch)
+{
+	debugfs_remove(watch->dir);
+}
+
+int hwbp_debugfs_init(void)
+{
+	int ret;
+
+	top_dir = debugfs_create_dir(KBUILD_MODNAME, NULL);
+	if (IS_ERR(top_dir) && PTR_ERR(top_dir) != -ENODEV && debugfs_initialized())
+		return PTR_ERR(top_dir);
+	/* Even the names of watches are root's business, whatever the mount allows. */
+	if (!IS_ERR(top_dir))
+		d_inode(top_dir)->i_mode &= ~(S_IRWXG | S_IRWXO);
+
+	watches_dir = debugfs_create_dir("watches", top_dir);
+	ret = debugfs_check(watches_dir) ?: hwbp_slots_init(top_dir);
+	if (ret)
+		debugfs_remove(top_dir);
+	return ret;
+}
+
+int hwbp_debugfs_open(void)
+{
+	static const struct debugfs_entry entries[] = {
+		{ "stats", 0400, &hwbp_stats_fops },
+		{ "error_log", 0400, &hwbp_error_log_fops },
+		{ "guard", 0600, &hwbp_guard_fops },
+		{ "control", 0600, &hwbp_control_fops },
+		{ "events", 0400, &hwbp_events_fops },
+		{}
+	};
+
+	return debugfs_populate(top_dir, entries, NULL);
+}
+
+void hwbp_debugfs_exit(void)
+{
+	debugfs_remove(top_dir);
+	hwbp_slots_exit();
+}

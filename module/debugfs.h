@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The tree under /sys/kernel/debug/hwbp. */
+#ifndef HWBP_DEBUGFS_H
+#define HWBP_DEBUGFS_H
+
+struct hwbp_watch;
+
+/* The removal waits for readers, so the caller must not hold the watches lock. */
+int hwbp_debugfs_add_watch(struct hwbp_watch *watch);
+void hwbp_debugfs_remove_watch(struct hwbp_watch *watch);
+
+/* The folders, which watches need. */
+int hwbp_debugfs_init(void);
+void hwbp_debugfs_exit(void);
+
+/* The files. Nothing may fail after this: a failed load does not wait for open files. */
+int hwbp_debugfs_open(void);
+
+#endif

@@ -1,0 +1,193 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The `events` file: the rings of all CPUs as one stream of lines, in time order. */
+#include <linux/mm.h>
+#include <linux/module.h>
+#include <linux/poll.h>
+#include <linux/sched/signal.h>
+#include <linux/slab.h>
+
+#include "events.h"
+#include "frame_text.h"
+#include "hit_text.h"
+#include "ring.h"
+
+#define LINE_SIZE \
+	(128 + HWBP_DETAILS_TEXT_SIZE + HWBP_EXTRA_TEXT_SIZE + \
+	 (HWBP_STACK_MAX + 1) * HWBP_FRAME_TEXT_SIZE)
+
+/* The readers' side of the rings. It is never held across a copy to user space. */
+static DEFINE_MUTEX(events_mutex);
+
+/* An open file, and what is left of the line that it took last. */
+struct events_reader {
+	struct mutex mutex;	/* for the rest */
+	size_t len, done;
+	char line[LINE_SIZE];
+};
+
+static int events_hit_text(char *buf, size_t size, const struct hwbp_hit *hit)
+{
+	unsigned int i;
+	int len;
+
+	len = scnprintf(buf, size, " watch=%s ", hit->watch);
+	len += hwbp_details_text(buf + len, size - len, hit);
+	len += scnprintf(buf + len, size - len, " pc=");
+	len += hwbp_frame_text(buf + len, size - len, hit->touch.pc, hit->time);
+	for (i = 0; i < hit->depth; i++) {
+		len += scnprintf(buf + len, size - len, "%s", i ? ";" : " stack=");
+		len += hwbp_caller_text(buf + len, size - len, hit, i);
+	}
+	return len + hwbp_extra_text(buf + len, size - len, &hit->touch);
+}
+
+static int events_gap_text(char *buf, size_t size, const struct hwbp_gap *gap, unsigned int cpu)
+{
+	static const char * const names[] = {
+		[HWBP_OFF_DEFERRED] = "deferred",
+		[HWBP_OFF_THROTTLED] = "throttled",
+		[HWBP_OFF_MISSING] = "missing",
+	};
+
+	return scnprintf(buf, size, " watch=%s cpu=%u gap=%s gap_ns=%llu", gap->watch, cpu,
+			 names[gap->why], gap->ns);
+}
+
+static int events_item_text(char *buf, size_t size, const struct hwbp_ring_item *item,
+			    unsigned int cpu)
+{
+	int len = hwbp_time_text(buf, size, item->time);
+
+	if (item->lost)
+		len += scnprintf(buf + len, size - len, " lost=%u cpu=%u", item->lost, cpu);
+	else if (item->entry->type == HWBP_ENTRY_HIT)
+		len += events_hit_text(buf + len, size - len, (const void *)item->entry->body);
+	else
+		len += events_gap_text(buf + len, size - len, (const void *)item->entry->body, cpu);
+	return len + scnprintf(buf + len, size - len, "\n");
+}
+
+/* Take the oldest item, unless an older one might still arrive. */
+static bool events_take(struct events_reader *reader, u64 horizon)
+{
+	struct hwbp_ring_item item, oldest = { .time = U64_MAX };
+	unsigned int cpu, oldest_cpu = 0;
+	bool found;
+
+	mutex_lock(&events_mutex);
+	for_each_possible_cpu(cpu) {
+		if (hwbp_ring_peek(per_cpu_ptr(hwbp_rings, cpu), &item) && item.time < oldest.time) {
+			oldest = item;
+			oldest_cpu = cpu;
+		}
+	}
+
+	found = oldest.time <= horizon;
+	if (found) {
+		reader->len = events_item_text(reader->line, LINE_SIZE, &oldest, oldest_cpu);
+		reader->done = 0;
+		hwbp_ring_consume(per_cpu_ptr(hwbp_rings, oldest_cpu), &oldest);
+	}
+	mutex_unlock(&events_mutex);
+	return found;
+}
+
+static bool events_have_news(void)
+{
+	unsigned int cpu;
+
+	for_each_possible_cpu(cpu)
+		if (hwbp_ring_has_news(per_cpu_ptr(hwbp_rings, cpu)))
+			return true;
+	return false;
+}
+
+static ssize_t events_copy(struct events_reader *reader, char __user *buf, size_t count)
+{
+	u64 horizon = hwbp_rings_horizon();
+	size_t copied = 0;
+
+	while (copied < count && (reader->done < reader->len || events_take(reader, horizon))) {
+		size_t len = min(reader->len - reader->done, count - copied);
+
+		if (copy_to_user(buf + copied, reader->line + reader->done, len))
+			return copied ?: -EFAULT;
+		reader->done += len;
+		copied += len;
+
+		if (signal_pending(current))
+			break;
+		cond_resched();
+	}
+	return copied;
+}
+
+static ssize_t events_read(struct file *file, char __user *buf, size_t count, loff_t *ppos)
+{
+	struct events_reader *reader = file->private_data;
+	ssize_t ret;
+
+	while (count) {
+		if (mutex_lock_interruptible(&reader->mutex))
+			return -ERESTARTSYS;
+		ret = events_copy(reader, buf, count);
+		mutex_unlock(&reader->mutex);
+		if (ret)
+			return ret;
+
+		if (file->f_flags & O_NONBLOCK)
+			return -EAGAIN;
+		if (signal_pending(current) ||
+		    wait_event_interruptible(hwbp_readers, events_have_news()))
+			return -ERESTARTSYS;
+		cond_resched();
+	}
+	return 0;
+}
+
+static __poll_t events_poll(struct file *file, struct poll_table_struct *wait)
+{
+	const struct events_reader *reader = file->private_data;
+
+	poll_wait(file, &hwbp_readers, wait);
+	/* Pairs with hwbp_wake(). */
+	smp_mb();
+	if (READ_ONCE(reader->done) < READ_ONCE(reader->len) || events_have_news())
+		return EPOLLIN | EPOLLRDNORM;
+	return 0;
+}
+
+static int events_open(struct inode *inode, struct file *file)
+{
+	struct events_reader *reader = kvzalloc(sizeof(*reader), GFP_KERNEL);
+
+	if (!reader)
+		return -ENOMEM;
+	mutex_init(&reader->mutex);
+	file->private_data = reader;
+	return stream_open(inode, file);
+}
+
+static int events_release(struct inode *inode, struct file *file)
+{
+	kvfree(file->private_data);
+	return 0;
+}
+
+const struct file_operations hwbp_events_fops = {
+	.owner = THIS_MODULE,
+	.open = events_open,
+	.read = events_read,
+	.poll = events_poll,
+	.release = events_release,
+};
+
+void hwbp_events_visit(hwbp_hit_visitor_t visit, void *data)
+{
+	unsigned int cpu;
+
+	mutex_lock(&events_mutex);
+	for_each_possible_cpu(cpu)
+		hwbp_ring_for_each_hit(per_cpu_ptr(hwbp_rings, cpu), visit, data);
+	mutex_unlock(&events_mutex);
+}

@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The filters that are too long to inline. */
+#include "filter.h"
+
+bool hwbp_filter_comm(const struct hwbp_spec *spec)
+{
+	return !strncmp(current->comm, spec->comm, TASK_COMM_LEN);
+}
+
+bool hwbp_filter_ignore(const struct hwbp_watch *watch, unsigned long pc)
+{
+	const struct hwbp_ignored *ignored = rcu_dereference_sched(watch->ignored);
+	unsigned int i;
+
+	for (i = 0; i < ignored->count; i++)
+		if (pc - ignored->range[i].start < ignored->range[i].size)
+			return false;
+	return true;
+}
+
+/* A hit whose value is unknown is kept: it may be the one that the user is waiting for. */
+static bool filter_condition(const struct hwbp_condition *condition,
+			     const struct hwbp_touch *touch)
+{
+	if (condition->test == HWBP_TEST_CHANGED)
+		return touch->access != HWBP_ACCESS_R &&
+		       (!touch->has_old || !touch->has_new ||
+			memcmp(&touch->old, &touch->new, sizeof(touch->old)));
+
+	if (!(condition->on_old ? touch->has_old : touch->has_new))
+		return true;
+	return hwbp_filter_words(condition, touch->old.word[0], touch->new.word[0], touch->size);
+}
+
+bool hwbp_filter_touch(const struct hwbp_armed *armed, const struct hwbp_touch *touch)
+{
+	return hwbp_filter_accessor(armed, touch->pc) &&
+	       (!(armed->filters & HWBP_FILTER_IF) ||
+		filter_condition(&armed->watch->spec.condition, touch));
+}

@@ -1,0 +1,161 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Hits hold addresses, and are given names when they are read. When a module's text goes, the
+ * names that unread hits and sites still need are kept here.
+ */
+#include <linux/hashtable.h>
+#include <linux/kallsyms.h>
+#include <linux/slab.h>
+
+#include "frame_text.h"
+
+#define DEPARTED_MAX	8192
+
+struct departed_frame {
+	struct hlist_node node;
+	struct list_head age;
+	struct rcu_head rcu;
+	unsigned long addr;	/* one less for a return address */
+	u64 until;
+	char text[];
+};
+
+/* Changed under the commands lock, and read under RCU. */
+static DEFINE_HASHTABLE(departed, 8);
+static LIST_HEAD(departed_by_age);
+static unsigned int departed_count;
+
+/* What was first to leave @addr after @time was there at @time. */
+static struct departed_frame *frame_find_departed(unsigned long addr, u64 time)
+{
+	struct departed_frame *frame, *first = NULL;
+
+	hash_for_each_possible_rcu(departed, frame, node, addr)
+		if (frame->addr == addr && frame->until >= time &&
+		    (!first || frame->until < first->until))
+			first = frame;
+	return first;
+}
+
+/* A call that does not return can be a function's last instruction: @back looks at the call. */
+static noinline int frame_format(char *buf, size_t size, unsigned long addr, unsigned int back,
+				 const char *note)
+{
+	char symbol[KSYM_SYMBOL_LEN];
+	char *offset_text, *module;
+	unsigned long offset;
+
+	/* "name+0xoffset/0xsize [module]" */
+	sprint_symbol(symbol, addr - back);
+	offset_text = strchr(symbol, '+');
+	if (!offset_text || sscanf(offset_text, "+%lx", &offset) != 1)
+		return scnprintf(buf, size, "0x%lx", addr);
+
+	*offset_text++ = '\0';
+	module = strchr(offset_text, '[');
+	if (!module)
+		return scnprintf(buf, size, "%.160s+0x%lx", symbol, offset + back);
+	return scnprintf(buf, size, "%.160s+0x%lx%.*s%s]", symbol, offset + back,
+			 (int)strcspn(module, " ]"), module, note);
+}
+
+static int frame_text(char *buf, size_t size, unsigned long addr, unsigned int back, u64 time)
+{
+	const struct departed_frame *frame;
+	int len;
+
+	rcu_read_lock();
+	frame = frame_find_departed(addr - back, time);
+	len = frame ? scnprintf(buf, size, "%s", frame->text) :
+		      frame_format(buf, size, addr, back, "");
+	rcu_read_unlock();
+	return len;
+}
+
+int hwbp_frame_text(char *buf, size_t size, unsigned long addr, u64 time)
+{
+	return frame_text(buf, size, addr, 0, time);
+}
+
+/* The frame beyond an exception's entry is the instruction that was interrupted. */
+static unsigned int frame_back(const struct hwbp_hit *hit, unsigned int index)
+{
+	return !index || !hwbp_arch_is_entry(hit->stack[index - 1]);
+}
+
+int hwbp_caller_text(char *buf, size_t size, const struct hwbp_hit *hit, unsigned int index)
+{
+	return frame_text(buf, size, hit->stack[index], frame_back(hit, index), hit->time);
+}
+
+static void frame_forget(struct departed_frame *frame)
+{
+	hash_del_rcu(&frame->node);
+	list_del(&frame->age);
+	departed_count--;
+	kfree_rcu(frame, rcu);
+}
+
+/* Nothing else has been at this address since, so one entry can serve both stays. */
+static void frame_forget_same(const struct departed_frame *new)
+{
+	struct departed_frame *frame, *newest = NULL;
+
+	hash_for_each_possible(departed, frame, node, new->addr)
+		if (frame != new && frame->addr == new->addr &&
+		    (!newest || frame->until > newest->until))
+			newest = frame;
+	if (newest && !strcmp(newest->text, new->text))
+		frame_forget(newest);
+}
+
+static void frame_keep(unsigned long addr, unsigned int back, u64 time,
+		       const struct hwbp_departure *departure)
+{
+	char text[HWBP_FRAME_TEXT_SIZE];
+	struct departed_frame *frame;
+	bool known;
+	int len;
+
+	if (departure->init_only ? !within_module_init(addr - back, departure->mod) :
+				   !within_module(addr - back, departure->mod))
+		return;
+
+	rcu_read_lock();
+	known = frame_find_departed(addr - back, time);
+	rcu_read_unlock();
+	if (known)
+		return;
+
+	len = frame_format(text, sizeof(text), addr, back, departure->init_only ? "" : ":unloaded");
+	frame = kmalloc(struct_size(frame, text, len + 1), GFP_KERNEL);
+	if (!frame)
+		return;
+	frame->addr = addr - back;
+	frame->until = departure->time;
+	memcpy(frame->text, text, len + 1);
+
+	hash_add_rcu(departed, &frame->node, frame->addr);
+	list_add_tail(&frame->age, &departed_by_age);
+	departed_count++;
+	frame_forget_same(frame);
+	if (departed_count > DEPARTED_MAX)
+		frame_forget(list_first_entry(&departed_by_age, struct departed_frame, age));
+}
+
+void hwbp_frames_keep(const struct hwbp_hit *hit, const struct hwbp_departure *departure)
+{
+	unsigned int i;
+
+	frame_keep(hit->touch.pc, 0, hit->time, departure);
+	for (i = 0; i < hit->depth; i++)
+		frame_keep(hit->stack[i], frame_back(hit, i), hit->time, departure);
+}
+
+void hwbp_frames_exit(void)
+{
+	struct departed_frame *frame, *next;
+
+	list_for_each_entry_safe(frame, next, &departed_by_age, age)
+		frame_forget(frame);
+}

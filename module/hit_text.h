@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The parts of a hit as text. Any context. Each returns what scnprintf() does. */
+#ifndef HWBP_HIT_TEXT_H
+#define HWBP_HIT_TEXT_H
+
+#include "hit.h"
+
+#define HWBP_COMM_TEXT_SIZE	(4 * TASK_COMM_LEN)
+#define HWBP_VALUES_TEXT_SIZE	(2 * (sizeof(" old=0x") + 2 * HWBP_LEN_MAX))
+#define HWBP_EXTRA_TEXT_SIZE	(HWBP_ARGS_MAX * sizeof(",0x1122334455667788"))
+#define HWBP_DETAILS_TEXT_SIZE	(128 + HWBP_COMM_TEXT_SIZE + HWBP_VALUES_TEXT_SIZE)
+
+const char *hwbp_context_name(enum hwbp_context context);
+
+/* Seconds, as dmesg has them. */
+int hwbp_time_text(char *buf, size_t size, u64 time);
+
+/* With \xHH for whatever could break a line or a field, or reach a terminal as a control code. */
+int hwbp_comm_text(char *buf, size_t size, const char *comm);
+
+/* " old=... new=...", or nothing for an execution. */
+int hwbp_values_text(char *buf, size_t size, const struct hwbp_touch *touch);
+
+/* " args=..." or " span=...", or nothing. */
+int hwbp_extra_text(char *buf, size_t size, const struct hwbp_touch *touch);
+
+/* From "cpu=" to the values. */
+int hwbp_details_text(char *buf, size_t size, const struct hwbp_hit *hit);
+
+#endif

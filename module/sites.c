@@ -1,0 +1,170 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The table of sites: an array in the order of arrival, and an open-addressed index to it. */
+#include <linux/hash.h>
+#include <linux/mm.h>
+#include <linux/slab.h>
+
+#include "sites.h"
+
+#define INDEX_BITS	9
+#define INDEX_SIZE	BIT(INDEX_BITS)
+
+/* A struct hwbp_hit follows, with room for the table's greatest depth. */
+struct site_entry {
+	unsigned int sequence;		/* odd while the entry changes */
+	u64 hits;
+	u64 last[];
+};
+
+struct hwbp_sites {
+	unsigned int count;
+	unsigned int stride;
+	unsigned long unplaced;
+	u8 index[INDEX_SIZE];		/* an entry's number plus 1, or 0 */
+	u64 entries[];
+};
+
+static_assert(HWBP_SITES_MAX < U8_MAX && HWBP_SITES_MAX < INDEX_SIZE);
+
+static struct site_entry *sites_entry(const struct hwbp_sites *sites, unsigned int number)
+{
+	return (void *)sites->entries + number * sites->stride;
+}
+
+struct hwbp_sites *hwbp_sites_alloc(unsigned int max_depth, unsigned int cpu)
+{
+	unsigned int stride = sizeof(struct site_entry) + hwbp_hit_size(max_depth);
+	struct hwbp_sites *sites;
+
+	sites = kvmalloc_node(sizeof(*sites) + HWBP_SITES_MAX * stride, GFP_KERNEL | __GFP_NOWARN,
+			      cpu_to_node(cpu));
+	if (sites) {
+		sites->stride = stride;
+		hwbp_sites_clear(sites);
+	}
+	return sites;
+}
+
+void hwbp_sites_clear(struct hwbp_sites *sites)
+{
+	if (!sites)
+		return;
+	sites->count = 0;
+	sites->unplaced = 0;
+	memset(sites->index, 0, sizeof(sites->index));
+}
+
+/* What an interrupt happened to interrupt would make a new site of every hit. */
+static unsigned int sites_depth(const struct hwbp_hit *hit)
+{
+	unsigned int depth = 0;
+
+	if (hit->context == HWBP_CTX_TASK)
+		return hit->depth;
+	while (depth < hit->depth && !hwbp_arch_is_entry(hit->stack[depth]))
+		depth++;
+	return depth;
+}
+
+static bool sites_match(const struct site_entry *entry, const struct hwbp_hit *hit,
+			unsigned int depth)
+{
+	const struct hwbp_hit *last = (const struct hwbp_hit *)entry->last;
+	unsigned int i;
+
+	if (last->touch.pc != hit->touch.pc || last->depth != depth)
+		return false;
+	for (i = 0; i < depth; i++)
+		if (last->stack[i] != hit->stack[i])
+			return false;
+	return true;
+}
+
+static noinline void sites_append(struct hwbp_sites *sites, unsigned int bucket,
+				  const struct hwbp_hit *hit, unsigned int depth)
+{
+	struct site_entry *entry;
+
+	if (sites->count == HWBP_SITES_MAX) {
+		WRITE_ONCE(sites->unplaced, sites->unplaced + 1);
+		return;
+	}
+
+	entry = sites_entry(sites, sites->count);
+	entry->sequence = 0;
+	entry->hits = 1;
+	memcpy(entry->last, hit, hwbp_hit_size(depth));
+	((struct hwbp_hit *)entry->last)->depth = depth;
+	sites->index[bucket] = sites->count + 1;
+	/* Pairs with hwbp_sites_count(). */
+	smp_store_release(&sites->count, sites->count + 1);
+}
+
+/* A seqcount_t would bring lockdep into the handler. */
+static void sites_update(struct site_entry *entry, const struct hwbp_hit *hit, unsigned int depth)
+{
+	struct hwbp_hit *last = (struct hwbp_hit *)entry->last;
+
+	WRITE_ONCE(entry->sequence, entry->sequence + 1);
+	/* Pairs with hwbp_sites_copy(), as does the release. */
+	smp_wmb();
+	entry->hits++;
+	*last = *hit;
+	last->depth = depth;
+	/* See above. */
+	smp_store_release(&entry->sequence, entry->sequence + 1);
+}
+
+void hwbp_sites_add(struct hwbp_sites *sites, const struct hwbp_hit *hit)
+{
+	unsigned int depth = sites_depth(hit);
+	unsigned long key = hit->touch.pc;
+	unsigned int i, bucket;
+
+	for (i = 0; i < depth; i++)
+		key = key * 33 + hit->stack[i];
+
+	for (bucket = hash_long(key, INDEX_BITS); sites->index[bucket];
+	     bucket = (bucket + 1) % INDEX_SIZE) {
+		struct site_entry *entry = sites_entry(sites, sites->index[bucket] - 1);
+
+		if (sites_match(entry, hit, depth)) {
+			sites_update(entry, hit, depth);
+			return;
+		}
+	}
+	sites_append(sites, bucket, hit, depth);
+}
+
+unsigned int hwbp_sites_count(const struct hwbp_sites *sites)
+{
+	/* Pairs with sites_append(). */
+	return smp_load_acquire(&sites->count);
+}
+
+void hwbp_sites_copy(const struct hwbp_sites *sites, unsigned int index, struct hwbp_site *copy)
+{
+	const struct site_entry *entry = sites_entry(sites, index);
+	unsigned int sequence;
+
+	/*
+	 * Copying can itself be a hit on this very site, as under a watch on memcpy(), and would
+	 * then never succeed. So the loop calls nothing.
+	 */
+	do {
+		unsigned int i;
+
+		/* Pairs with sites_update(), as does the barrier. */
+		sequence = smp_load_acquire(&entry->sequence);
+		copy->hits = entry->hits;
+		for (i = 0; i < (sites->stride - sizeof(*entry)) / sizeof(u64); i++)
+			copy->last[i] = READ_ONCE(entry->last[i]);
+		/* See above. */
+		smp_rmb();
+	} while ((sequence & 1) || READ_ONCE(entry->sequence) != sequence);
+}
+
+unsigned long hwbp_sites_unplaced(const struct hwbp_sites *sites)
+{
+	return READ_ONCE(sites->unplaced);
+}
