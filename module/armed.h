@@ -31,6 +31,7 @@ struct hwbp_counts {
 /* The hit that a deferred re-arm waits to see retired. */
 struct hwbp_deferral {
 	const struct task_struct *task;		/* only ever compared */
+	unsigned long sleeps;			/* of that task */
 	u64 signature;
 	enum hwbp_context context;
 	bool may_repeat;			/* re-armed without proof of progress */

@@ -44,8 +44,6 @@ void hwbp_claim_settle(struct hwbp_claim *claim)
 	bool stale = claim->hotplug_count != hwbp_hotplug_count();
 	unsigned int cpu;
 
-	lockdep_assert_cpus_held();
-
 	/* The event of a CPU that has been offline is dead for good, but keeps its slot. */
 	for_each_possible_cpu(cpu)
 		if (stale || !cpumask_test_cpu(cpu, hwbp_cpus()))

@@ -79,14 +79,16 @@ int hwbp_debugfs_open(void)
 {
 	static const struct debugfs_entry entries[] = {
 		{ "stats", 0400, &hwbp_stats_fops },
-		{ "error_log", 0400, &hwbp_error_log_fops },
+		{ "error_log", 0600, &hwbp_error_log_fops },
 		{ "guard", 0600, &hwbp_guard_fops },
-		{ "control", 0600, &hwbp_control_fops },
 		{ "events", 0400, &hwbp_events_fops },
 		{}
 	};
 
-	return debugfs_populate(top_dir, entries, NULL);
+	/* The proxy would not pass a flush on. This file goes only when the module does. */
+	return debugfs_populate(top_dir, entries, NULL) ?:
+	       debugfs_check(debugfs_create_file_unsafe("control", 0600, top_dir, NULL,
+							&hwbp_control_fops));
 }
 
 void hwbp_debugfs_exit(void)

@@ -98,6 +98,7 @@ void hwbp_gap_defer(struct hwbp_armed *armed, const struct pt_regs *regs)
 		return;
 	armed->deferral = (struct hwbp_deferral) {
 		.task = current,
+		.sleeps = current->nvcsw,
 		.signature = hwbp_arch_signature(regs),
 		.context = hwbp_hit_context(),
 	};
@@ -130,7 +131,8 @@ bool hwbp_gap_is_repeat(struct hwbp_armed *armed, const struct pt_regs *regs)
 {
 	struct hwbp_deferral *last = &armed->deferral;
 
-	return last->may_repeat && last->task == current &&
+	/* A task that has slept since has retired the access. */
+	return last->may_repeat && last->task == current && last->sleeps == current->nvcsw &&
 	       last->signature == hwbp_arch_signature(regs);
 }
 

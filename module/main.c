@@ -82,7 +82,7 @@ static int watch_params_init(void)
 static const struct part {
 	int (*init)(void);
 	void (*exit)(void);
-} parts[] = {
+} parts[] __refconst = {
 	{ NULL, hwbp_error_log_exit },
 	{ NULL, hwbp_frames_exit },
 	{ hwbp_symbol_init, NULL },

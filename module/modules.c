@@ -85,7 +85,7 @@ static int modules_notify(struct notifier_block *nb, unsigned long state, void *
 	hwbp_for_each_watch(watch) {
 		if (state == MODULE_STATE_COMING && modules_awaits(watch, mod))
 			modules_arm(watch);
-		else if (state != MODULE_STATE_LIVE)
+		else
 			hwbp_watch_resolve_ignored(watch, &why);
 	}
 	hwbp_commands_unlock();

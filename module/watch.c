@@ -4,6 +4,7 @@
 #include <linux/mm.h>
 #include <linux/slab.h>
 
+#include "compat/core.h"
 #include "hotplug.h"
 #include "sites.h"
 #include "slots/slots.h"
@@ -307,5 +308,7 @@ void hwbp_watch_cpu_down(struct hwbp_watch *watch, unsigned int cpu)
 	if (!watch->holds_slots || !hwbp_watch_covers(watch, cpu))
 		return;
 	watch->hotplugs++;
+	if (HWBP_TASKS_RUN_ON_DYING_CPU)
+		watch->gaps++;
 	hwbp_armed_stop(watch, cpu);
 }

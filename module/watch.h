@@ -71,6 +71,12 @@ static inline bool hwbp_watch_is_done(const struct hwbp_watch *watch)
 	return watch->spec.limit && (u64)atomic64_read(&watch->kept) >= watch->spec.limit;
 }
 
+static inline int hwbp_refuse_memory(struct hwbp_refusal *why)
+{
+	return hwbp_refuse(why, -ENOMEM, 0, "free some memory; record=count needs the least",
+			   "there is not enough memory for the watch");
+}
+
 /* These need the commands lock, and take the others. */
 struct hwbp_watch *hwbp_watch_alloc(const struct hwbp_spec *spec, unsigned int id);
 void hwbp_watch_free(struct hwbp_watch *watch);

@@ -1,11 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Timers, irq_work and attributes, as the newest kernel has them. */
+/* Timers, irq_work, hotplug and attributes, as the newest kernel has them. */
 #ifndef HWBP_COMPAT_CORE_H
 #define HWBP_COMPAT_CORE_H
 
 #include <linux/hrtimer.h>
 #include <linux/irq_work.h>
 #include <linux/timer.h>
+
+/* Since 5.11 the scheduler empties a CPU before the hotplug callbacks run. */
+#ifdef HWBP_HAVE_SCHED_WAIT_EMPTY
+#define HWBP_TASKS_RUN_ON_DYING_CPU false
+#else
+#define HWBP_TASKS_RUN_ON_DYING_CPU true
+#endif
 
 #ifndef __uninitialized
 #define __uninitialized

@@ -2,3 +2,4 @@
 $(call hwbp-probe,HAVE_HRTIMER_SETUP,include/linux/hrtimer.h,void hrtimer_setup\b)
 $(call hwbp-probe,HAVE_FTRACE_REGS,include/linux/ftrace.h,struct ftrace_regs\b)
 $(call hwbp-probe,HAVE_TIMER_DELETE_SYNC,include/linux/timer.h,int timer_delete_sync\b)
+$(call hwbp-probe,HAVE_SCHED_WAIT_EMPTY,include/linux/cpuhotplug.h,CPUHP_AP_SCHED_WAIT_EMPTY)
