@@ -21,7 +21,7 @@
 enum hwbp_insn_class {
 	/* Unknown, or it reads or changes DAIF or a debug register, traps, waits or may fault. */
 	HWBP_INSN_OPAQUE,
-	HWBP_INSN_PLAIN,	/* touches no memory, cannot fault, and falls through */
+	HWBP_INSN_PLAIN,	/* touches no memory, cannot fault, and does not branch */
 	HWBP_INSN_NOP,		/* NOP or BTI */
 	HWBP_INSN_BRANCH,	/* any but an authenticated one */
 	HWBP_INSN_MEMORY,

@@ -25,7 +25,7 @@ static bool exclusive_loads(u32 opcode)
 	return a64_bit(opcode, 22);
 }
 
-/* Moves @pc by @step to the next exclusive. True if there is one within reach, and it is a @load. */
+/* Moves @pc by @step to the next exclusive. True if one is within reach, and is a @load. */
 static bool next_exclusive(unsigned long *pc, long step, bool load, hwbp_fetch_t fetch)
 {
 	unsigned long distance;

@@ -102,7 +102,6 @@ static void compare_with_objdump(const u32 *opcodes, size_t count)
 
 	while (fgets(words, sizeof(words), listing)) {
 		char *rest = strstr(words, ":\t");
-		const char *difference;
 		struct hwbp_insn insn;
 
 		if (!rest)
@@ -114,7 +113,7 @@ static void compare_with_objdump(const u32 *opcodes, size_t count)
 
 		memcpy(original, words, sizeof(original));
 		split_line(rest + 2, &line);
-		difference = check_line(&line, &insn);
+		check_line(&line, &insn);
 		if (difference && differences++ < REPORTS_MAX)
 			print_message("%08x: %s: %s", insn.opcode, difference, original);
 	}

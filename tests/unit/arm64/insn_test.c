@@ -211,7 +211,8 @@ static void conditions_follow_the_comparison(void **state)
 		s64 a = values[i / ARRAY_SIZE(values)], b = values[i % ARRAY_SIZE(values)], diff;
 		bool overflow = __builtin_sub_overflow(a, b, &diff);
 		const bool holds[] = {
-			a == b, (u64)a >= (u64)b, diff < 0, overflow, (u64)a > (u64)b, a >= b, a > b,
+			a == b, (u64)a >= (u64)b, diff < 0, overflow,
+			(u64)a > (u64)b, a >= b, a > b,
 		};
 		struct pt_regs regs = {
 			.pstate = (holds[0] ? PSR_Z_BIT : 0) | (holds[1] ? PSR_C_BIT : 0) |

@@ -25,10 +25,17 @@ struct line {
 	unsigned int address;		/* the operand that starts with a bracket, or @count */
 };
 
-/* Each check returns what differs, or NULL. */
-#define EXPECT(condition)			\
-	if (!(condition))			\
-		return #condition
+/* The first expectation that the line has failed, or NULL. */
+static const char *difference;
+
+#define EXPECT(condition)	expect_that(condition, #condition)
+
+static bool expect_that(bool holds, const char *condition)
+{
+	if (!holds && !difference)
+		difference = condition;
+	return holds;
+}
 
 /* Does the mnemonic match this extended glob? fnmatch() is far too slow to ask twice. */
 static bool named(const struct line *line, const char *pattern)
@@ -125,7 +132,8 @@ static u64 effective_address(const struct line *line)
 	if (line->address == line->count)
 		return last_address(line);
 
-	base = strstr(*operand, "sp") ? line->regs->sp : line->regs->regs[register_number(*operand)];
+	base = strstr(*operand, "sp") ? line->regs->sp :
+					line->regs->regs[register_number(*operand)];
 	if (strchr(*operand, ']'))
 		return base;
 	if (operand[1][0] == '#')
@@ -204,7 +212,7 @@ static enum hwbp_insn_order expected_order(const struct line *line)
 	return named(line, "stl*") ? HWBP_ORDER_RELEASE : HWBP_ORDER_RELAXED;
 }
 
-static const char *check_atomic(const struct line *line, const struct hwbp_insn *insn, u32 *writes)
+static void check_atomic(const struct line *line, const struct hwbp_insn *insn, u32 *writes)
 {
 	static const char *const names[] = {
 		[HWBP_OP_ADD] = "??add*", [HWBP_OP_CLR] = "??clr*", [HWBP_OP_EOR] = "??eor*",
@@ -228,11 +236,9 @@ static const char *check_atomic(const struct line *line, const struct hwbp_insn 
 		EXPECT(insn->rt == register_number(operand[1]));
 		*writes = register_bit(operand[named(line, "cas*") ? 0 : 1]);
 	}
-	return NULL;
 }
 
-static const char *check_transfer(const struct line *line, const struct hwbp_insn *insn,
-				  u32 *writes)
+static void check_transfer(const struct line *line, const struct hwbp_insn *insn, u32 *writes)
 {
 	const char *const *operand = line->operands;
 	bool load = named(line, "ld*");
@@ -253,16 +259,16 @@ static const char *check_transfer(const struct line *line, const struct hwbp_ins
 		EXPECT(insn->rt2 == register_number(operand[1]));
 		*writes |= load ? register_bit(operand[1]) : 0;
 	}
-	return NULL;
 }
 
-static const char *check_memory(const struct line *line, const struct hwbp_insn *insn)
+static void check_memory(const struct line *line, const struct hwbp_insn *insn)
 {
-	const char *base = line->operands[line->address], *difference;
+	const char *base = line->operands[line->address];
 	struct hwbp_span spans[HWBP_SPANS_MAX];
 	u32 writes = 0;
 
-	EXPECT(insn->class == HWBP_INSN_MEMORY);
+	if (!EXPECT(insn->class == HWBP_INSN_MEMORY))
+		return;
 	EXPECT(insn->form == expected_form(line));
 	EXPECT(insn->order == expected_order(line));
 	EXPECT(insn->rn == (*base ? register_number(base) : HWBP_REG_PC));
@@ -277,11 +283,9 @@ static const char *check_memory(const struct line *line, const struct hwbp_insn 
 	}
 
 	if (insn->form == HWBP_FORM_ATOMIC || insn->form == HWBP_FORM_CAS)
-		difference = check_atomic(line, insn, &writes);
+		check_atomic(line, insn, &writes);
 	else
-		difference = check_transfer(line, insn, &writes);
-	if (difference)
-		return difference;
+		check_transfer(line, insn, &writes);
 
 	if (writes_back(line)) {
 		EXPECT(insn->writeback == immediate(line->operands[line->count - 1]));
@@ -290,25 +294,24 @@ static const char *check_memory(const struct line *line, const struct hwbp_insn 
 		EXPECT(!insn->writeback);
 	}
 	EXPECT(insn->writes == writes);
-	return NULL;
 }
 
-static const char *check_mops(const struct line *line, const struct hwbp_insn *insn)
+static void check_mops(const struct line *line, const struct hwbp_insn *insn)
 {
 	bool copy = named(line, "cpy*");
 	char stage = line->mnemonic[named(line, "@(cpyf|setg)*") ? 4 : 3];
 
-	EXPECT(insn->class == HWBP_INSN_MEMORY && insn->form == HWBP_FORM_MOPS);
+	if (!EXPECT(insn->class == HWBP_INSN_MEMORY && insn->form == HWBP_FORM_MOPS))
+		return;
 	EXPECT((insn->op == HWBP_OP_FILL) == !copy);
 	EXPECT((insn->op == HWBP_OP_COPY_FORWARD) == named(line, "cpyf*"));
 	EXPECT("pme"[insn->stage] == stage);
 	EXPECT(insn->rt == register_number(line->operands[0]));
 	EXPECT(insn->rs == register_number(line->operands[copy ? 1 : 2]));
 	EXPECT(insn->rn == register_number(line->operands[copy ? 2 : 1]));
-	return NULL;
 }
 
-static const char *check_branch(const struct line *line, const struct hwbp_insn *insn)
+static void check_branch(const struct line *line, const struct hwbp_insn *insn)
 {
 	static const char *const names[] = {
 		[HWBP_OP_B] = "b", [HWBP_OP_BL] = "bl", [HWBP_OP_B_COND] = "b?(c).*",
@@ -319,12 +322,13 @@ static const char *check_branch(const struct line *line, const struct hwbp_insn 
 	static const char conditions[] = "eqnecsccmiplvsvchilsgeltgtlealnv";
 	const char *first = line->operands[0];
 
-	EXPECT(insn->class == HWBP_INSN_BRANCH && named(line, names[insn->op]));
+	if (!EXPECT(insn->class == HWBP_INSN_BRANCH && named(line, names[insn->op])))
+		return;
 	EXPECT(insn->writes == (named(line, "bl?(r)") ? 1U << 30 : 0));
 
 	if (named(line, "@(br|blr|ret)")) {
 		EXPECT(insn->rn == (*first ? register_number(first) : 30));
-		return NULL;
+		return;
 	}
 
 	EXPECT(line->regs->pc + insn->offset == last_address(line));
@@ -335,10 +339,9 @@ static const char *check_branch(const struct line *line, const struct hwbp_insn 
 	if (named(line, "tb*"))
 		EXPECT(insn->rt == register_number(first) &&
 		       insn->bit == immediate(line->operands[1]));
-	return NULL;
 }
 
-static const char *check_other(const struct line *line, const struct hwbp_insn *insn)
+static void check_other(const struct line *line, const struct hwbp_insn *insn)
 {
 	const char *first = line->operands[0];
 
@@ -346,26 +349,29 @@ static const char *check_other(const struct line *line, const struct hwbp_insn *
 	    register_bit(line->operands[1])) {
 		EXPECT(insn->class == HWBP_INSN_MEMORY && insn->form == HWBP_FORM_CACHE);
 		EXPECT(insn->rn == register_number(line->operands[1]));
-		return NULL;
+		return;
 	}
 
 	EXPECT(insn->class != HWBP_INSN_MEMORY && insn->class != HWBP_INSN_BRANCH);
 	EXPECT((insn->class == HWBP_INSN_NOP) == named(line, "@(nop|bti)"));
 	if (insn->class != HWBP_INSN_PLAIN)
-		return NULL;
+		return;
 
-	EXPECT(!named(line, "@(brk|hlt|udf|svc|hvc|smc|eret*|wf[ei]*|b?(l)ra*|reta*|sys*|at|tlbi)"));
+	EXPECT(!named(line, "@(brk|hlt|udf|svc|hvc|smc|eret*|wf[ei]*)"));
+	EXPECT(!named(line, "@(b?(l)ra*|reta*|sys*|at|[di]c|tlbi)"));
 	EXPECT(!named(line, "@(mrs|msr)") ||
 	       (!strstr(first, "daif") && !strstr(line->operands[1], "daif")));
 	if (named(line, "@(adds|subs|ands|bics|adcs|sbcs|negs|ngcs|?(c)cm[pn]|tst|f?(c)cmp*)"))
 		EXPECT(insn->sets_flags);
 
 	if (named(line, "@(pac|aut)i[ab]@(sp|z)") || named(line, "xpaclri"))
-		return insn->writes == 1U << 30 ? NULL : "writes x30";
-	if (named(line, "*1716"))
-		return insn->writes == 1U << 17 ? NULL : "writes x17";
-	EXPECT(insn->writes == (named(line, "@(?(c)cm[pn]|tst)") ? 0 : register_bit(first)));
-	return NULL;
+		EXPECT(insn->writes == 1U << 30);
+	else if (named(line, "*1716"))
+		EXPECT(insn->writes == 1U << 17);
+	else if (named(line, "@(?(c)cm[pn]|tst)"))
+		EXPECT(!insn->writes);
+	else
+		EXPECT(insn->writes == register_bit(first));
 }
 
 static bool is_left_opaque(const struct line *line)
@@ -382,8 +388,9 @@ static bool is_left_opaque(const struct line *line)
 	return named(line, "@(ldra[ab]|ldg?(m)|stg?(m)|st2g|??64b*)");
 }
 
-static const char *check_line(const struct line *line, const struct hwbp_insn *insn)
+static void check_line(const struct line *line, const struct hwbp_insn *insn)
 {
+	difference = NULL;
 	if (named(line, ".inst")) {
 		EXPECT(insn->class != HWBP_INSN_BRANCH);
 		EXPECT(insn->class != HWBP_INSN_MEMORY || insn->unpredictable);
@@ -392,15 +399,14 @@ static const char *check_line(const struct line *line, const struct hwbp_insn *i
 	} else if (named(line, "prf?(u)m")) {
 		EXPECT(insn->class == HWBP_INSN_PLAIN && !insn->writes);
 	} else if (named(line, "@(cpy*|set?(g)[pme]*)") && line->address < line->count) {
-		return check_mops(line, insn);
+		check_mops(line, insn);
 	} else if (named(line, "@(ld|st|cas|swp)*")) {
-		return check_memory(line, insn);
+		check_memory(line, insn);
 	} else if (named(line, "@(b|bl|b?(c).*|[ct]b?(n)z|br|blr|ret)")) {
-		return check_branch(line, insn);
+		check_branch(line, insn);
 	} else {
-		return check_other(line, insn);
+		check_other(line, insn);
 	}
-	return NULL;
 }
 
 #endif

@@ -10,25 +10,11 @@
 #include <linux/vmalloc.h>
 
 #include "driver.h"
-#include "forms.h"
+#include "forms_code.h"
 #include "forms_compat.h"
 
 #define AREA_SIZE	PAGE_ALIGN(FORMS_LONG_REACH + FORMS_WINDOW_SIZE)
 #define ACCESS_MAX	64
-
-struct form {
-	const char *name;
-	const char *start, *pc, *end;
-	u32 size, flags;
-};
-
-extern const struct form hwbp_test_forms_table[], hwbp_test_forms_table_end[];
-extern const char hwbp_test_forms[], hwbp_test_forms_literal[];
-void hwbp_test_forms_call(struct forms_registers *registers, const void *code, bool simd);
-
-/* The assembly knows these. */
-static_assert(offsetof(struct forms_registers, v) == 128);
-static_assert(offsetof(struct forms_registers, nzcv) == 192);
 
 static DEFINE_MUTEX(window_lock);	/* for the window's content */
 static u8 *area, *window, *window_alias;

@@ -197,6 +197,13 @@ static unsigned int register_width(const struct forms_description *form)
 	return form->flags & FORM_PAIR ? form->size / 2 : form->size;
 }
 
+static unsigned int compared_registers(const struct forms_description *form)
+{
+	if (!(form->flags & FORM_COMPARES))
+		return 0;
+	return form->flags & FORM_PAIR ? 2 : 1;
+}
+
 /* Makes up operands, and finds out what the instruction does with them while nothing watches. */
 static void prepare(struct trial *trial, const struct forms_description *form, unsigned int offset)
 {
@@ -210,9 +217,9 @@ static void prepare(struct trial *trial, const struct forms_description *form, u
 	fill_randomly(run->window, sizeof(run->window));
 
 	/* Each register matches more often than not, so pairs also differ in one half only. */
-	for (unsigned int i = 0; (form->flags & FORM_COMPARES) && i < form->size; i += width)
+	for (size_t i = 0; i < compared_registers(form); i++)
 		if (lrand48() % 3)
-			memcpy(&run->registers.x[4 + i / width], &run->window[offset + i], width);
+			memcpy(&run->registers.x[4 + i], &run->window[offset + i * width], width);
 
 	trial->after = *run;
 	if (ioctl(driver_fd, FORMS_RUN, &trial->after))
@@ -302,9 +309,10 @@ static unsigned int access_made(const struct trial *trial)
 	const struct forms_description *form = trial->form;
 	const struct forms_run *run = &trial->before;
 	unsigned int width = register_width(form);
+	const __u8 *memory = &run->window[run->offset];
 
-	for (unsigned int i = 0; (form->flags & FORM_COMPARES) && i < form->size; i += width)
-		if (memcmp(&run->registers.x[4 + i / width], &run->window[run->offset + i], width))
+	for (size_t i = 0; i < compared_registers(form); i++)
+		if (memcmp(&run->registers.x[4 + i], memory + i * width, width) != 0)
 			return FORM_READS;
 	return form->flags & (FORM_READS | FORM_WRITES);
 }
