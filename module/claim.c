@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reserving slots from perf. */
 
+#include <linux/module.h>
+
 #include "claim.h"
 #include "hotplug.h"
 

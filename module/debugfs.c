@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The tree under /sys/kernel/debug/hwbp. It shows kernel addresses and data: root only. */
+#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
+
 #include <linux/debugfs.h>
 
 #include "control.h"
@@ -17,7 +19,7 @@ struct debugfs_entry {
 	const struct file_operations *fops;
 };
 
-/* Both are error pointers if the kernel has no debugfs. Then watches work all the same. */
+/* Error pointers if the kernel has no debugfs. The second changes under the commands lock. */
 static struct dentry *top_dir, *watches_dir;
 
 /* A missing file is usually ignored. Here it is the product, so a lack of memory is an error. */
@@ -45,6 +47,8 @@ int hwbp_debugfs_add_watch(struct hwbp_watch *watch)
 	};
 	int ret;
 
+	if (!watches_dir)
+		return 0;
 	watch->dir = debugfs_create_dir(watch->spec.name, watches_dir);
 	ret = debugfs_check(watch->dir) ?: debugfs_populate(watch->dir, entries, watch);
 	if (ret)
@@ -55,27 +59,24 @@ int hwbp_debugfs_add_watch(struct hwbp_watch *watch)
 void hwbp_debugfs_remove_watch(struct hwbp_watch *watch)
 {
 	debugfs_remove(watch->dir);
+	watch->dir = NULL;
 }
 
-int hwbp_debugfs_init(void)
+/* The watches from module parameters are already there. */
+static int debugfs_show_watches(struct dentry *dir)
 {
-	int ret;
+	struct hwbp_watch *watch;
+	int ret = debugfs_check(dir);
 
-	top_dir = debugfs_create_dir(KBUILD_MODNAME, NULL);
-	if (IS_ERR(top_dir) && PTR_ERR(top_dir) != -ENODEV && debugfs_initialized())
-		return PTR_ERR(top_dir);
-	/* Even the names of watches are root's business, whatever the mount allows. */
-	if (!IS_ERR(top_dir))
-		d_inode(top_dir)->i_mode &= ~(S_IRWXG | S_IRWXO);
-
-	watches_dir = debugfs_create_dir("watches", top_dir);
-	ret = debugfs_check(watches_dir) ?: hwbp_slots_init(top_dir);
-	if (ret)
-		debugfs_remove(top_dir);
+	hwbp_commands_lock();
+	watches_dir = ret ? NULL : dir;
+	hwbp_for_each_watch(watch)
+		ret = ret ?: hwbp_debugfs_add_watch(watch);
+	hwbp_commands_unlock();
 	return ret;
 }
 
-int hwbp_debugfs_open(void)
+int hwbp_debugfs_init(void)
 {
 	static const struct debugfs_entry entries[] = {
 		{ "stats", 0400, &hwbp_stats_fops },
@@ -84,15 +85,42 @@ int hwbp_debugfs_open(void)
 		{ "events", 0400, &hwbp_events_fops },
 		{}
 	};
+	int ret;
 
-	/* The proxy would not pass a flush on. This file goes only when the module does. */
-	return debugfs_populate(top_dir, entries, NULL) ?:
-	       debugfs_check(debugfs_create_file_unsafe("control", 0600, top_dir, NULL,
-							&hwbp_control_fops));
+	top_dir = debugfs_create_dir(KBUILD_MODNAME, NULL);
+	if (IS_ERR(top_dir) && debugfs_initialized())
+		return PTR_ERR(top_dir);
+	if (IS_ERR(top_dir))
+		pr_warn("there is no debugfs: only actions and the trace event will show hits\n");
+	else	/* Even the names of watches are root's business, whatever the mount allows. */
+		d_inode(top_dir)->i_mode &= ~0077;
+
+	ret = hwbp_slots_init(top_dir);
+	if (ret) {
+		debugfs_remove(top_dir);
+		return ret;
+	}
+
+	/* The proxy would not pass on a flush of `control`, which goes only with the module. */
+	ret = debugfs_show_watches(debugfs_create_dir("watches", top_dir)) ?:
+	      debugfs_populate(top_dir, entries, NULL) ?:
+	      debugfs_check(debugfs_create_file_unsafe("control", 0600, top_dir, NULL,
+						       &hwbp_control_fops));
+	if (ret)
+		hwbp_debugfs_exit();
+	return ret;
 }
 
 void hwbp_debugfs_exit(void)
 {
+	struct hwbp_watch *watch;
+
+	hwbp_commands_lock();
+	hwbp_for_each_watch(watch)
+		hwbp_debugfs_remove_watch(watch);
+	watches_dir = NULL;
+	hwbp_commands_unlock();
+
 	debugfs_remove(top_dir);
 	hwbp_slots_exit();
 }

@@ -9,11 +9,8 @@ struct hwbp_watch;
 int hwbp_debugfs_add_watch(struct hwbp_watch *watch);
 void hwbp_debugfs_remove_watch(struct hwbp_watch *watch);
 
-/* The folders, which watches need. */
+/* Last of all, because a load that fails does not wait for open files. */
 int hwbp_debugfs_init(void);
 void hwbp_debugfs_exit(void);
-
-/* The files. Nothing may fail after this: a failed load does not wait for open files. */
-int hwbp_debugfs_open(void);
 
 #endif

@@ -93,11 +93,10 @@ static const struct part {
 	{ hwbp_gap_init, NULL },
 	{ hwbp_hotplug_init, hwbp_hotplug_exit },
 	{ guard_init, guard_exit },
-	{ hwbp_debugfs_init, hwbp_debugfs_exit },
 	{ hwbp_watches_init, hwbp_watches_exit },
 	{ hwbp_modules_init, hwbp_modules_exit },
 	{ watch_params_init, NULL },
-	{ hwbp_debugfs_open, NULL },
+	{ hwbp_debugfs_init, hwbp_debugfs_exit },
 };
 
 static void parts_exit(unsigned int count)
