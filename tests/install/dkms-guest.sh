@@ -9,6 +9,7 @@ RELEASE=$(uname -r)
 
 # Not by exec: busybox's shell would prefer its own dpkg and modprobe to Debian's.
 debian() {
+	echo "<4>dkms test: $*" >/dev/kmsg
 	env -i PATH=/usr/local/bin:/usr/sbin:/usr/bin HOME=/root \
 		chroot /debian /usr/bin/bash -ec "cd /root; $*" || {
 		tail -n 30 /debian/var/lib/dkms/hwbp/*/build/make.log

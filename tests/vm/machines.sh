@@ -13,16 +13,19 @@ arm) ARCH=armhf ;;
 esac
 
 # The kernel prints on CONSOLE. Tests print on PORT, so that neither can break the other's lines.
-read -r DEB_ARCH KERNEL_ARCH FLAVOUR TRIPLET CONSOLE PORT QEMU_PACKAGE QEMU DEFAULT_CPU MACHINE < <(
+# NO_FLUSH turns off page table isolation or its like. An emulator gains no safety from that, and
+# flushes its TLB for it on each system call, which makes a guest several times slower.
+read -r DEB_ARCH KERNEL_ARCH FLAVOUR TRIPLET CONSOLE PORT \
+	QEMU_PACKAGE QEMU DEFAULT_CPU NO_FLUSH MACHINE < <(
 	sed -z 's/\n\t*  */ /g' <<-END | sed -n "s/^$ARCH //p"
 		arm64   arm64   arm64   arm64       aarch64-linux-gnu     ttyAMA0 ttyAMA1
-		        arm     aarch64 cortex-a72  virt,gic-version=3
+		        arm     aarch64 cortex-a72  kpti=0                virt,gic-version=3
 		x86_64  amd64   x86     amd64       x86_64-linux-gnu      ttyS0   ttyS1
-		        x86     x86_64  Nehalem     q35
+		        x86     x86_64  Nehalem     pti=off               q35
 		ppc64el ppc64el powerpc powerpc64le powerpc64le-linux-gnu hvc0    hvc1
-		        ppc     ppc64   power8      pseries,x-vof=on
+		        ppc     ppc64   power8      mitigations=off       pseries,x-vof=on
 		armhf   armhf   arm     armmp       arm-linux-gnueabihf   ttyAMA0 ttyAMA1
-		        arm     arm     cortex-a15  virt,highmem=off
+		        arm     arm     cortex-a15  mitigations=off       virt,highmem=off
 	END
 ) || die "unknown ARCH=$ARCH: choose arm64, x86_64, ppc64el or armhf"
 

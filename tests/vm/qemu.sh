@@ -26,7 +26,8 @@ qemu_command() {
 
 	# Parts that no test uses, and that take a good share of an emulated boot.
 	append+=" cryptomgr.notests ipv6.disable=1 initcall_blacklist=jent_mod_init,init_encrypted"
-	append+=" $KERNEL_APPEND"
+	# A busy host can stall one virtual CPU for as long as the hard lockup detector allows.
+	append+=" nmi_watchdog=0 $NO_FLUSH $KERNEL_APPEND"
 	root=$(qemu_root)
 	kernel=$(kernel_root)
 	read -ra extra <<<"${QEMU_ARGS:-}"

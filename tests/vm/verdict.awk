@@ -35,6 +35,9 @@ sub(/.*hwbp-vm: expect panic /, "") {
 	next
 }
 
+# QEMU's pseries machine starts with a blank NVRAM.
+test == "boot" && /nvram corruption detected/ { next }
+
 /hwbp-vm: finished/ { finished = 1 }
 
 matched < wanted && $0 ~ pattern[matched] { matched++ }
