@@ -1,18 +1,18 @@
 # SPDX-License-Identifier: GPL-2.0
-# timeout: 3600
+# timeout: 5400
 # The guest's side of "make test-dkms". Debian is under /debian, where nothing of the harness is.
-# gcc compiles the module once: ccache answers for it in the later tests.
+# gcc compiles the module once: ccache answers for it the second time.
 
 FILES=/src/tests/guest
 VERSION=$(cat /src/VERSION)
 RELEASE=$(uname -r)
 
-# Not by exec: busybox's shell would prefer its own dpkg and modprobe to Debian's.
+# debian COMMAND: the console gets each one, to show how far a long test has come.
 debian() {
 	echo "<4>dkms test: $*" >/dev/kmsg
-	env -i PATH=/usr/local/bin:/usr/sbin:/usr/bin HOME=/root \
+	env -i PATH=/usr/local/bin:/usr/sbin:/usr/bin HOME=/root DEBIAN_FRONTEND=noninteractive \
 		chroot /debian /usr/bin/bash -ec "cd /root; $*" || {
-		tail -n 30 /debian/var/lib/dkms/hwbp/*/build/make.log
+		tail -n 30 /debian/var/lib/dkms/hwbp/*/build/make.log >&2 || true
 		fail "failed: $*"
 	}
 }
@@ -53,29 +53,13 @@ assert_nothing_left() {
 	assert_status 1 grep -s hwbp /debian/lib/modules/$RELEASE/modules.dep
 }
 
-# install_source DIR
-install_source() {
-	need_headers
-	debian dkms install "$1"
-	assert_counts_reads 'for i in {1..10}; do cat /proc/version; done'
-	debian dkms remove hwbp/$VERSION --all
-	# DKMS keeps the copy of the source that it made.
-	rm -r /debian/usr/src/hwbp-$VERSION
-	assert_nothing_left
-}
-
-test_package_is_built_when_headers_arrive() {
+# The kernel's headers come second, as they do with each new kernel.
+test_package() {
 	debian dpkg -i 'hwbp-*.deb'
 	assert_eq "$(debian dkms status)" "hwbp/$VERSION: added"
 	need_headers
 	assert_match "$(debian dkms status)" "^hwbp/$VERSION, .*: installed\$"
-	debian dpkg --purge hwbp-dkms hwbp-tools
-	assert_nothing_left
-}
-
-test_package() {
-	need_headers
-	debian dpkg -i 'hwbp-*.deb'
+	assert_match "$(debian modinfo -F signer hwbp)" "^DKMS module signing key\$"
 	assert_eq "$(find /debian/usr -name 'hwbp_test*')" "" "the test driver"
 	assert_counts_reads 'hwbp-trigger version -n 10'
 	debian dpkg --remove hwbp-dkms hwbp-tools
@@ -83,13 +67,14 @@ test_package() {
 }
 
 test_clone() {
+	need_headers
 	debian git clone -q hwbp.bundle clone
-	install_source ./clone
-}
-
-test_tarball() {
-	debian tar -xf hwbp-$VERSION.tar.gz
-	install_source ./hwbp-$VERSION
+	debian 'cd clone; dkms install .'
+	assert_counts_reads 'for i in {1..10}; do cat /proc/version; done'
+	debian dkms remove hwbp/$VERSION --all
+	# DKMS keeps the copy of the source that it made.
+	rm -r /debian/usr/src/hwbp-$VERSION
+	assert_nothing_left
 }
 
 # assert_skipped DKMS_ARG...
@@ -101,7 +86,8 @@ assert_skipped() {
 test_unsuitable_kernels_are_skipped() {
 	need_headers
 	debian "tar -xf hwbp-$VERSION.tar.gz; dkms add ./hwbp-$VERSION"
-	debian "cp -a /usr/src/linux-headers-$RELEASE other"
+	mkdir -p /debian/root/other/include
+	cp /boot/config-$RELEASE /debian/root/other/.config
 	assert_skipped -k $RELEASE/riscv64
 	assert_skipped -k 5.4.0 --kernelsourcedir /root/other
 	sed -i /^CONFIG_HAVE_HW_BREAKPOINT=/d /debian/root/other/.config

@@ -2,21 +2,32 @@
 # shellcheck shell=bash
 # Incremental builds of the modules and programs for a guest, under build/ARCH/.
 
-# kbuild DIR [ARG...]: run the kernel's make on the external module in DIR.
-kbuild() {
-	local kernel gcc
-
+# kbuild DIR [ARG...]: run the kernel's make on the external module in DIR. If ccache is there,
+# clones share objects through it. It compares paths relative to make's working directory, which
+# is therefore a mirror of the kernel's inside the clone.
+kbuild() (
 	kernel=$(kernel_root)
 	gcc=$(toolchain "$GCC_SUITE" "$GCC")
-	PATH=$gcc/path:$PATH make -s -j"$(nproc)" -C "$kernel/build" M="$1" \
+	mirror=$BUILD/kernels/${kernel##*/}
+	if [[ ! -e $mirror/path ]]; then
+		mkdir -p "$mirror"
+		find "$kernel/build/" -mindepth 1 -maxdepth 1 -exec ln -sft "$mirror" {} +
+		mkdir -p "$mirror/path"
+	fi
+	if ccache=$(command -v ccache); then
+		ln -sf "$ccache" "$mirror/path/$TRIPLET-gcc"
+		ln -sf "$ccache" "$mirror/path/$TRIPLET-$GCC"
+		export CCACHE_DIR=$CACHE/ccache CCACHE_BASEDIR=$TOP CCACHE_NOHASHDIR=1
+	fi
+	PATH=$mirror/path:$gcc/path:$PATH make -s -j"$(nproc)" -C "$mirror" M="$1" \
 		ARCH="$KERNEL_ARCH" CROSS_COMPILE="$TRIPLET-" "${@:2}" >&2
-}
+)
 
 # link_sources DIR: before 6.13 kbuild writes beside the sources, so give it a tree of links.
 link_sources() {
 	local file
 
-	mkdir -p "$1/module/include"
+	mkdir -p "$1"
 	find "$1" -xtype l -delete
 	while read -r file; do
 		[[ ! -L $1/$file ]] || continue
@@ -29,16 +40,9 @@ link_sources() {
 
 # build_modules DIR [KBUILD_ARG...]
 build_modules() {
-	local dir=$1 symbols=
-
-	link_sources "$dir"
-	if [[ -e $TOP/module/main.c && -e $TOP/module/arch/$KERNEL_ARCH/port.h ]]; then
-		kbuild "$dir" "${@:2}" modules
-		symbols=$dir/Module.symvers
-	fi
-	if [[ -e $dir/tests/driver/Kbuild ]]; then
-		kbuild "$dir/tests/driver" KBUILD_EXTRA_SYMBOLS="$symbols" "${@:2}" modules
-	fi
+	link_sources "$1"
+	[[ ! -e $TOP/module/arch/$KERNEL_ARCH/port.h ]] || kbuild "$1" "${@:2}" modules
+	kbuild "$1/tests/driver" "${@:2}" modules
 }
 
 guest_cc() {
