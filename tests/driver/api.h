@@ -3,10 +3,7 @@
 #ifndef HWBP_TEST_API_H
 #define HWBP_TEST_API_H
 
-#include <linux/types.h>
-
-struct hwbp_watch *hwbp_watch_add(const void *addr, size_t len, const char *options);
-void hwbp_watch_del(struct hwbp_watch *watch);
+#include <linux/hwbp.h>
 
 /* Fails with -ENODEV if hwbp is not loaded. hwbp cannot be unloaded while the watch lasts. */
 struct hwbp_watch *hwbp_test_watch(const void *addr, size_t len, const char *options);

@@ -154,6 +154,11 @@ test_rmmod_waits_for_open_files() {
 	unload
 }
 
+# hotplug_gaps OFFLINES: before 5.11, tasks still run on a CPU that hwbp has had to leave.
+hotplug_gaps() {
+	if kernel_at_least 5.11; then echo 0; else echo "$1"; fi
+}
+
 test_watch_follows_hotplug() {
 	local round
 
@@ -165,7 +170,8 @@ test_watch_follows_hotplug() {
 		trigger atomic -n 10 --cpus 0
 		set_cpu 1 1
 		trigger atomic -n 100 --cpus 1
-		assert_exact a $((round * 110))
+		assert_stat a hits $((round * 110))
+		assert_stat a gaps "$(hotplug_gaps $round)"
 	done
 	assert_eq "$(cpu_stat a 1 HITS)" 300
 }
@@ -187,6 +193,26 @@ test_watch_added_while_a_cpu_is_offline() {
 	assert_eq "$(free_slots w)" "$free"
 }
 
+test_cpu_that_comes_up_without_a_slot() {
+	need_hotplug
+	load
+	# An offline CPU's reservations stay.
+	echo "fill w" >$DRIVER/slots
+	set_cpu 1 0
+	control "add $WORD:w,name=w,cpus=1"
+	set_cpu 1 1
+	trigger store --cpus 1
+	assert_stat w state partial
+	assert_stat w gaps 1
+
+	echo release >$DRIVER/slots
+	control enable w
+	assert_stat w state armed
+	assert_match "$(events)" '^[0-9.]+ watch=w cpu=1 gap=missing gap_ns=[1-9][0-9]*$'
+	trigger store -n 5 --cpus 1
+	assert_stat w hits 5
+}
+
 test_hotplug_under_load() {
 	need_hotplug
 	load "watch=$ATOMIC:w,name=a,rate=off,record=count"
@@ -199,7 +225,10 @@ test_hotplug_under_load() {
 		set_cpu 1 1
 	done
 	stop_load
-	assert_exact a "$(value_of $DRIVER/values atomic)"
+	assert_stat a gaps "$(hotplug_gaps 3)"
+	if kernel_at_least 5.11; then
+		assert_exact a "$(value_of $DRIVER/values atomic)"
+	fi
 }
 
 # The wakeup count makes this fail, not sleep for ever, if the alarm comes too early.

@@ -36,6 +36,24 @@ test_disabled_watch_stays_so_when_its_module_comes() {
 	assert_stat w hits 0
 }
 
+test_module_that_comes_when_no_slot_is_free() {
+	local count=0
+
+	load "watch=hwbp_test:$WORD:w,name=w"
+	while [ "$(write-errno $HWBP/control "add init_uts_ns/1:w,name=other$count")" = OK ]; do
+		count=$((count + 1))
+	done
+	load_driver
+	trigger store
+	assert_stat w state partial
+	assert_stat w gaps 1
+
+	control del other0
+	control enable w
+	trigger store -n 5
+	assert_stat w hits 5
+}
+
 test_ignore_follows_a_reloaded_module() {
 	load "watch=hwbp_test:$WORD:w,name=w,ignore=hwbp_test_store"
 	for _ in 1 2; do

@@ -62,25 +62,24 @@ test_exclusives_under_interrupt_load() {
 
 # lone_accesses SCENARIO CONTEXT: each waits until the watch "w" is back from the one before.
 lone_accesses() {
-	local i
-
 	control reset w
 	events >/dev/null
 	: >seen
-	for i in 1 2 3; do
+	for _ in 1 2 3; do
 		trigger_here "$1" "ctx=$2"
-		wait_for gaps_have_ended $i
+		wait_for gaps_have_ended
 	done
 	assert_stat w hits 3
 	assert_stat w deferred 3
-	assert_stat w gaps 3
+	# A re-arm that comes too early costs another gap, but not another hit.
+	assert_ge "$(watch_stat w gaps)" 3 gaps
 	assert_gt "$(watch_stat w gap_ns)" 0
 	assert_eq "$(grep -c ' access=' seen)" 3
 }
 
 gaps_have_ended() {
 	events >>seen
-	[ "$(grep -cE '^[0-9.]+ watch=w cpu=[0-9]+ gap=deferred gap_ns=[0-9]+$' seen)" -ge "$1" ]
+	stat_is w gaps "$(grep -cE '^[0-9.]+ watch=w cpu=[0-9]+ gap=deferred gap_ns=[0-9]+$' seen)"
 }
 
 test_deferred_lone_store_counts_once() {
