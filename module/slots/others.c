@@ -16,7 +16,6 @@
 #include "../error_log.h"
 #include "../symbol.h"
 #include "others.h"
-#include "tally.h"
 #include "verdict.h"
 
 /* Any user can provoke a refusal, and each costs a census. */
@@ -212,7 +211,7 @@ static int follow_call(struct kretprobe_instance *instance, const struct perf_ev
 		       const struct perf_event_attr *attr)
 {
 	*(struct call *)instance->data = (struct call){ event, attr };
-	return hwbp_is_own_handler(event->overflow_handler) || hwbp_is_trial(event);
+	return hwbp_is_own_handler(event->overflow_handler);
 }
 
 static int creation_entered(struct kretprobe_instance *instance, struct pt_regs *regs)

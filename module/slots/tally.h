@@ -26,6 +26,4 @@ bool hwbp_tally_read(enum hwbp_slot_type type, unsigned int cpu, struct hwbp_tal
 int hwbp_tally_try(enum hwbp_slot_type type, unsigned int cpu, const struct hwbp_load *known,
 		   const struct hwbp_load *own, struct hwbp_tally *tally);
 
-bool hwbp_is_trial(const struct perf_event *event);
-
 #endif

@@ -12,11 +12,6 @@ static void hwbp_slot_trial(struct perf_event *event, struct perf_sample_data *d
 	WARN_ON_ONCE(1);
 }
 
-bool hwbp_is_trial(const struct perf_event *event)
-{
-	return event->overflow_handler == hwbp_slot_trial;
-}
-
 /* Returns how many breakpoints perf admits on @cpu, for @task or CPU-wide, or an errno. */
 static int count_admitted(enum hwbp_slot_type type, unsigned int cpu, struct task_struct *task)
 {

@@ -29,12 +29,12 @@ start_perf_stat() {
 }
 
 all_enabled() {
-	[ "$(reservations | grep -c "^cpus=$1 .* enabled=yes")" = "$N" ]
+	[ "$(reservations | grep -c "^cpus=$ALL .* enabled=yes")" = "$N" ]
 }
 
 test_held_by_perf_stat_on_all_cpus() {
 	start_perf_stat -a
-	wait_for all_enabled "$ALL"
+	wait_for all_enabled
 	assert_eq "$(reservations | grep -c "kind=perf-cpu owner=$PERF owner_comm=perf ")" "$N"
 	refused ENOSPC "add $WATCH" "CPU 0 has $N $TYPE slots?: $N CPU-wide \+ 0 per-task \+ 1 needed"
 	assert_holders "$N" "a perf event of pid $PERF (perf): 0x"
@@ -48,9 +48,11 @@ test_held_by_perf_stat_on_all_cpus() {
 test_held_by_perf_stat_on_a_command() {
 	local child
 
-	start_perf_stat sleep 1000
-	wait_for all_enabled any
-	child=$(pidof sleep)
+	# shellcheck disable=SC2016
+	start_perf_stat sh -c 'echo $$ >child; exec sleep 1000'
+	wait_for test -s child
+	child=$(cat child)
+	wait_for grep -qx sleep "/proc/$child/comm"
 	assert_eq "$(reservations | grep -c "kind=perf-task owner=$PERF owner_comm=perf \
 target=$child target_comm=sleep ")" "$N"
 	refused ENOSPC "add $WATCH" "0 CPU-wide \+ $N per-task \+ 1 needed = $((N + 1))$"
