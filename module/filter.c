@@ -2,11 +2,6 @@
 /* The filters that are too long to inline. */
 #include "filter.h"
 
-bool hwbp_filter_comm(const struct hwbp_spec *spec)
-{
-	return !strncmp(current->comm, spec->comm, TASK_COMM_LEN);
-}
-
 bool hwbp_filter_ignore(const struct hwbp_watch *watch, unsigned long pc)
 {
 	const struct hwbp_ignored *ignored = rcu_dereference_sched(watch->ignored);

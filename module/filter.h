@@ -21,7 +21,18 @@ static inline u8 hwbp_filter_wanted(const struct hwbp_spec *spec)
 	       (spec->condition.test != HWBP_TEST_NONE ? HWBP_FILTER_IF : 0);
 }
 
-bool hwbp_filter_comm(const struct hwbp_spec *spec);
+/* Names mostly differ early, where a call of strncmp() would cost more than the comparison. */
+static __always_inline bool hwbp_filter_comm(const struct hwbp_spec *spec)
+{
+	const char *comm = current->comm;
+	unsigned int i;
+
+	for (i = 0; i < TASK_COMM_LEN - 1 && comm[i] == spec->comm[i]; i++)
+		if (!comm[i])
+			return true;
+	return i == TASK_COMM_LEN - 1;
+}
+
 bool hwbp_filter_ignore(const struct hwbp_watch *watch, unsigned long pc);
 
 /* All but `if`. */

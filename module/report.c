@@ -5,7 +5,6 @@
  * or wake-ups here, and nothing is written that belongs to another CPU.
  */
 #include "action.h"
-#include "compat/core.h"
 #include "filter.h"
 #include "gap.h"
 #include "report.h"
@@ -40,7 +39,7 @@ static __always_inline void report_describe(struct hwbp_hit *hit, const struct h
 
 static noinline void report_unwind(struct hwbp_hit *hit, const struct pt_regs *regs)
 {
-	struct hwbp_origin origin __uninitialized;
+	struct hwbp_origin origin;
 
 	hwbp_arch_origin(&origin, regs, hit->touch.pc);
 	hit->depth = hwbp_arch_unwind(&origin, hit->stack, HWBP_STACK_MAX);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Timers, irq_work, hotplug and attributes, as the newest kernel has them. */
+/* Timers, irq_work and hotplug, as the newest kernel has them. */
 #ifndef HWBP_COMPAT_CORE_H
 #define HWBP_COMPAT_CORE_H
 
@@ -12,10 +12,6 @@
 #define HWBP_TASKS_RUN_ON_DYING_CPU false
 #else
 #define HWBP_TASKS_RUN_ON_DYING_CPU true
-#endif
-
-#ifndef __uninitialized
-#define __uninitialized
 #endif
 
 #ifndef IRQ_WORK_INIT_HARD

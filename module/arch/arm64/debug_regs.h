@@ -22,20 +22,74 @@ extern unsigned int hwbp_bank_size[HWBP_BANKS];
 
 void hwbp_debug_regs_init(void);
 
-/* A write takes effect at the next context synchronisation, such as the exception return. */
-u64 hwbp_read_value(enum hwbp_bank bank, unsigned int slot);
-u32 hwbp_read_ctrl(enum hwbp_bank bank, unsigned int slot);
-void hwbp_write_value(enum hwbp_bank bank, unsigned int slot, u64 value);
-void hwbp_write_ctrl(enum hwbp_bank bank, unsigned int slot, u32 ctrl);
-
-/* Leaves a slot that is not in use alone. Returns true if the bit changed. */
-bool hwbp_set_enabled(enum hwbp_bank bank, unsigned int slot, bool enabled);
-
+/* A register's number is part of the opcode, so each access by number is a switch. */
 #define HWBP_EACH_SLOT(X, ...)								\
 	X(0, __VA_ARGS__) X(1, __VA_ARGS__) X(2, __VA_ARGS__) X(3, __VA_ARGS__)		\
 	X(4, __VA_ARGS__) X(5, __VA_ARGS__) X(6, __VA_ARGS__) X(7, __VA_ARGS__)		\
 	X(8, __VA_ARGS__) X(9, __VA_ARGS__) X(10, __VA_ARGS__) X(11, __VA_ARGS__)	\
 	X(12, __VA_ARGS__) X(13, __VA_ARGS__) X(14, __VA_ARGS__) X(15, __VA_ARGS__)
+
+#define HWBP_READ_CASE(n, reg)	case n: return read_sysreg(dbg##reg##n##_el1);
+#define HWBP_WRITE_CASE(n, reg)	case n: write_sysreg(value, dbg##reg##n##_el1); return;
+
+#define HWBP_DEFINE_ACCESSORS(reg)							\
+static __always_inline u64 hwbp_read_##reg(unsigned int slot)			\
+{										\
+	switch (slot) {								\
+	HWBP_EACH_SLOT(HWBP_READ_CASE, reg)						\
+	}									\
+	return 0;								\
+}										\
+										\
+static __always_inline void hwbp_write_##reg(unsigned int slot, u64 value)		\
+{										\
+	switch (slot) {								\
+	HWBP_EACH_SLOT(HWBP_WRITE_CASE, reg)						\
+	}									\
+}
+
+HWBP_DEFINE_ACCESSORS(bvr)
+HWBP_DEFINE_ACCESSORS(bcr)
+HWBP_DEFINE_ACCESSORS(wvr)
+HWBP_DEFINE_ACCESSORS(wcr)
+
+static __always_inline u64 hwbp_read_value(enum hwbp_bank bank, unsigned int slot)
+{
+	return bank == HWBP_BREAKPOINTS ? hwbp_read_bvr(slot) : hwbp_read_wvr(slot);
+}
+
+static __always_inline u32 hwbp_read_ctrl(enum hwbp_bank bank, unsigned int slot)
+{
+	return bank == HWBP_BREAKPOINTS ? hwbp_read_bcr(slot) : hwbp_read_wcr(slot);
+}
+
+/* A write takes effect at the next context synchronisation, such as the exception return. */
+static __always_inline void hwbp_write_value(enum hwbp_bank bank, unsigned int slot, u64 value)
+{
+	if (bank == HWBP_BREAKPOINTS)
+		hwbp_write_bvr(slot, value);
+	else
+		hwbp_write_wvr(slot, value);
+}
+
+static __always_inline void hwbp_write_ctrl(enum hwbp_bank bank, unsigned int slot, u32 ctrl)
+{
+	if (bank == HWBP_BREAKPOINTS)
+		hwbp_write_bcr(slot, ctrl);
+	else
+		hwbp_write_wcr(slot, ctrl);
+}
+
+/* Leaves a slot that is not in use alone. Returns true if the bit changed. */
+static __always_inline bool hwbp_set_enabled(enum hwbp_bank bank, unsigned int slot, bool enabled)
+{
+	u32 ctrl = hwbp_read_ctrl(bank, slot);
+
+	if (!ctrl || !!(ctrl & HWBP_CTRL_ENABLE) == enabled)
+		return false;
+	hwbp_write_ctrl(bank, slot, ctrl ^ HWBP_CTRL_ENABLE);
+	return true;
+}
 
 /* Every CPU has two of each kind. perf clears only the control register of a slot that it frees. */
 #define HWBP_SCAN_SLOT(n, value, ctrl)							\

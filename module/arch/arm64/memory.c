@@ -2,7 +2,6 @@
 /* What the handler may know of memory. It never reads anything but RAM. */
 #include <linux/sizes.h>
 
-#include "../../report.h"
 #include "memory.h"
 
 /* Interrupts stay off for as long as a proved access takes. */
@@ -37,21 +36,15 @@ bool hwbp_memory_proved(const struct hwbp_span *span)
 	}
 }
 
-/* KASAN does not get to see this: watching freed memory is one of the uses. */
 bool hwbp_memory_peek(unsigned long addr, unsigned int size, struct hwbp_value *value)
 {
-	const unsigned long *word = (const unsigned long *)round_down(addr, sizeof(u64));
-	unsigned int i, offset = addr % sizeof(u64);
 	unsigned long last = addr + size - 1;
-	u64 words[HWBP_VALUE_WORDS + 1];
 
 	if (hwbp_memory_at(addr, HWBP_ACCESS_R) != HWBP_MEMORY_RAM ||
 	    ((addr ^ last) & PAGE_MASK && hwbp_memory_at(last, HWBP_ACCESS_R) != HWBP_MEMORY_RAM))
 		return false;
 
-	for (i = 0; i * sizeof(u64) < offset + size; i++)
-		words[i] = READ_ONCE_NOCHECK(word[i]);
-	hwbp_value_extract(value, words, offset, size);
+	hwbp_ram_read(addr, size, value);
 	return true;
 }
 

@@ -6,7 +6,7 @@
 #include <asm/barrier.h>
 #include <asm/sysreg.h>
 
-#include "../../hit.h"
+#include "../../report.h"
 
 enum hwbp_memory {
 	HWBP_MEMORY_NONE,	/* the access would fault */
@@ -42,7 +42,21 @@ static __always_inline enum hwbp_memory hwbp_memory_at(unsigned long addr, enum 
 /* Is it certain that an access to all of @span takes no fault? Its tag is stripped. */
 bool hwbp_memory_proved(const struct hwbp_span *span);
 
-/* Read at most HWBP_LEN_MAX bytes, if they are in RAM. */
+/* Read at most HWBP_LEN_MAX bytes. KASAN does not see it: freed memory is worth watching. */
+static __always_inline void hwbp_ram_read(unsigned long addr, unsigned int size,
+					  struct hwbp_value *value)
+{
+	const unsigned long *word = (const unsigned long *)round_down(addr, sizeof(u64));
+	unsigned int i, offset = addr % sizeof(u64);
+	u64 words[HWBP_VALUE_WORDS + 1];
+
+	words[0] = READ_ONCE_NOCHECK(word[0]);
+	for (i = 1; unlikely(i * sizeof(u64) < offset + size); i++)
+		words[i] = READ_ONCE_NOCHECK(word[i]);
+	hwbp_value_extract(value, words, offset, size);
+}
+
+/* The same, if they are in RAM. */
 bool hwbp_memory_peek(unsigned long addr, unsigned int size, struct hwbp_value *value);
 
 /* A hwbp_fetch_t for the kernel's text. */

@@ -16,12 +16,13 @@ const struct hwbp_span *hwbp_intent_touches(const struct hwbp_intent *intent,
 {
 	const struct hwbp_span watched = { armed->addr, armed->len, armed->access };
 
-	if (armed->off != HWBP_ON)
+	if (armed->off != HWBP_ON || armed->access == HWBP_ACCESS_X)
 		return NULL;
 	return hwbp_attribute(&watched, intent->spans, intent->nr_spans);
 }
 
-static bool observe_take(struct hwbp_value *value, const struct hwbp_touch *touch, const u64 *data)
+static __always_inline bool observe_take(struct hwbp_value *value, const struct hwbp_touch *touch,
+					 const u64 *data)
 {
 	hwbp_value_extract(value, data, touch->addr - touch->span_addr, touch->size);
 	return true;
@@ -34,25 +35,30 @@ static void observe_unchanged(struct hwbp_touch *touch)
 	touch->new = touch->old;
 }
 
-static void observe_predict(struct hwbp_touch *touch, const struct hwbp_armed *armed,
-			    const struct hwbp_intent *intent, const struct hwbp_span *span,
-			    const struct pt_regs *regs)
+/* @touch is located, and has its old value if that can be read. */
+static __always_inline void observe_predict(struct hwbp_touch *touch, const struct hwbp_insn *insn,
+					    const struct pt_regs *regs)
 {
-	const struct hwbp_insn *insn = intent->insn;
 	u64 data[2];
 
-	hwbp_touch_locate(touch, armed, intent->pc, span);
-	touch->has_old = hwbp_memory_peek(touch->addr, touch->size, &touch->old);
 	touch->has_new = false;
-
-	if (span->access == HWBP_ACCESS_R) {
+	if (touch->access == HWBP_ACCESS_R) {
 		observe_unchanged(touch);
 	} else if (insn->op == HWBP_OP_ZERO) {
 		touch->new = (struct hwbp_value) {};
 		touch->has_new = true;
-	} else if (span->access == HWBP_ACCESS_W && hwbp_insn_data(insn, regs, data)) {
+	} else if (touch->access == HWBP_ACCESS_W && hwbp_insn_data(insn, regs, data)) {
 		touch->has_new = observe_take(&touch->new, touch, data);
 	}
+}
+
+static void observe_describe(struct hwbp_touch *touch, const struct hwbp_armed *armed,
+			     const struct hwbp_intent *intent, const struct hwbp_span *span,
+			     const struct pt_regs *regs)
+{
+	hwbp_touch_locate(touch, armed, intent->pc, span);
+	touch->has_old = hwbp_memory_peek(touch->addr, touch->size, &touch->old);
+	observe_predict(touch, intent->insn, regs);
 }
 
 void hwbp_observe_defer(const struct hwbp_intent *intent, const struct pt_regs *regs, bool all)
@@ -69,17 +75,14 @@ void hwbp_observe_defer(const struct hwbp_intent *intent, const struct pt_regs *
 		if (!span)
 			continue;
 
-		observe_predict(&touch, armed, intent, span, regs);
+		observe_describe(&touch, armed, intent, span, regs);
 		hwbp_report_deferred(armed, span->access & armed->access ? &touch : NULL, regs);
 	}
 }
 
-void hwbp_observe_before(struct hwbp_observation *observation, const struct hwbp_intent *intent,
-			 const struct pt_regs *regs)
+static __always_inline void observe_start(struct hwbp_observation *observation,
+					  const struct hwbp_insn *insn, const struct pt_regs *regs)
 {
-	const struct hwbp_insn *insn = intent->insn;
-	struct hwbp_armed *armed;
-
 	observation->insn = *insn;
 	observation->count = 0;
 	if (insn->form == HWBP_FORM_ATOMIC || insn->form == HWBP_FORM_CAS) {
@@ -87,20 +90,52 @@ void hwbp_observe_before(struct hwbp_observation *observation, const struct hwbp
 		if (!hwbp_insn_data(insn, regs, observation->expected))
 			memset(observation->expected, 0, sizeof(observation->expected));
 	}
+}
 
+/* Returns the touch to describe, or NULL if counting will do. */
+static __always_inline struct hwbp_touch *observe_add(struct hwbp_observation *observation,
+						      struct hwbp_armed *armed,
+						      const struct hwbp_span *span)
+{
+	struct hwbp_observed *hit = &observation->hits[observation->count++];
+
+	hit->armed = armed;
+	hit->touch.access = span->access;
+	hit->detailed = hwbp_report_wants_touch(armed);
+	return hit->detailed ? &hit->touch : NULL;
+}
+
+void hwbp_observe_before(struct hwbp_observation *observation, const struct hwbp_intent *intent,
+			 const struct pt_regs *regs)
+{
+	struct hwbp_armed *armed;
+
+	/* Each watch that is on has a watchpoint, so there is room for all. */
+	observe_start(observation, intent->insn, regs);
 	hwbp_for_each_armed(armed) {
 		const struct hwbp_span *span = hwbp_intent_touches(intent, armed);
-		struct hwbp_observed *hit = &observation->hits[observation->count];
+		struct hwbp_touch *touch = span ? observe_add(observation, armed, span) : NULL;
 
-		if (!span || observation->count == ARRAY_SIZE(observation->hits))
-			continue;
-		observation->count++;
-		hit->armed = armed;
-		hit->touch.access = span->access;
-		hit->detailed = hwbp_report_wants_touch(armed);
-		if (hit->detailed)
-			observe_predict(&hit->touch, armed, intent, span, regs);
+		if (touch)
+			observe_describe(touch, armed, intent, span, regs);
 	}
+}
+
+void hwbp_observe_before_ram(struct hwbp_observation *observation, struct hwbp_armed *armed,
+			     const struct hwbp_insn *insn, const struct hwbp_span *span,
+			     const struct pt_regs *regs)
+{
+	struct hwbp_touch *touch;
+
+	observe_start(observation, insn, regs);
+	touch = observe_add(observation, armed, span);
+	if (!touch)
+		return;
+
+	hwbp_touch_locate(touch, armed, regs->pc, span);
+	hwbp_ram_read(touch->addr, touch->size, &touch->old);
+	touch->has_old = true;
+	observe_predict(touch, insn, regs);
 }
 
 /* What the registers tell of an access that has run. */

@@ -36,6 +36,11 @@ void hwbp_observe_defer(const struct hwbp_intent *intent, const struct pt_regs *
 void hwbp_observe_before(struct hwbp_observation *observation, const struct hwbp_intent *intent,
 			 const struct pt_regs *regs);
 
+/* The same if @armed is known to be the only watch, and @span to be RAM. */
+void hwbp_observe_before_ram(struct hwbp_observation *observation, struct hwbp_armed *armed,
+			     const struct hwbp_insn *insn, const struct hwbp_span *span,
+			     const struct pt_regs *regs);
+
 /* Report the hits. @sequence is NULL unless the step was over one. */
 void hwbp_observe_after(struct hwbp_observation *observation, const struct hwbp_sequence *sequence,
 			const struct pt_regs *regs);

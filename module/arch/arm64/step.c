@@ -7,6 +7,8 @@
  * With interrupts masked nothing can rescue a step that does not arrive, and a fault would inherit
  * the mask. So a step begins only when its end is certain and its memory is proved.
  */
+#include <linux/mm.h>
+
 #include "../../gap.h"
 #include "memory.h"
 #include "step.h"
@@ -28,21 +30,26 @@ asm("	.pushsection .text\n"
 "	.popsection\n");
 
 /* perf gives out new slot numbers whenever it reschedules the CPU's events. */
-static hwbp_slots_t step_find_slot(void)
+static __always_inline hwbp_slots_t step_find_slot(const struct hwbp_step *step)
 {
-	return hwbp_slots_within(HWBP_BREAKPOINTS, hwbp_step_parking(), hwbp_step_parking());
+	unsigned long parking = hwbp_step_parking();
+
+	if (likely(hwbp_read_value(HWBP_BREAKPOINTS, step->slot) == parking &&
+		   hwbp_read_ctrl(HWBP_BREAKPOINTS, step->slot)))
+		return BIT(step->slot);
+	return hwbp_slots_within(HWBP_BREAKPOINTS, parking, parking);
 }
 
 bool hwbp_step_slot_is_disabled(const struct hwbp_step *step)
 {
-	hwbp_slots_t slot = step->active ? BIT(step->slot) : step_find_slot();
+	hwbp_slots_t slot = step->active ? BIT(step->slot) : step_find_slot(step);
 
 	return slot && !(hwbp_read_ctrl(HWBP_BREAKPOINTS, __ffs(slot)) & HWBP_CTRL_ENABLE);
 }
 
-static bool step_wait_at(struct hwbp_step *step, unsigned long end)
+static __always_inline bool step_wait_at(struct hwbp_step *step, unsigned long end)
 {
-	hwbp_slots_t slot = step_find_slot();
+	hwbp_slots_t slot = step_find_slot(step);
 
 	if (!slot)
 		return false;
@@ -152,6 +159,24 @@ bool hwbp_step_begin(struct hwbp_step *step, struct hwbp_intent *intent, struct 
 	return true;
 }
 
+bool hwbp_step_begin_simple(struct hwbp_step *step, struct hwbp_armed *armed,
+			    const struct hwbp_insn *insn, const struct hwbp_span *span,
+			    hwbp_slots_t slots, struct pt_regs *regs)
+{
+	if (!step->has_slot || offset_in_page(span->addr) + span->size > PAGE_SIZE ||
+	    hwbp_memory_at(span->addr, span->access) != HWBP_MEMORY_RAM ||
+	    !step_wait_at(step, regs->pc + HWBP_INSN_SIZE))
+		return false;
+
+	step->kind = HWBP_STEP_SINGLE;
+	step->start = regs->pc;
+	step->observing = true;
+	step_mask(step, regs);
+	hwbp_step_mute(step, HWBP_WATCHPOINTS, slots);
+	hwbp_observe_before_ram(&step->observation, armed, insn, span, regs);
+	return true;
+}
+
 bool hwbp_step_begin_detour(struct hwbp_step *step, const struct hwbp_insn *insn,
 			    struct pt_regs *regs)
 {
@@ -174,15 +199,6 @@ void hwbp_step_observe(struct hwbp_step *step, const struct hwbp_intent *intent,
 {
 	hwbp_observe_before(&step->observation, intent, regs);
 	step->observing = true;
-}
-
-void hwbp_step_mute(struct hwbp_step *step, enum hwbp_bank bank, hwbp_slots_t slots)
-{
-	unsigned int slot;
-
-	step->muted[bank] |= slots;
-	hwbp_for_each_slot(slot, slots)
-		hwbp_set_enabled(bank, slot, false);
 }
 
 /* Nothing is ever mapped at address 0. */

@@ -37,6 +37,14 @@ bool hwbp_step_in_sequence(unsigned long pc);
  */
 bool hwbp_step_begin(struct hwbp_step *step, struct hwbp_intent *intent, struct pt_regs *regs);
 
+/*
+ * The same for the usual case, with the observing and the muting: an emulable access to one page
+ * of RAM, under the one slot in @slots, which is @armed's. No step may be active.
+ */
+bool hwbp_step_begin_simple(struct hwbp_step *step, struct hwbp_armed *armed,
+			    const struct hwbp_insn *insn, const struct hwbp_span *span,
+			    hwbp_slots_t slots, struct pt_regs *regs);
+
 /* Carry out a NOP or a branch, and give the kernel's single step a NOP of ours to run instead. */
 bool hwbp_step_begin_detour(struct hwbp_step *step, const struct hwbp_insn *insn,
 			    struct pt_regs *regs);
@@ -50,7 +58,16 @@ void hwbp_step_observe(struct hwbp_step *step, const struct hwbp_intent *intent,
  * bit, so muted slots are still served in this exception, but its single step enables them again.
  * Moved slots are out of both.
  */
-void hwbp_step_mute(struct hwbp_step *step, enum hwbp_bank bank, hwbp_slots_t slots);
+static __always_inline void hwbp_step_mute(struct hwbp_step *step, enum hwbp_bank bank,
+					   hwbp_slots_t slots)
+{
+	unsigned int slot;
+
+	step->muted[bank] |= slots;
+	hwbp_for_each_slot(slot, slots)
+		hwbp_set_enabled(bank, slot, false);
+}
+
 void hwbp_step_move(struct hwbp_step *step, enum hwbp_bank bank, hwbp_slots_t slots);
 
 /* A slot fires that was muted. Move every kernel slot, so that the step is sure to end. */

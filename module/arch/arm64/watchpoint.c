@@ -3,7 +3,6 @@
  * The handler of data watches. A watchpoint fires before the access, and again for ever unless
  * something gets the CPU past it. We emulate if that is safe, else step, else defer.
  */
-#include "../../compat/core.h"
 #include "../../filter.h"
 #include "../../report.h"
 #include "attribute.h"
@@ -27,7 +26,7 @@ static noinline void watchpoint_report_values(struct hwbp_armed *armed, unsigned
 					      const struct hwbp_emulated *result,
 					      const struct pt_regs *regs, bool kept)
 {
-	struct hwbp_touch touch __uninitialized;
+	struct hwbp_touch touch;
 
 	hwbp_touch_locate(&touch, armed, pc, span);
 	touch.access = result->access;
@@ -177,8 +176,8 @@ static enum hwbp_access watchpoint_reported_access(const struct hwbp_intent *int
 }
 
 /* Several watches, or another user, may be involved. */
-static noinline void watchpoint_pass_shared(struct hwbp_trap *trap, struct perf_event *event,
-					    struct hwbp_intent *intent, struct pt_regs *regs)
+static void watchpoint_pass_any(struct hwbp_trap *trap, struct perf_event *event,
+				struct hwbp_intent *intent, struct pt_regs *regs)
 {
 	unsigned long trigger = hwbp_arch_untag(counter_arch_bp(event)->trigger);
 	enum hwbp_access reported = watchpoint_reported_access(intent, trigger);
@@ -213,9 +212,8 @@ passed:
 static noinline void watchpoint_pass(struct hwbp_trap *trap, struct perf_event *event,
 				     struct hwbp_armed *armed, struct pt_regs *regs)
 {
-	struct hwbp_intent intent __uninitialized;
+	struct hwbp_intent intent;
 	struct hwbp_step *step = &trap->step;
-	hwbp_slots_t slots;
 
 	if (hwbp_trap_is_echo(trap, event, regs))
 		return;
@@ -233,30 +231,21 @@ static noinline void watchpoint_pass(struct hwbp_trap *trap, struct perf_event *
 	}
 
 	hwbp_trap_intent(trap, regs, &intent);
-	slots = hwbp_intent_slots(&intent);
-	if (!is_power_of_2(slots) || armed->rearm == HWBP_REARM_IRQ_WORK ||
-	    !hwbp_intent_touches(&intent, armed) || !hwbp_step_begin(step, &intent, regs)) {
-		watchpoint_pass_shared(trap, event, &intent, regs);
-		return;
-	}
-
-	hwbp_step_observe(step, &intent, regs);
-	hwbp_step_mute(step, HWBP_WATCHPOINTS, slots);
+	watchpoint_pass_any(trap, event, &intent, regs);
 }
 
 /* The common case: a plain access, under one slot, which is therefore this watch's. */
-static __always_inline bool watchpoint_emulate_alone(struct hwbp_trap *trap,
-						     struct hwbp_armed *armed, struct pt_regs *regs)
+static __always_inline bool watchpoint_pass_alone(struct hwbp_trap *trap, struct hwbp_armed *armed,
+						  struct pt_regs *regs)
 {
-	struct hwbp_span spans[HWBP_SPANS_MAX] __uninitialized;
-	struct hwbp_emulated result __uninitialized;
+	struct hwbp_span spans[HWBP_SPANS_MAX];
+	struct hwbp_emulated result;
 	const struct hwbp_insn *insn;
 	unsigned long pc = regs->pc;
 	hwbp_slots_t slots;
 	bool wants_touch;
 
-	if (!armed->port.may_emulate || armed->off != HWBP_ON || trap->step.active ||
-	    trap->echo.left)
+	if (armed->off != HWBP_ON || trap->step.active || trap->echo.left)
 		return false;
 
 	insn = hwbp_trap_decode(trap, pc);
@@ -271,6 +260,10 @@ static __always_inline bool watchpoint_emulate_alone(struct hwbp_trap *trap,
 	slots = hwbp_watchpoints_near(spans->addr, spans->size);
 	if (slots & (slots - 1))
 		return false;
+
+	if (unlikely(!armed->port.may_emulate))
+		return armed->rearm != HWBP_REARM_IRQ_WORK &&
+		       hwbp_step_begin_simple(&trap->step, armed, insn, spans, slots, regs);
 
 	wants_touch = hwbp_report_wants_touch(armed);
 	if (!watchpoint_emulate(insn, spans, regs, wants_touch, &result))
@@ -290,6 +283,6 @@ void hwbp_watchpoint_handler(struct perf_event *event, struct perf_sample_data *
 	if (unlikely(user_mode(regs)))
 		return;
 
-	if (!watchpoint_emulate_alone(trap, armed, regs))
+	if (!watchpoint_pass_alone(trap, armed, regs))
 		watchpoint_pass(trap, event, armed, regs);
 }

@@ -1,0 +1,115 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=dash
+# Guest instructions per hit, for hwbp and for stock perf, on the same store in the same boot.
+# Under -icount shift=0 a nanosecond is one instruction. See docs/performance.md.
+set -e
+load_driver
+
+# Few enough for the default ring to hold them all: a lost hit is cheaper.
+N=500
+WORD=hwbp_test_word/4:w
+PERF_EVENT=mem:$(awk '$1 == "hwbp_test_word" { print $2 }' /sys/kernel/debug/hwbp_test/targets)/4:w
+missed=0
+
+# run [COMMAND...]: the instructions for N stores, with the trigger run by COMMAND
+run() {
+	"$@" hwbp-trigger store -n $N 2>perf.log | awk '$1 == "ns:" { print $2 }'
+}
+
+# best [COMMAND...]: per hit, from the better of two runs, since a tick may land in one
+best() {
+	local first second
+
+	first=$(run "$@")
+	second=$(run "$@")
+	echo $((((first < second ? first : second) - bare + N / 2) / N))
+}
+
+drained() {
+	events >/dev/null
+	"$@"
+}
+
+# watched KEPT OPTIONS [MORE WATCHES...]
+watched() {
+	local kept=$1 options=$2 cost watch
+
+	shift 2
+	for watch; do control "add $watch"; done
+	control "add $WORD,name=w$options"
+	cost=$(best drained)
+	assert_stat w hits $((2 * N))
+	assert_stat w kept $((kept * 2 * N))
+	assert_stat w lost 0
+	assert_stat w gaps 0
+	control "del all"
+	echo "$cost"
+}
+
+one_of_four() {
+	watched 1 "$1" hwbp_test_buffer/8:w,name=a hwbp_test_buffer+8/8:w,name=b hwbp_test_atomic/4:w
+}
+
+# row WHAT COST [AGAINST ITS_COST LIMIT_IN_HUNDREDTHS]
+row() {
+	local ratio verdict=ok
+
+	printf '%-28s %6d' "$1" "$2"
+	if [ $# -gt 2 ]; then
+		ratio=$(((1000 * $2 + $4 - 1) / $4))
+		[ "$ratio" -le $(($5 * 10)) ] || verdict=MISSED missed=1
+		printf '  %d.%03d of %-16s at most %d.%02d  %s' $((ratio / 1000)) $((ratio % 1000)) \
+			"$3" $(($5 / 100)) $(($5 % 100)) $verdict
+	fi
+	echo
+}
+
+perf_stat() {
+	best perf stat -a -e "$PERF_EVENT" --
+}
+
+perf_record() {
+	best perf record --no-bpf-event -B -o perf.data -a -e "$PERF_EVENT" "$@" --
+}
+
+bare=$(run)
+stat=$(perf_stat)
+echo "take 3" >/sys/kernel/debug/hwbp_test/slots
+stat_of_four=$(perf_stat)
+echo release >/sys/kernel/debug/hwbp_test/slots
+record=$(perf_record)
+graph=$(perf_record -g)
+
+load
+assert_eq "$(value_of "$HWBP/guard" state)" on
+count=$(watched 1 ,record=count)
+values=$(watched 1 ,record=values)
+stack=$(watched 1 "")
+step=$(watched 1 ,record=values,rearm=step)
+count_of_four=$(one_of_four ,record=count)
+values_of_four=$(one_of_four ,record=values)
+stack_of_four=$(one_of_four "")
+by_value=$(watched 0 ",if=new==0")
+by_pid=$(watched 0 ,pid=1)
+by_comm=$(watched 0 ,comm=other)
+by_function=$(watched 0 ,ignore=hwbp_test_store)
+guarded=$(perf_stat)
+
+echo "Instructions per hit, $(uname -r):"
+row "perf stat" "$stat"
+row "perf record" "$record"
+row "perf record -g" "$graph"
+row "record=count" "$count" "perf stat" "$stat" 70
+row "record=values" "$values" "perf record" "$record" 50
+row "record=stack" "$stack" "perf record -g" "$graph" 50
+row "record=values,rearm=step" "$step" "perf record" "$record" 85
+row "one of four, record=stack" "$stack_of_four" record=stack "$stack" 115
+row "one of four, record=values" "$values_of_four" record=values "$values" 115
+row "one of four, record=count" "$count_of_four"
+row "three more slots add to perf" $((stat_of_four - stat))
+row "filtered out by if" "$by_value" record=count "$count" 110
+row "filtered out by pid" "$by_pid" record=count "$count" 110
+row "filtered out by comm" "$by_comm" record=count "$count" 110
+row "filtered out by ignore" "$by_function" record=count "$count" 110
+row "the guard adds to a perf hit" $((guarded - stat))
+assert_eq $missed 0 "rows missed"
