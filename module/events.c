@@ -11,9 +11,7 @@
 #include "hit_text.h"
 #include "ring.h"
 
-#define LINE_SIZE \
-	(128 + HWBP_DETAILS_TEXT_SIZE + HWBP_EXTRA_TEXT_SIZE + \
-	 (HWBP_STACK_MAX + 1) * HWBP_FRAME_TEXT_SIZE)
+#define LINE_SIZE	(128 + HWBP_DETAILS_TEXT_SIZE + HWBP_FRAMES_TEXT_SIZE + HWBP_EXTRA_TEXT_SIZE)
 
 /* The readers' side of the rings. It is never held across a copy to user space. */
 static DEFINE_MUTEX(events_mutex);
@@ -23,21 +21,16 @@ struct events_reader {
 	struct mutex mutex;	/* for the rest */
 	size_t len, done;
 	char line[LINE_SIZE];
+	struct hwbp_frame_cache names;
 };
 
-static int events_hit_text(char *buf, size_t size, const struct hwbp_hit *hit)
+static int events_hit_text(char *buf, size_t size, const struct hwbp_hit *hit,
+			   struct hwbp_frame_cache *names)
 {
-	unsigned int i;
-	int len;
+	int len = scnprintf(buf, size, " watch=%s ", hit->watch);
 
-	len = scnprintf(buf, size, " watch=%s ", hit->watch);
 	len += hwbp_details_text(buf + len, size - len, hit);
-	len += scnprintf(buf + len, size - len, " pc=");
-	len += hwbp_frame_text(buf + len, size - len, hit->touch.pc, hit->time);
-	for (i = 0; i < hit->depth; i++) {
-		len += scnprintf(buf + len, size - len, "%s", i ? ";" : " stack=");
-		len += hwbp_caller_text(buf + len, size - len, hit, i);
-	}
+	len += hwbp_frames_text(buf + len, hit, names);
 	return len + hwbp_extra_text(buf + len, size - len, &hit->touch);
 }
 
@@ -53,15 +46,18 @@ static int events_gap_text(char *buf, size_t size, const struct hwbp_gap *gap, u
 			 names[gap->why], gap->ns);
 }
 
-static int events_item_text(char *buf, size_t size, const struct hwbp_ring_item *item,
+static int events_item_text(struct events_reader *reader, const struct hwbp_ring_item *item,
 			    unsigned int cpu)
 {
+	const size_t size = sizeof(reader->line);
+	char *buf = reader->line;
 	int len = hwbp_time_text(buf, size, item->time);
 
 	if (item->lost)
 		len += scnprintf(buf + len, size - len, " lost=%u cpu=%u", item->lost, cpu);
 	else if (item->entry->type == HWBP_ENTRY_HIT)
-		len += events_hit_text(buf + len, size - len, (const void *)item->entry->body);
+		len += events_hit_text(buf + len, size - len, (const void *)item->entry->body,
+				       &reader->names);
 	else
 		len += events_gap_text(buf + len, size - len, (const void *)item->entry->body, cpu);
 	return len + scnprintf(buf + len, size - len, "\n");
@@ -84,7 +80,7 @@ static bool events_take(struct events_reader *reader, u64 horizon)
 
 	found = oldest.time <= horizon;
 	if (found) {
-		reader->len = events_item_text(reader->line, LINE_SIZE, &oldest, oldest_cpu);
+		reader->len = events_item_text(reader, &oldest, oldest_cpu);
 		reader->done = 0;
 		hwbp_ring_consume(per_cpu_ptr(hwbp_rings, oldest_cpu), &oldest);
 	}

@@ -88,6 +88,41 @@ int hwbp_caller_text(char *buf, size_t size, const struct hwbp_hit *hit, unsigne
 	return frame_text(buf, size, hit->stack[index], frame_back(hit, index), hit->time);
 }
 
+static char *frame_append(char *out, const char *lead, unsigned long addr, unsigned int back,
+			  u64 time, struct hwbp_frame_cache *cache)
+{
+	struct hwbp_cached_frame *cached =
+		&cache->frames[hash_long(addr, ilog2(ARRAY_SIZE(cache->frames)))];
+	int len;
+
+	while (*lead)
+		*out++ = *lead++;
+
+	if (cached->len && cached->addr == addr && cached->back == back) {
+		memcpy(out, cached->text, cached->len);
+		return out + cached->len;
+	}
+
+	len = frame_text(out, HWBP_FRAME_TEXT_SIZE, addr, back, time);
+	if (len <= sizeof(cached->text) && strchr(out, '+') && !strchr(out, '[')) {
+		*cached = (struct hwbp_cached_frame) { addr, back, len };
+		memcpy(cached->text, out, len);
+	}
+	return out + len;
+}
+
+int hwbp_frames_text(char *buf, const struct hwbp_hit *hit, struct hwbp_frame_cache *cache)
+{
+	char *out = frame_append(buf, " pc=", hit->touch.pc, 0, hit->time, cache);
+	unsigned int i;
+
+	for (i = 0; i < hit->depth; i++)
+		out = frame_append(out, i ? ";" : " stack=", hit->stack[i], frame_back(hit, i),
+				   hit->time, cache);
+	*out = '\0';
+	return out - buf;
+}
+
 static void frame_forget(struct departed_frame *frame)
 {
 	hash_del_rcu(&frame->node);

@@ -44,6 +44,9 @@ static __always_inline void observe_predict(struct hwbp_touch *touch, const stru
 	touch->has_new = false;
 	if (touch->access == HWBP_ACCESS_R) {
 		observe_unchanged(touch);
+	} else if (likely(insn->form == HWBP_FORM_SINGLE)) {
+		data[0] = hwbp_reg(regs, insn->rt);
+		touch->has_new = observe_take(&touch->new, touch, data);
 	} else if (insn->op == HWBP_OP_ZERO) {
 		touch->new = (struct hwbp_value) {};
 		touch->has_new = true;
@@ -181,8 +184,9 @@ static void observe_complete(struct hwbp_touch *touch, const struct hwbp_sequenc
 		touch->has_new = hwbp_memory_peek(touch->addr, touch->size, &touch->new);
 }
 
-void hwbp_observe_after(struct hwbp_observation *observation, const struct hwbp_sequence *sequence,
-			const struct pt_regs *regs)
+static noinline void observe_report_all(struct hwbp_observation *observation,
+					const struct hwbp_sequence *sequence,
+					const struct pt_regs *regs)
 {
 	struct hwbp_sequence_result outcome;
 	unsigned int i;
@@ -204,4 +208,17 @@ void hwbp_observe_after(struct hwbp_observation *observation, const struct hwbp_
 			hwbp_report_count(hit->armed, HWBP_PASS_STEPPED);
 		}
 	}
+}
+
+void hwbp_observe_after(struct hwbp_observation *observation, const struct hwbp_sequence *sequence,
+			const struct pt_regs *regs)
+{
+	struct hwbp_observed *hit = observation->hits;
+
+	/* Nothing is left to learn about a plain store. */
+	if (observation->count == 1 && hit->detailed && hit->touch.access == HWBP_ACCESS_W &&
+	    hit->touch.has_new && hit->armed->access & HWBP_ACCESS_W)
+		hwbp_report(hit->armed, HWBP_PASS_STEPPED, &hit->touch, regs);
+	else
+		observe_report_all(observation, sequence, regs);
 }

@@ -29,40 +29,50 @@ asm("	.pushsection .text\n"
 "	brk	#0x800\n"
 "	.popsection\n");
 
-/* perf gives out new slot numbers whenever it reschedules the CPU's events. */
-static __always_inline hwbp_slots_t step_find_slot(const struct hwbp_step *step)
+static hwbp_slots_t step_find_slot(void)
 {
-	unsigned long parking = hwbp_step_parking();
+	return hwbp_slots_within(HWBP_BREAKPOINTS, hwbp_step_parking(), hwbp_step_parking());
+}
 
-	if (likely(hwbp_read_value(HWBP_BREAKPOINTS, step->slot) == parking &&
-		   hwbp_read_ctrl(HWBP_BREAKPOINTS, step->slot)))
-		return BIT(step->slot);
-	return hwbp_slots_within(HWBP_BREAKPOINTS, parking, parking);
+static __always_inline bool step_slot_is_enabled(unsigned int slot)
+{
+	return hwbp_read_ctrl(HWBP_BREAKPOINTS, slot) & HWBP_CTRL_ENABLE;
 }
 
 bool hwbp_step_slot_is_disabled(const struct hwbp_step *step)
 {
-	hwbp_slots_t slot = step->active ? BIT(step->slot) : step_find_slot(step);
+	hwbp_slots_t slot = step->active ? BIT(step->slot) : step_find_slot();
 
-	return slot && !(hwbp_read_ctrl(HWBP_BREAKPOINTS, __ffs(slot)) & HWBP_CTRL_ENABLE);
+	return slot && !step_slot_is_enabled(__ffs(slot));
+}
+
+/*
+ * perf gives out new slot numbers whenever it reschedules the CPU's events, and then takes the
+ * enable bit from the task that it happens to interrupt.
+ */
+static noinline bool step_recover_slot(struct hwbp_step *step)
+{
+	hwbp_slots_t slot = step_find_slot();
+
+	if (!slot)
+		return false;
+	step->slot = __ffs(slot);
+	hwbp_set_enabled(HWBP_BREAKPOINTS, step->slot, true);
+	return true;
 }
 
 static __always_inline bool step_wait_at(struct hwbp_step *step, unsigned long end)
 {
-	hwbp_slots_t slot = step_find_slot(step);
-
-	if (!slot)
+	if (unlikely(hwbp_read_value(HWBP_BREAKPOINTS, step->slot) != hwbp_step_parking() ||
+		     !step_slot_is_enabled(step->slot)) && !step_recover_slot(step))
 		return false;
 
-	step->slot = __ffs(slot);
 	step->end = end;
 	step->resume = end;
 	step->masked = 0;
 	step->observing = false;
 	step->active = true;
 	hwbp_write_value(HWBP_BREAKPOINTS, step->slot, end);
-	/* perf takes the enable bit from the task that it happens to interrupt. */
-	hwbp_set_enabled(HWBP_BREAKPOINTS, step->slot, true);
 	return true;
 }
 
