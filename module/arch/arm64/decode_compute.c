@@ -27,9 +27,9 @@ static const struct compute_class compute_classes[] = {
 	{ 0x3f800000, 0x31000000, DEST_REG, SETS_FLAGS },
 	{ 0x7f000000, 0x6a000000, DEST_REG, SETS_FLAGS },	/* logical (register) */
 	{ 0x1f000000, 0x0a000000, DEST_REG, KEEPS_FLAGS },
-	{ 0x3f200000, 0x0b000000, DEST_REG, KEEPS_FLAGS },	/* ADD, SUB (shifted register) */
+	{ 0x3f200000, 0x0b000000, DEST_REG, KEEPS_FLAGS },	/* ADD, SUB (shifted) */
 	{ 0x3f200000, 0x2b000000, DEST_REG, SETS_FLAGS },
-	{ 0x3fe00000, 0x0b200000, DEST_REG_OR_SP, KEEPS_FLAGS },	/* ADD, SUB (extended register) */
+	{ 0x3fe00000, 0x0b200000, DEST_REG_OR_SP, KEEPS_FLAGS },	/* ADD, SUB (extended) */
 	{ 0x3fe00000, 0x2b200000, DEST_REG, SETS_FLAGS },
 	{ 0x7f800000, 0x72000000, DEST_REG, SETS_FLAGS },	/* logical (immediate) */
 	{ 0x1f800000, 0x12000000, DEST_REG_OR_SP, KEEPS_FLAGS },

@@ -232,7 +232,7 @@ static enum hwbp_frame_state search_forwards(struct search *search, unsigned lon
 }
 
 /*
- * Where all ways end in a jump table, a BUG() or an endless loop, the code that falls through to
+ * Where all ways end in a jump table, a BUG() or an endless loop, the code that leads straight to
  * @pc may still tell. A call does not: it may be one that never returns.
  */
 static enum hwbp_frame_state search_backwards(struct search *search, unsigned long pc)

@@ -206,7 +206,7 @@ SYM_CODE_START(hwbp_test_forms)
 	loops	4, , w, "mov w4, w4"
 	loops	8, , x
 	form	16, (LOOP|FORM_PAIR|FORM_COMPARES), "1: ldxp x6, x7, [x0]", , \
-		"cmp x6, x4; ccmp x7, x5, 0, eq; b.ne 2f; stlxp w1, x2, x3, [x0]; cbnz w1, 1b; 2:", \
+		"cmp x6, x4; ccmp x7, x5, 0, eq; b.ne 2f; stxp w1, x2, x3, [x0]; cbnz w1, 1b; 2:", \
 		"cmpxchg loop 16"
 
 	modes	ld, , b1, 0, (R|FORM_SIMD)
@@ -269,8 +269,8 @@ SYM_CODE_START(hwbp_test_forms)
 		"stxr w2, w1, [x0]; cbnz w2, 1b", "loop, at the add"
 	form	4, (LOOP|BREAK), "stxr w2, w1, [x0]", "1: ldxr w1, [x0]; add w1, w1, 1", \
 		"cbnz w2, 1b", "loop, at the store"
-	form	4, (LOOP|BREAK), "cbnz w2, 1b", "1: ldxr w1, [x0]; add w1, w1, 1; stxr w2, w1, [x0]", \
-		, "loop, at the retry"
+	form	4, (LOOP|BREAK), "cbnz w2, 1b", \
+		"1: ldxr w1, [x0]; add w1, w1, 1; stxr w2, w1, [x0]", , "loop, at the retry"
 	form	8, (LOOP|BREAK|FORM_COMPARES), "cbnz x2, 2f", "1: ldxr x1, [x0]; eor x2, x1, x4", \
 		"stxr w2, x3, [x0]; cbnz w2, 1b; 2:", "loop, at the way out"
 

@@ -7,9 +7,9 @@
 #include <asm/simd.h>
 
 #ifdef scoped_ksimd
-#define with_simd(statement)	do { scoped_ksimd() { statement; } } while (0)
+#define with_simd(statement)	({ scoped_ksimd() { statement; } })
 #else
-#define with_simd(statement)	do { kernel_neon_begin(); statement; kernel_neon_end(); } while (0)
+#define with_simd(statement)	({ kernel_neon_begin(); statement; kernel_neon_end(); })
 #endif
 
 #endif

@@ -44,7 +44,7 @@ struct watch {
 	unsigned int offset, len;
 	unsigned int access;		/* FORM_READS and FORM_WRITES */
 	unsigned long hits, emulated;	/* expected so far */
-	unsigned long deferred;		/* seen so far */
+	unsigned long gaps;		/* seen so far */
 };
 
 struct trial {
@@ -155,18 +155,27 @@ static void read_events(void)
 	events[used] = '\0';
 }
 
+static unsigned long count_gap_lines(void)
+{
+	unsigned long count = 0;
+
+	for (const char *at = events; (at = strstr(at, " gap=")); at++)
+		count++;
+	return count;
+}
+
 /* After a deferred hit the watch is off, until the line that reports its gap. */
 static void wait_until_rearmed(struct watch *watch)
 {
 	struct pollfd readable = { .fd = events_fd, .events = POLLIN };
-	unsigned long deferred = stat_of(watch, "deferred");
+	unsigned long gaps = stat_of(watch, "gaps");
 
-	while (deferred != watch->deferred && !strstr(events, " gap=")) {
+	while (count_gap_lines() < gaps - watch->gaps) {
 		if (poll(&readable, 1, GAP_WAIT_MS) != 1)
 			errx(1, "%s was never re-armed:\n%s", watch->name, events);
 		read_events();
 	}
-	watch->deferred = deferred;
+	watch->gaps = gaps;
 }
 
 static void __attribute__((format(printf, 2, 3)))
@@ -234,9 +243,8 @@ static void run_watched(const struct trial *trial)
 	if (ioctl(driver_fd, FORMS_RUN, &run))
 		err(1, "%s", trial->form->name);
 	read_events();
-	if (trial->form->flags & (FORM_MOPS | FORM_OPAQUE | FIXED_PLACE))
-		for (unsigned int i = 0; i < nr_watches; i++)
-			wait_until_rearmed(&watches[i]);
+	if (trial->form->flags & (FORM_OPAQUE | FORM_CROSSING))
+		wait_until_rearmed(&watches[0]);
 
 	for (unsigned int i = 0; i < 16; i++)
 		if (run.registers.x[i] != trial->after.registers.x[i])
@@ -377,7 +385,8 @@ static void parse_watch(const char *text)
 
 	watch->offset = strtoul(text, &rest, 10);
 	watch->len = *rest == '/' ? strtoul(rest + 1, &rest, 10) : 0;
-	watch->access = (strchr(rest, 'r') ? FORM_READS : 0) | (strchr(rest, 'w') ? FORM_WRITES : 0);
+	watch->access = (strchr(rest, 'r') ? FORM_READS : 0) |
+			(strchr(rest, 'w') ? FORM_WRITES : 0);
 	/* MOPS copies use the window's start as their other side. */
 	if (!watch->len || !watch->access || watch->offset < 2 * ACCESS_MAX - 16 ||
 	    watch->offset + watch->len > FORMS_WINDOW_SIZE - ACCESS_MAX)
@@ -438,9 +447,7 @@ static void test_data(unsigned int rounds)
 	for (unsigned int i = 0; i < nr_watches; i++) {
 		expect_stat(&watches[i], "hits", watches[i].hits);
 		expect_stat(&watches[i], "emulated", watches[i].emulated);
-		/* Only MOPS may have been deferred. */
-		expect_stat(&watches[i], "deferred", watches[i].deferred);
-		expect_stat(&watches[i], "gaps", watches[i].deferred);
+		expect_stat(&watches[i], "gaps", 0);
 		control("del %s\n", watches[i].name);
 	}
 	free(trials);
@@ -470,8 +477,10 @@ static void test_site(const struct forms_description *form, struct trial *trials
 		expect_text(&trials[i], line, " access=x ");
 		expect_text(&trials[i], line, " args=%#llx,", layout.window + ACCESS_MAX);
 	}
-	if (stat_of(watch, "gaps") != (form->flags & FORM_OPAQUE ? rounds : 0))
-		fail(trials, "wrong number of gaps\n%s", read_stats(watch));
+	if (form->flags & FORM_OPAQUE)
+		expect_stat(watch, "deferred", rounds);
+	else
+		expect_stat(watch, "gaps", 0);
 
 	control("del %s\n", watch->name);
 	nr_watches = 0;
@@ -516,8 +525,10 @@ static void test_once(const char *name)
 	watch->access = FORM_READS | FORM_WRITES;
 	if (form->flags & FORM_STACK)
 		add_watch(watch, layout.stack);
+	else if (form->flags & FORM_LITERAL)
+		add_watch(watch, layout.literal);
 	else
-		add_watch(watch, form->flags & FORM_LITERAL ? layout.literal : layout.window + offset);
+		add_watch(watch, layout.window + offset);
 
 	run_watched(&trial);
 	printf("x1: %#llx\n", trial.after.registers.x[1]);
@@ -531,9 +542,10 @@ static void test_once(const char *name)
 static int copy_across_pages(struct forms_copy *copy, bool denied, __u8 *user_bytes)
 {
 	const size_t half = FORMS_WINDOW_SIZE / 2, page = getpagesize();
-	__u8 *map = mmap(NULL, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	__u8 *map;
 	int left;
 
+	map = mmap(NULL, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 	if (map == MAP_FAILED || (denied && mprotect(map + page, page, PROT_NONE)))
 		err(1, "mmap");
 	memset(map + page - half, 0x55, half);
