@@ -47,7 +47,8 @@ need_packages() {
 
 # cached NAME COMMAND [ARG...]: print the path of a cache entry. On a miss, COMMAND first fills
 # it, as its working directory. Entries hold their own path and so cannot be renamed into place:
-# the stamp, written last and under the lock, is what makes one exist.
+# the stamp, written last and under the lock, is what makes one exist. An unfinished entry is
+# started afresh, unless COMMAND has marked it .resumable.
 cached() {
 	local dir=$CACHE/$1
 
@@ -56,8 +57,8 @@ cached() {
 		(
 			flock -n 9 || { say WAIT "for another process to make $1" && flock 9; }
 			[[ ! -e $dir/.complete ]] || exit 0
-			rm -rf "$dir"
-			mkdir "$dir"
+			[[ -e $dir/.resumable ]] || rm -rf "$dir"
+			mkdir -p "$dir"
 			cd "$dir"
 			"${@:2}" >&2
 			touch "$dir/.complete"

@@ -40,7 +40,7 @@ fetch_source() {
 	with_apt "$BASE_SUITE" "$(host_arch)" unpack linux-source-6.12
 	say UNPACK linux-source-6.12
 	tar -xf usr/src/linux-source-6.12.tar.xz --strip-components=1 \
-		--exclude='drivers/*/*/*/*.[ch]' --exclude='*.dts*' --exclude='*.rst'
+		--exclude=drivers/{gpu,media,net,staging}/'*/*/*.[ch]' --exclude='*.dts*' --exclude='*.rst'
 	rm -r usr/share usr/src
 }
 
@@ -59,6 +59,7 @@ compile_kernel() {
 	make=(env PATH="$gcc/path:$PATH" make -s -j"$(nproc)" -C "$source" O="$PWD/build"
 		ARCH="$KERNEL_ARCH" CROSS_COMPILE="$TRIPLET-")
 
+	touch .resumable
 	cat "$@" >wanted
 	"${make[@]}" KCONFIG_ALLCONFIG="$PWD/wanted" allnoconfig
 	if dropped=$(grep ^CONFIG wanted | grep -vxFf build/.config); then
@@ -66,7 +67,7 @@ compile_kernel() {
 	fi
 	say KERNEL "$KERNEL: compiling, which takes some minutes"
 	"${make[@]}" Image modules
-	ln -s build/arch/arm64/boot/Image vmlinuz
+	ln -sf build/arch/arm64/boot/Image vmlinuz
 }
 
 kernel_root() {
