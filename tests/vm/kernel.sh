@@ -40,7 +40,7 @@ fetch_source() {
 	with_apt "$BASE_SUITE" "$(host_arch)" unpack linux-source-6.12
 	say UNPACK linux-source-6.12
 	tar -xf usr/src/linux-source-6.12.tar.xz --strip-components=1 \
-		--exclude=drivers/{gpu,media,net,staging}/'*/*/*.[ch]' --exclude='*.dts*' --exclude='*.rst'
+		--exclude=drivers/{gpu,media,net,staging}/'*/*/*.[ch]'
 	rm -r usr/share usr/src
 }
 
