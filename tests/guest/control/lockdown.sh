@@ -1,0 +1,24 @@
+# SPDX-License-Identifier: GPL-2.0
+# boot: alone
+# Lockdown cannot be lifted. It also keeps unsigned modules out and debugfs shut, so the module is
+# loaded and its files are opened first.
+
+use control
+
+test_confidentiality_refuses_to_watch() {
+	need_config SECURITY_LOCKDOWN_LSM
+	load
+	[ -e /sys/kernel/security/lockdown ] || mount -t securityfs none /sys/kernel/security
+	exec 3>$HWBP/control
+	exec 4<$HWBP/control 5<$HWBP/error_log
+
+	echo integrity >/sys/kernel/security/lockdown
+	echo "add jiffies/4:w,name=before,record=count" >&3
+	echo "del before" >&3
+
+	echo confidentiality >/sys/kernel/security/lockdown
+	assert_status 1 sh -c 'echo "add jiffies/4:w" >&3'
+	assert_match "$OUTPUT" 'Operation not permitted'
+	assert_match "$(cat <&5)" 'hwbp: EPERM: .*lock'
+	assert_eq "$(cat <&4)" "" control
+}
