@@ -23,10 +23,21 @@ die() {
 	exit 1
 }
 
+# host_apt ARG...: the host's own apt-get.
+host_apt() {
+	local sudo=()
+
+	if ((EUID)); then
+		command -v sudo >/dev/null || die "as root, run: apt-get $*"
+		sudo=(sudo)
+	fi
+	"${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=600 \
+		"$@" >/dev/null
+}
+
 # need_packages PACKAGE...: install on the host those that it lacks.
 need_packages() {
-	local package installed missing=() sudo=()
-	local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=600)
+	local package installed missing=()
 
 	command -v dpkg-query >/dev/null || die "the test harness needs a Debian host"
 	installed=$(dpkg-query -Wf '${db:Status-Status} ${Package}\n' "$@" 2>/dev/null || true)
@@ -35,14 +46,10 @@ need_packages() {
 	done
 	((${#missing[@]})) || return 0
 
-	if ((EUID)); then
-		command -v sudo >/dev/null || die "as root, run: apt-get install ${missing[*]}"
-		sudo=(sudo)
-	fi
 	say INSTALL "${missing[*]}"
 	# One unreachable repository fails the update, but need not fail the installation.
-	"${sudo[@]}" "${apt[@]}" update >&2 || true
-	"${sudo[@]}" "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >/dev/null
+	(host_apt update) || true
+	host_apt install -y --no-install-recommends "${missing[@]}"
 }
 
 # cached NAME COMMAND [ARG...]: print the path of a cache entry. On a miss, COMMAND first fills

@@ -14,7 +14,11 @@ host_mirror() {
 mirror() {
 	local uri=${HWBP_MIRROR:-$(host_mirror)}
 
-	[[ $uri ]] || die "apt knows no Debian mirror: run apt-get update, or set HWBP_MIRROR"
+	if [[ -z $uri ]]; then
+		host_apt update || true
+		uri=$(host_mirror)
+	fi
+	[[ $uri ]] || die "apt knows no Debian mirror: set HWBP_MIRROR"
 	echo "$uri"
 }
 
