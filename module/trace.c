@@ -5,7 +5,6 @@
 
 #ifdef CONFIG_EVENT_TRACING
 
-#include <linux/kallsyms.h>
 #include <linux/module.h>
 #include <linux/perf_event.h>
 #include <linux/preempt.h>
@@ -13,17 +12,20 @@
 #include <linux/string.h>
 #include <linux/trace_events.h>
 
-#define HWBP_TRACE_COMM_SIZE	64	/* 15 bytes as \xHH, and the NUL */
+#include "frame_text.h"
+#include "hit_text.h"
 
 /* ftrace formats a line into one page, and drops what does not fit. */
-#define LINE_BUDGET		3072
+#define FRAMES_TEXT_MAX	2560
+
+/* Where a record keeps one of its dynamic arrays. */
+#define entry_array(entry, name) ((const char *)(entry) + (u16)(entry)->__data_loc_##name)
 
 /* The parts of a hit that are recorded as text, formatted once for all consumers. */
 struct hwbp_trace_text {
-	const char *context;
-	char comm[HWBP_TRACE_COMM_SIZE];
-	char values[2 * (sizeof(" old=0x") + 2 * HWBP_LEN_MAX)];
-	char extra[HWBP_ARGS_MAX * sizeof(",0x1122334455667788")];
+	char comm[HWBP_COMM_TEXT_SIZE];
+	char values[HWBP_VALUES_TEXT_SIZE];
+	char extra[HWBP_EXTRA_TEXT_SIZE];
 };
 
 /*
@@ -51,72 +53,8 @@ static void sample_from(struct pt_regs **regs, struct pt_regs *origin)
 #define CREATE_TRACE_POINTS
 #include "trace_event.h"
 
-static void format_comm(char *buf, const char *comm)
-{
-	unsigned int i;
-
-	for (i = 0; i < TASK_COMM_LEN - 1 && comm[i]; i++) {
-		u8 c = comm[i];
-
-		if (c > ' ' && c < 0x7f && !strchr("\\\"'=", c)) {
-			*buf++ = c;
-			continue;
-		}
-		*buf++ = '\\';
-		*buf++ = 'x';
-		buf = hex_byte_pack(buf, c);
-	}
-	*buf = '\0';
-}
-
-static size_t format_value(char *buf, size_t size, const char *key, const struct hwbp_value *value,
-			   bool known)
-{
-	unsigned int i = HWBP_VALUE_WORDS - 1;
-	size_t len;
-
-	if (!known)
-		return scnprintf(buf, size, " %s=?", key);
-
-	while (i && !value->word[i])
-		i--;
-	len = scnprintf(buf, size, " %s=0x%llx", key, value->word[i]);
-	while (i--)
-		len += scnprintf(buf + len, size - len, "%016llx", value->word[i]);
-	return len;
-}
-
-static void format_touch(struct hwbp_trace_text *text, const struct hwbp_touch *touch)
-{
-	size_t len = 0;
-	unsigned int i;
-
-	text->values[0] = '\0';
-	text->extra[0] = '\0';
-
-	if (touch->access == HWBP_ACCESS_X) {
-		for (i = 0; i < HWBP_ARGS_MAX; i++)
-			len += scnprintf(text->extra + len, sizeof(text->extra) - len, "%s0x%lx",
-					 i ? "," : " args=", touch->args[i]);
-		return;
-	}
-
-	len = format_value(text->values, sizeof(text->values), "old", &touch->old, touch->has_old);
-	format_value(text->values + len, sizeof(text->values) - len, "new", &touch->new,
-		     touch->has_new);
-	if (touch->span_size > touch->size)
-		scnprintf(text->extra, sizeof(text->extra), " span=0x%lx/%lu", touch->span_addr,
-			  touch->span_size);
-}
-
 void hwbp_trace_hit(const struct hwbp_hit *hit, struct pt_regs *origin)
 {
-	static const char * const contexts[] = {
-		[HWBP_CTX_TASK] = "task",
-		[HWBP_CTX_SOFTIRQ] = "softirq",
-		[HWBP_CTX_HARDIRQ] = "hardirq",
-		[HWBP_CTX_NMI] = "nmi",
-	};
 	struct hwbp_trace_text text;
 	int count = preempt_count();
 
@@ -124,9 +62,9 @@ void hwbp_trace_hit(const struct hwbp_hit *hit, struct pt_regs *origin)
 	if (!rcu_is_watching())
 		return;
 
-	text.context = contexts[hit->context];
-	format_comm(text.comm, hit->comm);
-	format_touch(&text, &hit->touch);
+	hwbp_comm_text(text.comm, sizeof(text.comm), hit->comm);
+	hwbp_values_text(text.values, sizeof(text.values), &hit->touch);
+	hwbp_extra_text(text.extra, sizeof(text.extra), &hit->touch);
 
 	/*
 	 * A debug exception strikes under any lock, as an NMI does, but only some architectures
@@ -138,21 +76,37 @@ void hwbp_trace_hit(const struct hwbp_hit *hit, struct pt_regs *origin)
 	preempt_count_set(count);
 }
 
-static void print_frame(struct trace_seq *seq, const char *prefix, unsigned long addr)
+static void print_frames(struct trace_seq *seq, const struct trace_event_raw_hit *entry)
 {
-	trace_seq_printf(seq, "%s%pS", prefix, (void *)addr);
+	union {
+		struct hwbp_hit hit;
+		u8 room[sizeof(struct hwbp_hit) + HWBP_STACK_MAX * sizeof(unsigned long)];
+	} copy;
+	unsigned int end = trace_seq_used(seq) + FRAMES_TEXT_MAX;
+	char frame[HWBP_FRAME_TEXT_SIZE];
+	unsigned int i;
+
+	hwbp_frame_text(frame, sizeof(frame), entry->pc, entry->time);
+	trace_seq_printf(seq, " pc=%s", frame);
+
+	copy.hit.time = entry->time;
+	memcpy(copy.hit.stack, entry_array(entry, stack), entry->depth * sizeof(unsigned long));
+	for (i = 0; i < entry->depth; i++) {
+		if (trace_seq_used(seq) > end) {
+			trace_seq_puts(seq, ";...");
+			break;
+		}
+		hwbp_caller_text(frame, sizeof(frame), &copy.hit, i);
+		trace_seq_printf(seq, "%s%s", i ? ";" : " stack=", frame);
+	}
 }
 
-/* ftrace's line. It differs from the print format in giving the callers by name. */
+/* ftrace's line. It differs from the print format in giving all the callers. */
 static enum print_line_t print_hit(struct trace_iterator *iter, int flags,
 				   struct trace_event *event)
 {
 	const struct trace_event_raw_hit *entry = (const void *)iter->ent;
-	const char *base = (const char *)entry;
-	const unsigned long *stack = (const void *)(base + (u16)entry->__data_loc_stack);
 	struct trace_seq *seq = &iter->seq;
-	unsigned int start = trace_seq_used(seq);
-	unsigned int i;
 	int ret;
 
 	ret = trace_raw_output_prep(iter, event);
@@ -162,16 +116,9 @@ static enum print_line_t print_hit(struct trace_iterator *iter, int flags,
 	trace_seq_printf(seq, "watch=%s cpu=%u pid=%d comm=%s ctx=%s access=%s addr=0x%lx size=%u",
 			 entry->watch, entry->cpu, entry->pid, entry->comm, entry->ctx,
 			 entry->access, entry->addr, entry->size);
-	trace_seq_puts(seq, base + (u16)entry->__data_loc_values);
-	print_frame(seq, " pc=", entry->pc);
-	for (i = 0; i < entry->depth; i++) {
-		if (trace_seq_used(seq) - start > LINE_BUDGET) {
-			trace_seq_puts(seq, ";...");
-			break;
-		}
-		print_frame(seq, i ? ";" : " stack=", stack[i]);
-	}
-	trace_seq_printf(seq, "%s\n", base + (u16)entry->__data_loc_extra);
+	trace_seq_puts(seq, entry_array(entry, values));
+	print_frames(seq, entry);
+	trace_seq_printf(seq, "%s\n", entry_array(entry, extra));
 
 	return trace_handle_return(seq);
 }

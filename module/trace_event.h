@@ -13,7 +13,8 @@
  * NULs, because hist triggers and BPF maps take the whole array as the key. @old and @new are the
  * low 8 bytes as numbers; @values has all bytes as text, which no print format could choose.
  *
- * The print format is the one that perf and trace-cmd use. For ftrace's own, see trace.c.
+ * The print format is for perf and trace-cmd, which cannot give names to an array of addresses.
+ * For ftrace's own line, see trace.c.
  */
 TRACE_EVENT(hit,
 
@@ -41,7 +42,7 @@ TRACE_EVENT(hit,
 		__array(char, access, 4)
 		__array(char, ctx, 8)
 		__array(char, watch, HWBP_NAME_SIZE)
-		__array(char, comm, HWBP_TRACE_COMM_SIZE)
+		__array(char, comm, HWBP_COMM_TEXT_SIZE)
 		__dynamic_array(unsigned long, stack, hit->depth)
 		__dynamic_array(char, values, strlen(text->values) + 1)
 		__dynamic_array(char, extra, strlen(text->extra) + 1)
@@ -71,7 +72,7 @@ TRACE_EVENT(hit,
 			memcpy(__entry->args, touch->args, sizeof(__entry->args));
 		strscpy_pad(__entry->access, hwbp_access_name(touch->access),
 			    sizeof(__entry->access));
-		strscpy_pad(__entry->ctx, text->context, sizeof(__entry->ctx));
+		strscpy_pad(__entry->ctx, hwbp_context_name(hit->context), sizeof(__entry->ctx));
 		strscpy_pad(__entry->watch, hit->watch, sizeof(__entry->watch));
 		strscpy_pad(__entry->comm, text->comm, sizeof(__entry->comm));
 		memcpy(__get_dynamic_array(stack), hit->stack, __get_dynamic_array_len(stack));
@@ -79,12 +80,10 @@ TRACE_EVENT(hit,
 		memcpy(__get_str(extra), text->extra, __get_dynamic_array_len(extra));
 	),
 
-	TP_printk("watch=%s cpu=%u pid=%d comm=%s ctx=%s access=%s addr=0x%lx size=%u%s pc=%pS stack=%s%s",
+	TP_printk("watch=%s cpu=%u pid=%d comm=%s ctx=%s access=%s addr=0x%lx size=%u%s pc=%pS caller=%pS%s",
 		  __entry->watch, __entry->cpu, __entry->pid, __entry->comm, __entry->ctx,
 		  __entry->access, __entry->addr, __entry->size, __get_str(values),
-		  (void *)__entry->pc,
-		  __print_array(__get_dynamic_array(stack), __entry->depth, __SIZEOF_LONG__),
-		  __get_str(extra))
+		  (void *)__entry->pc, (void *)__entry->caller, __get_str(extra))
 );
 
 #endif

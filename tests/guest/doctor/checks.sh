@@ -7,12 +7,15 @@ setup() {
 
 test_without_the_module() {
 	local status=0 livelock='^ok 3 livelock # absent: ' poke='no ' list=0
+	local chain='^ok 6 call-chain # all [0-9]+ frames resolve, and comm_write is among them$'
 
 	case $ARCH in
 	arm64) status=1 livelock='^not ok 3 livelock # present: ' ;;
 	armhf) livelock='^ok 3 livelock # SKIP perf cannot watch kernel addresses' ;;
 	x86_64) poke= ;;
 	esac
+	# A real fault: perf's own call chains are garbage in these kernels.
+	! has_config UNWINDER_ARM || status=1 chain='^not ok 6 call-chain'
 	[ "$CPUS" = 1 ] || list=0-$((CPUS - 1))
 
 	doctor $status
@@ -28,8 +31,7 @@ test_without_the_module() {
 		reports "^ok 4 accounting # .* one event fits on each of $CPUS CPUs\$"
 	fi
 	if has_config EVENT_TRACING; then
-		reports '^ok 5 sample-ip # 8 samples .* are in kernel text and mode$' \
-			'^ok 6 call-chain # all [0-9]+ frames resolve, and comm_write is among them$'
+		reports '^ok 5 sample-ip # 8 samples .* are in kernel text and mode$' "$chain"
 	else
 		reports '^ok 5 sample-ip # SKIP tracefs' '^ok 6 call-chain # SKIP tracefs'
 	fi

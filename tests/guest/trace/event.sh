@@ -66,7 +66,7 @@ test_hist_trigger() {
 	echo 'hist:keys=ctx,caller.sym:vals=new:sort=hitcount' >$HIT/trigger
 	once $WORD:w leaf n=10 ctx=hardirq
 	once $WORD:w leaf n=100
-	assert_eq "$(sed -n 's/\[[^]]*\]//g; s/[{},]//gp' $HIT/hist | xargs)" "$(xargs <<-END
+	assert_eq "$(sed -n 's/\[[^]]*\]//g; /^{/ s/[{},]//gp' $HIT/hist | xargs)" "$(xargs <<-END
 		ctx: hardirq caller: hwbp_test_middle hitcount: 10 new: 55
 		ctx: task caller: hwbp_test_middle hitcount: 100 new: 5050
 	END
@@ -77,11 +77,11 @@ test_perf_has_the_fields_and_kernel_mode() {
 	start_perf record -e hwbp:hit --filter 'new == 8'
 	once $WORD:w leaf n=3 value=7
 	stop_perf
-	perf script -i perf.data -F tid,misc,event,trace >script
+	perf script -i perf.data -F trace:tid,misc,event,trace >script
 	assert_eq "$(wc -l <script)" 1 samples
 	assert_match "$(cat script)" "^ *$$ +K +hwbp:hit: watch=w cpu=[0-9]+ pid=$$ comm=[^ ]+ \
 ctx=task access=w addr=$(target_address hwbp_test_word) size=4 old=0x7 new=0x8 \
-pc=hwbp_test_leaf\\+0x[0-9a-f]+ stack=\\{?0x"
+pc=hwbp_test_leaf\\+0x[0-9a-f]+ caller=hwbp_test_middle\\+0x[0-9a-f]+\$"
 }
 
 # perf drops an event that comes while it handles another, unless it is told of the nesting.

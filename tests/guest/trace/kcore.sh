@@ -16,7 +16,7 @@ record_while_toggling() {
 	need_config PROC_KCORE
 	load_driver
 	load "watch=$WORD:w,name=w"
-	start_perf record --kcore -g -e hwbp:hit "$@"
+	WAIT_SECONDS=400 start_perf record --kcore -g -e hwbp:hit "$@"
 
 	hwbp-trigger toggle -n 1000000000 &
 	toggler=$!

@@ -68,7 +68,8 @@ frames_of_perf() {
 
 # The tools differ in what they add to FUNCTION+OFFSET, and in their pick among memcpy's names.
 canonical() {
-	sed -E 's/\[[^]]*\]//g; s,/0x[0-9a-f]*,,g; s/^[a-z_]*(memcpy|memset)[a-z_]*/\1/' |
+	sed -E 's/\[[^]]*\]//g; s,/0x[0-9a-f]*,,g' |
+		sed -E 's/^[a-z_]*mem(cpy|move)[a-z_]*/memcpy/; s/^[a-z_]*memset[a-z_]*/memset/' |
 		cut -d ' ' -f 1-$DEPTH
 }
 
@@ -82,10 +83,10 @@ assert_all_agree() {
 	frames_of_perf >from.perf
 
 	canonical <from.events >frames
-	assert_eq "$(sed -E 's/\+0x[0-9a-f]*//g; s/(_run_batch( hwbp_test_timer)?) .*/\1/' frames)" \
-		"$(cat expected)" "functions in events"
+	sed -E 's/\+0x[0-9a-f]*//g; s/(_run_batch( hwbp_test_timer)?) .*/\1/' frames >functions
+	diff -U 0 expected functions || fail "events has the wrong functions"
 	for source in from.*; do
-		assert_eq "$(canonical <"$source")" "$(cat frames)" "frames $source"
+		canonical <"$source" | diff -U 0 frames - || fail "the frames $source differ"
 		assert_no_match "$(cat "$source")" 'return_to_handler|trampoline' "frames $source"
 	done
 }

@@ -9,8 +9,7 @@
 #define SHALLOW_STACK	8
 
 #define FETCH_REGS	"give the kernel's perf_arch_fetch_caller_regs() the fixes from mainline"
-#define UNWINDER \
-	"build the kernel with CONFIG_FRAME_POINTER or an unwinder, and " FETCH_REGS
+#define UNWINDER	"build the kernel to unwind by frame pointers, or " FETCH_REGS
 
 static bool have_samples(const struct board *board, const struct tracepoint_facts *tracepoint,
 			 struct verdict *verdict)
