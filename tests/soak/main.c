@@ -12,10 +12,7 @@
 #define WRITERS		3
 #define REPORT_SECONDS	30
 #define ACTORS_MAX	256
-
-/* Every so many loads, hwbp stays for long enough to meet the slower actors. */
-#define LONG_STAY_EVERY	40
-#define LONG_STAY_CHECKS 40
+#define CHECKS_MAX	40
 
 pthread_rwlock_t hwbp_lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
 pthread_rwlock_t driver_lock = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
@@ -69,7 +66,7 @@ static void start_actors(void (*act)(unsigned int index), unsigned int count)
 	}
 }
 
-static void load_hwbp(struct ledger *ledger)
+static void load_hwbp(struct ledger *ledger, bool guard)
 {
 	static const unsigned int buffer_kb[] = { 16, 64, 256 };
 	char parameters[256];
@@ -77,8 +74,7 @@ static void load_hwbp(struct ledger *ledger)
 
 	ledger->target = random_below(2) ? &shared_word : &shared_atomic;
 	snprintf(parameters, sizeof(parameters), "guard=%d buffer_kb=%u watch=%s:w,name=%s,%s",
-		 random_below(4) != 0, PICK(buffer_kb), ledger->target->watch, ledger->name,
-		 random_options());
+		 guard, PICK(buffer_kb), ledger->target->watch, ledger->name, random_options());
 	do {
 		ledger_open(ledger);
 		error = load_module("hwbp", parameters);
@@ -98,17 +94,16 @@ static void settle(struct ledger *ledger)
 	pthread_rwlock_unlock(&driver_lock);
 }
 
-/* Called, and returns, with hwbp_lock held for writing. */
-static void cycle(void)
+/* A stay that is long enough for all actors. Called, and returns, with hwbp_lock held. */
+static void long_cycle(void)
 {
-	unsigned int checks = random_below(LONG_STAY_EVERY) ? 1 : LONG_STAY_CHECKS;
 	struct ledger ledger = { .name = "main" };
 
-	load_hwbp(&ledger);
+	load_hwbp(&ledger, random_below(4));
 	pthread_rwlock_unlock(&hwbp_lock);
 	settle(&ledger);
-	while (checks--) {
-		nap(300);
+	for (unsigned int checks = 1 + random_below(CHECKS_MAX); checks; checks--) {
+		nap(500);
 		ledger_check(&ledger);
 	}
 	pthread_rwlock_wrlock(&hwbp_lock);
@@ -117,11 +112,23 @@ static void cycle(void)
 	totals[TOTAL_CYCLES]++;
 }
 
+/* In and out, under traffic and among the rivals. Hooking the guard would take most of the time. */
+static void short_cycle(void)
+{
+	struct ledger ledger = { .name = "main" };
+
+	load_hwbp(&ledger, !random_below(16));
+	nap(50);
+	totals[TOTAL_HITS] += ledger_check(&ledger);
+	unload_module("hwbp");
+	totals[TOTAL_CYCLES]++;
+}
+
 static void stop_actors(void)
 {
 	stopping = true;
 	/* Some are waiting for hwbp. */
-	must(load_module("hwbp", ""), "loading hwbp");
+	must(load_module("hwbp", "guard=0"), "loading hwbp");
 	pthread_rwlock_unlock(&hwbp_lock);
 	for (unsigned int i = 0; i < nr_actors; i++)
 		must(pthread_join(actors[i].thread, NULL), "pthread_join");
@@ -138,7 +145,7 @@ static unsigned int seconds(void)
 
 int main(int argc, char **argv)
 {
-	unsigned int start = seconds(), reported = start, duration;
+	unsigned int start = seconds(), reported = start, duration, long_seconds = 0;
 
 	if (argc != 4)
 		fail("usage: soak MODULE_DIR SEED SECONDS");
@@ -161,7 +168,15 @@ int main(int argc, char **argv)
 	start_actors(hold_ptrace_slot, 1);
 
 	while (seconds() - start < duration) {
-		cycle();
+		unsigned int now = seconds();
+
+		/* Each kind gets half of the time. */
+		if (2 * long_seconds <= now - start) {
+			long_cycle();
+			long_seconds += seconds() - now;
+		} else {
+			short_cycle();
+		}
 		if (seconds() - reported >= REPORT_SECONDS) {
 			reported = seconds();
 			printf("soak: %u s, %" PRIu64 " hits, %" PRIu64 " cycles\n",

@@ -2,7 +2,7 @@
 /* The accesses, and the coming and going of the module that makes them. */
 #include "soak.h"
 
-#define BURST_MAX	200
+#define BURST_MAX	500
 
 struct target shared_word = { .watch = "hwbp_test:hwbp_test_word/4" };
 struct target shared_atomic = { .watch = "hwbp_test:hwbp_test_atomic/4" };

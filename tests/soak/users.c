@@ -152,7 +152,7 @@ void read_events(unsigned int index)
 void toggle_guard(unsigned int index)
 {
 	(void)index;
-	nap(6000);
+	nap(10000);
 	pthread_rwlock_rdlock(&hwbp_lock);
 	/* It may be unavailable on this kernel. */
 	if (!try_write(HWBP "/guard", "%u\n", random_below(2)))

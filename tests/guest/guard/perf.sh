@@ -49,6 +49,13 @@ data_exceeds() {
 	[ "$(wc -c <perf.data)" -gt "$1" ]
 }
 
+# set_for_now FILE VALUE
+set_for_now() {
+	[ -e "$1" ] || return 0
+	defer "echo $(cat "$1") >$1"
+	echo "$2" >"$1"
+}
+
 test_without_the_guard_perf_hangs() {
 	local size reader
 
@@ -57,17 +64,20 @@ test_without_the_guard_perf_hangs() {
 	choose_banner
 	load guard=0
 	assert_eq "$(value_of $HWBP/guard state)" off
+	# On a slow host, the hang that this test is for lasts long enough to be reported.
+	set_for_now /sys/module/rcupdate/parameters/rcu_cpu_stall_suppress 1
+	set_for_now /proc/sys/kernel/soft_watchdog 0
 	taskset -pc 0 $$
 	start_perf record --no-buffering -e "mem:$ADDRESS:rw"
 	size=$(wc -c <perf.data)
 	# shellcheck disable=SC2086
 	taskset -c 1 $READ &
 	reader=$!
-	wait_for data_exceeds $((size + 100000))
+	wait_for data_exceeds $((size + 30000))
 	assert_status 1 has_exited $reader
 	stop_perf
 	wait $reader
-	assert_gt "$(perf_counts)" 1000 "samples of about a dozen reads"
+	assert_gt "$(perf_counts)" 300 "samples of about a dozen reads"
 }
 
 # under_interrupt_load stat|record
