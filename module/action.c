@@ -43,23 +43,23 @@ static noinline void action_capture(struct action_report *report, const struct h
 	copy->depth = hwbp_arch_unwind(&origin, copy->stack, HWBP_STACK_MAX);
 }
 
-static noinline void action_print(const char *level, const struct action_report *report)
+static noinline void action_print(const struct action_report *report)
 {
 	const struct hwbp_hit *hit = (const struct hwbp_hit *)report->hit;
 	char text[HWBP_DETAILS_TEXT_SIZE];
 	unsigned int i;
 
 	if (report->unreported)
-		printk("%s" pr_fmt("%lu hits on CPU %u came too fast to be printed\n"), level,
-		       report->unreported, hit->cpu);
+		pr_err("%lu hits on CPU %u came too fast to be printed\n", report->unreported,
+		       hit->cpu);
 
 	hwbp_details_text(text, sizeof(text), hit);
-	printk("%s" pr_fmt("hit: watch=%s %s\n"), level, hit->watch, text);
+	pr_err("hit: watch=%s %s\n", hit->watch, text);
 	hwbp_frame_text(text, sizeof(text), hit->touch.pc, hit->time);
-	printk("%s" pr_fmt("  pc=%s\n"), level, text);
+	pr_err("  pc=%s\n", text);
 	for (i = 0; i < hit->depth; i++) {
 		hwbp_caller_text(text, sizeof(text), hit, i);
-		printk("%s" pr_fmt("     %s\n"), level, text);
+		pr_err("     %s\n", text);
 	}
 }
 
@@ -67,7 +67,7 @@ static void action_work(struct irq_work *work)
 {
 	struct action_cpu *action = container_of(work, struct action_cpu, work);
 
-	action_print(KERN_WARNING, &action->warning);
+	action_print(&action->warning);
 	/* Pairs with action_warn(). */
 	smp_store_release(&action->printing, false);
 }
@@ -104,7 +104,8 @@ static void __noreturn action_panic(struct action_cpu *action, const struct hwbp
 {
 	action_capture(&action->last_words, hit, regs);
 	oops_in_progress++;
-	action_print(KERN_EMERG, &action->last_words);
+	console_loglevel = CONSOLE_LOGLEVEL_MOTORMOUTH;
+	action_print(&action->last_words);
 	panic(pr_fmt("watch %s was hit at %pS"), hit->watch, (void *)hit->touch.pc);
 }
 

@@ -11,7 +11,7 @@
 #include "hit_text.h"
 #include "ring.h"
 
-#define LINE_SIZE	(128 + HWBP_DETAILS_TEXT_SIZE + HWBP_FRAMES_TEXT_SIZE + HWBP_EXTRA_TEXT_SIZE)
+#define LINE_SIZE (128 + HWBP_DETAILS_TEXT_SIZE + HWBP_FRAMES_TEXT_SIZE + HWBP_EXTRA_TEXT_SIZE)
 
 /* The readers' side of the rings. It is never held across a copy to user space. */
 static DEFINE_MUTEX(events_mutex);
@@ -72,7 +72,9 @@ static bool events_take(struct events_reader *reader, u64 horizon)
 
 	mutex_lock(&events_mutex);
 	for_each_possible_cpu(cpu) {
-		if (hwbp_ring_peek(per_cpu_ptr(hwbp_rings, cpu), &item) && item.time < oldest.time) {
+		struct hwbp_ring *ring = per_cpu_ptr(hwbp_rings, cpu);
+
+		if (hwbp_ring_peek(ring, &item) && item.time < oldest.time) {
 			oldest = item;
 			oldest_cpu = cpu;
 		}
@@ -184,6 +186,6 @@ void hwbp_events_visit(hwbp_hit_visitor_t visit, void *data)
 
 	mutex_lock(&events_mutex);
 	for_each_possible_cpu(cpu)
-		hwbp_ring_for_each_hit(per_cpu_ptr(hwbp_rings, cpu), visit, data);
+		hwbp_ring_visit_hits(per_cpu_ptr(hwbp_rings, cpu), visit, data);
 	mutex_unlock(&events_mutex);
 }

@@ -81,7 +81,7 @@ static ssize_t guard_write(struct file *file, const char __user *buf, size_t cou
 	if (count >= sizeof(text) || (strcmp(value, "0") && strcmp(value, "1")))
 		return guard_refuse(-EINVAL, "the guard is either off or on", "write 0 or 1");
 	if (!hwbp_guard_set(*value == '1'))
-		return guard_refuse(-EPERM, "the guard is unavailable", "read guard for the reason");
+		return guard_refuse(-EPERM, "the guard is unavailable", "read guard to see why");
 	return count;
 }
 

@@ -19,8 +19,9 @@ static char command[HWBP_LINE_MAX + 1];
 
 static bool modules_awaits(const struct hwbp_watch *watch, const struct module *mod)
 {
-	return !watch->resolved &&
-	       !strcmp(watch->spec.module[0] ? watch->spec.module : watch->target.module, mod->name);
+	const char *awaited = watch->spec.module[0] ? watch->spec.module : watch->target.module;
+
+	return !watch->resolved && !strcmp(awaited, mod->name);
 }
 
 static void modules_arm(struct hwbp_watch *watch)

@@ -115,7 +115,7 @@ void hwbp_ring_consume(struct hwbp_ring *ring, const struct hwbp_ring_item *item
 		ring_skip(ring, item->entry);
 }
 
-void hwbp_ring_for_each_hit(const struct hwbp_ring *ring, hwbp_hit_visitor_t visit, void *data)
+void hwbp_ring_visit_hits(const struct hwbp_ring *ring, hwbp_hit_visitor_t visit, void *data)
 {
 	/* Pairs with hwbp_ring_commit(). */
 	unsigned long head = smp_load_acquire(&ring->head);

@@ -118,7 +118,7 @@ bool hwbp_ring_peek(struct hwbp_ring *ring, struct hwbp_ring_item *item);
 void hwbp_ring_consume(struct hwbp_ring *ring, const struct hwbp_ring_item *item);
 
 /* Visits the unread hits, and leaves them unread. */
-void hwbp_ring_for_each_hit(const struct hwbp_ring *ring, hwbp_hit_visitor_t visit, void *data);
+void hwbp_ring_visit_hits(const struct hwbp_ring *ring, hwbp_hit_visitor_t visit, void *data);
 
 int hwbp_rings_init(unsigned int kb);
 void hwbp_rings_exit(void);

@@ -119,7 +119,7 @@ static int watch_open_claims(struct hwbp_watch *watch)
 	bool all_cpus = !spec->has_cpus || cpumask_subset(cpu_possible_mask, &spec->cpus);
 	unsigned int i;
 
-	WRITE_ONCE(watch->nr_slots, hwbp_arch_split(target->addr, target->len, spec->access, pieces));
+	watch->nr_slots = hwbp_arch_split(target->addr, target->len, spec->access, pieces);
 	for (i = 0; i < watch->nr_slots; i++) {
 		struct hwbp_watch_slot *slot = &watch->slots[i];
 		int ret;

@@ -45,7 +45,7 @@ struct hwbp_watch {
 	struct hwbp_watch_slot slots[HWBP_ARCH_PIECES_MAX];
 	unsigned int hotplugs;
 
-	/* Gaps of the watch as a whole: it was disabled, or its module came and it could not arm. */
+	/* Gaps of the whole watch: it was disabled, or its module came and it could not arm. */
 	u64 gaps, gap_ns;
 	u64 off_since;			/* 0 outside such a gap */
 

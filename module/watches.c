@@ -10,7 +10,7 @@
 #include "watch.h"
 
 static DEFINE_MUTEX(commands_mutex);
-DEFINE_MUTEX(hwbp_watches_mutex);
+DEFINE_MUTEX(hwbp_watches_mutex);	/* see struct hwbp_watch */
 
 /* Changed under both mutexes. */
 static LIST_HEAD(watches);

@@ -34,7 +34,7 @@ void hwbp_watches_remove_owned(const void *owner);
 int hwbp_watches_apply(enum hwbp_verb verb, const char *name, unsigned int column,
 		       struct hwbp_refusal *why);
 
-/* In the order of adding, with NULL before the first and after the last. The watches lock will do. */
+/* In the order of adding, with NULL before the first and after the last. Either mutex will do. */
 struct hwbp_watch *hwbp_watches_next(struct hwbp_watch *watch);
 
 #define hwbp_for_each_watch(watch) \

@@ -26,7 +26,8 @@ static inline const struct hwbp_span *hwbp_attribute(const struct hwbp_span *wat
 	unsigned int i;
 
 	for (i = 0; i < nr_spans; i++) {
-		if (!hwbp_ranges_overlap(spans[i].addr, spans[i].size, watched->addr, watched->size))
+		if (!hwbp_ranges_overlap(spans[i].addr, spans[i].size, watched->addr,
+					 watched->size))
 			continue;
 		if (spans[i].access & watched->access)
 			return &spans[i];

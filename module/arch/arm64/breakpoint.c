@@ -46,7 +46,7 @@ static void breakpoint_report(const struct pt_regs *regs, enum hwbp_pass pass,
 	}
 }
 
-static hwbp_slots_t breakpoint_slots(unsigned long pc)
+static unsigned long breakpoint_slots(unsigned long pc)
 {
 	return hwbp_slots_within(HWBP_BREAKPOINTS, pc, pc);
 }

@@ -10,17 +10,17 @@ void hwbp_debug_regs_init(void)
 	hwbp_bank_size[HWBP_WATCHPOINTS] = get_num_wrps();
 }
 
-hwbp_slots_t hwbp_slots_within(enum hwbp_bank bank, unsigned long first, unsigned long last)
+unsigned long hwbp_slots_within(enum hwbp_bank bank, unsigned long first, unsigned long last)
 {
 	return bank == HWBP_BREAKPOINTS ? __hwbp_breakpoints_within(first, last) :
 					  __hwbp_watchpoints_within(first, last);
 }
 
-hwbp_slots_t hwbp_slots_like(struct perf_event *event, unsigned long addr)
+unsigned long hwbp_slots_like(struct perf_event *event, unsigned long addr)
 {
 	u32 ctrl = encode_ctrl_reg(counter_arch_bp(event)->ctrl) | HWBP_CTRL_ENABLE;
 	enum hwbp_bank bank = hwbp_bank_of(event);
-	hwbp_slots_t like = 0;
+	unsigned long like = 0;
 	unsigned int slot;
 
 	hwbp_for_each_slot(slot, hwbp_slots_within(bank, addr, addr))

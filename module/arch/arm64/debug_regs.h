@@ -11,41 +11,45 @@
 
 enum hwbp_bank { HWBP_BREAKPOINTS, HWBP_WATCHPOINTS, HWBP_BANKS };
 
-/* A set of slots of one bank. */
-typedef unsigned long hwbp_slots_t;
-
+/* A set of slots is a word with a bit for each. */
 #define hwbp_for_each_slot(slot, set)					\
-	for (hwbp_slots_t __left = (set);				\
+	for (unsigned long __left = (set);				\
 	     __left && ((slot) = __ffs(__left), true); __left &= __left - 1)
 
 extern unsigned int hwbp_bank_size[HWBP_BANKS];
 
 void hwbp_debug_regs_init(void);
 
-/* A register's number is part of the opcode, so each access by number is a switch. */
-#define HWBP_EACH_SLOT(X, ...)								\
-	X(0, __VA_ARGS__) X(1, __VA_ARGS__) X(2, __VA_ARGS__) X(3, __VA_ARGS__)		\
-	X(4, __VA_ARGS__) X(5, __VA_ARGS__) X(6, __VA_ARGS__) X(7, __VA_ARGS__)		\
-	X(8, __VA_ARGS__) X(9, __VA_ARGS__) X(10, __VA_ARGS__) X(11, __VA_ARGS__)	\
-	X(12, __VA_ARGS__) X(13, __VA_ARGS__) X(14, __VA_ARGS__) X(15, __VA_ARGS__)
+/* A register's number is part of the opcode, so each access by number tries them in turn. */
+#define HWBP_EACH_SLOT(X, ...) do {							\
+	X(0, __VA_ARGS__); X(1, __VA_ARGS__); X(2, __VA_ARGS__); X(3, __VA_ARGS__);	\
+	X(4, __VA_ARGS__); X(5, __VA_ARGS__); X(6, __VA_ARGS__); X(7, __VA_ARGS__);	\
+	X(8, __VA_ARGS__); X(9, __VA_ARGS__); X(10, __VA_ARGS__); X(11, __VA_ARGS__);	\
+	X(12, __VA_ARGS__); X(13, __VA_ARGS__); X(14, __VA_ARGS__); X(15, __VA_ARGS__);	\
+} while (0)
 
-#define HWBP_READ_CASE(n, reg)	case n: return read_sysreg(dbg##reg##n##_el1);
-#define HWBP_WRITE_CASE(n, reg)	case n: write_sysreg(value, dbg##reg##n##_el1); return;
+#define HWBP_READ_IF(n, reg) do {							\
+	if (slot == (n))								\
+		return read_sysreg(dbg##reg##n##_el1);					\
+} while (0)
+
+#define HWBP_WRITE_IF(n, reg) do {							\
+	if (slot == (n)) {								\
+		write_sysreg(value, dbg##reg##n##_el1);					\
+		return;									\
+	}										\
+} while (0)
 
 #define HWBP_DEFINE_ACCESSORS(reg)							\
-static __always_inline u64 hwbp_read_##reg(unsigned int slot)			\
-{										\
-	switch (slot) {								\
-	HWBP_EACH_SLOT(HWBP_READ_CASE, reg)						\
-	}									\
-	return 0;								\
-}										\
-										\
+static __always_inline u64 hwbp_read_##reg(unsigned int slot)				\
+{											\
+	HWBP_EACH_SLOT(HWBP_READ_IF, reg);						\
+	return 0;									\
+}											\
+											\
 static __always_inline void hwbp_write_##reg(unsigned int slot, u64 value)		\
-{										\
-	switch (slot) {								\
-	HWBP_EACH_SLOT(HWBP_WRITE_CASE, reg)						\
-	}									\
+{											\
+	HWBP_EACH_SLOT(HWBP_WRITE_IF, reg);						\
 }
 
 HWBP_DEFINE_ACCESSORS(bvr)
@@ -92,31 +96,33 @@ static __always_inline bool hwbp_set_enabled(enum hwbp_bank bank, unsigned int s
 }
 
 /* Every CPU has two of each kind. perf clears only the control register of a slot that it frees. */
-#define HWBP_SCAN_SLOT(n, value, ctrl)							\
-	if (n >= 2 && n == size)							\
+#define HWBP_SCAN_SLOT(n, value, ctrl) do {						\
+	if ((n) >= 2 && (n) == size)							\
 		return set;								\
 	if (read_sysreg(dbg##value##n##_el1) - first <= last - first &&			\
 	    read_sysreg(dbg##ctrl##n##_el1))						\
-		set |= BIT(n);
+		set |= BIT(n);								\
+} while (0)
 
 #define HWBP_DEFINE_SCAN(name, bank, value, ctrl)					\
-static __always_inline hwbp_slots_t name(unsigned long first, unsigned long last)	\
+static __always_inline unsigned long							\
+__hwbp_##name##_within(unsigned long first, unsigned long last)				\
 {											\
 	unsigned int size = hwbp_bank_size[bank];					\
-	hwbp_slots_t set = 0;								\
+	unsigned long set = 0;								\
 											\
-	HWBP_EACH_SLOT(HWBP_SCAN_SLOT, value, ctrl)					\
+	HWBP_EACH_SLOT(HWBP_SCAN_SLOT, value, ctrl);					\
 	return set;									\
 }
 
-HWBP_DEFINE_SCAN(__hwbp_breakpoints_within, HWBP_BREAKPOINTS, bvr, bcr)
-HWBP_DEFINE_SCAN(__hwbp_watchpoints_within, HWBP_WATCHPOINTS, wvr, wcr)
+HWBP_DEFINE_SCAN(breakpoints, HWBP_BREAKPOINTS, bvr, bcr)
+HWBP_DEFINE_SCAN(watchpoints, HWBP_WATCHPOINTS, wvr, wcr)
 
 /* The slots in use, enabled or not, whose address lies in [@first, @last]. */
-hwbp_slots_t hwbp_slots_within(enum hwbp_bank bank, unsigned long first, unsigned long last);
+unsigned long hwbp_slots_within(enum hwbp_bank bank, unsigned long first, unsigned long last);
 
 /* The slots that hold just what @event asks for, at @addr. Another user's may look the same. */
-hwbp_slots_t hwbp_slots_like(struct perf_event *event, unsigned long addr);
+unsigned long hwbp_slots_like(struct perf_event *event, unsigned long addr);
 
 static inline enum hwbp_bank hwbp_bank_of(const struct perf_event *event)
 {
@@ -124,7 +130,7 @@ static inline enum hwbp_bank hwbp_bank_of(const struct perf_event *event)
 }
 
 /* The watchpoints on the doublewords that an access to kernel memory touches. */
-static __always_inline hwbp_slots_t hwbp_watchpoints_near(unsigned long addr, unsigned long size)
+static __always_inline unsigned long hwbp_watchpoints_near(unsigned long addr, unsigned long size)
 {
 	return __hwbp_watchpoints_within(round_down(addr, HWBP_WATCH_GRANULE), addr + size - 1);
 }

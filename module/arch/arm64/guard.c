@@ -37,7 +37,7 @@ static bool guard_breakpoint(struct hwbp_step *step, struct hwbp_intent *intent,
 
 /* The kernel has disabled our watchpoints with the rest, whether it called their handler or not. */
 static bool guard_watchpoint(struct hwbp_step *step, struct hwbp_intent *intent,
-			     hwbp_slots_t slots, struct pt_regs *regs)
+			     unsigned long slots, struct pt_regs *regs)
 {
 	if (!hwbp_step_begin(step, intent, regs)) {
 		hwbp_observe_defer(intent, regs, true);
@@ -58,7 +58,7 @@ static void guard_hook(unsigned long ip, unsigned long parent_ip, struct ftrace_
 	struct hwbp_trap *trap = this_cpu_ptr(hwbp_traps);
 	struct hwbp_step *step = &trap->step;
 	struct hwbp_intent intent;
-	hwbp_slots_t slots;
+	unsigned long slots;
 
 	trap->left_to_guard = 0;
 	hwbp_trap_check_step(trap, regs);

@@ -76,7 +76,7 @@ static unsigned long port_parking(const struct hwbp_armed *armed, unsigned int p
 /* perf rewrites the register from its own copy after idle, and when it reschedules. */
 static void port_move(struct perf_event *event, unsigned long from, unsigned long to)
 {
-	hwbp_slots_t slots = hwbp_slots_like(event, from);
+	unsigned long slots = hwbp_slots_like(event, from);
 	enum hwbp_bank bank = hwbp_bank_of(event);
 
 	counter_arch_bp(event)->address = to;
@@ -122,7 +122,7 @@ enum hwbp_health hwbp_arch_audit(struct hwbp_armed *armed)
 
 	for (i = 0; i < armed->nr_events; i++) {
 		struct perf_event *event = armed->events[i];
-		hwbp_slots_t slots = hwbp_slots_like(event, counter_arch_bp(event)->address);
+		unsigned long slots = hwbp_slots_like(event, counter_arch_bp(event)->address);
 
 		if (!slots)
 			return HWBP_HEALTH_DEAD;

@@ -29,7 +29,7 @@ asm("	.pushsection .text\n"
 "	brk	#0x800\n"
 "	.popsection\n");
 
-static hwbp_slots_t step_find_slot(void)
+static unsigned long step_find_slot(void)
 {
 	return hwbp_slots_within(HWBP_BREAKPOINTS, hwbp_step_parking(), hwbp_step_parking());
 }
@@ -41,7 +41,7 @@ static __always_inline bool step_slot_is_enabled(unsigned int slot)
 
 bool hwbp_step_slot_is_disabled(const struct hwbp_step *step)
 {
-	hwbp_slots_t slot = step->active ? BIT(step->slot) : step_find_slot();
+	unsigned long slot = step->active ? BIT(step->slot) : step_find_slot();
 
 	return slot && !step_slot_is_enabled(__ffs(slot));
 }
@@ -52,7 +52,7 @@ bool hwbp_step_slot_is_disabled(const struct hwbp_step *step)
  */
 static noinline bool step_recover_slot(struct hwbp_step *step)
 {
-	hwbp_slots_t slot = step_find_slot();
+	unsigned long slot = step_find_slot();
 
 	if (!slot)
 		return false;
@@ -171,7 +171,7 @@ bool hwbp_step_begin(struct hwbp_step *step, struct hwbp_intent *intent, struct 
 
 bool hwbp_step_begin_simple(struct hwbp_step *step, struct hwbp_armed *armed,
 			    const struct hwbp_insn *insn, const struct hwbp_span *span,
-			    hwbp_slots_t slots, struct pt_regs *regs)
+			    unsigned long slots, struct pt_regs *regs)
 {
 	if (!step->has_slot || offset_in_page(span->addr) + span->size > PAGE_SIZE ||
 	    hwbp_memory_at(span->addr, span->access) != HWBP_MEMORY_RAM ||
@@ -212,7 +212,7 @@ void hwbp_step_observe(struct hwbp_step *step, const struct hwbp_intent *intent,
 }
 
 /* Nothing is ever mapped at address 0. */
-void hwbp_step_move(struct hwbp_step *step, enum hwbp_bank bank, hwbp_slots_t slots)
+void hwbp_step_move(struct hwbp_step *step, enum hwbp_bank bank, unsigned long slots)
 {
 	unsigned int slot;
 

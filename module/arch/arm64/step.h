@@ -19,8 +19,8 @@ struct hwbp_step {
 	unsigned long resume;		/* where to go on from there */
 	u64 masked;			/* the bits of PSTATE that we set */
 
-	hwbp_slots_t muted[HWBP_BANKS];	/* their enable bit is cleared */
-	hwbp_slots_t moved[HWBP_BANKS];	/* their address is in @home */
+	unsigned long muted[HWBP_BANKS];	/* their enable bit is cleared */
+	unsigned long moved[HWBP_BANKS];	/* their address is in @home */
 	u64 home[HWBP_BANKS][ARM_MAX_BRP];
 
 	struct hwbp_sequence sequence;
@@ -43,7 +43,7 @@ bool hwbp_step_begin(struct hwbp_step *step, struct hwbp_intent *intent, struct 
  */
 bool hwbp_step_begin_simple(struct hwbp_step *step, struct hwbp_armed *armed,
 			    const struct hwbp_insn *insn, const struct hwbp_span *span,
-			    hwbp_slots_t slots, struct pt_regs *regs);
+			    unsigned long slots, struct pt_regs *regs);
 
 /* Carry out a NOP or a branch, and give the kernel's single step a NOP of ours to run instead. */
 bool hwbp_step_begin_detour(struct hwbp_step *step, const struct hwbp_insn *insn,
@@ -59,7 +59,7 @@ void hwbp_step_observe(struct hwbp_step *step, const struct hwbp_intent *intent,
  * Moved slots are out of both.
  */
 static __always_inline void hwbp_step_mute(struct hwbp_step *step, enum hwbp_bank bank,
-					   hwbp_slots_t slots)
+					   unsigned long slots)
 {
 	unsigned int slot;
 
@@ -68,7 +68,7 @@ static __always_inline void hwbp_step_mute(struct hwbp_step *step, enum hwbp_ban
 		hwbp_set_enabled(bank, slot, false);
 }
 
-void hwbp_step_move(struct hwbp_step *step, enum hwbp_bank bank, hwbp_slots_t slots);
+void hwbp_step_move(struct hwbp_step *step, enum hwbp_bank bank, unsigned long slots);
 
 /* A slot fires that was muted. Move every kernel slot, so that the step is sure to end. */
 void hwbp_step_clear_way(struct hwbp_step *step);

@@ -109,9 +109,9 @@ const char *hwbp_step_slot_trouble(void)
 		const struct hwbp_trap *trap = per_cpu_ptr(hwbp_traps, cpu);
 
 		if (trap->deaf)
-			trouble = "breakpoints do not fire: nodebugmon, an OS lock or an external debugger";
+			trouble = "no breakpoint fires: nodebugmon, an OS lock or a debugger";
 		else if (!trap->step.has_slot && !trouble)
-			trouble = "no spare breakpoint slot: free one (see slots), then write 1 here";
+			trouble = "no spare breakpoint slot: free one, then write 1 here";
 	}
 	cpus_read_unlock();
 	return trouble;

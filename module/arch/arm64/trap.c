@@ -5,9 +5,9 @@
 
 struct hwbp_trap __percpu *hwbp_traps __read_mostly;
 
-hwbp_slots_t hwbp_intent_slots(const struct hwbp_intent *intent)
+unsigned long hwbp_intent_slots(const struct hwbp_intent *intent)
 {
-	hwbp_slots_t slots = 0;
+	unsigned long slots = 0;
 	unsigned int i;
 
 	for (i = 0; i < intent->nr_spans; i++) {

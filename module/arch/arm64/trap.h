@@ -59,7 +59,7 @@ static inline void hwbp_trap_intent(struct hwbp_trap *trap, const struct pt_regs
 }
 
 /* The kernel watchpoints, anyone's, on the doublewords that @intent touches. */
-hwbp_slots_t hwbp_intent_slots(const struct hwbp_intent *intent);
+unsigned long hwbp_intent_slots(const struct hwbp_intent *intent);
 
 /*
  * Should this call be ignored? Expecting too many echoes is harmless: the instruction has not run,

@@ -64,7 +64,7 @@ void hwbp_arch_origin(struct hwbp_origin *origin, const struct pt_regs *regs, un
 	origin->regs.regs[HWBP_REG_FP] = regs->regs[HWBP_REG_FP];
 	origin->regs.regs[HWBP_REG_LR] = regs->regs[HWBP_REG_LR];
 
-	/* The registers go with their own pc. No access is a branch, so the callers are the same. */
+	/* The registers go with their own pc. No access is a branch: the callers are the same. */
 	if (unwind_frame_state(regs->pc) != HWBP_FRAME_IN_LR)
 		return;
 

@@ -95,7 +95,7 @@ static unsigned int watchpoint_count_emulating(const struct hwbp_span *span)
  * Emulate an access that lies under several slots. One of them may be another user's, whose
  * handler must see the instruction still to run, and for whom the kernel will step it.
  */
-static bool watchpoint_emulate_shared(const struct hwbp_intent *intent, hwbp_slots_t slots,
+static bool watchpoint_emulate_shared(const struct hwbp_intent *intent, unsigned long slots,
 				      struct pt_regs *regs)
 {
 	struct hwbp_span tagged[HWBP_SPANS_MAX];
@@ -119,11 +119,11 @@ static bool watchpoint_emulate_shared(const struct hwbp_intent *intent, hwbp_slo
  * Of several @slots, those that this exception serves: ours, and whichever holds the reported
  * address. Another user's on other bytes of the access must get an exception of its own.
  */
-static hwbp_slots_t watchpoint_served(hwbp_slots_t slots, unsigned long trigger)
+static unsigned long watchpoint_served(unsigned long slots, unsigned long trigger)
 {
 	unsigned long granule = round_down(trigger, HWBP_WATCH_GRANULE);
 	const struct hwbp_armed *armed;
-	hwbp_slots_t served = 0;
+	unsigned long served = 0;
 	unsigned int slot, i;
 
 	hwbp_for_each_slot(slot, hwbp_slots_within(HWBP_WATCHPOINTS, granule, granule))
@@ -182,7 +182,7 @@ static void watchpoint_pass_any(struct hwbp_trap *trap, struct perf_event *event
 	unsigned long trigger = hwbp_arch_untag(counter_arch_bp(event)->trigger);
 	enum hwbp_access reported = watchpoint_reported_access(intent, trigger);
 	struct hwbp_step *step = &trap->step;
-	hwbp_slots_t slots;
+	unsigned long slots;
 
 	if (!watchpoint_any_touched(intent)) {
 		watchpoint_defer_unknown(hwbp_armed_of(event), intent, regs);
@@ -242,7 +242,7 @@ static __always_inline bool watchpoint_pass_alone(struct hwbp_trap *trap, struct
 	struct hwbp_emulated result;
 	const struct hwbp_insn *insn;
 	unsigned long pc = regs->pc;
-	hwbp_slots_t slots;
+	unsigned long slots;
 	bool wants_touch;
 
 	if (armed->off != HWBP_ON || trap->step.active || trap->echo.left)
