@@ -3,6 +3,7 @@
 #include <linux/math64.h>
 #include <linux/string.h>
 
+#include "compat/hex.h"
 #include "hit_text.h"
 
 const char *hwbp_context_name(enum hwbp_context context)

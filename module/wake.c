@@ -4,6 +4,7 @@
  * prompt, and each starts a quiet period whose further requests become one.
  */
 #include <linux/jiffies.h>
+#include <linux/sched.h>
 
 #include "compat/core.h"
 #include "wake.h"

@@ -95,6 +95,12 @@ static int guard_filter(unsigned long addr)
 	return ret;
 }
 
+/* This frees the filter too. Not every kernel exports ftrace_free_filter(). */
+static void guard_unfilter(void)
+{
+	ftrace_set_filter(&guard_ops, NULL, 0, true);
+}
+
 const char *hwbp_arch_guard_start(void)
 {
 	const char *trouble = hwbp_step_slot_trouble();
@@ -105,7 +111,7 @@ const char *hwbp_arch_guard_start(void)
 	if (!addr || guard_filter(addr))
 		return "ftrace cannot hook kernel_enable_single_step()";
 	if (register_ftrace_function(&guard_ops)) {
-		ftrace_free_filter(&guard_ops);
+		guard_unfilter();
 		return "ftrace refused the hook: is kernel.ftrace_enabled 0?";
 	}
 
@@ -119,7 +125,7 @@ void hwbp_arch_guard_stop(void)
 	WRITE_ONCE(hwbp_guard_is_hooked, false);
 	kick_all_cpus_sync();
 	unregister_ftrace_function(&guard_ops);
-	ftrace_free_filter(&guard_ops);
+	guard_unfilter();
 }
 
 #else
