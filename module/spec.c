@@ -9,6 +9,7 @@
 #include <linux/kernel.h>
 #include <linux/overflow.h>
 
+#include "compat/hex.h"
 #include "spec_syntax.h"
 
 #define SEPARATORS	"," HWBP_BLANKS

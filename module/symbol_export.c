@@ -18,6 +18,7 @@
 #include <linux/string.h>
 #include <linux/uaccess.h>
 
+#include "compat/hex.h"
 #include "compat/symbol.h"
 #include "symbol_export.h"
 
