@@ -4,6 +4,7 @@
 #include <linux/rcupdate.h>
 #include <linux/string.h>
 
+#include "../hit_text.h"
 #include "reservation.h"
 
 const char *hwbp_slot_type_name(enum hwbp_slot_type type)
@@ -30,14 +31,10 @@ void hwbp_name_process(struct hwbp_task_name *name, const struct task_struct *ta
 
 static void put_comm(struct hwbp_textbuf *out, const char *comm)
 {
-	for (; *comm; comm++) {
-		u8 c = *comm;
+	char text[HWBP_COMM_TEXT_SIZE];
 
-		if (c > ' ' && c <= '~' && !strchr("\\\"'=", c))
-			hwbp_put(out, "%c", c);
-		else
-			hwbp_put(out, "\\x%02x", c);
-	}
+	hwbp_comm_text(text, sizeof(text), comm);
+	hwbp_put(out, "%s", text);
 }
 
 /* Write @prefix and "symbol+0x8[module]", or nothing if @addr has no name. */
