@@ -1,0 +1,257 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A debug exception does not mask further ones here. A hit on anything that the kernel runs or
+ * touches on its way to our handler therefore repeats until the stack overflows. No watch may be
+ * on that way, and no step may end there.
+ */
+#include <linux/irq_work.h>
+#include <linux/sched/signal.h>
+#include <linux/sched/task.h>
+#include <linux/sched/task_stack.h>
+#include <linux/sizes.h>
+
+#include "../../compat/core.h"
+#include "../../symbol.h"
+#include "abort_path.h"
+#include "memory.h"
+#include "routines.h"
+
+#define VECTORS_START	0xffff0000
+#define VECTORS_SIZE	(2 * PAGE_SIZE)
+
+/* Each of the four exception modes has a stack of at most 16 bytes. The abort mode's is second. */
+#define MODE_STACK_SIZE	16
+#define MODE_STACKS	4
+
+/* How far an index may lead from an address: in the tables of faults, and in any other. */
+#define FAULT_TABLE_SIZE	SZ_1K
+#define TABLE_SIZE		(ARM_MAX_WRP * sizeof(void *))
+
+static const char * const dispatcher_names[] = { "do_DataAbort", "do_PrefetchAbort" };
+
+static const char * const function_names[] = {
+	"v7_early_abort", "v7_pabort", "do_translation_fault",
+
+	"hw_breakpoint_pending", "watchpoint_handler", "breakpoint_handler",
+	"watchpoint_single_step_handler", "read_wb_reg", "get_debug_arch",
+	"debug_exception_updates_fsr", "get_distance_from_watchpoint",
+
+	"perf_bp_event", "perf_exclude_event", "perf_swevent_event", "perf_swevent_overflow",
+	"__perf_event_overflow", "__perf_event_account_interrupt",
+
+	/* The compiler clears perf's sample with this. */
+	"memset",
+
+	"__rcu_read_lock", "__rcu_read_unlock", "preempt_count_add", "preempt_count_sub",
+	"debug_smp_processor_id", "__this_cpu_preempt_check", "check_preemption_disabled",
+	"trace_hardirqs_on", "trace_hardirqs_off", "lockdep_hardirqs_on", "lockdep_hardirqs_off",
+	"lockdep_hardirqs_on_prepare", "lock_acquire", "lock_release", "rcu_is_watching",
+	"debug_lockdep_rcu_enabled",
+
+	/* What the function tracers run before they look for recursion. */
+	"__gnu_mcount_nc", "ftrace_caller", "ftrace_call", "ftrace_graph_call", "ftrace_stub",
+	"ftrace_regs_caller", "ftrace_regs_call", "ftrace_graph_regs_call", "ftrace_graph_caller",
+	"ftrace_graph_regs_caller", "arch_ftrace_ops_list_func", "function_trace_call",
+	"prepare_ftrace_return", "function_graph_enter", "trace_graph_entry", "trace_graph_return",
+	"return_to_handler", "ftrace_return_to_handler", "unwind_frame", "search_index",
+	"core_kernel_text",
+};
+
+static struct hwbp_routines dispatchers, functions, entry;
+
+/* Written by the CPU's hotplug callback. 0 if it has never come up. */
+struct cpu_stacks {
+	unsigned long modes, interrupt;
+	struct irq_work work;
+};
+
+static DEFINE_PER_CPU(struct cpu_stacks, cpu_stacks);
+
+bool hwbp_abort_path_runs(unsigned long pc)
+{
+	return hwbp_routines_contain(&functions, pc) || hwbp_routines_contain(&dispatchers, pc) ||
+	       hwbp_routines_contain(&entry, pc);
+}
+
+bool hwbp_arch_is_entry(unsigned long addr)
+{
+	return hwbp_routines_contain(&entry, addr);
+}
+
+static bool covers(const struct hwbp_span *span, unsigned long addr, unsigned long size)
+{
+	return addr && hwbp_ranges_overlap(span->addr, span->size, addr, size);
+}
+
+/* The code does not tell whether @addr is a per-CPU pointer. */
+static bool covers_any_copy(const struct hwbp_span *span, unsigned long addr, unsigned long size)
+{
+	unsigned int cpu;
+
+	for_each_possible_cpu(cpu)
+		if (covers(span, (unsigned long)per_cpu_ptr((void __percpu *)addr, cpu), size))
+			return true;
+	return covers(span, addr, size);
+}
+
+static bool routine_decode(const struct hwbp_routine *routine, unsigned long offset,
+			   struct hwbp_insn *insn)
+{
+	u32 opcode;
+
+	if (offset >= routine->size || !hwbp_memory_fetch(routine->start + offset, &opcode))
+		return false;
+	hwbp_insn_decode(opcode, insn);
+	return true;
+}
+
+/* @routine puts @addr in @reg somewhere. Take every use of that register for a use of @addr. */
+static bool routine_reads_from(const struct hwbp_routine *routine, unsigned int reg, u32 addr,
+			       unsigned long table_size, const struct hwbp_span *span)
+{
+	struct hwbp_insn insn;
+	unsigned long offset;
+
+	if (addr < PAGE_OFFSET)
+		return false;
+
+	for (offset = 0; routine_decode(routine, offset, &insn); offset += HWBP_INSN_SIZE) {
+		bool is_sum = insn.op == HWBP_OP_ADD_IMM;
+
+		if (insn.rn == reg && !insn.indexed && (is_sum || insn.access == HWBP_ACCESS_R) &&
+		    covers_any_copy(span, addr + insn.offset, is_sum ? table_size : insn.size))
+			return true;
+	}
+	return covers_any_copy(span, addr, table_size);
+}
+
+/* Most of these variables are static, and a kernel may have no data symbols: so read the code. */
+static bool routine_reads(const struct hwbp_routine *routine, unsigned long table_size,
+			  const struct hwbp_span *span)
+{
+	u16 low[HWBP_REGS] = {};
+	struct hwbp_insn insn;
+	unsigned long offset;
+
+	for (offset = 0; routine_decode(routine, offset, &insn); offset += HWBP_INSN_SIZE) {
+		u32 addr = 0;
+
+		if (insn.op == HWBP_OP_MOVW)
+			low[insn.rt] = insn.offset;
+		else if (insn.op == HWBP_OP_MOVT)
+			addr = (u32)insn.offset << 16 | low[insn.rt];
+		else if (insn.op == HWBP_OP_SINGLE && insn.rn == HWBP_REG_PC && !insn.indexed)
+			hwbp_memory_fetch(routine->start + offset + HWBP_PC_AHEAD + insn.offset,
+					  &addr);
+
+		if (routine_reads_from(routine, insn.rt, addr, table_size, span))
+			return true;
+	}
+	/* Its literals lie within it. */
+	return covers(span, routine->start, routine->size);
+}
+
+static bool routines_read(const struct hwbp_routines *routines, unsigned long table_size,
+			  const struct hwbp_span *span)
+{
+	unsigned int i;
+
+	for (i = 0; i < routines->count; i++)
+		if (routine_reads(&routines->at[i], table_size, span))
+			return true;
+	return false;
+}
+
+#define covers_member(span, task, member) \
+	covers(span, (unsigned long)&(task)->member, sizeof((task)->member))
+
+static bool covers_task(const struct hwbp_span *span, const struct task_struct *task)
+{
+#ifdef CONFIG_STACKPROTECTOR
+	if (span->access & HWBP_ACCESS_R && covers_member(span, task, stack_canary))
+		return true;
+#endif
+#ifdef CONFIG_PREEMPT_RCU
+	if (covers_member(span, task, rcu_read_lock_nesting) ||
+	    covers_member(span, task, rcu_read_unlock_special))
+		return true;
+#endif
+#ifdef CONFIG_TRACING
+	if (covers_member(span, task, trace_recursion))
+		return true;
+#endif
+	return covers(span, (unsigned long)task_stack_page(task), THREAD_SIZE);
+}
+
+static bool covers_stack_or_task(const struct hwbp_span *span)
+{
+	typeof(idle_task) *idle_task_of = hwbp_kernel_function("idle_task");
+	struct task_struct *process, *thread;
+	bool found = false;
+	unsigned int cpu;
+
+	rcu_read_lock();
+	for_each_process_thread(process, thread)
+		found |= covers_task(span, thread);
+	rcu_read_unlock();
+
+	for_each_possible_cpu(cpu) {
+		const struct cpu_stacks *stacks = per_cpu_ptr(&cpu_stacks, cpu);
+
+		thread = idle_task_of ? idle_task_of(cpu) : NULL;
+		found |= (thread && covers_task(span, thread)) ||
+			 covers(span, stacks->modes, MODE_STACKS * MODE_STACK_SIZE) ||
+			 covers(span, stacks->interrupt, THREAD_SIZE);
+	}
+	return found;
+}
+
+const char *hwbp_abort_path_uses(const struct hwbp_span *span)
+{
+	if (span->access == HWBP_ACCESS_X)
+		return hwbp_abort_path_runs(span->addr) ? "is in code that runs" : NULL;
+	if (covers(span, VECTORS_START, VECTORS_SIZE))
+		return "is in the exception vectors, which are used";
+	if (covers_stack_or_task(span))
+		return "is in a kernel stack, or a part of a task, that is used";
+	if (span->access & HWBP_ACCESS_R &&
+	    (routines_read(&dispatchers, FAULT_TABLE_SIZE, span) ||
+	     routines_read(&functions, TABLE_SIZE, span) || routines_read(&entry, TABLE_SIZE, span)))
+		return "is in or next to data that may be read";
+	return NULL;
+}
+
+static void survey_in_interrupt(struct irq_work *work)
+{
+	struct cpu_stacks *stacks = container_of(work, struct cpu_stacks, work);
+	/* Unlike LR, it is the same register in both modes. */
+	register unsigned long abort_sp asm("r0");
+
+	asm volatile("cps	%1\n"
+		     "mov	%0, sp\n"
+		     "cps	%2"
+		     : "=r" (abort_sp) : "I" (ABT_MODE), "I" (SVC_MODE));
+	stacks->modes = abort_sp - MODE_STACK_SIZE;
+	if (IS_ENABLED(CONFIG_IRQSTACKS))
+		stacks->interrupt = round_down(current_stack_pointer, THREAD_SIZE);
+}
+
+void hwbp_abort_path_survey(unsigned int cpu)
+{
+	struct cpu_stacks *stacks = per_cpu_ptr(&cpu_stacks, cpu);
+
+	stacks->work = IRQ_WORK_INIT_HARD(survey_in_interrupt);
+	irq_work_queue(&stacks->work);
+	irq_work_sync(&stacks->work);
+}
+
+void hwbp_abort_path_init(void)
+{
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(dispatcher_names); i++)
+		hwbp_routines_add(&dispatchers, dispatcher_names[i]);
+	for (i = 0; i < ARRAY_SIZE(function_names); i++)
+		hwbp_routines_add(&functions, function_names[i]);
+	hwbp_routines_add_section(&entry, "__entry_text_start", "__entry_text_end");
+}

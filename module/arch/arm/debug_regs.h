@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* This CPU's debug registers. All of it needs interrupts off. */
+#ifndef HWBP_ARM_DEBUG_REGS_H
+#define HWBP_ARM_DEBUG_REGS_H
+
+#include <linux/bitops.h>
+#include <linux/hw_breakpoint.h>
+
+#include "../slots.h"
+
+#define HWBP_CTRL_ENABLE	BIT(0)
+
+/* A set of slots of one type. */
+typedef unsigned long hwbp_slots_t;
+
+#define hwbp_for_each_slot(slot, slots) \
+	for (hwbp_slots_t __left = (slots); __left && (slot = __ffs(__left), true); \
+	     __left &= __left - 1)
+
+/* The bytes that one watchpoint can select from: 4 or 8. */
+extern unsigned int hwbp_watch_granule;
+
+u32 hwbp_read_value(enum hwbp_slot_type type, unsigned int slot);
+u32 hwbp_read_ctrl(enum hwbp_slot_type type, unsigned int slot);
+void hwbp_write_value(enum hwbp_slot_type type, unsigned int slot, u32 value);
+
+/* Returns true if that was a change. */
+bool hwbp_set_enabled(enum hwbp_slot_type type, unsigned int slot, bool enabled);
+
+/* The enabled slots, anyone's, that select any of these bytes. */
+hwbp_slots_t hwbp_slots_on(enum hwbp_slot_type type, unsigned long addr, unsigned long size);
+
+/* The slots that are set up as @event is, but for the address @value. */
+hwbp_slots_t hwbp_slots_like(struct perf_event *event, u32 value);
+
+static inline enum hwbp_slot_type hwbp_type_of(const struct perf_event *event)
+{
+	return event->attr.bp_type == HW_BREAKPOINT_X ? HWBP_SLOT_CODE : HWBP_SLOT_DATA;
+}
+
+/*
+ * Nothing masks debug exceptions on this architecture, so leave monitor mode instead. The first
+ * returns whether it was on, for the second.
+ */
+bool hwbp_monitor_pause(void);
+void hwbp_monitor_resume(bool was_on);
+
+/* Quiet. Will this CPU take debug exceptions afterwards? */
+bool hwbp_debug_is_on(void);
+
+int hwbp_debug_regs_init(void);
+void hwbp_debug_regs_exit(void);
+
+#endif

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The inline part of the 32-bit ARM port: see ../arch.h. */
+#ifndef HWBP_ARM_PORT_H
+#define HWBP_ARM_PORT_H
+
+#include <linux/ptrace.h>
+
+#include "../../access.h"
+
+#if __LINUX_ARM_ARCH__ < 7 || defined(CONFIG_CPU_BIG_ENDIAN)
+#error "on 32-bit ARM, hwbp needs a little-endian kernel for ARMv7 or later"
+#endif
+
+#define HWBP_ARCH_INSN_ALIGN	(IS_ENABLED(CONFIG_THUMB2_KERNEL) ? 2 : 4)
+#define HWBP_ARCH_PIECES_MAX	(HWBP_LEN_MAX / 4 + 1)
+#define HWBP_ARCH_ENTRY_COUNT	0
+
+struct hwbp_origin {
+	struct pt_regs regs;
+};
+
+struct hwbp_port_armed {
+	u32 home[HWBP_ARCH_PIECES_MAX];		/* each slot's address, while it is not parked */
+};
+
+struct hwbp_quiet {
+	unsigned long irq;
+	bool monitor;
+};
+
+static inline unsigned long hwbp_arch_untag(unsigned long addr)
+{
+	return addr;
+}
+
+void hwbp_arch_quiet_begin(struct hwbp_quiet *quiet);
+void hwbp_arch_quiet_end(const struct hwbp_quiet *quiet);
+
+#endif

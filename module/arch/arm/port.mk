@@ -1,0 +1,6 @@
+# SPDX-License-Identifier: GPL-2.0
+hwbp-dirs += module/arch/step
+
+# These run while debug exceptions are on, where a call to a sanitizer could meet a breakpoint.
+$(foreach name,detour debug_regs,$(eval KASAN_SANITIZE_module/arch/arm/$(name).o := n) \
+				 $(eval KASAN_SANITIZE_$(name).o := n))

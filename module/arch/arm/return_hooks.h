@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The return addresses that the graph tracer and kretprobes replace. */
+#ifndef HWBP_ARM_RETURN_HOOKS_H
+#define HWBP_ARM_RETURN_HOOKS_H
+
+#include <linux/llist.h>
+
+/* How far one walk of the current stack has come. It starts as zeroes. */
+struct hwbp_return_hooks {
+	int graph_index;
+	struct llist_node *kretprobe;
+};
+
+/* Where a function that seems to return to @pc, with @fp, really does. 0 if that is unknown. */
+unsigned long hwbp_real_return(struct hwbp_return_hooks *hooks, unsigned long pc, unsigned long fp);
+
+void hwbp_return_hooks_init(void);
+
+#endif

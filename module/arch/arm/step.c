@@ -1,0 +1,240 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The step: mask interrupts, mute the slots that the instruction would meet, and point a
+ * breakpoint, the step slot, at what comes after it.
+ *
+ * With interrupts masked nothing can rescue a step that does not arrive, and a fault would inherit
+ * the mask. So a step begins only when its end is certain and its memory is proved.
+ */
+#include "../../gap.h"
+#include "abort_path.h"
+#include "detour.h"
+#include "memory.h"
+#include "step.h"
+
+/* Used only on its own CPU, when quiet. */
+struct step {
+	bool active;
+	bool masked;			/* interrupts were open before */
+	unsigned int slot;
+	hwbp_slots_t muted[HWBP_SLOT_TYPES];
+	u32 saved_status;		/* see hwbp_sequence_enter() */
+	struct hwbp_intent intent;
+	struct hwbp_observation observation;
+};
+
+static struct step __percpu *steps __read_mostly;
+
+/* Where the step slot waits. It returns false, unless the slot fires. */
+bool hwbp_step_rest(void);
+asm("	.pushsection .text\n"
+"	.balign	4\n"
+"	.global	hwbp_step_rest\n"
+"	.type	hwbp_step_rest, %function\n"
+"hwbp_step_rest:\n"
+"	.fnstart\n"
+"	mov	r0, #0\n"
+"	bx	lr\n"
+"	.fnend\n"
+"	.popsection\n");
+
+static unsigned long step_parking(void)
+{
+	/* Without the bit that marks Thumb code. */
+	return (unsigned long)hwbp_step_rest & ~1UL;
+}
+
+/* perf gives out new slot numbers whenever it reschedules the CPU's events. */
+static hwbp_slots_t step_find_slot(void)
+{
+	return hwbp_slots_on(HWBP_SLOT_CODE, step_parking(), HWBP_INSN_SIZE);
+}
+
+static bool step_memory_proved(const struct hwbp_intent *intent)
+{
+	const struct hwbp_span *span = &intent->span;
+	enum hwbp_memory memory;
+
+	if (!span->size)
+		return true;
+	memory = hwbp_memory_of(span);
+	if (memory == HWBP_MEMORY_RAM && intent->insn.op == HWBP_OP_SINGLE)
+		return true;
+	return memory != HWBP_MEMORY_NONE &&
+	       IS_ALIGNED(span->addr, min_t(unsigned long, span->size, sizeof(u32)));
+}
+
+/* A load of the pc is certain only from the stack, which no other CPU writes. Returns 0 if not. */
+static u32 step_find_end(const struct hwbp_intent *intent, const struct pt_regs *regs)
+{
+	const struct hwbp_span *span = &intent->span;
+	struct hwbp_value target;
+
+	if (intent->verdict == HWBP_SEQUENCE_PROVED)
+		return intent->sequence.end;
+	if (!(intent->insn.writes & BIT(HWBP_REG_PC)))
+		return regs->ARM_pc + HWBP_INSN_SIZE;
+
+	if (intent->insn.rn != HWBP_REG_SP || span->size < sizeof(u32) ||
+	    !hwbp_memory_peek(span->addr + span->size - sizeof(u32), sizeof(u32), &target))
+		return 0;
+	return target.word[0];
+}
+
+bool hwbp_step_plan(struct hwbp_intent *intent, const struct pt_regs *regs)
+{
+	s32 sp_change = 0;
+	u32 opcode;
+
+	if (!hwbp_step_slot_is(HWBP_STEP_SLOT_READY) || hwbp_step_is_active() ||
+	    intent->verdict == HWBP_SEQUENCE_UNPROVED ||
+	    (intent->verdict == HWBP_SEQUENCE_NONE &&
+	     !hwbp_insn_sp_change(&intent->insn, &sp_change)) ||
+	    !step_memory_proved(intent))
+		return false;
+
+	intent->end_pc = step_find_end(intent, regs);
+	intent->end_sp = regs->ARM_sp + sp_change;
+	return hwbp_memory_fetch(intent->end_pc, &opcode) && !hwbp_abort_path_runs(intent->end_pc) &&
+	       step_find_slot();
+}
+
+static void step_enable_muted(const struct step *step, bool enabled)
+{
+	unsigned int type, slot;
+
+	for (type = 0; type < HWBP_SLOT_TYPES; type++)
+		hwbp_for_each_slot(slot, step->muted[type])
+			hwbp_set_enabled(type, slot, enabled);
+}
+
+void hwbp_step_begin(const struct hwbp_intent *intent, struct pt_regs *regs)
+{
+	struct step *step = this_cpu_ptr(steps);
+	unsigned long length = HWBP_INSN_SIZE;
+
+	step->intent = *intent;
+	if (intent->verdict == HWBP_SEQUENCE_PROVED) {
+		step->saved_status = hwbp_sequence_enter(&intent->sequence, hwbp_regs(regs));
+		length = intent->sequence.end - intent->sequence.start;
+	}
+	hwbp_observe_before(&step->observation, regs->ARM_pc, &intent->span);
+
+	step->slot = __ffs(step_find_slot());
+	step->muted[HWBP_SLOT_CODE] = hwbp_slots_on(HWBP_SLOT_CODE, regs->ARM_pc, length);
+	step->muted[HWBP_SLOT_DATA] = hwbp_slots_on(HWBP_SLOT_DATA, intent->span.addr,
+						    intent->span.size);
+	step_enable_muted(step, false);
+	hwbp_write_value(HWBP_SLOT_CODE, step->slot, intent->end_pc);
+
+	step->masked = interrupts_enabled(regs);
+	regs->ARM_cpsr |= PSR_I_BIT;
+	step->active = true;
+}
+
+bool hwbp_step_is_active(void)
+{
+	return this_cpu_ptr(steps)->active;
+}
+
+static void step_restore(struct step *step)
+{
+	step_enable_muted(step, true);
+	hwbp_write_value(HWBP_SLOT_CODE, step->slot, step_parking());
+	hwbp_set_enabled(HWBP_SLOT_CODE, step->slot, true);
+	step->active = false;
+}
+
+static noinline void step_report_sequence(struct step *step, struct pt_regs *regs)
+{
+	static const u8 accesses[] = {
+		[HWBP_SEQUENCE_STORED] = HWBP_ACCESS_RW,
+		[HWBP_SEQUENCE_LOADED] = HWBP_ACCESS_R,
+		[HWBP_SEQUENCE_SPOILT] = 0,
+	};
+	const struct hwbp_sequence *sequence = &step->intent.sequence;
+	union hwbp_data *new = &step->intent.data, old;
+	enum hwbp_sequence_outcome outcome;
+	u32 *file = hwbp_regs(regs);
+
+	outcome = hwbp_sequence_leave(sequence, file, step->saved_status);
+	hwbp_insn_data(&sequence->store, file, new->words);
+	hwbp_observe_after(&step->observation, HWBP_PASS_STEPPED, accesses[outcome],
+			   hwbp_sequence_old(sequence, file, old.words) ? &old : NULL,
+			   sequence->keeps_new ? new : NULL, regs);
+}
+
+static void step_report_single(struct step *step, const struct pt_regs *regs)
+{
+	struct hwbp_intent *intent = &step->intent;
+	bool loaded = intent->span.access == HWBP_ACCESS_R;
+
+	if (loaded)
+		hwbp_insn_data(&intent->insn, hwbp_regs(regs), intent->data.words);
+	hwbp_observe_after(&step->observation, HWBP_PASS_STEPPED, intent->span.access,
+			   loaded ? &intent->data : NULL, &intent->data, regs);
+}
+
+bool hwbp_step_arrive(struct pt_regs *regs)
+{
+	struct step *step = this_cpu_ptr(steps);
+
+	if (regs->ARM_pc == step_parking()) {
+		regs->ARM_r0 = true;
+		regs->ARM_pc = regs->ARM_lr & ~1UL;
+		return true;
+	}
+	if (step->active && interrupts_enabled(regs))
+		hwbp_step_abandon();
+	if (!step->active || regs->ARM_pc != step->intent.end_pc)
+		return false;
+
+	if (regs->ARM_sp != step->intent.end_sp) {
+		/*
+		 * The step has arrived, and a tracer in that abort runs the same code. The kernel
+		 * will still call our handler for it, as its search ignores the enable bit.
+		 */
+		hwbp_set_enabled(HWBP_SLOT_CODE, step->slot, false);
+		return true;
+	}
+
+	step_restore(step);
+	if (step->masked)
+		regs->ARM_cpsr &= ~PSR_I_BIT;
+	if (step->intent.verdict == HWBP_SEQUENCE_PROVED)
+		step_report_sequence(step, regs);
+	else
+		step_report_single(step, regs);
+	return true;
+}
+
+void hwbp_step_abandon(void)
+{
+	struct hwbp_armed *armed;
+
+	if (!hwbp_step_is_active())
+		return;
+
+	step_restore(this_cpu_ptr(steps));
+	hwbp_for_each_armed(armed)
+		hwbp_gap_found(armed, armed->audited);
+}
+
+int hwbp_step_init(void)
+{
+	int ret;
+
+	steps = alloc_percpu(struct step);
+	if (!steps)
+		return -ENOMEM;
+	ret = hwbp_step_slot_init(step_parking(), hwbp_detour_handler, hwbp_step_rest);
+	if (ret)
+		free_percpu(steps);
+	return ret;
+}
+
+void hwbp_step_exit(void)
+{
+	hwbp_step_slot_exit();
+	free_percpu(steps);
+}

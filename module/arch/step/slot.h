@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The step slot, for the ports that get past a hit with a breakpoint after it. This also defines
+ * hwbp_arch_prepare() and hwbp_arch_trap_ns() for them.
+ */
+#ifndef HWBP_STEP_SLOT_H
+#define HWBP_STEP_SLOT_H
+
+#include <linux/percpu.h>
+#include <linux/perf_event.h>
+
+enum hwbp_step_slot_state {
+	HWBP_STEP_SLOT_NONE,	/* no breakpoint was spare */
+	HWBP_STEP_SLOT_DEAF,	/* it is there, but did not fire */
+	HWBP_STEP_SLOT_READY,
+};
+
+/* Written only on its own CPU, and never during a step. */
+DECLARE_PER_CPU(enum hwbp_step_slot_state, hwbp_step_slot_state);
+
+/* Quiet. */
+static inline bool hwbp_step_slot_is(enum hwbp_step_slot_state state)
+{
+	return raw_cpu_read(hwbp_step_slot_state) == state;
+}
+
+/* The slot waits at @parking. @fires runs with interrupts off, and takes one exception from it. */
+int hwbp_step_slot_init(unsigned long parking, perf_overflow_handler_t handler,
+			bool (*fires)(void));
+void hwbp_step_slot_exit(void);
+
+/* For the hotplug callbacks. */
+void hwbp_step_slot_get(unsigned int cpu);
+void hwbp_step_slot_put(unsigned int cpu);
+
+/* Why some CPU has no step slot, or NULL. It takes the hotplug lock. */
+const char *hwbp_step_slot_trouble(void);
+
+#endif
