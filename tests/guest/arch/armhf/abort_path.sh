@@ -1,0 +1,63 @@
+# SPDX-License-Identifier: GPL-2.0
+# Debug exceptions nest on 32-bit ARM, so the kernel's way to the handler cannot be watched.
+# timeout: 400
+
+use driver
+
+setup() {
+	load_driver
+	load
+}
+
+test_its_code_is_refused() {
+	local function
+
+	for function in do_DataAbort do_PrefetchAbort hw_breakpoint_pending perf_bp_event \
+		__perf_event_overflow memset; do
+		refused EINVAL "add $function:x" 'on the way to the handler|kprobe blacklist'
+	done
+}
+
+test_stacks_and_vectors_are_refused() {
+	local stack
+
+	read -r stack <$DRIVER/stack
+	refused EINVAL "add $stack/4:w" 'is in a kernel stack'
+	refused EINVAL "add 0xffff0fe0/4:r" 'is in the exception vectors'
+}
+
+test_what_it_reads_can_only_be_watched_for_writes() {
+	refused EINVAL "add $(address_of do_DataAbort)/4:rw" 'remedy: watch only the writes'
+	control "add $(address_of do_DataAbort)/4:w"
+}
+
+# Every function that the tracer sees in a debug exception is refused, or does no harm.
+test_traced_way_is_covered() {
+	local function
+
+	need_config FUNCTION_GRAPH_TRACER
+	control "add $ATOMIC:w,name=a,record=count"
+	defer "echo >$TRACING/set_graph_function"
+	defer "echo nop >$TRACING/current_tracer"
+	echo do_DataAbort do_PrefetchAbort >$TRACING/set_graph_function
+	echo function_graph >$TRACING/current_tracer
+	trigger_here exclusive
+	assert_exact a 1
+	sed -n '/hw_breakpoint_pending() {/,/|  }/p' $TRACING/trace |
+		sed -n 's/.*| *\([a-zA-Z_0-9.]*\)().*/\1/p' | sort -u >functions
+	echo nop >$TRACING/current_tracer
+	assert_status 0 grep -q perf_bp_event functions
+
+	while read -r function; do
+		echo "add $function:x,name=x,record=count" 2>/dev/null >$HWBP/control || continue
+		control reset a
+		trigger_here exclusive
+		assert_exact a 1
+		control del x
+	done <functions
+}
+
+test_guard_says_why_it_is_unavailable() {
+	assert_eq "$(value_of $HWBP/guard state)" unavailable
+	assert_match "$(value_of $HWBP/guard reason)" 'nothing to guard'
+}
