@@ -4,6 +4,7 @@
 #include <linux/module.h>
 #include <linux/poll.h>
 #include <linux/sched/signal.h>
+#include <linux/sizes.h>
 #include <linux/slab.h>
 
 #include "events.h"
@@ -13,6 +14,9 @@
 
 #define LINE_SIZE (128 + HWBP_DETAILS_TEXT_SIZE + HWBP_FRAMES_TEXT_SIZE + HWBP_EXTRA_TEXT_SIZE)
 
+#define PAUSE_MAX_MS	100
+#define TRICKLE_BYTES	SZ_32K
+
 /* The readers' side of the rings. It is never held across a copy to user space. */
 static DEFINE_MUTEX(events_mutex);
 
@@ -20,6 +24,9 @@ static DEFINE_MUTEX(events_mutex);
 struct events_reader {
 	struct mutex mutex;	/* for the rest */
 	size_t len, done;
+	size_t backlog;		/* bytes read since it last caught up */
+	unsigned long caught_up;	/* when, in jiffies */
+	unsigned long pause;
 	char line[LINE_SIZE];
 	struct hwbp_frame_cache names;
 };
@@ -100,17 +107,48 @@ static bool events_have_news(void)
 	return false;
 }
 
+/*
+ * Reading can cause the next hits, as under a watch on jiffies, and then there is always news. So
+ * a reader that keeps catching up with a trickle pauses before it blocks, for longer each time.
+ */
+static void events_note_caught_up(struct events_reader *reader)
+{
+	unsigned long longest = msecs_to_jiffies(PAUSE_MAX_MS);
+	bool again = time_before(jiffies, reader->caught_up + reader->pause + longest / 2);
+
+	reader->pause = again && reader->backlog < TRICKLE_BYTES ?
+			min(2 * reader->pause + 1, longest) : 0;
+	reader->caught_up = jiffies;
+	reader->backlog = 0;
+}
+
+static void events_pause(const struct events_reader *reader)
+{
+	long left = READ_ONCE(reader->caught_up) + READ_ONCE(reader->pause) - jiffies;
+
+	if (left > 0 && left <= READ_ONCE(reader->pause))
+		schedule_timeout_interruptible(left);
+}
+
 static ssize_t events_copy(struct events_reader *reader, char __user *buf, size_t count)
 {
 	u64 horizon = hwbp_rings_horizon();
 	size_t copied = 0;
 
-	while (copied < count && (reader->done < reader->len || events_take(reader, horizon))) {
-		size_t len = min(reader->len - reader->done, count - copied);
+	while (copied < count) {
+		size_t len;
 
+		if (reader->done == reader->len && !events_take(reader, horizon)) {
+			if (reader->backlog)
+				events_note_caught_up(reader);
+			break;
+		}
+
+		len = min(reader->len - reader->done, count - copied);
 		if (copy_to_user(buf + copied, reader->line + reader->done, len))
 			return copied ?: -EFAULT;
 		reader->done += len;
+		reader->backlog += len;
 		copied += len;
 
 		if (signal_pending(current))
@@ -124,6 +162,9 @@ static ssize_t events_read(struct file *file, char __user *buf, size_t count, lo
 {
 	struct events_reader *reader = file->private_data;
 	ssize_t ret;
+
+	if (!(file->f_flags & O_NONBLOCK))
+		events_pause(reader);
 
 	while (count) {
 		if (mutex_lock_interruptible(&reader->mutex))
@@ -162,6 +203,7 @@ static int events_open(struct inode *inode, struct file *file)
 	if (!reader)
 		return -ENOMEM;
 	mutex_init(&reader->mutex);
+	reader->caught_up = jiffies - HZ;
 	file->private_data = reader;
 	return stream_open(inode, file);
 }
