@@ -41,13 +41,16 @@ ldflags += $(foreach d,$(libdirs),-L$(d) -Wl,-rpath-link,$(d))
 pkg-config := PKG_CONFIG_LIBDIR=$(subst $() ,:,$(addsuffix /pkgconfig,$(libdirs))) $(PKG_CONFIG)
 endif
 ifeq ($(STATIC),1)
+cflags += -DHWBP_STATIC
 ldflags += -static
+static-help := $(src)/hwbp/symbols/elfutils_static.c
 pkg-config += --static
 endif
 
 # $(call try-link,FUNCTION,LIBS): LIBS, if a program that calls FUNCTION links with them.
 try-link = $(shell echo 'char $(1)(void); int main(void) { return $(1)(); }' | \
-	$(CC) -x c - -o /dev/null $(ldflags) $(LDFLAGS) $(2) 2>/dev/null && echo '$(2)')
+	$(CC) $(cflags) -x c - $(static-help) -o /dev/null $(ldflags) $(LDFLAGS) $(2) \
+	2>/dev/null && echo '$(2)')
 
 # $(call library,OPTION,PACKAGE,FUNCTION,LIBS). A static link needs what pkg-config adds to LIBS;
 # libdw's file leaves out zstd in some releases.
@@ -111,8 +114,16 @@ $(O)/obj/flags: FORCE
 
 install: all
 	install -D -m 755 -t $(DESTDIR)$(BINDIR) $(programs)
+	install -d $(DESTDIR)$(MANDIR)/man8
+	sed 's/@VERSION@/$(version)/' $(src)/hwbp.8 >$(DESTDIR)$(MANDIR)/man8/hwbp.8
+	chmod 644 $(DESTDIR)$(MANDIR)/man8/hwbp.8
+	ln -sf hwbp.8 $(DESTDIR)$(MANDIR)/man8/hwbp-trigger.8
+	install -D -m 644 $(src)/completion.bash $(DESTDIR)$(COMPLETIONDIR)/hwbp
+	ln -sf hwbp $(DESTDIR)$(COMPLETIONDIR)/hwbp-trigger
 
 uninstall:
+	rm -f $(addprefix $(DESTDIR)$(MANDIR)/man8/,hwbp.8 hwbp-trigger.8)
+	rm -f $(addprefix $(DESTDIR)$(COMPLETIONDIR)/,hwbp hwbp-trigger)
 	rm -f $(addprefix $(DESTDIR)$(BINDIR)/,hwbp hwbp-trigger)
 
 clean:

@@ -23,7 +23,7 @@ static const struct command commands[] = {
 	{}
 };
 
-static int help(void)
+static int print_usage(void)
 {
 	puts("usage: hwbp COMMAND [OPTION]... [ARGUMENT]...\n"
 	     "\n"
@@ -51,7 +51,7 @@ static int run(int argc, char **argv)
 	if (argc < 2)
 		return usage_error(NULL, "no command given");
 	if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help"))
-		return help();
+		return print_usage();
 	if (!strcmp(argv[1], "--version") || !strcmp(argv[1], "-V"))
 		return version();
 

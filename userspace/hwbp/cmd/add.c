@@ -74,7 +74,7 @@ int cmd_add(int argc, char **argv)
 		.arguments = "WATCH...",
 		.description = "Arm watches and leave them. If one is refused, none stays.\n"
 			       "'hwbp report' shows what they have seen.\n\n" WATCH_HELP,
-		.takes = TAKES(FILE) | TAKES(DRY_RUN) | TAKES(JSON) | TAKES_IMAGES,
+		.takes = TAKES(LIST) | TAKES(DRY_RUN) | TAKES(JSON) | TAKES_IMAGES,
 	};
 
 	return run_with_options(&usage, argc, argv, add, NULL);

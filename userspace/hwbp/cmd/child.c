@@ -2,6 +2,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -13,7 +14,9 @@
 #define SAME_SIGNAL_SECONDS	1.0
 #define GRACE_SECONDS		2.0
 
-static volatile sig_atomic_t caught, from_terminal;
+/* Set by the signal handler. */
+static atomic_int caught;
+static atomic_bool from_terminal;
 
 static void on_signal(int number, siginfo_t *info, void *context)
 {
@@ -34,7 +37,10 @@ static void on_signal(int number, siginfo_t *info, void *context)
 
 void catch_signals(void)
 {
-	struct sigaction action = { .sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART };
+	struct sigaction action = {
+		.sa_sigaction = on_signal,
+		.sa_flags = SA_SIGINFO | SA_RESTART,
+	};
 	struct sigaction hangup;
 
 	sigfillset(&action.sa_mask);

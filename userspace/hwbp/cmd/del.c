@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <strings.h>
 #include <unistd.h>
 
 #include "../commands.h"
@@ -7,20 +8,21 @@
 #include "../view/objects.h"
 #include "options.h"
 
-static int delete_all(const struct counters_list *list, enum format format)
+static int delete_named(const struct options *options)
 {
 	const int control = control_open();
 	int status = EXIT_SUCCESS;
 
 	if (control < 0)
 		return EXIT_FAILURE;
-	for (size_t i = 0; i < list->count; i++) {
-		char *command = xasprintf("del %s", list->watches[i].name);
+	for (size_t i = 0; i < options->argument_count; i++) {
+		const char *name = options->arguments[i];
+		char *command = xasprintf("del %s", name);
 
-		if (control_send(control, command))
+		/* An earlier argument may have covered it. */
+		if ((!strcasecmp(name, "all") || watch_exists(name)) &&
+		    control_send(control, command))
 			status = EXIT_FAILURE;
-		else if (format == FORMAT_JSON)
-			json_print(stdout, counters_object("deleted", &list->watches[i]));
 		free(command);
 	}
 	close(control);
@@ -37,7 +39,11 @@ static int del(const struct options *options, void *unused)
 	if (module_connect(MODULE_LOADED) ||
 	    counters_list_read(&list, options->arguments, options->argument_count))
 		return EXIT_FAILURE;
-	status = delete_all(&list, options->format);
+	status = delete_named(options);
+	for (size_t i = 0; options->format == FORMAT_JSON && i < list.count; i++) {
+		if (!watch_exists(list.watches[i].name))
+			json_print(stdout, counters_object("deleted", &list.watches[i]));
+	}
 	counters_list_free(&list);
 	return status;
 }
@@ -47,7 +53,8 @@ int cmd_del(int argc, char **argv)
 	static const struct usage usage = {
 		.name = "del",
 		.arguments = "NAME...",
-		.description = "Delete watches; 'all' stands for every one. If a name is unknown, none goes.",
+		.description = "Delete watches; 'all' stands for all but those of drivers.\n"
+			       "If a name is unknown, none goes.",
 		.takes = TAKES(JSON),
 	};
 

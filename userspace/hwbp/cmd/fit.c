@@ -19,15 +19,13 @@
 /* @request as typed, but @len bytes long. */
 static char *retype(const struct request *request, uint64_t len)
 {
-	const struct expression *e = &request->expression;
-	const size_t head = strlen(request->text) - strlen(e->options) -
-			    (e->access ? strlen(e->access) + 1 : 0);
+	const size_t head = request->expression.target_end;
 
 	return xasprintf("%.*s/%" PRIu64 "%s", (int)head, request->text, len, request->text + head);
 }
 
 /* The first trial has @address, and fills it in. */
-static bool trial(const struct request *request, uint64_t len, uint64_t *address)
+static bool is_admitted(const struct request *request, uint64_t len, uint64_t *address)
 {
 	struct expression e = request->expression;
 	char *cpus = expression_option(&e, "cpus");
@@ -67,12 +65,13 @@ void fit_suggest(const struct request *request)
 	uint64_t address = 0, len;
 	char *text;
 
-	if (!trial(request, 1, &address)) {
+	if (!is_admitted(request, 1, &address)) {
 		resolve_suggest(&request->expression);
 		return;
 	}
 	for (len = most; len > 1; len--) {
-		if ((len == most || (address + len) % SLOT_GRAIN == 0) && trial(request, len, NULL))
+		if ((len == most || (address + len) % SLOT_GRAIN == 0) &&
+		    is_admitted(request, len, NULL))
 			break;
 	}
 	text = retype(request, len);

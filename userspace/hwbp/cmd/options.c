@@ -16,7 +16,7 @@ static const struct {
 	char letter;
 	const char *name, *value, *help;
 } table[] = {
-	[OPTION_FILE] = { 'f', "file", "FILE", "also take watches from FILE, one a line; - is stdin" },
+	[OPTION_LIST] = { 'f', "file", "FILE", "take watches from FILE, one a line; - is stdin" },
 	[OPTION_QUIET] = { 'q', "quiet", NULL, "print only the summary, and leave `events` alone" },
 	[OPTION_DRY_RUN] = { 'n', "dry-run", NULL, "only print the lines to write to `control`" },
 	[OPTION_INTERVAL] = { 'i', "interval", "SECONDS", "repeat, with the hits per second" },
@@ -24,7 +24,7 @@ static const struct {
 	[OPTION_DEPTH] = { 'd', "depth", "N", "show at most N frames of a stack" },
 	[OPTION_JSON] = { 0, "json", NULL, "print JSON, one object a line" },
 	[OPTION_FOLDED] = { 0, "folded", NULL, "print folded stacks, for flame graph tools" },
-	[OPTION_PROMETHEUS] = { 0, "prometheus", NULL, "print for node_exporter's textfile collector" },
+	[OPTION_PROMETHEUS] = { 0, "prometheus", NULL, "print for the textfile collector" },
 	[OPTION_VMLINUX] = { 'k', "vmlinux", "FILE", "the kernel's symbols, types and lines" },
 	[OPTION_SYSTEM_MAP] = { 0, "system-map", "FILE", "the kernel's symbols" },
 	[OPTION_MODULE] = { 'm', "module", "FILE.ko", "a module's types and lines; may repeat" },
@@ -90,7 +90,7 @@ static int set_interval(const struct usage *usage, struct options *options)
 static int set(const struct usage *usage, struct options *options, enum option_id id)
 {
 	switch (id) {
-	case OPTION_FILE:
+	case OPTION_LIST:
 		*APPEND(options->files, options->file_count) = optarg;
 		break;
 	case OPTION_QUIET:
@@ -135,7 +135,11 @@ static int parse(const struct usage *usage, int argc, char **argv, struct option
 	for (size_t id = 0; id < ARRAY_SIZE(table); id++) {
 		if (!takes(usage, id))
 			continue;
-		*next++ = (struct option){ table[id].name, !!table[id].value, NULL, option_code(id) };
+		*next++ = (struct option){
+			.name = table[id].name,
+			.has_arg = table[id].value ? required_argument : no_argument,
+			.val = option_code(id),
+		};
 		if (table[id].letter)
 			*letter++ = table[id].letter;
 		if (table[id].letter && table[id].value)

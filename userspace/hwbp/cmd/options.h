@@ -6,7 +6,7 @@
 #include "../view/summary.h"
 
 enum option_id {
-	OPTION_FILE,
+	OPTION_LIST,
 	OPTION_QUIET,
 	OPTION_DRY_RUN,
 	OPTION_INTERVAL,

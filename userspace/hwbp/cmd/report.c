@@ -36,8 +36,9 @@ int cmd_report(int argc, char **argv)
 	static const struct usage usage = {
 		.name = "report",
 		.arguments = "[NAME]...",
-		.description = "Show who has hit the watches, as a call tree with the most frequent first.",
-		.takes = TAKES(DEPTH) | TAKES(JSON) | TAKES(FOLDED) | TAKES(VMLINUX) | TAKES(MODULE),
+		.description = "Show who has hit the watches, as a call tree.",
+		.takes = TAKES(DEPTH) | TAKES(JSON) | TAKES(FOLDED) | TAKES(VMLINUX) |
+			 TAKES(MODULE),
 	};
 
 	return run_with_options(&usage, argc, argv, report, NULL);

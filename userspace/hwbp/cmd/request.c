@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
 #include "../lib/debugfs.h"
 #include "../lib/file.h"
@@ -104,25 +102,16 @@ char *request_format(const struct request *request)
 	return expression_format(&request->expression, request->named ? NULL : request->name);
 }
 
-static bool name_is_taken(const char *name)
-{
-	char *path = xasprintf("watches/%s", name);
-	const int fd = module_open(path, O_PATH);
-
-	free(path);
-	if (fd >= 0)
-		close(fd);
-	return fd >= 0;
-}
-
 /* w1, w2... as the module names addresses; otherwise BASE, BASE-2, BASE-3... */
 static char *numbered_name(const char *base, unsigned int number)
 {
+	const int room = WATCH_NAME_MAX - snprintf(NULL, 0, "-%u", number);
+
 	if (!base)
 		return xasprintf("w%u", number);
 	if (number == 1)
 		return xstrdup(base);
-	return xasprintf("%.*s-%u", WATCH_NAME_MAX - snprintf(NULL, 0, "-%u", number), base, number);
+	return xasprintf("%.*s-%u", room, base, number);
 }
 
 /* Returns 0 or -errno, and leaves what it wrote in *@command. */
@@ -148,7 +137,7 @@ static int send_renaming(struct request *request, int control, enum lifetime lif
 	for (unsigned int number = 1; err == -EEXIST && number <= RENAMES_MAX; number++) {
 		free(request->name);
 		request->name = numbered_name(base, number);
-		if (number == RENAMES_MAX || !name_is_taken(request->name))
+		if (number == RENAMES_MAX || !watch_exists(request->name))
 			err = send_request(request, control, lifetime, command);
 	}
 	free(base);

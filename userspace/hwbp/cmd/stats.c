@@ -102,7 +102,8 @@ static void print_objects(const struct sample *current, const struct sample *pre
 
 		if (previous) {
 			json_add_double(object, "interval", current->time - previous->time);
-			json_add_double(object, "hits_per_second", hit_rate(watch, current, previous));
+			json_add_double(object, "hits_per_second",
+					hit_rate(watch, current, previous));
 		}
 		json_print(stdout, object);
 	}
@@ -121,7 +122,10 @@ static void print_sample(const struct sample *current, const struct sample *prev
 static int repeat(struct sample *previous, const struct options *options)
 {
 	const time_t seconds = (time_t)options->interval;
-	const struct timespec pause = { seconds, (long)((options->interval - (double)seconds) * 1e9) };
+	const struct timespec pause = {
+		.tv_sec = seconds,
+		.tv_nsec = (long)((options->interval - (double)seconds) * 1e9),
+	};
 
 	for (uint64_t done = 0; !options->count || done < options->count; done++) {
 		struct sample current;
@@ -162,7 +166,7 @@ static int stats(const struct options *options, void *unused)
 		return usage_error("stats", "--count needs --interval");
 	if (options->interval && options->format == FORMAT_PROMETHEUS)
 		return usage_error("stats", "--prometheus prints once, and takes no --interval");
-	/* For a collector that is a fact to record. A failure would leave its last file standing. */
+	/* That is a fact to record: a failure would leave the collector's last file standing. */
 	if (options->format == FORMAT_PROMETHEUS && !module_is_loaded()) {
 		print_metrics(NULL);
 		return EXIT_SUCCESS;

@@ -27,11 +27,15 @@ static void show(struct stream *stream, const struct event *event)
 		event_print(stdout, event, watch);
 }
 
-static bool is_foreign(const struct stream *stream, const struct event *event)
+static void note_foreign(struct stream *stream, const struct event *event)
 {
 	const char *name = record_text(&event->record, "watch");
 
-	return event->kind == EVENT_HIT && !counters_list_find(stream->watches, name);
+	if (event->kind != EVENT_HIT || stream->took_foreign || !strcmp(name, stream->deleted) ||
+	    counters_list_find(stream->watches, name))
+		return;
+	stream->took_foreign = watch_exists(name);
+	snprintf(stream->deleted, sizeof(stream->deleted), "%s", name);
 }
 
 static void take_lines(struct stream *stream)
@@ -44,7 +48,7 @@ static void take_lines(struct stream *stream)
 
 		*end++ = '\0';
 		event_parse(&event, line);
-		stream->foreign += is_foreign(stream, &event);
+		note_foreign(stream, &event);
 		if (stream->watches->count)
 			show(stream, &event);
 		record_free(&event.record);

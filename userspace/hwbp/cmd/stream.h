@@ -3,6 +3,7 @@
 #ifndef HWBP_CMD_STREAM_H
 #define HWBP_CMD_STREAM_H
 
+#include "../symbols/expression.h"
 #include "../view/summary.h"
 
 #define STREAM_BUFFER_SIZE	65536
@@ -12,7 +13,8 @@ struct stream {
 	const struct counters_list *watches;	/* whose events are shown */
 	enum format format;
 	uint64_t shown;		/* hits */
-	uint64_t foreign;	/* events of other watches, which are gone now */
+	bool took_foreign;	/* hits of other watches that still exist have been consumed */
+	char deleted[WATCH_NAME_MAX + 1];	/* the last other watch that did not */
 	size_t filled;
 	char buffer[STREAM_BUFFER_SIZE];
 };

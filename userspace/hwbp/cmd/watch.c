@@ -78,10 +78,10 @@ static void catch_up(struct stream *stream, const struct summary *summaries, siz
 	}
 
 	if (stream->shown < kept)
-		print_warning("%" PRIu64 " more hits are only in the summary", kept - stream->shown);
-	if (stream->foreign)
-		print_warning("%" PRIu64 " events of other watches were read and dropped; their sites are intact",
-			      stream->foreign);
+		print_warning("%" PRIu64 " more hits are only in the summary",
+			      kept - stream->shown);
+	if (stream->took_foreign)
+		print_warning("events of other watches were consumed; 'hwbp report' still has their hits");
 }
 
 static int summarise(struct session *session)
@@ -132,7 +132,8 @@ static int judge(const struct child *child, enum format format)
 	if (WIFEXITED(child->status))
 		print_error("%s exited with status %d", child->argv[0], WEXITSTATUS(child->status));
 	else
-		print_error("%s was killed: %s", child->argv[0], strsignal(WTERMSIG(child->status)));
+		print_error("%s was killed: %s", child->argv[0],
+			    strsignal(WTERMSIG(child->status)));
 	return EXIT_FAILURE;
 }
 
@@ -188,9 +189,9 @@ int cmd_watch(int argc, char **argv)
 	static const struct usage usage = {
 		.name = "watch",
 		.arguments = "WATCH... [-- COMMAND [ARGUMENT]...]",
-		.description = "Show hits as they come. On Ctrl-C or the command's end, show who made them\n"
-			       "and remove the watches.\n\n" WATCH_HELP,
-		.takes = TAKES(FILE) | TAKES(QUIET) | TAKES(DEPTH) | TAKES(JSON) | TAKES(FOLDED) |
+		.description = "Show hits as they come. On Ctrl-C or the command's end, show who\n"
+			       "made them and remove the watches.\n\n" WATCH_HELP,
+		.takes = TAKES(LIST) | TAKES(QUIET) | TAKES(DEPTH) | TAKES(JSON) | TAKES(FOLDED) |
 			 TAKES_IMAGES,
 	};
 	int own = 1;

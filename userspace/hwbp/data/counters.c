@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <ctype.h>
+#include <fcntl.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 #include "../lib/debugfs.h"
 #include "../lib/suggest.h"
@@ -38,6 +40,17 @@ void counters_parse(struct counters *counters, const char *name, char *text)
 	*counters = (struct counters){ .name = xstrdup(name), .text = text };
 	record_read_lines(&counters->record, &text);
 	parse_cpu_table(counters, text);
+}
+
+bool watch_exists(const char *name)
+{
+	char *path = xasprintf("watches/%s", name);
+	const int fd = module_open(path, O_PATH);
+
+	free(path);
+	if (fd >= 0)
+		close(fd);
+	return fd >= 0;
 }
 
 bool counters_read(struct counters *counters, const char *name)

@@ -23,7 +23,8 @@ struct counters_list {
 /* It takes over @text. */
 void counters_parse(struct counters *counters, const char *name, char *text);
 
-/* Prints nothing: false if the watch is not there. */
+/* These print nothing, and return false if the watch is not there. */
+bool watch_exists(const char *name);
 bool counters_read(struct counters *counters, const char *name);
 void counters_free(struct counters *counters);
 
@@ -32,7 +33,7 @@ bool counters_in_state(const struct counters *counters, const char *state);
 /* Whether every access since the watch was added is among its hits. */
 bool counters_exact(const struct counters *counters);
 
-/* The named watches, or all if there is no name or one is "all". Returns 0, or -1 after saying why. */
+/* The named watches, or all for no name or "all". Returns 0, or -1 after saying why. */
 int counters_list_read(struct counters_list *list, char * const *names, size_t count);
 const struct counters *counters_list_find(const struct counters_list *list, const char *name);
 void counters_list_free(struct counters_list *list);

@@ -15,14 +15,13 @@ void hit_parse(struct record *hit, char *line)
 
 void event_parse(struct event *event, char *line)
 {
-	static char time_key[] = "time";
 	struct record *record = &event->record;
 	char *time = text_next_word(&line);
 
 	*event = (struct event){ .kind = EVENT_UNKNOWN };
 	if (!time)
 		return;
-	*APPEND(record->pairs, record->count) = (struct pair){ time_key, time };
+	*APPEND(record->pairs, record->count) = (struct pair){ "time", time };
 	hit_parse(record, line);
 
 	if (record_find(record, "lost"))

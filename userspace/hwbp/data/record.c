@@ -5,7 +5,7 @@
 #include "../lib/util.h"
 #include "record.h"
 
-static void add_pair(struct record *record, char *text, char separator)
+static void split_pair(struct record *record, char *text, char separator)
 {
 	char *at = strchr(text, separator);
 
@@ -20,7 +20,7 @@ void record_read_words(struct record *record, char *line)
 	char *word;
 
 	while ((word = text_next_word(&line)))
-		add_pair(record, word, '=');
+		split_pair(record, word, '=');
 }
 
 void record_read_lines(struct record *record, char **cursor)
@@ -28,7 +28,7 @@ void record_read_lines(struct record *record, char **cursor)
 	char *line;
 
 	while ((line = text_next_line(cursor)) && *line)
-		add_pair(record, line, ':');
+		split_pair(record, line, ':');
 }
 
 void record_free(struct record *record)

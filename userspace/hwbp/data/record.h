@@ -9,7 +9,8 @@
 /* It points into the text that it was read from. */
 struct record {
 	struct pair {
-		char *key, *value;
+		const char *key;
+		char *value;
 	} *pairs;
 	size_t count;
 };

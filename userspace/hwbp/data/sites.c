@@ -93,14 +93,14 @@ static bool is_past(const struct site *site, size_t index)
 
 static void add_source(struct frame *frame, bool past)
 {
+	const int64_t offset = (int64_t)frame->offset - past;
 	struct source source;
 
 	/* An unloaded module's file can no longer be checked against what ran. */
 	if (!frame->function || frame->unloaded)
 		return;
-	if (frame->module ?
-	    image_module_source(frame->module, frame->function, (int64_t)frame->offset - past, &source) :
-	    image_kernel_source(frame->address - past, &source))
+	if (frame->module ? image_module_source(frame->module, frame->function, offset, &source) :
+			    image_kernel_source(frame->address - past, &source))
 		frame->source = source;
 }
 

@@ -15,7 +15,8 @@
 #include "text.h"
 #include "util.h"
 
-#define USUAL_ROOT	"/sys/kernel/debug"
+#define USUAL_ROOT		"/sys/kernel/debug"
+#define CONTROL_LINE_MAX	1024
 
 static char *module_dir;
 
@@ -61,7 +62,7 @@ bool module_is_loaded(void)
 static int load_module(void)
 {
 	char name[] = "modprobe", module[] = "hwbp";
-	char *argv[] = { name, module, NULL };
+	char * const argv[] = { name, module, NULL };
 	int err, status;
 	pid_t pid;
 
@@ -171,10 +172,31 @@ char *module_read(const char *name)
 	return text;
 }
 
+/* How the log shows @command, of which it keeps no more than a line may hold. */
+static char *logged_form(const char *command)
+{
+	char *text;
+	size_t size, len;
+	FILE *out = must(open_memstream(&text, &size));
+
+	fputs("\n  command: ", out);
+	for (len = 0; command[len] && len < CONTROL_LINE_MAX; len++) {
+		const unsigned char c = command[len] == '\t' ? ' ' : command[len];
+
+		if (c < ' ' || c > '~')
+			fprintf(out, "\\x%02x", c);
+		else
+			fputc(c, out);
+	}
+	fputc('\n', out);
+	fclose(out);
+	return must(text);
+}
+
 /* The log is shared with every other writer, so the last entry need not be ours. */
 static char *find_entry(char *log, const char *command)
 {
-	char *wanted = xasprintf("\n  command: %s\n", command);
+	char *wanted = logged_form(command);
 	char *found = NULL;
 
 	for (char *at = strstr(log, wanted); at; at = strstr(at + 1, wanted))

@@ -6,13 +6,15 @@
 #include "text.h"
 #include "util.h"
 
+#define KALLSYMS_PATH	"/proc/kallsyms"
+
 const struct symtab *kallsyms(void)
 {
 	static struct symtab table;
 	static bool tried;
 
 	if (!tried) {
-		char *text = file_read("/proc/kallsyms", NULL);
+		char *text = file_read(KALLSYMS_PATH, NULL);
 
 		if (text)
 			symtab_parse(&table, text);
@@ -34,7 +36,7 @@ static bool parse_line(struct symtab *table, char *line)
 	/* nm gives undefined symbols no address. */
 	if (type && !name && !address[1] && strchr("Uwv", *address))
 		return true;
-	if (!name || type[1] || !parse_u64(address, 16, &symbol.address))
+	if (!type || !name || type[1] || !parse_u64(address, 16, &symbol.address))
 		return false;
 	if (module) {
 		size_t len = strlen(module);

@@ -143,7 +143,8 @@ static void btf_search(struct btf *btf, enum type_lookup what, const char *name,
 	for (uint32_t id = btf_first_id(btf), end = btf__type_cnt(btf); id < end; id++) {
 		const struct btf_type *t = btf__type_by_id(btf, id);
 
-		if (what == LOOKUP_TYPE ? !btf_is_composite(t) && !btf_is_typedef(t) : !btf_is_var(t))
+		if (what == LOOKUP_VARIABLE ? !btf_is_var(t) :
+					      !btf_is_composite(t) && !btf_is_typedef(t))
 			continue;
 		if (!strcmp(btf__name_by_offset(btf, t->name_off) ?: "", name))
 			*APPEND(found->types, found->count) =

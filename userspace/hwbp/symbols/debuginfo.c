@@ -111,7 +111,11 @@ const struct symtab *debuginfo_symbols(struct debuginfo *file) { abort(); }
 size_t debuginfo_build_id(struct debuginfo *file, const unsigned char **id) { abort(); }
 bool debuginfo_has_dwarf(struct debuginfo *file) { abort(); }
 bool debuginfo_source(struct debuginfo *file, uint64_t address, struct source *source) { abort(); }
+
 void debuginfo_find(struct debuginfo *file, enum type_lookup what, const char *name,
-		    struct type_list *found) { abort(); }
+		    struct type_list *found)
+{
+	abort();
+}
 
 #endif

@@ -37,10 +37,13 @@ static struct position call_position(Dwarf_Die *unit, Dwarf_Die *call)
 	Dwarf_Word file, line;
 	Dwarf_Files *files;
 
-	if (!die_number(call, DW_AT_call_file, &file) || !die_number(call, DW_AT_call_line, &line) ||
-	    dwarf_getsrcfiles(unit, &files, NULL))
+	if (!die_number(call, DW_AT_call_file, &file) ||
+	    !die_number(call, DW_AT_call_line, &line) || dwarf_getsrcfiles(unit, &files, NULL))
 		return (struct position){};
-	return (struct position){ relative(unit, dwarf_filesrc(files, file, NULL, NULL)), (int)line };
+	return (struct position){
+		.file = relative(unit, dwarf_filesrc(files, file, NULL, NULL)),
+		.line = (int)line,
+	};
 }
 
 static bool enter_scope(Dwarf_Die *scope, Dwarf_Addr pc)

@@ -123,7 +123,7 @@ static uint64_t member_bits(Dwarf_Die *member, unsigned int bit_size)
 	if (!die_number(member, DW_AT_bit_offset, &bits))
 		return 8 * member_bytes(member);
 
-	/* The older form counts from the top of a storage unit, and our kernels are little-endian. */
+	/* The older form counts from the top of a storage unit. Our kernels are little-endian. */
 	if (!die_number(member, DW_AT_byte_size, &unit))
 		unit = dwarf_describe(type_of(member)).size;
 	return 8 * (member_bytes(member) + unit) - bits - bit_size;
@@ -200,6 +200,10 @@ void debuginfo_find(struct debuginfo *file, enum type_lookup what, const char *n
 	Dwarf *dwarf = dwfl_module_getdwarf(file->module, &bias);
 	Dwarf_CU *unit = NULL;
 	Dwarf_Die top, die;
+
+	/* That spares a misspelt name the walk through all of a kernel's DWARF. */
+	if (what == LOOKUP_VARIABLE && !symtab_find(debuginfo_symbols(file), name))
+		return;
 
 	while (dwarf && !dwarf_get_units(dwarf, unit, &unit, NULL, NULL, &top, NULL)) {
 		for_each_child(&die, &top) {

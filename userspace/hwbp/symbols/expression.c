@@ -29,8 +29,8 @@ static bool is_access(const char *s)
 static bool parse_address(const char *s, uint64_t *address)
 {
 	const size_t len = strlen(s);
-	/* As wide as /proc/kallsyms prints it. A 32-bit hwbp may run on a 64-bit kernel. */
-	const bool bare = (len == 16 || len == 2 * sizeof(long)) && strspn(s, HEX_DIGITS) == len;
+	/* As wide as /proc/kallsyms prints it. */
+	const bool bare = len == 2 * sizeof(long) && strspn(s, HEX_DIGITS) == len;
 
 	return (bare || !strncasecmp(s, "0x", 2)) && parse_u64(s, 16, address);
 }
@@ -68,12 +68,27 @@ static bool take_offset(const char **at, uint64_t *offset)
 	return valid;
 }
 
+/* A '#' inside a value, as in comm=a#b, starts none. */
+static char *without_comment(const char *options)
+{
+	size_t len = 0;
+
+	for (; options[len]; len++) {
+		if (options[len] == '#' && (!len || strchr(SEPARATORS, options[len - 1])))
+			break;
+	}
+	while (len && strchr(SEPARATORS, options[len - 1]))
+		len--;
+	return xstrndup(options, len);
+}
+
 bool expression_parse(const char *text, struct expression *expression)
 {
 	struct expression *e = memset(expression, 0, sizeof(*expression));
 	const char *at = text + strspn(text, " \t");
 
-	if (!strncasecmp(at, "mem:", 4) && !is_access(at + 4))
+	e->perf = !strncasecmp(at, "mem:", 4) && !is_access(at + 4);
+	if (e->perf)
 		at += 4;
 	if (at[strcspn(at, "@" HEAD_END)] == '@') {
 		e->type_module = take_module(&at);
@@ -84,22 +99,29 @@ bool expression_parse(const char *text, struct expression *expression)
 	e->symbol = take(&at, "+/:" HEAD_END);
 	if (!*e->symbol || (e->type && !*e->type))
 		return false;
-	if (!e->module && parse_address(e->symbol, &e->offset)) {
+	if (!e->module && (parse_address(e->symbol, &e->offset) ||
+			   (e->perf && parse_u64(e->symbol, 10, &e->offset)))) {
 		free(e->symbol);
 		e->symbol = NULL;
+	}
+	e->in_kernel = e->module && !strcmp(e->module, "vmlinux");
+	if (e->in_kernel) {
+		free(e->module);
+		e->module = NULL;
 	}
 
 	if (*at == '+' && !take_offset(&at, &e->offset))
 		return false;
-	if (*at == '/') {
+	e->target_end = at - text;
+	if (*at == '/' && (!e->perf || isdigit((unsigned char)at[1]))) {
 		at++;
-		e->len = take(&at, ":" HEAD_END);
+		e->len = take(&at, "/:" HEAD_END);
 	}
 	if (*at == ':') {
 		at++;
-		e->access = take(&at, HEAD_END);
+		e->access = take(&at, "/:" HEAD_END);
 	}
-	e->options = xstrdup(at);
+	e->options = without_comment(at);
 	return true;
 }
 
@@ -116,16 +138,17 @@ void expression_free(struct expression *expression)
 
 char *expression_format(const struct expression *e, const char *name)
 {
+	const char *module = e->in_kernel && e->symbol ? "vmlinux" : e->module;
 	char *offset, *text;
 
 	if (e->symbol && !e->offset)
 		offset = xstrdup("");
 	else
 		offset = xasprintf("%s0x%" PRIx64, e->symbol ? "+" : "", e->offset);
-	text = xasprintf("%s%s%s%s%s%s%s%s%s%s%s", e->module ?: "", e->module ? ":" : "",
-			 e->symbol ?: "", offset, e->len ? "/" : "", e->len ?: "",
-			 e->access ? ":" : "", e->access ?: "", name ? ",name=" : "", name ?: "",
-			 e->options);
+	text = xasprintf("%s%s%s%s%s%s%s%s%s%s%s%s", e->perf ? "mem:" : "",
+			 module ?: "", module ? ":" : "", e->symbol ?: "", offset,
+			 e->len ? "/" : "", e->len ?: "", e->access ? ":" : "", e->access ?: "",
+			 e->options, name ? ",name=" : "", name ?: "");
 	free(offset);
 	return text;
 }
@@ -133,15 +156,16 @@ char *expression_format(const struct expression *e, const char *name)
 char *expression_option(const struct expression *expression, const char *key)
 {
 	const size_t key_len = strlen(key);
+	const char *separators = expression->perf ? "/" SEPARATORS : SEPARATORS;
 	const char *at = expression->options;
 
-	for (at += strspn(at, SEPARATORS); *at && *at != '#'; at += strspn(at, SEPARATORS)) {
-		const char *end = at + strcspn(at, SEPARATORS);
+	for (at += strspn(at, separators); *at; at += strspn(at, separators)) {
+		const char *end = at + strcspn(at, separators);
 
 		if (!strncasecmp(at, key, key_len) && at[key_len] == '=') {
 			/* A list of CPUs goes on. */
 			while (*end && isdigit((unsigned char)end[1]))
-				end += 1 + strcspn(end + 1, SEPARATORS);
+				end += 1 + strcspn(end + 1, separators);
 			at += key_len + 1;
 			return xstrndup(at, end - at);
 		}

@@ -8,10 +8,13 @@
 #define HWBP_SYMBOLS_EXPRESSION_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* The strings are owned. Those that were not typed are NULL. */
 struct expression {
+	bool perf;		/* after "mem:", the module takes all of perf's syntax */
+	bool in_kernel;		/* "vmlinux:", which names no module */
 	char *type_module;
 	char *type;		/* with its fields */
 	char *module;
@@ -19,14 +22,15 @@ struct expression {
 	uint64_t offset;	/* from the symbol, or the address */
 	char *len;		/* without its slash */
 	char *access;		/* without its colon */
-	char *options;		/* with the separator before them; never NULL */
+	size_t target_end;	/* where in the text /LEN is, or would be */
+	char *options;		/* the rest, from its separator to any comment; never NULL */
 };
 
 /* False if @text has no target that can be made out. Free @expression either way. */
 bool expression_parse(const char *text, struct expression *expression);
 void expression_free(struct expression *expression);
 
-/* The watch for the module, without the type. @name, unless NULL, becomes its first option. */
+/* The watch for the module, without the type. @name, unless NULL, becomes its last option. */
 char *expression_format(const struct expression *expression, const char *name);
 
 /* The value of an option, to be freed, or NULL. */

@@ -112,7 +112,8 @@ static bool refuse_pointer(struct walk *walk, const struct type_info *pointer, c
 	char *hint = NULL;
 
 	if (*target.name && (target.kind == TYPE_STRUCT || target.kind == TYPE_UNION))
-		hint = xasprintf("with the pointer's value, type %s%s@0xADDRESS", target.name, rest);
+		hint = xasprintf("with the pointer's value, type %s%s@0xADDRESS",
+				 target.name, rest);
 	return refuse(walk, hint, "%s is a pointer, and a watch cannot follow one", walk->walked);
 }
 

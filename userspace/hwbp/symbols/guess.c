@@ -20,7 +20,7 @@ static void offer_symbols(struct suggestions *list, const struct symtab *table, 
 	}
 }
 
-bool guess_symbol(const char *module, const char *name)
+void guess_symbol(const char *module, const char *name)
 {
 	struct suggestions list = { .typed = name };
 	uint64_t slide;
@@ -28,7 +28,6 @@ bool guess_symbol(const char *module, const char *name)
 	offer_symbols(&list, kallsyms(), module);
 	offer_symbols(&list, image_symbols(&slide), module);
 	suggest_print(&list);
-	return list.count;
 }
 
 void guess_module(const char *name)

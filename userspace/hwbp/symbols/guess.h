@@ -3,10 +3,8 @@
 #ifndef HWBP_SYMBOLS_GUESS_H
 #define HWBP_SYMBOLS_GUESS_H
 
-#include <stdbool.h>
-
-/* @module may be NULL. Returns whether there was a hint. */
-bool guess_symbol(const char *module, const char *name);
+/* @module may be NULL. */
+void guess_symbol(const char *module, const char *name);
 void guess_module(const char *name);
 void guess_type_name(const char *name);
 

@@ -154,8 +154,9 @@ static int open_map(const char *path, bool named)
 	/* Debian installs one line in place of the map. */
 	if (strstr(text, "The real System.map is in")) {
 		free(text);
-		return named ? reject(path, xstrdup("it is a stub; the real one is in the kernel's -dbg package"),
-				      named) : -1;
+		if (named)
+			print_error("%s is a stub: the real one is in the -dbg package", path);
+		return -1;
 	}
 	symtab_free(&image.map);
 	problem = check_map(symtab_parse(&image.map, text));
@@ -329,6 +330,21 @@ struct debuginfo *image_dwarf(const char *module)
 	return entry->file;
 }
 
+/* Opening every loaded module's DWARF would take too long, but "ext4_foo" is likely in ext4. */
+static void open_namesakes(const char *name)
+{
+	char *modules = file_read("/proc/modules", NULL);
+	char *cursor = modules, *line;
+
+	while (modules && (line = text_next_line(&cursor))) {
+		const char *module = text_next_word(&line);
+
+		if (module && text_after(name, module))
+			image_dwarf(module);
+	}
+	free(modules);
+}
+
 void image_find(enum type_lookup what, const char *module, const char *name,
 		struct type_list *found)
 {
@@ -339,6 +355,7 @@ void image_find(enum type_lookup what, const char *module, const char *name,
 	if (found->count || module)
 		return;
 
+	open_namesakes(name);
 	for (size_t i = 0; i < image.module_count; i++) {
 		if (image.modules[i].file)
 			debuginfo_find(image.modules[i].file, what, name, found);

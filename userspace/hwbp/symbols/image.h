@@ -19,7 +19,7 @@ const struct symtab *image_symbols(uint64_t *slide);
 /* The file with DWARF for @module, or for the kernel if that is NULL. NULL without one. */
 struct debuginfo *image_dwarf(const char *module);
 
-/* Look in the same order as kernel_btf_find(), where "any module" is one that the user named. */
+/* As kernel_btf_find(), but "any module" is one that the user named or that @name starts with. */
 void image_find(enum type_lookup what, const char *module, const char *name,
 		struct type_list *found);
 

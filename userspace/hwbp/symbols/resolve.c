@@ -14,6 +14,7 @@
 /* As in the module. */
 #define DEFAULT_LEN_MAX	8
 
+/* A NULL @module stands for anywhere, and "" for the kernel itself. */
 static const struct symbol *running_symbol(const char *module, const char *name)
 {
 	const struct symbol *symbol = symtab_find(kallsyms(), name);
@@ -96,6 +97,15 @@ static int agree_on_field(const struct type_list *list, const char *root, const 
 	return found && !differs ? 0 : -1;
 }
 
+static void warn_of_bits(const char *root, const char *path, const struct field *field)
+{
+	const uint64_t mask = UINT64_MAX >> (64 - MIN(field->bits, 64)) << field->first_bit;
+
+	print_warning("%s%s is a bit field, so accesses to its neighbours are hits too",
+		      root, path);
+	print_hint("its mask in the values is 0x%" PRIx64, mask);
+}
+
 static int apply_field(struct expression *e, const struct type_list *list, const char *root,
 		       const char *path, uint64_t *field_size)
 {
@@ -108,8 +118,7 @@ static int apply_field(struct expression *e, const struct type_list *list, const
 		return -1;
 	}
 	if (field.bits % 8 || field.first_bit)
-		print_warning("%s%s is a bit field: accesses to its neighbours are hits too, and its mask in the values is 0x%" PRIx64,
-			      root, path, (UINT64_MAX >> (64 - field.bits)) << field.first_bit);
+		warn_of_bits(root, path, &field);
 	if (e->len)
 		return 0;
 	if (!field.size) {
@@ -132,7 +141,7 @@ static int resolve_typed(struct expression *e, uint64_t *field_size)
 	int err = -1;
 
 	/* Reading kallsyms is slow, and seldom needed. */
-	if (list.count != 1 && !module) {
+	if (list.count != 1 && !module && !e->in_kernel) {
 		module = home_of(NULL, e->symbol);
 		if (module) {
 			free(list.types);
@@ -187,13 +196,15 @@ static void explain_untyped(const char *module, const char *name, const char *pa
 	free(namesakes.types);
 	if (namesakes.count) {
 		print_error("%s is a type, not a variable", name);
-		print_hint("say where it is: %s%s@0xADDRESS or %s%s@SYMBOL", name, path, name, path);
+		print_hint("say where it is: %s%s@0xADDRESS or %s%s@SYMBOL",
+			   name, path, name, path);
 		return;
 	}
 
 	print_error("neither BTF nor DWARF knows the type of %s", name);
-	if (known || !guess_symbol(module, name))
-		guess_form(module, name, path);
+	if (!known)
+		guess_symbol(module, name);
+	guess_form(module, name, path);
 	explain_sources(home_of(module, name));
 }
 
@@ -208,7 +219,7 @@ static int resolve_variable(struct expression *e, uint64_t *field_size)
 	if (!*path)
 		return 0;
 	name = xstrndup(e->symbol, path - e->symbol);
-	list = find_types(LOOKUP_VARIABLE, home_of(e->module, name), name);
+	list = find_types(LOOKUP_VARIABLE, e->in_kernel ? NULL : home_of(e->module, name), name);
 	if (list.count) {
 		err = apply_field(e, &list, name, path, field_size);
 		e->symbol[strlen(name)] = '\0';
@@ -237,22 +248,24 @@ static int resolve_in_image(struct expression *e)
 	uint64_t slide, size;
 	const struct symtab *table = image_symbols(&slide);
 	const struct symbol *symbol = table ? symtab_find(table, e->symbol) : NULL;
-	const struct symbol *twin;
+	bool percpu;
 
-	if (!symbol || running_symbol(NULL, e->symbol))
+	if (!symbol)
 		return 0;
-
-	twin = symtab_find_next(table, e->symbol, symbol);
-	if (twin) {
+	if (symtab_find_next(table, e->symbol, symbol)) {
 		print_error("more than one symbol is called %s", e->symbol);
 		for (; symbol; symbol = symtab_find_next(table, e->symbol, symbol))
 			print_hint("one is at 0x%" PRIx64, symbol->address + slide);
 		return -1;
 	}
-	/* Its address is that of a template. The module finds the copies if it is exported. */
-	if (is_between(table, symbol, "__per_cpu_start", "__per_cpu_end"))
+	if (running_symbol(e->in_kernel ? "" : NULL, e->symbol))
 		return 0;
-	if (is_between(table, symbol, "__init_begin", "__init_end")) {
+
+	/* The module knows a per-CPU address for what it is, unless they start at 0, as on x86. */
+	percpu = is_between(table, symbol, "__per_cpu_start", "__per_cpu_end");
+	if (percpu && !symtab_find(table, "__per_cpu_start")->address)
+		return 0;
+	if (!percpu && is_between(table, symbol, "__init_begin", "__init_end")) {
 		print_error("%s was in init memory, which has been freed", e->symbol);
 		return -1;
 	}

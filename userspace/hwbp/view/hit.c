@@ -80,7 +80,8 @@ static void print_value(FILE *out, const struct record *hit, const char *key)
 /* Say which bytes the values are, unless they are the whole watch. */
 static void print_part(FILE *out, const struct record *hit, const struct counters *watch)
 {
-	const uint64_t offset = record_number(hit, "addr") - record_number(&watch->record, "address");
+	const uint64_t start = record_number(&watch->record, "address");
+	const uint64_t offset = record_number(hit, "addr") - start;
 	const uint64_t length = record_number(&watch->record, "length");
 	const uint64_t size = record_number(hit, "size");
 
@@ -127,7 +128,7 @@ void hit_print(FILE *out, const struct record *hit, const struct counters *watch
 	if (!strcmp(context, "task"))
 		fputs(" by ", out);
 	else
-		fprintf(out, " in a %s over ", context);
+		fprintf(out, " in a %s that interrupted ", context);
 	text_print(out, record_text(hit, "comm"));
 	fprintf(out, "[%s] on CPU %s", record_text(hit, "pid"), record_text(hit, "cpu"));
 }

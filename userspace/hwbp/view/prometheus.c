@@ -76,7 +76,8 @@ static void print_counters(FILE *out, const struct counters_list *list)
 		const uint64_t ns = record_number(&list->watches[i].record, "gap_ns");
 
 		begin_sample(out, "gap_seconds_total", &list->watches[i]);
-		fprintf(out, "} %" PRIu64 ".%09" PRIu64 "\n", ns / NS_PER_SECOND, ns % NS_PER_SECOND);
+		fprintf(out, "} %" PRIu64 ".%09" PRIu64 "\n",
+			ns / NS_PER_SECOND, ns % NS_PER_SECOND);
 	}
 }
 
@@ -86,7 +87,7 @@ static void print_guard(FILE *out, const struct record *guard)
 	fprintf(out, "hwbp_guard_on %d\n", !strcmp(record_text(guard, "state"), "on"));
 	print_family(out, "guard_hits_total", "counter", "Hits of other tools that were guarded.");
 	fprintf(out, "hwbp_guard_hits_total %" PRIu64 "\n", record_number(guard, "hits"));
-	print_family(out, "guard_unguarded_total", "counter", "Such hits that could not be guarded.");
+	print_family(out, "guard_unguarded_total", "counter", "Those that could not be.");
 	fprintf(out, "hwbp_guard_unguarded_total %" PRIu64 "\n", record_number(guard, "unguarded"));
 }
 

@@ -103,7 +103,8 @@ void watch_print(FILE *out, const struct counters *watch)
 	const uint64_t length = record_number(record, "length");
 
 	if (counters_in_state(watch, "pending")) {
-		fprintf(out, "%s: waiting for the module of %s to be loaded\n", watch->name, target);
+		fprintf(out, "%s: waiting for the module of %s to be loaded\n",
+			watch->name, target);
 		return;
 	}
 
