@@ -1,0 +1,119 @@
+# SPDX-License-Identifier: GPL-2.0
+# Fields from BTF and DWARF, symbols from a System.map, and source lines.
+# files: tests/driver/bugs.c
+
+use cli
+
+PORT=hwbp_test:hwbp_test_port
+
+setup() {
+	load
+	load_driver
+}
+
+# Leave the module's BTF as the only source of its types.
+hide_driver_file() {
+	mv "$MODULES/hwbp_test.ko" .
+	defer "mv $PWD/hwbp_test.ko $MODULES/"
+}
+
+test_fields_from_a_modules_btf() {
+	[ -e /sys/kernel/btf/hwbp_test ] || skip "this kernel has no BTF for modules"
+	hide_driver_file
+	resolves hwbp_test_port.link.mtu@0x1000:w 0x100c/4:w
+	resolves "hwbp_test_port.queue[3].tail@$PORT" "$PORT+0x22/2"
+	resolves "hwbp_test_queue.tail@$PORT+20/1" "$PORT+0x16/1"
+
+	assert_status 0 hwbp add "hwbp_test_port.link.duplex@$PORT:w"
+	assert_match "$OUTPUT" 'its mask in the values is 0x6$'
+	assert_stat hwbp_test_port.link.duplex address "$(hex_add "$(target_address hwbp_test_port)" 16)"
+
+	assert_status 1 hwbp add "hwbp_test_port.sped@$PORT"
+	assert_match "$OUTPUT" 'did you mean speed\?'
+	assert_status 1 hwbp add "hwbp_test_prot.speed@$PORT"
+	assert_match "$OUTPUT" 'did you mean hwbp_test_port\?'
+}
+
+test_an_untyped_variable_gets_the_form_to_type() {
+	need_config DEBUG_INFO_BTF
+	assert_status 1 hwbp add init_uts_ns.name.nodename
+	assert_match "$OUTPUT" 'neither BTF nor DWARF knows the type of init_uts_ns'
+	assert_match "$OUTPUT" 'perhaps uts_namespace.name.nodename@init_uts_ns$'
+}
+
+test_a_per_cpu_variable_from_btf() {
+	need_config DEBUG_INFO_BTF_MODULES
+	need_config KALLSYMS_ALL
+	assert_status 0 hwbp add -n runqueues.nr_switches
+	assert_match "$OUTPUT" '^add runqueues\+0x[0-9a-f]+/8,name=runqueues.nr_switches$'
+}
+
+test_a_symbol_with_a_dot_is_no_field() {
+	local symbol
+
+	symbol=$(grep -m 1 -oE ' [a-z_]+\.(constprop|isra|part)\.[0-9]+$' /proc/kallsyms)
+	resolves "${symbol# }+4" "${symbol# }+0x4"
+}
+
+test_a_long_field_is_refused_with_what_fits() {
+	local field=uts_namespace.name.nodename@init_uts_ns fits
+
+	need_config DEBUG_INFO_BTF
+	assert_status 1 hwbp add $field:w
+	assert_match "$OUTPUT" 'nodename is 65 bytes long'
+	fits=$(echo "$OUTPUT" | sed -n "s|.*longest length that fits now is \([0-9]*\): $field/\1:w$|\1|p")
+	assert_eq "$(watch_names)" ''
+	assert_status 1 hwbp add "$field/$((fits + 1)):w"
+	assert_status 0 hwbp add "$field/$fits:w"
+}
+
+test_a_field_is_refused_for_lack_of_slots() {
+	need_dwarf
+	echo "fill w" >"$DRIVER/slots"
+	echo "release 1" >"$DRIVER/slots"
+	assert_status 1 hwbp add "$PORT.queue:w"
+	assert_match "$OUTPUT" 'ENOSPC'
+	assert_match "$OUTPUT" "fits now is 4: $PORT.queue/4:w$"
+}
+
+test_fields_and_lines_from_dwarf() {
+	local line
+
+	need_dwarf
+	resolves "hwbp_test_port.queue.1.tail" "hwbp_test_port+0x1a/2"
+	hide_driver_file
+	assert_status 0 hwbp watch -m hwbp_test.ko "$PORT.speed:w" -- hwbp-trigger bug-overflow
+	line=$(grep -n 'WRITE_ONCE(port->speed' /src/tests/driver/bugs.c)
+	assert_match "$OUTPUT" "hwbp_test_set_speed\+[^ ]+  [^ ]*bugs.c:${line%%:*}$"
+	line=$(grep -n 'hwbp_test_set_speed(&' /src/tests/driver/bugs.c)
+	assert_match "$OUTPUT" "hwbp_test_bug_overflow\+[^ ]+  [^ ]*bugs.c:${line%%:*}$"
+}
+
+test_files_of_other_code_are_refused() {
+	need_dwarf
+	assert_status 1 hwbp report --vmlinux "$MODULES/hwbp.ko"
+	assert_match "$OUTPUT" 'its build ID is [0-9a-f]+, and that of the running kernel is'
+	cp "$MODULES/hwbp.ko" hwbp_test.ko
+	assert_status 1 hwbp report --module hwbp_test.ko
+	assert_match "$OUTPUT" 'that of the running hwbp_test is'
+	assert_status 1 hwbp report --vmlinux /src/VERSION
+	assert_match "$OUTPUT" 'cannot use /src/VERSION: .*ELF'
+}
+
+test_system_map() {
+	local map address
+
+	map=/boot/System.map-$(uname -r)
+	defer "rm -f $map"
+	address=$(target_address hwbp_test_word)
+	{ cat /proc/kallsyms; echo "${address#0x} d only_in_map"; } | untidy-map >"$map"
+
+	assert_status 0 hwbp watch only_in_map/4:w -- hwbp-trigger store -n 2
+	assert_match "$OUTPUT" "^only_in_map: watching writes to 4 bytes at $address$"
+	assert_match "$OUTPUT" '^only_in_map: 2 hits, exact$'
+
+	head -n 1000 "$map" >short.map
+	assert_status 1 hwbp add --system-map short.map only_in_map
+	assert_match "$OUTPUT" '^hwbp: cannot use short.map: it (lacks|gives no address)'
+	assert_eq "$(watch_names)" ''
+}

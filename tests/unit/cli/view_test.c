@@ -1,0 +1,206 @@
+// SPDX-License-Identifier: GPL-2.0
+/* From the module's files to what hwbp prints. */
+/* unit-libs: -DHAVE_JSON_C -ljson-c */
+#include <unit.h>
+
+#include "scratch.h"
+#include "userspace/hwbp/data/counters.c"
+#include "userspace/hwbp/data/event.c"
+#include "userspace/hwbp/data/record.c"
+#include "userspace/hwbp/data/sites.c"
+#include "userspace/hwbp/lib/colour.c"
+#include "userspace/hwbp/lib/debugfs.c"
+#include "userspace/hwbp/lib/file.c"
+#include "userspace/hwbp/lib/json.c"
+#include "userspace/hwbp/lib/suggest.c"
+#include "userspace/hwbp/lib/text.c"
+#include "userspace/hwbp/lib/util.c"
+#include "userspace/hwbp/view/calltree.c"
+#include "userspace/hwbp/view/hit.c"
+#include "userspace/hwbp/view/objects.c"
+#include "userspace/hwbp/view/prometheus.c"
+#include "userspace/hwbp/view/summary.c"
+
+#define STATS(state, gaps)								\
+	"target: limit\naddress: 0x1000\nstate: " state "\nhits: 10002\ndeferred: 2\n"	\
+	"filtered: 1\nkept: 10001\ngaps: " gaps "\ngap_ns: 1500000\nlength: 4\n\n"	\
+	"CPU HITS STATE\n0   10002 armed\n"
+#define LAST	"cpu=1 pid=7 comm=sh ctx=task access=w addr=0x1000 size=4 old=0x0 new=0x7\n"
+#define SITES										\
+	"sites: 4\nfull: no\nunplaced: 0\n"						\
+	"\nhits=5000 time=2.000000 " LAST "  0x10 set+0x4\n  0x20 a+0x8\n  0x30 top+0x4\n"	\
+	"\nhits=4000 time=3.000000 " LAST "  0x10 set+0x4\n  0x40 b+0x8\n  0x30 top+0x4\n"	\
+	"\nhits=1000 time=4.000000 " LAST "  0x10 set+0x4\n  0x40 b+0x8\n  0x34 top+0x8\n"	\
+	"\nhits=1 time=1.000000 " LAST "  0x50 stray+0xc[drv:unloaded]\n  0x60 0x60\n"
+
+/* Only the address that the first caller's call instruction has is known. */
+bool image_kernel_source(uint64_t address, struct source *source)
+{
+	*source = (struct source){ .own = { "kernel/a.c", 12 } };
+	return address == 0x1f;
+}
+
+bool image_module_source(const char *module, const char *function, int64_t offset,
+			 struct source *source)
+{
+	fail_msg("%s has been unloaded, and must not be looked up", module);
+	return false;
+}
+
+static char *summary_text(const char *stats, const char *sites, enum format format, size_t depth)
+{
+	struct summary summary;
+	char *text;
+
+	counters_parse(&summary.counters, "w", xstrdup(stats));
+	sites_parse(&summary.sites, xstrdup(sites));
+	text = PRINTED(summary_print(out, &summary, format, depth));
+	summary_free(&summary);
+	return text;
+}
+
+static void the_tree_forks_where_the_callers_do(void **state)
+{
+	assert_owned(summary_text(STATS("armed", "0"), SITES, FORMAT_TEXT, 0),
+		     "w: 10002 hits, exact; 10001 kept, 1 filtered out\n"
+		     "\n"
+		     ">99.9% 10000  set+0x4\n"
+		     " 50.0%  5000    |- a+0x8  kernel/a.c:12\n"
+		     "                |  top+0x4\n"
+		     "                |  last: write 0 -> 7 by sh[7] on CPU 1 at 2.000000\n"
+		     " 50.0%  5000    `- b+0x8\n"
+		     " 40.0%  4000       |- top+0x4\n"
+		     "                   |  last: write 0 -> 7 by sh[7] on CPU 1 at 3.000000\n"
+		     " 10.0%  1000       `- top+0x8\n"
+		     "                      last: write 0 -> 7 by sh[7] on CPU 1 at 4.000000\n"
+		     "\n"
+		     " <0.1%     1  stray+0xc[drv:unloaded]\n"
+		     "                0x60\n"
+		     "                last: write 0 -> 7 by sh[7] on CPU 1 at 1.000000\n");
+}
+
+static void a_cut_tree_keeps_the_latest_hit(void **state)
+{
+	char *text = summary_text(STATS("armed", "0"), SITES, FORMAT_TEXT, 1);
+
+	assert_non_null(strstr(text, "on CPU 1 at 4.000000\n\n <0.1%"));
+	assert_null(strstr(text, "top+"));
+	free(text);
+}
+
+static void gaps_and_a_full_table_are_told(void **state)
+{
+	assert_owned(summary_text(STATS("armed", "2"), "full: yes\nunplaced: 5\n", FORMAT_TEXT, 0),
+		     "w: 10002 hits, not exact (the watch was off 2 times, for 1.5 ms in all); 10001 kept, 1 filtered out\n"
+		     "\n100.0% 5  at other sites: the table is full; narrow the watch with if= or ignore=\n");
+	assert_owned(summary_text(STATS("partial", "0"), "", FORMAT_TEXT, 0),
+		     "w: 10002 hits, not exact; 10001 kept, 1 filtered out; it is partial now\n");
+}
+
+static void folded_stacks_merge_offsets(void **state)
+{
+	assert_owned(summary_text(STATS("armed", "0"), SITES, FORMAT_FOLDED, 0),
+		     "w;0x60;stray[drv] 1\nw;top;a;set 5000\nw;top;b;set 5000\n");
+}
+
+static void values_are_shown_in_the_telling_way(void **state)
+{
+	assert_owned(value_text("0x7", 4), "7");
+	assert_owned(value_text("0x3e8", 4), "0x3e8 (1000)");
+	assert_owned(value_text("0xfffffff2", 4), "0xfffffff2 (-14)");
+	assert_owned(value_text("0xfffffff2", 8), "0xfffffff2");
+	assert_owned(value_text("0xdeadbeef", 4), "0xdeadbeef");
+	assert_owned(value_text("0x786f62", 8), "0x786f62 \"box\"");
+	assert_owned(value_text("0x393837363534333231", 16), "0x393837363534333231 \"123456789\"");
+	assert_owned(value_text("0x10000000000000000", 16), "0x10000000000000000");
+	assert_owned(value_text("?", 4), "?");
+}
+
+static char *event_text(const char *line, enum format format)
+{
+	char *copy = xstrdup(line), *text;
+	struct counters watch;
+	struct event event;
+
+	counters_parse(&watch, "w", xstrdup(STATS("armed", "0")));
+	event_parse(&event, copy);
+	if (format == FORMAT_JSON)
+		text = PRINTED(json_print(out, event_object(&event)));
+	else
+		text = PRINTED(event_print(out, &event, event.kind == EVENT_LOST ? NULL : &watch));
+	record_free(&event.record);
+	counters_free(&watch);
+	free(copy);
+	return text;
+}
+
+static void each_event_is_one_line(void **state)
+{
+	static const char update[] =
+		"1.5 watch=w cpu=0 pid=9 comm=a\\x20\\x0a\\x1b ctx=softirq access=rw addr=0x1002 size=2 old=0x1 new=0x2 pc=f+0x4 stack=g+0x8[m];h+0xc;i+0x4";
+	static const char call[] =
+		"1.5 watch=w cpu=0 pid=9 comm=a ctx=task access=x addr=0x1000 size=4 pc=f+0x0 args=0x1,0x2";
+
+	assert_owned(event_text(update, FORMAT_TEXT),
+		     "1.5 w: update bytes 2-3: 1 -> 2 in a softirq that interrupted a \\x0a\\x1b[9] on CPU 0, f+0x4 < g < h\n");
+	assert_owned(event_text(call, FORMAT_TEXT),
+		     "1.5 w: execute (0x1,0x2) by a[9] on CPU 0, f+0x0\n");
+	assert_owned(event_text("1.5 watch=w cpu=1 gap=throttled gap_ns=2500", FORMAT_TEXT),
+		     "1.5 w: off for 2.5 us on CPU 1 (throttled)\n");
+	assert_owned(event_text("1.5 lost=3 cpu=1", FORMAT_TEXT),
+		     "1.5 3 events did not fit the buffer of CPU 1\n");
+}
+
+static void json_types_do_not_depend_on_names(void **state)
+{
+	static const char line[] =
+		"1.5 watch=1 pid=9 comm=7 access=w old=? new=0x2 stack=g+0x8;h+0xc later=1";
+
+	assert_owned(event_text(line, FORMAT_JSON),
+		     "{\"type\":\"hit\",\"time\":1.500000,\"watch\":\"1\",\"pid\":9,\"comm\":\"7\",\"access\":\"w\",\"old\":null,\"new\":\"0x2\",\"stack\":[\"g+0x8\",\"h+0xc\"],\"later\":1}\n");
+}
+
+static void metrics_hold_no_address(void **state)
+{
+	const struct record no_guard = {};
+	struct counters watch;
+	const struct counters_list list = { &watch, 1 };
+	char *text;
+
+	counters_parse(&watch, "w", xstrdup(STATS("armed", "2")));
+	text = PRINTED(prometheus_print(out, &list, &no_guard));
+	assert_non_null(strstr(text, "total counter\nhwbp_hits_total{watch=\"w\"} 10002\n"));
+	assert_non_null(strstr(text, "\nhwbp_gap_seconds_total{watch=\"w\"} 0.001500000\n"));
+	assert_non_null(strstr(text, "\nhwbp_watch_state{watch=\"w\",state=\"armed\"} 1\n"));
+	assert_non_null(strstr(text, "\nhwbp_watch_state{watch=\"w\",state=\"done\"} 0\n"));
+	assert_null(strstr(text, "0x"));
+	counters_free(&watch);
+	free(text);
+}
+
+static void our_refusal_is_found_among_others(void **state)
+{
+	char log[] = "[1] hwbp: EINVAL: old\n  command: add a \\xff\n"
+		     "[2] hwbp: ENOSPC: ours\n    more\n  command: add a \\xff\n"
+		     "[3] hwbp: ENOENT: theirs\n  command: add a \\xff2\n";
+
+	assert_memory_equal(find_entry(log, "add a\t\xff"), "[2]", 3);
+	assert_null(find_entry(log, "add a"));
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(the_tree_forks_where_the_callers_do),
+		cmocka_unit_test(a_cut_tree_keeps_the_latest_hit),
+		cmocka_unit_test(gaps_and_a_full_table_are_told),
+		cmocka_unit_test(folded_stacks_merge_offsets),
+		cmocka_unit_test(values_are_shown_in_the_telling_way),
+		cmocka_unit_test(each_event_is_one_line),
+		cmocka_unit_test(json_types_do_not_depend_on_names),
+		cmocka_unit_test(metrics_hold_no_address),
+		cmocka_unit_test(our_refusal_is_found_among_others),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
