@@ -92,9 +92,9 @@ const char *hwbp_step_slot_trouble(void)
 		enum hwbp_step_slot_state state = per_cpu(hwbp_step_slot_state, cpu);
 
 		if (state == HWBP_STEP_SLOT_DEAF)
-			trouble = "breakpoints do not fire: nodebugmon, an OS lock or an external debugger";
+			trouble = "no breakpoint fires: nodebugmon, an OS lock or a debugger";
 		else if (state == HWBP_STEP_SLOT_NONE && !trouble)
-			trouble = "no spare breakpoint slot: free one (see slots), then write 1 here";
+			trouble = "no spare breakpoint slot: free one, then write 1 here";
 	}
 	cpus_read_unlock();
 	return trouble;

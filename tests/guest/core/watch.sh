@@ -25,8 +25,8 @@ slots_for() {
 
 	while [ "$at" -lt $end ]; do
 		size=$((8 - at % 8))
-		if [ "$ARCH" = x86_64 ] || [ "$ARCH" = armhf ]; then
-			size=$(word_bytes)
+		if [ "$ARCH" = x86_64 ]; then
+			size=8
 			while [ $((at % size)) != 0 ] || [ $((at + size)) -gt $end ]; do
 				size=$((size / 2))
 			done
@@ -34,10 +34,6 @@ slots_for() {
 		at=$((at + size)) slots=$((slots + 1))
 	done
 	echo $slots
-}
-
-word_bytes() {
-	if has_config 64BIT; then echo 8; else echo 4; fi
 }
 
 # check_ranges OFFSET/LENGTH...: those that fit this CPU's slots.

@@ -15,10 +15,15 @@ need_slots() {
 	[ "$CAPACITY" -ge "$1" ] || skip "needs $1 data slots, and the CPU has $CAPACITY"
 }
 
+need_cpu_wide_events() {
+	[ "$ARCH" != armhf ] || skip "32-bit ARM's kernel gives perf no CPU-wide breakpoints"
+}
+
 # hold HOW [OPTION...]: as slots-hold. Sets OWNER and TARGET.
 hold() {
 	local pids
 
+	[ "$1" != cpu ] || need_cpu_wide_events
 	pids=$(slots-hold "$@" 2>hold.error) || {
 		! grep -q 'ptrace: Exec format error' hold.error ||
 			skip "slots-hold cannot set this architecture's registers through ptrace"

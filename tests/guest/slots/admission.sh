@@ -28,10 +28,12 @@ test_random_requests() {
 }
 
 test_one_cpu() {
+	need_cpu_wide_events
 	steps "take:-:0:$N" refuse:a:any refuse:-:0
 }
 
 test_many_cpus() {
+	need_cpu_wide_events
 	steps "take:-:0:$N" refuse:-:0 "take:-:1:$N" refuse:-:1 "take:-:2:$N" refuse:-:2 \
 		"take:-:3:$N" refuse:-:3
 }
@@ -50,6 +52,7 @@ test_one_task_on_one_cpu() {
 }
 
 test_one_task_mixed() {
+	need_cpu_wide_events
 	need_slots 3
 	steps take:a:0:1 "take:a:any:$((N - 1))" refuse:a:any refuse:a:0 refuse:-:0 \
 		close:0 close:1 take:-:0:2 refuse:-:0
@@ -66,6 +69,7 @@ test_two_tasks_on_one_and_all_cpus() {
 }
 
 test_task_on_all_and_one_cpu() {
+	need_cpu_wide_events
 	need_slots 3
 	steps "take:a:any:$((N - 2))" take:a:0:1 take:a:any:1 refuse:a:any refuse:a:0 refuse:-:0 \
 		take:-:1:1 refuse:-:1 "close:$((N - 2))" refuse:a:any "close:$N" take:a:any:1 \

@@ -13,7 +13,7 @@ test_grid() {
 	assert_match "$OUTPUT" "^$TYPE slots: $N on each CPU$"
 	assert_match "$OUTPUT" "^  $ALL +\[1\](\[ \]){$((N - 1))} +$((N - 1)) +$N$"
 	assert_says "$OUTPUT" "[1] perf per-task by pid $OWNER (a\\x1bb) on pid $TARGET (target): \
-0x1000/4:w, target stopped"
+0x1000/4:rw, target stopped"
 }
 
 test_json() {
@@ -22,7 +22,7 @@ test_json() {
 	assert_says "$OUTPUT" "\"types\":[{\"type\":\"$TYPE\",\"capacity\":$N,\"rows\":[{\"cpus\":\"$ALL\""
 	assert_says "$OUTPUT" "\"free_per_task\":$N,\"holders\":[1],\"registers\":[]}"
 	assert_says "$OUTPUT" "\"owner\":$OWNER,\"owner_comm\":\"yes \\\"7\\\"\",\"target\":$TARGET,"
-	assert_says "$OUTPUT" '"address":"0x1000","length":4,"access":"w","enabled":true'
+	assert_says "$OUTPUT" '"address":"0x1000","length":4,"access":"rw","enabled":true'
 }
 
 test_probe() {

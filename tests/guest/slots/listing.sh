@@ -4,7 +4,7 @@
 setup() {
 	use slots
 	load_slots
-	SPAN="address=0x1000 length=4 access=w"
+	SPAN="address=0x1000 length=4 access=rw"
 }
 
 test_idle_machine() {
@@ -150,7 +150,7 @@ test_reading_while_tasks_and_cpus_come_and_go() {
 	read_until_done &
 	reader=$!
 	# shellcheck disable=SC2016
-	perf stat -o /dev/null -e mem:0x1000/4:w -- \
+	perf stat -o /dev/null -e mem:0x1000/4:rw -- \
 		sh -c 'until [ -e finished ]; do /bin/true & /bin/true; wait; done' &
 	for _ in 1 2 3 4 5; do
 		hold self -t 20

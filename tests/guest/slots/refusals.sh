@@ -21,7 +21,7 @@ start_perf_stat() {
 	local i events=
 
 	for i in $(seq "$N"); do
-		events="$events -e mem:0x${i}000/4:w"
+		events="$events -e mem:0x${i}000/4:rw"
 	done
 	# shellcheck disable=SC2086
 	perf stat -o /dev/null $events "$@" &
@@ -33,6 +33,7 @@ all_enabled() {
 }
 
 test_held_by_perf_stat_on_all_cpus() {
+	need_cpu_wide_events
 	start_perf_stat -a
 	wait_for all_enabled
 	assert_eq "$(reservations | grep -c "kind=perf-cpu owner=$PERF owner_comm=perf ")" "$N"
@@ -107,7 +108,7 @@ test_remedy_of_fewer_cpus_works() {
 	local cpus
 
 	need_cpus 2
-	hold cpu -c 1 -n "$N"
+	hold task -c 1 -n "$N"
 	refused ENOSPC "add $WATCH" "CPU 1 has $N "
 	cpus=$(echo "$OUTPUT" | sed -n "s/.*remedy: use cpus=\(.*\); or end pid $OWNER .*/\1/p")
 	control "add $WATCH,name=some,cpus=$cpus"
@@ -123,7 +124,7 @@ test_hidden_holder_is_admitted_to() {
 test_failed_adds_leak_nothing() {
 	local failures=0
 
-	hold cpu -c $((CPUS - 1)) -n "$N"
+	hold task -c $((CPUS - 1)) -n "$N"
 	query probe >before
 	for _ in $(seq 1000); do
 		echo "add $WATCH" 2>/dev/null >"$HWBP/control" || failures=$((failures + 1))
@@ -145,10 +146,10 @@ test_perf_is_refused() {
 	need_slots 2
 	control "add $WATCH,name=mine"
 	echo "fill w" >$DRIVER_SLOTS
-	perf stat -a -e mem:0x1000/4:w true 2>/dev/null &
+	perf stat -a -e mem:0x1000/4:rw true 2>/dev/null &
 	wait $! && fail "perf got a slot"
-	others_entry "ENOSPC: pid $! \(perf\) was refused 0x1000/4:w on CPU 0, through perf$"
-	assert_says "$OUTPUT" "command: mem:0x1000/4:w"
+	others_entry "ENOSPC: pid $! \(perf\) was refused 0x1000/4:rw on CPU 0, through perf$"
+	assert_says "$OUTPUT" "command: mem:0x1000/4:rw"
 	assert_says "$OUTPUT" "held by hwbp's watch mine: "
 	assert_says "$OUTPUT" "held by the kernel's hwbp_test_slot_handler[hwbp_test]: "
 }
@@ -156,7 +157,7 @@ test_perf_is_refused() {
 # The tool exits at once, and its events with it.
 test_tool_is_refused_because_of_its_own_events() {
 	assert_status 1 slots-hold task -n $((N + 1))
-	others_entry "\(slots-hold\) was refused 0x[0-9a-f]+/4:w for pid [0-9]+ \(target\), through perf"
+	others_entry "\(slots-hold\) was refused 0x[0-9a-f]+/4:rw for pid [0-9]+ \(target\), through perf"
 	assert_holders "$N" "a perf event of pid "
 	assert_match "$OUTPUT" "remedy: ask for fewer breakpoints in pid [0-9]+ \(slots-hold\)$"
 }
@@ -182,7 +183,7 @@ test_change_of_type_is_refused() {
 	hold cpu -c 0 -n "$N"
 	assert_status 1 slots-hold change
 	assert_match "$OUTPUT" "MODIFY_ATTRIBUTES: No space left"
-	others_entry "\(slots-hold\) was refused 0x1000/4:w for pid"
+	others_entry "\(slots-hold\) was refused 0x1000/4:rw for pid"
 	assert_holders "$N" "a perf event of pid $OWNER (slots-hold): "
 }
 

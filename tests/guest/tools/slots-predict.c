@@ -40,7 +40,7 @@ static char answer[4096];
 
 static bool predict(const struct request *request)
 {
-	const char *access = request->code ? ":x" : "/4:w";
+	const char *access = request->code ? ":x" : "/4:rw";
 	char pid[32] = "", cpus[32] = "";
 	ssize_t len;
 
@@ -76,6 +76,8 @@ static int submit(const struct request *request)
 		errx(1, "too many events");
 	attr.disabled = request->disabled;
 	fd = open_event(&attr, target ? target->pid : NO_TASK, request->cpu);
+	if (fd < 0 && errno == EINVAL && !target && !HAVE_CPU_WIDE_EVENTS)
+		return 0;
 	if (fd >= 0)
 		events[event_count++] = fd;
 	return fd;

@@ -34,6 +34,8 @@ static inline unsigned long slot_address(unsigned int index)
  */
 #ifdef __aarch64__
 #include "arch/arm64/ptrace-slots.h"
+#elif defined(__arm__)
+#include "arch/armhf/ptrace-slots.h"
 #else
 #define HAVE_PTRACE_SLOTS	0
 
@@ -44,12 +46,20 @@ static inline int ptrace_set_slots(pid_t pid, bool code, unsigned int count)
 }
 #endif
 
+/* 32-bit ARM lets perf reserve a CPU-wide slot, then finds the event invalid and frees it. */
+#ifdef __arm__
+#define HAVE_CPU_WIDE_EVENTS	0
+#else
+#define HAVE_CPU_WIDE_EVENTS	1
+#endif
+
+/* Before ARMv8, perf has only watchpoints for both loads and stores. */
 static inline struct perf_event_attr breakpoint_attr(bool code, unsigned int index)
 {
 	return (struct perf_event_attr){
 		.type = PERF_TYPE_BREAKPOINT,
 		.size = sizeof(struct perf_event_attr),
-		.bp_type = code ? HW_BREAKPOINT_X : HW_BREAKPOINT_W,
+		.bp_type = code ? HW_BREAKPOINT_X : HW_BREAKPOINT_RW,
 		.bp_addr = slot_address(index),
 		.bp_len = code ? sizeof(long) : HW_BREAKPOINT_LEN_4,
 	};

@@ -68,7 +68,7 @@ frames_of_perf() {
 
 # The tools differ in what they add to FUNCTION+OFFSET, and in their pick among memcpy's names.
 canonical() {
-	sed -E 's/\[[^]]*\]//g; s,/0x[0-9a-f]*,,g' |
+	sed -E 's/^mmio/mem/; s/\[[^]]*\]//g; s,/0x[0-9a-f]*,,g' |
 		sed -E 's/^[a-z_]*mem(cpy|move)[a-z_]*/memcpy/; s/^[a-z_]*memset[a-z_]*/memset/' |
 		cut -d ' ' -f 1-$DEPTH
 }
@@ -81,6 +81,12 @@ assert_all_agree() {
 	traced | frames_of_lines >from.ftrace
 	frames_of_ftrace_stacks >from.stacktrace
 	frames_of_perf >from.perf
+
+	# The table-driven unwinder of 32-bit ARM stops at a return address that a tracer replaced.
+	if [ "${1:-}" = hooked ] && has_config UNWINDER_ARM; then
+		note "this kernel's own unwinder cannot pass the hook: only hwbp's stacks are checked"
+		rm from.stacktrace from.perf
+	fi
 
 	canonical <from.events >frames
 	sed -E 's/\+0x[0-9a-f]*//g; s/(_run_batch( hwbp_test_timer)?) .*/\1/' frames >functions
@@ -109,7 +115,7 @@ test_under_the_graph_tracer() {
 	every_access
 	every_access ,rearm=step
 	assert_status 0 grep -q -m 1 hwbp_test_middle $TRACING/trace
-	assert_all_agree
+	assert_all_agree hooked
 }
 
 test_under_kretprobes() {
@@ -126,5 +132,5 @@ test_under_kretprobes() {
 	every_access
 	every_access ,rearm=step
 	assert_eq "$(xargs <$TRACING/kprobe_profile)" "leaf 4 0 middle 12 0 outer 12 0" returns
-	assert_all_agree
+	assert_all_agree hooked
 }

@@ -39,14 +39,13 @@ test_traced_way_is_covered() {
 	control "add $ATOMIC:w,name=a,record=count"
 	defer "echo >$TRACING/set_graph_function"
 	defer "echo nop >$TRACING/current_tracer"
-	echo do_DataAbort do_PrefetchAbort >$TRACING/set_graph_function
+	echo hw_breakpoint_pending >$TRACING/set_graph_function
 	echo function_graph >$TRACING/current_tracer
-	trigger_here exclusive
+	trigger_here exclusive ctx=irqsoff
 	assert_exact a 1
-	sed -n '/hw_breakpoint_pending() {/,/|  }/p' $TRACING/trace |
-		sed -n 's/.*| *\([a-zA-Z_0-9.]*\)().*/\1/p' | sort -u >functions
+	sed -n 's/.*| *\([a-zA-Z_0-9.]*\)().*/\1/p' $TRACING/trace | sort -u >functions
 	echo nop >$TRACING/current_tracer
-	assert_status 0 grep -q perf_bp_event functions
+	assert_match "$(cat functions)" '^hw_breakpoint_pending$'
 
 	while read -r function; do
 		echo "add $function:x,name=x,record=count" 2>/dev/null >$HWBP/control || continue

@@ -37,13 +37,11 @@ test_breakpoint_and_watch_on_one_store() {
 	assert_exact w 11
 }
 
-# The unwinder holds a lock while it looks at a module, and calls this function to release it.
-test_hit_inside_the_unwinder() {
-	control "add _raw_spin_unlock_irqrestore:x,name=x,pid=$$,rate=off"
-	read -r _ </proc/self/stack || true
-	control "add $WORD:w,name=w"
-	control del w
+# The unwinder holds a lock while it adds a module, and calls this function to release it.
+test_hit_under_the_unwinders_lock() {
 	unload hwbp_test
+	control "add _raw_spin_unlock_irqrestore:x,name=x,comm=insmod,rate=off"
 	load_driver
-	assert_gt "$(watch_stat x hits)" 0
+	control disable x
+	assert_gt "$(watch_stat x kept)" 0
 }

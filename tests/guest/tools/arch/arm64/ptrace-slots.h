@@ -7,8 +7,8 @@
 
 static inline int ptrace_set_slots(pid_t pid, bool code, unsigned int count)
 {
-	/* Four bytes, in user mode, enabled; a watchpoint is for stores. */
-	const unsigned int ctrl = 0xf << 5 | (code ? 0 : 2 << 3) | 2 << 1 | 1;
+	/* Four bytes, in user mode, enabled; a watchpoint is for loads and stores. */
+	const unsigned int ctrl = 0xf << 5 | (code ? 0 : 3 << 3) | 2 << 1 | 1;
 	struct user_hwdebug_state state = {};
 	struct iovec iov = {
 		.iov_base = &state,
