@@ -121,7 +121,7 @@ static void another_kernel_is_noticed(void **state)
 		     "it lacks second and other symbols");
 	assert_owned(mismatch("", RUNNING, &slide), "it gives no address for _stext");
 	assert_owned(mismatch("1000 T _stext\n", "0 T _stext\n", &slide),
-		     "/proc/kallsyms shows addresses only to root, with kptr_restrict below 2");
+		     "/proc/kallsyms hides addresses: see kernel.kptr_restrict");
 }
 
 static void the_build_id_is_found_among_notes(void **state)

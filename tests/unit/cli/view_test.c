@@ -134,16 +134,16 @@ static char *event_text(const char *line, enum format format)
 	return text;
 }
 
+#define BY	"1.5 watch=w cpu=0 pid=9 "
+#define UPDATE	"access=rw addr=0x1002 size=2 old=0x1 new=0x2 pc=f+0x4 "
+#define STACK	"stack=g+0x8[m];h+0xc;i+0x4"
+#define CALL	"access=x addr=0x1000 size=4 pc=f+0x0 args=0x1,0x2"
+
 static void each_event_is_one_line(void **state)
 {
-	static const char update[] =
-		"1.5 watch=w cpu=0 pid=9 comm=a\\x20\\x0a\\x1b ctx=softirq access=rw addr=0x1002 size=2 old=0x1 new=0x2 pc=f+0x4 stack=g+0x8[m];h+0xc;i+0x4";
-	static const char call[] =
-		"1.5 watch=w cpu=0 pid=9 comm=a ctx=task access=x addr=0x1000 size=4 pc=f+0x0 args=0x1,0x2";
-
-	assert_owned(event_text(update, FORMAT_TEXT),
+	assert_owned(event_text(BY "comm=a\\x20\\x0a\\x1b ctx=softirq " UPDATE STACK, FORMAT_TEXT),
 		     "1.5 w: update bytes 2-3: 1 -> 2 in a softirq that interrupted a \\x0a\\x1b[9] on CPU 0, f+0x4 < g < h\n");
-	assert_owned(event_text(call, FORMAT_TEXT),
+	assert_owned(event_text(BY "comm=a ctx=task " CALL, FORMAT_TEXT),
 		     "1.5 w: execute (0x1,0x2) by a[9] on CPU 0, f+0x0\n");
 	assert_owned(event_text("1.5 watch=w cpu=1 gap=throttled gap_ns=2500", FORMAT_TEXT),
 		     "1.5 w: off for 2.5 us on CPU 1 (throttled)\n");

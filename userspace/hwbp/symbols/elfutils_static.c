@@ -4,7 +4,7 @@
  * but were shipped without them. Their tree starts with its root; the lock after it is of no use
  * to us, as only one thread calls libelf.
  */
-#if defined(HWBP_STATIC) && __has_include(<elfutils/version.h>)
+#if defined(HWBP_STATIC) && __has_include("elfutils/version.h")
 #include <elfutils/version.h>
 #if _ELFUTILS_VERSION == 192
 

@@ -22,7 +22,7 @@ char *match_slide(const struct symtab *file, const struct symtab *running, uint6
 	if (!ours || !ours->address)
 		return xstrdup("it gives no address for " ANCHOR);
 	if (!theirs || !theirs->address)
-		return xstrdup("/proc/kallsyms shows addresses only to root, with kptr_restrict below 2");
+		return xstrdup("/proc/kallsyms hides addresses: see kernel.kptr_restrict");
 	*slide = theirs->address - ours->address;
 	return NULL;
 }
