@@ -162,22 +162,21 @@ static bool routines_read(const struct hwbp_routines *routines, unsigned long ta
 	return false;
 }
 
-#define covers_member(span, task, member) \
-	covers(span, (unsigned long)&(task)->member, sizeof((task)->member))
+#define covers_object(span, object)	covers(span, (unsigned long)&(object), sizeof(object))
 
 static bool covers_task(const struct hwbp_span *span, const struct task_struct *task)
 {
 #ifdef CONFIG_STACKPROTECTOR
-	if (span->access & HWBP_ACCESS_R && covers_member(span, task, stack_canary))
+	if (span->access & HWBP_ACCESS_R && covers_object(span, task->stack_canary))
 		return true;
 #endif
 #ifdef CONFIG_PREEMPT_RCU
-	if (covers_member(span, task, rcu_read_lock_nesting) ||
-	    covers_member(span, task, rcu_read_unlock_special))
+	if (covers_object(span, task->rcu_read_lock_nesting) ||
+	    covers_object(span, task->rcu_read_unlock_special))
 		return true;
 #endif
 #ifdef CONFIG_TRACING
-	if (covers_member(span, task, trace_recursion))
+	if (covers_object(span, task->trace_recursion))
 		return true;
 #endif
 	return covers(span, (unsigned long)task_stack_page(task), THREAD_SIZE);
@@ -216,7 +215,8 @@ const char *hwbp_abort_path_uses(const struct hwbp_span *span)
 		return "is in a kernel stack, or a part of a task, that is used";
 	if (span->access & HWBP_ACCESS_R &&
 	    (routines_read(&dispatchers, FAULT_TABLE_SIZE, span) ||
-	     routines_read(&functions, TABLE_SIZE, span) || routines_read(&entry, TABLE_SIZE, span)))
+	     routines_read(&functions, TABLE_SIZE, span) ||
+	     routines_read(&entry, TABLE_SIZE, span)))
 		return "is in or next to data that may be read";
 	return NULL;
 }

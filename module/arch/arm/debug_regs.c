@@ -168,9 +168,9 @@ void hwbp_arch_slot_read(enum hwbp_slot_type type, unsigned int slot, struct hwb
 	reg->span.access = type == HWBP_SLOT_CODE ? HWBP_ACCESS_X : ctrl.type;
 }
 
-hwbp_slots_t hwbp_slots_on(enum hwbp_slot_type type, unsigned long addr, unsigned long size)
+unsigned long hwbp_slots_on(enum hwbp_slot_type type, unsigned long addr, unsigned long size)
 {
-	hwbp_slots_t slots = 0;
+	unsigned long slots = 0;
 	unsigned int slot;
 
 	for (slot = 0; slot < slot_counts[type]; slot++) {
@@ -183,11 +183,11 @@ hwbp_slots_t hwbp_slots_on(enum hwbp_slot_type type, unsigned long addr, unsigne
 	return slots;
 }
 
-hwbp_slots_t hwbp_slots_like(struct perf_event *event, u32 value)
+unsigned long hwbp_slots_like(struct perf_event *event, u32 value)
 {
 	u32 ctrl = encode_ctrl_reg(counter_arch_bp(event)->ctrl) | HWBP_CTRL_ENABLE;
 	enum hwbp_slot_type type = hwbp_type_of(event);
-	hwbp_slots_t slots = 0;
+	unsigned long slots = 0;
 	unsigned int slot;
 
 	for (slot = 0; slot < slot_counts[type]; slot++)

@@ -10,12 +10,8 @@
 
 #define HWBP_CTRL_ENABLE	BIT(0)
 
-/* A set of slots of one type. */
-typedef unsigned long hwbp_slots_t;
-
-#define hwbp_for_each_slot(slot, slots) \
-	for (hwbp_slots_t __left = (slots); __left && (slot = __ffs(__left), true); \
-	     __left &= __left - 1)
+/* A set of slots of one type is a bitmap in one word. */
+#define hwbp_for_each_slot(slot, slots)	for_each_set_bit(slot, &(slots), HWBP_SLOTS_MAX)
 
 /* The bytes that one watchpoint can select from: 4 or 8. */
 extern unsigned int hwbp_watch_granule;
@@ -28,10 +24,10 @@ void hwbp_write_value(enum hwbp_slot_type type, unsigned int slot, u32 value);
 bool hwbp_set_enabled(enum hwbp_slot_type type, unsigned int slot, bool enabled);
 
 /* The enabled slots, anyone's, that select any of these bytes. */
-hwbp_slots_t hwbp_slots_on(enum hwbp_slot_type type, unsigned long addr, unsigned long size);
+unsigned long hwbp_slots_on(enum hwbp_slot_type type, unsigned long addr, unsigned long size);
 
 /* The slots that are set up as @event is, but for the address @value. */
-hwbp_slots_t hwbp_slots_like(struct perf_event *event, u32 value);
+unsigned long hwbp_slots_like(struct perf_event *event, u32 value);
 
 static inline enum hwbp_slot_type hwbp_type_of(const struct perf_event *event)
 {

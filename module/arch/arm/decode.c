@@ -155,7 +155,8 @@ static bool starts_pair(unsigned int reg)
 /* Halfwords, signed loads and doublewords. */
 static void decode_extra(struct hwbp_insn *insn)
 {
-	bool load = insn->opcode & IS_LOAD, high = insn->opcode & BIT(6), low = insn->opcode & BIT(5);
+	bool load = insn->opcode & IS_LOAD;
+	bool high = insn->opcode & BIT(6), low = insn->opcode & BIT(5);
 
 	if (!decode_addressing(insn, !(insn->opcode & BIT(22)),
 			       field(insn, 11, 8) << 4 | field(insn, 3, 0)))

@@ -21,7 +21,7 @@
 
 #define FRAME_SIZE	80
 
-static_assert(FRAME_SIZE == sizeof(struct pt_regs) + HWBP_DETOUR_SPARE);
+static_assert(sizeof(struct pt_regs) + HWBP_DETOUR_SPARE == FRAME_SIZE);
 
 /* Used only on its own CPU, with interrupts off. */
 struct detour_stack {
@@ -32,9 +32,6 @@ struct detour_stack {
 };
 
 static DEFINE_PER_CPU(struct detour_stack, detour_stack);
-
-extern const char hwbp_detour_thumb[], hwbp_detour_arm[];
-void hwbp_detour_run(struct pt_regs *regs);
 
 /*
  * Thumb code may be in an IT block, which the NOPs use up. The STREX closes the exclusive monitor,
@@ -88,7 +85,8 @@ asm("	.pushsection .text\n"
 void hwbp_detour_handler(struct perf_event *event, struct perf_sample_data *data,
 			 struct pt_regs *regs)
 {
-	unsigned long entry = (unsigned long)(thumb_mode(regs) ? hwbp_detour_thumb : hwbp_detour_arm);
+	const char *code = thumb_mode(regs) ? hwbp_detour_thumb : hwbp_detour_arm;
+	unsigned long entry = (unsigned long)code;
 	struct detour_stack *stack = raw_cpu_ptr(&detour_stack);
 	struct detour *detour;
 	unsigned long flags;

@@ -12,6 +12,10 @@
 void hwbp_detour_handler(struct perf_event *event, struct perf_sample_data *data,
 			 struct pt_regs *regs);
 
+/* In assembly: the detour's entry for each instruction set. It calls the function. */
+extern const char hwbp_detour_thumb[], hwbp_detour_arm[];
+void hwbp_detour_run(struct pt_regs *regs);
+
 static inline u32 *hwbp_regs(const struct pt_regs *regs)
 {
 	return (u32 *)regs->uregs;

@@ -91,7 +91,7 @@ static u32 port_parking(const struct hwbp_armed *armed, unsigned int piece)
 
 static void port_move(struct perf_event *event, u32 from, u32 to)
 {
-	hwbp_slots_t slots = hwbp_slots_like(event, from);
+	unsigned long slots = hwbp_slots_like(event, from);
 
 	counter_arch_bp(event)->address = to;
 	if (!slots || event->state != PERF_EVENT_STATE_ACTIVE)
@@ -135,7 +135,7 @@ enum hwbp_health hwbp_arch_audit(struct hwbp_armed *armed)
 
 	for (i = 0; i < armed->nr_events; i++) {
 		struct perf_event *event = armed->events[i];
-		hwbp_slots_t slots = hwbp_slots_like(event, counter_arch_bp(event)->address);
+		unsigned long slots = hwbp_slots_like(event, counter_arch_bp(event)->address);
 
 		if (!slots)
 			return HWBP_HEALTH_DEAD;
@@ -169,7 +169,7 @@ void hwbp_arch_cpu_down(unsigned int cpu)
 
 const char *hwbp_arch_guard_start(void)
 {
-	return "on 32-bit ARM the kernel refuses perf's own watches on kernel addresses, so there is nothing to guard";
+	return "perf cannot watch kernel addresses on 32-bit ARM: there is nothing to guard";
 }
 
 void hwbp_arch_guard_stop(void)

@@ -19,7 +19,7 @@ static bool sequence_read(u32 pc, hwbp_fetch_t fetch, struct hwbp_insn *insn)
 	return true;
 }
 
-/* The nearest exclusive from @pc on, in steps of @stride, that execution can fall through to. */
+/* The nearest exclusive from @pc on, in steps of @stride, with no jump on the way. */
 static u32 sequence_seek(u32 pc, s32 stride, hwbp_fetch_t fetch, struct hwbp_insn *insn)
 {
 	unsigned int distance;

@@ -17,7 +17,7 @@ struct step {
 	bool active;
 	bool masked;			/* interrupts were open before */
 	unsigned int slot;
-	hwbp_slots_t muted[HWBP_SLOT_TYPES];
+	unsigned long muted[HWBP_SLOT_TYPES];
 	u32 saved_status;		/* see hwbp_sequence_enter() */
 	struct hwbp_intent intent;
 	struct hwbp_observation observation;
@@ -25,8 +25,6 @@ struct step {
 
 static struct step __percpu *steps __read_mostly;
 
-/* Where the step slot waits. It returns false, unless the slot fires. */
-bool hwbp_step_rest(void);
 asm("	.pushsection .text\n"
 "	.balign	4\n"
 "	.global	hwbp_step_rest\n"
@@ -45,7 +43,7 @@ static unsigned long step_parking(void)
 }
 
 /* perf gives out new slot numbers whenever it reschedules the CPU's events. */
-static hwbp_slots_t step_find_slot(void)
+static unsigned long step_find_slot(void)
 {
 	return hwbp_slots_on(HWBP_SLOT_CODE, step_parking(), HWBP_INSN_SIZE);
 }
@@ -95,8 +93,8 @@ bool hwbp_step_plan(struct hwbp_intent *intent, const struct pt_regs *regs)
 
 	intent->end_pc = step_find_end(intent, regs);
 	intent->end_sp = regs->ARM_sp + sp_change;
-	return hwbp_memory_fetch(intent->end_pc, &opcode) && !hwbp_abort_path_runs(intent->end_pc) &&
-	       step_find_slot();
+	return hwbp_memory_fetch(intent->end_pc, &opcode) &&
+	       !hwbp_abort_path_runs(intent->end_pc) && step_find_slot();
 }
 
 static void step_enable_muted(const struct step *step, bool enabled)

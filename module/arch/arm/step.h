@@ -3,7 +3,7 @@
 #ifndef HWBP_ARM_STEP_H
 #define HWBP_ARM_STEP_H
 
-#include "../step/slot.h"
+#include "../step_slot.h"
 #include "debug_regs.h"
 #include "observe.h"
 
@@ -31,6 +31,9 @@ bool hwbp_step_arrive(struct pt_regs *regs);
 
 /* Where no step can be active: clean up after one that died in an oops. */
 void hwbp_step_abandon(void);
+
+/* In assembly: where the step slot waits. It returns false, unless the slot fires. */
+bool hwbp_step_rest(void);
 
 int hwbp_step_init(void);
 void hwbp_step_exit(void);

@@ -168,7 +168,8 @@ static bool trap_emulate(struct trap *trap, struct pt_regs *regs)
 
 	trap_report_breaks(HWBP_PASS_EMULATED, regs);
 	hwbp_observe_after(&trap->observation, HWBP_PASS_EMULATED, span->access,
-			   span->access == HWBP_ACCESS_R ? &intent->data : NULL, &intent->data, regs);
+			   span->access == HWBP_ACCESS_R ? &intent->data : NULL, &intent->data,
+			   regs);
 	hwbp_insn_retire(insn, hwbp_regs(regs), intent->data.words);
 	return true;
 }

@@ -79,12 +79,12 @@ test_exclusive_values_under_contention() {
 }
 
 test_failing_cmpxchg_is_a_read() {
-	control "add $ATOMIC:rw,name=all"
+	control "add $ATOMIC:rw,name=both"
 	control "add $ATOMIC:w,name=writes,record=count"
 	trigger_here cmpxchg value=1
 	trigger_here cmpxchg value=7
 	assert_eq "$(events | fields access old new)" "rw 0x0 0x1 r 0x1 0x1"
-	assert_exact all 2
+	assert_exact both 2
 	assert_exact writes 1
 }
 

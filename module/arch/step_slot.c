@@ -6,10 +6,10 @@
 #include <linux/cpu.h>
 #include <linux/sched/clock.h>
 
-#include "../../claim.h"
-#include "../../hotplug.h"
-#include "../arch.h"
-#include "slot.h"
+#include "../claim.h"
+#include "../hotplug.h"
+#include "arch.h"
+#include "step_slot.h"
 
 #define PROOF_ROUNDS	16
 
