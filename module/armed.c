@@ -47,10 +47,47 @@ static void armed_call_owner(unsigned int cpu, struct armed_call *call)
 		armed_call_on(cpu, call);
 }
 
+/*
+ * A slot can go off behind our back: whenever perf enables a breakpoint it reinstalls them all,
+ * with the enable bit of the task that it interrupts. And a debugger can take the CPU's debug
+ * exceptions away. So look before each report, before the slot goes, and around our own enabling.
+ */
+static enum hwbp_health armed_check(struct hwbp_armed *armed)
+{
+	enum hwbp_health health = hwbp_arch_audit(armed);
+
+	if (health != HWBP_HEALTH_GOOD)
+		hwbp_gap_found(armed, armed->audited);
+	armed->audited = local_clock();
+	return health;
+}
+
+static void armed_check_others(const struct hwbp_armed *except)
+{
+	struct hwbp_armed *armed;
+
+	hwbp_for_each_armed(armed)
+		if (armed != except)
+			armed_check(armed);
+}
+
+static void armed_audit(struct armed_call *call)
+{
+	call->health = armed_check(call->armed);
+}
+
+static void armed_first_audit(struct armed_call *call)
+{
+	armed_check_others(call->armed);
+	call->health = hwbp_arch_audit(call->armed);
+	call->armed->audited = local_clock();
+}
+
 static void armed_attach(struct armed_call *call)
 {
 	struct hwbp_armed *armed = call->armed;
 
+	armed_check_others(armed);
 	hwbp_gap_end(armed);
 	armed->deferral.may_repeat = false;
 	hwbp_rate_start(armed);
@@ -62,27 +99,6 @@ static void armed_detach(struct armed_call *call)
 {
 	hwbp_gap_end(call->armed);
 	hlist_del_init(&call->armed->node);
-}
-
-/*
- * A slot can go off behind our back: perf takes its enable bit from whichever task it interrupts,
- * and a debugger can take the CPU's debug exceptions away. So look before each report, and before
- * the slot goes.
- */
-static void armed_audit(struct armed_call *call)
-{
-	struct hwbp_armed *armed = call->armed;
-
-	call->health = hwbp_arch_audit(armed);
-	if (call->health != HWBP_HEALTH_GOOD)
-		hwbp_gap_found(armed, armed->audited);
-	armed->audited = local_clock();
-}
-
-static void armed_first_audit(struct armed_call *call)
-{
-	call->health = hwbp_arch_audit(call->armed);
-	call->armed->audited = local_clock();
 }
 
 static void armed_remove(struct hwbp_watch *watch, unsigned int cpu)
@@ -177,6 +193,18 @@ static void armed_reset(struct armed_call *call)
 void hwbp_armed_reset(struct hwbp_watch *watch, unsigned int cpu)
 {
 	struct armed_call call = { .fn = armed_reset, .armed = per_cpu_ptr(watch->armed, cpu) };
+
+	armed_call_owner(cpu, &call);
+}
+
+static void armed_resume(struct armed_call *call)
+{
+	hwbp_gap_unfinish(call->armed);
+}
+
+void hwbp_armed_resume(struct hwbp_watch *watch, unsigned int cpu)
+{
+	struct armed_call call = { .fn = armed_resume, .armed = per_cpu_ptr(watch->armed, cpu) };
 
 	armed_call_owner(cpu, &call);
 }

@@ -107,6 +107,9 @@ void hwbp_armed_mark_missing(struct hwbp_watch *watch, unsigned int cpu);
 
 void hwbp_armed_reset(struct hwbp_watch *watch, unsigned int cpu);
 
+/* Its limit has been renewed. */
+void hwbp_armed_resume(struct hwbp_watch *watch, unsigned int cpu);
+
 /* The counts include the gap that is still open. */
 enum hwbp_off hwbp_armed_read(struct hwbp_watch *watch, unsigned int cpu,
 			      struct hwbp_counts *counts);

@@ -118,12 +118,22 @@ void hwbp_gap_finish(struct hwbp_armed *armed)
 	gap_park(armed, HWBP_OFF_DONE);
 }
 
+static void gap_cancel(struct hwbp_armed *armed, enum hwbp_off off)
+{
+	if (armed->off != off)
+		return;
+	hwbp_arch_unpark(armed);
+	armed->off = HWBP_ON;
+}
+
+void hwbp_gap_unfinish(struct hwbp_armed *armed)
+{
+	gap_cancel(armed, HWBP_OFF_DONE);
+}
+
 void hwbp_gap_reset(struct hwbp_armed *armed)
 {
-	if (armed->off == HWBP_OFF_THROTTLED || armed->off == HWBP_OFF_DONE) {
-		hwbp_arch_unpark(armed);
-		armed->off = HWBP_ON;
-	}
+	gap_cancel(armed, HWBP_OFF_THROTTLED);
 	hwbp_gap_restart(armed);
 }
 

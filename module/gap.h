@@ -10,10 +10,13 @@ void hwbp_gap_defer(struct hwbp_armed *armed, const struct pt_regs *regs);
 void hwbp_gap_throttle(struct hwbp_armed *armed, u64 ns);
 void hwbp_gap_finish(struct hwbp_armed *armed);
 
+/* Quiet. The limit has been renewed. */
+void hwbp_gap_unfinish(struct hwbp_armed *armed);
+
 /* Quiet. Is this the access that was deferred last, come again because it had not retired? */
 bool hwbp_gap_is_repeat(struct hwbp_armed *armed, const struct pt_regs *regs);
 
-/* Quiet. The counts were cleared: end a throttle or a reached limit, and count what remains. */
+/* Quiet. The counts were cleared: end a throttle, and count what remains. */
 void hwbp_gap_reset(struct hwbp_armed *armed);
 
 /* The account alone. The first two write to this CPU's ring, and so must be quiet. */

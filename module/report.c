@@ -82,8 +82,8 @@ void hwbp_report_kept(struct hwbp_armed *armed, enum hwbp_pass pass,
 		if (!hwbp_ring_commit(ring, entry, HWBP_ENTRY_HIT, hwbp_hit_size(hit->depth)))
 			armed->counts.lost++;
 		hwbp_sites_add(armed->sites, hit);
-		/* A deferred access has yet to run. The end of its gap wakes the readers. */
-		if (pass != HWBP_PASS_DEFERRED)
+		/* A deferred access has yet to run. The end of its gap, if any, wakes readers. */
+		if (pass != HWBP_PASS_DEFERRED || armed->off == HWBP_OFF_DONE)
 			hwbp_wake(&ring->waker);
 	}
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What must not be watched, and why. */
 #include <linux/context_tracking_state.h>
+#include <linux/kallsyms.h>
 #include <linux/mutex.h>
 #include <linux/sched/signal.h>
 #include <linux/sched/task.h>
@@ -66,9 +67,9 @@ static void *find_function(struct lazy_function *function)
 /* What the kernel's own predicate @function says of @addr; false if there is no such function. */
 static bool ask_kernel(struct lazy_function *function, unsigned long addr)
 {
-	bool (*predicate)(unsigned long addr) = find_function(function);
+	bool (*test)(unsigned long addr) = find_function(function);
 
-	return predicate && predicate(addr);
+	return test && test(addr);
 }
 
 static bool in_section(enum section_id id, unsigned long addr)
@@ -243,7 +244,22 @@ static int check_data(const struct candidate *c)
 	     covers_percpu_variable(c, "rcu_data", L1_CACHE_BYTES)))
 		return refuse_target(c, WATCH_OTHER,
 				     "is RCU or context-tracking state, which every exception uses");
+	if (is_percpu_copy(c->first) && (covers_percpu_variable(c, "bp_on_reg", sizeof(long)) ||
+					 covers_percpu_variable(c, "wp_on_reg", sizeof(long))))
+		return refuse_target(c, WATCH_OTHER,
+				     "is the table in which the kernel finds a slot's handler");
 	return 0;
+}
+
+/* There a slot is live for a moment with no handler, and a step that ends on it never would. */
+static noinline bool in_slot_installer(unsigned long addr)
+{
+	char name[KSYM_SYMBOL_LEN];
+
+	sprint_symbol_no_offset(name, addr);
+	return strstarts(name, "hw_breakpoint_control") ||
+	       strstarts(name, "hw_breakpoint_slot_setup") ||
+	       strstarts(name, "arch_uninstall_hw_breakpoint");
 }
 
 static bool in_module_noinstr(unsigned long addr)
@@ -277,6 +293,8 @@ static int check_text(const struct candidate *c)
 	    in_module_noinstr(addr))
 		return refuse_target(c, USE_A_CALLER,
 				     "is in noinstr or idle code, which cannot take a breakpoint");
+	if (in_slot_installer(addr))
+		return refuse_target(c, USE_A_CALLER, "is in the code that installs breakpoints");
 	if (IS_ENABLED(CONFIG_KPROBES) && ask_kernel(&is_blacklisted, addr))
 		return refuse_target(c, USE_A_CALLER,
 				     "is on the kprobe blacklist: handling a breakpoint may run it");

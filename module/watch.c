@@ -284,13 +284,19 @@ void hwbp_watch_reset(struct hwbp_watch *watch)
 	unsigned int cpu;
 
 	hwbp_watches_lock();
-	atomic64_set(&watch->kept, 0);
+	/* No hit may use up the new limit, and then be wiped from the counts. */
+	atomic64_set(&watch->kept, watch->spec.limit);
 	watch->gaps = 0;
 	watch->gap_ns = 0;
 	watch->off_since = 0;
 	watch->hotplugs = 0;
 	for_each_possible_cpu(cpu)
 		hwbp_armed_reset(watch, cpu);
+
+	atomic64_set(&watch->kept, 0);
+	if (watch->spec.limit)
+		for_each_possible_cpu(cpu)
+			hwbp_armed_resume(watch, cpu);
 	hwbp_watches_unlock();
 }
 

@@ -28,7 +28,4 @@ void hwbp_arch_slot_read(enum hwbp_slot_type type, unsigned int slot, struct hwb
 /* Is @event one that ptrace keeps for @task? It must not sleep. */
 bool hwbp_arch_is_ptrace_event(const struct perf_event *event, const struct task_struct *task);
 
-/* The first (0) or second (1) argument of the function at whose entry @regs were saved. */
-unsigned long hwbp_arch_entry_argument(struct pt_regs *regs, unsigned int index);
-
 #endif

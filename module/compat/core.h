@@ -7,7 +7,7 @@
 #include <linux/irq_work.h>
 #include <linux/timer.h>
 
-/* Since 5.11 the scheduler empties a CPU before the hotplug callbacks run. */
+/* Since 5.11 the scheduler pushes unbound tasks off a CPU before the hotplug callbacks run. */
 #ifdef HWBP_HAVE_SCHED_WAIT_EMPTY
 #define HWBP_TASKS_RUN_ON_DYING_CPU false
 #else

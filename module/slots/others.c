@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Return probes see perf refuse a breakpoint, and a work item then takes the census. A tool that
+ * When perf refuses another user a breakpoint, a work item takes the census. A tool that
  * is refused usually closes its other events at once, and they are often the very cause, so the
  * refused task waits for that work on its way back to user space.
  */
 #include <linux/completion.h>
 #include <linux/delay.h>
-#include <linux/kprobes.h>
 #include <linux/ratelimit.h>
 #include <linux/slab.h>
 #include <linux/task_work.h>
@@ -15,6 +14,7 @@
 #include "../claim.h"
 #include "../error_log.h"
 #include "../symbol.h"
+#include "interpose.h"
 #include "others.h"
 #include "verdict.h"
 
@@ -22,7 +22,6 @@
 #define PENDING_MAX	8
 #define PER_SECOND_MAX	10
 #define WAIT_MAX	(5 * HZ)
-#define CALLS_MAX	64	/* that the probes follow at once */
 
 /* Whoever raises @users from 0 fills in the rest, which is then only read. */
 struct incident {
@@ -37,12 +36,6 @@ struct incident {
 	perf_overflow_handler_t handler;
 };
 
-/* The arguments of a probed call. They are still valid when it returns. */
-struct call {
-	const struct perf_event *event;
-	const struct perf_event_attr *attr;
-};
-
 static struct incident incidents[PENDING_MAX];
 static struct ratelimit_state budget;
 static atomic_t skipped;
@@ -50,7 +43,7 @@ static bool tasks_have_waited;
 
 /* Set at load. */
 static typeof(task_work_add) *add_task_work;
-static bool probing;
+static bool logging;
 
 struct report {
 	struct hwbp_refusal why;
@@ -170,24 +163,21 @@ static struct incident *get_incident(void)
 	return NULL;
 }
 
-/* The probed functions sleep, so their callers hold no lock that queueing work could need. */
-static int call_returned(struct kretprobe_instance *instance, struct pt_regs *regs)
+static void other_refused(const struct perf_event *event)
 {
-	const struct call *call = (const void *)instance->data;
-	const struct perf_event *event = call->event;
 	struct incident *incident;
 
-	if ((int)regs_return_value(regs) != -ENOSPC)
-		return 0;
+	if (hwbp_is_own_handler(event->overflow_handler))
+		return;
 	incident = get_incident();
 	if (!incident) {
 		skip_incident();
-		return 0;
+		return;
 	}
 
-	incident->span.addr = call->attr->bp_addr;
-	incident->span.size = call->attr->bp_len;
-	incident->span.access = call->attr->bp_type;
+	incident->span.addr = event->attr.bp_addr;
+	incident->span.size = event->attr.bp_len;
+	incident->span.access = event->attr.bp_type;
 	incident->scope.task = (unsigned long)event->hw.target;
 	incident->scope.cpu = event->cpu;
 	incident->handler = event->overflow_handler;
@@ -203,57 +193,16 @@ static int call_returned(struct kretprobe_instance *instance, struct pt_regs *re
 	else
 		put_incident(incident);
 	schedule_work(&incident->work);
-	return 0;
 }
-
-/* Returns nonzero for a call whose return is of no interest. */
-static int follow_call(struct kretprobe_instance *instance, const struct perf_event *event,
-		       const struct perf_event_attr *attr)
-{
-	*(struct call *)instance->data = (struct call){ event, attr };
-	return hwbp_is_own_handler(event->overflow_handler);
-}
-
-static int creation_entered(struct kretprobe_instance *instance, struct pt_regs *regs)
-{
-	const struct perf_event *event = (void *)hwbp_arch_entry_argument(regs, 0);
-
-	return follow_call(instance, event, &event->attr);
-}
-
-/* A change from data to code, or back, needs a slot of the other type. */
-static int change_entered(struct kretprobe_instance *instance, struct pt_regs *regs)
-{
-	return follow_call(instance, (void *)hwbp_arch_entry_argument(regs, 0),
-			   (void *)hwbp_arch_entry_argument(regs, 1));
-}
-
-#define RETURN_PROBE(function, entered) {	\
-	.kp.symbol_name = function,		\
-	.entry_handler = entered,		\
-	.handler = call_returned,		\
-	.data_size = sizeof(struct call),	\
-	.maxactive = CALLS_MAX,			\
-}
-
-/* The first is called through a pointer, so unlike reserve_bp_slot() it cannot be inlined. */
-static struct kretprobe creation = RETURN_PROBE("hw_breakpoint_event_init", creation_entered);
-static struct kretprobe change = RETURN_PROBE("modify_user_hw_breakpoint_check", change_entered);
-static struct kretprobe *probes[] = { &creation, &change };
 
 const char *hwbp_others_state(void)
 {
-	if (probing)
-		return "logged";
-	return IS_ENABLED(CONFIG_KRETPROBES) ? "kretprobe-failed" : "need-kretprobes";
+	return logging ? "logged" : "unavailable";
 }
 
 void hwbp_others_init(void)
 {
 	unsigned int i;
-
-	if (!IS_ENABLED(CONFIG_KRETPROBES))
-		return;
 
 	ratelimit_state_init(&budget, HZ, PER_SECOND_MAX);
 	ratelimit_set_flags(&budget, RATELIMIT_MSG_ON_RELEASE);
@@ -263,17 +212,15 @@ void hwbp_others_init(void)
 		init_completion(&incidents[i].logged);
 	}
 	add_task_work = hwbp_kernel_function("task_work_add");
-	probing = !register_kretprobes(probes, ARRAY_SIZE(probes));
+	logging = !hwbp_interpose_start(other_refused);
 }
 
 void hwbp_others_exit(void)
 {
 	unsigned int i;
 
-	if (!IS_ENABLED(CONFIG_KRETPROBES))
-		return;
-	if (probing)
-		unregister_kretprobes(probes, ARRAY_SIZE(probes));
+	if (logging)
+		hwbp_interpose_stop();
 
 	for (i = 0; i < PENDING_MAX; i++) {
 		while (atomic_read_acquire(&incidents[i].users))
@@ -284,5 +231,5 @@ void hwbp_others_exit(void)
 
 	/* A task can be preempted between its last put_incident() and leaving our text. */
 	if (tasks_have_waited)
-		synchronize_rcu_tasks();
+		hwbp_await_stragglers();
 }

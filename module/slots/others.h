@@ -7,7 +7,7 @@
 void hwbp_others_init(void);
 void hwbp_others_exit(void);
 
-/* One word: "logged", or why they are not. */
+/* One word: "logged" or "unavailable". */
 const char *hwbp_others_state(void);
 
 #endif

@@ -13,8 +13,3 @@ bool hwbp_arch_is_ptrace_event(const struct perf_event *event, const struct task
 			return true;
 	return false;
 }
-
-unsigned long hwbp_arch_entry_argument(struct pt_regs *regs, unsigned int index)
-{
-	return regs->uregs[index];
-}

@@ -139,6 +139,13 @@ test_rcu_state() {
 	assert_unchanged
 }
 
+test_what_installs_the_slots() {
+	[ "$ARCH" = arm64 ] || skip "these are arm64's names"
+	refused EINVAL "add arch_uninstall_hw_breakpoint:x" 'code that installs breakpoints'
+	! has_config KALLSYMS_ALL || refused EINVAL "add bp_on_reg:w" "finds a slot's handler"
+	assert_unchanged
+}
+
 test_beyond_the_per_cpu_area() {
 	need_config SMP
 	refused EINVAL "add hwbp_test_percpu+0x1000" 'beyond the end of the per-CPU area'

@@ -94,6 +94,14 @@ test_blocked_reader_is_woken_by_each_hit() {
 	assert_exact hwbp_test_word 5
 }
 
+test_deferred_hit_that_reaches_the_limit_wakes_the_reader() {
+	load "watch=$WORD:w,rearm=irq_work,limit=1"
+	start_reader seen
+	trigger_here store
+	wait_for has_lines seen 1
+	assert_stat hwbp_test_word kept 1
+}
+
 both_have_lines() {
 	[ "$(cat one two | wc -l)" -ge "$1" ]
 }

@@ -137,7 +137,6 @@ test_failed_adds_leak_nothing() {
 
 # others_entry ERE: wait for an entry about another tool, and leave the log in OUTPUT.
 others_entry() {
-	need_config KRETPROBES
 	wait_for logged "$1"
 	OUTPUT=$(cat "$HWBP/error_log")
 }
@@ -178,15 +177,6 @@ test_driver_is_refused() {
 	assert_holders "$N" "a perf event of pid $OWNER (slots-hold) on stopped pid $TARGET "
 }
 
-test_change_of_type_is_refused() {
-	grep -q '^type=code capacity=[1-9]' "$HWBP/slots" || skip "there are no slots just for code"
-	hold cpu -c 0 -n "$N"
-	assert_status 1 slots-hold change
-	assert_match "$OUTPUT" "MODIFY_ATTRIBUTES: No space left"
-	others_entry "\(slots-hold\) was refused 0x1000/4:rw for pid"
-	assert_holders "$N" "a perf event of pid $OWNER (slots-hold): "
-}
-
 test_flood_of_refusals_is_summed_up() {
 	hold cpu -c 0 -n "$N"
 	assert_status 0 slots-predict steps refuse:-:0:500
@@ -208,8 +198,5 @@ test_unload_while_tools_are_refused() {
 }
 
 test_file_says_whether_other_refusals_are_logged() {
-	local state=need-kretprobes
-
-	! has_config KRETPROBES || state=logged
-	assert_match "$(head -n 1 "$HWBP/slots")" " other_refusals=$state$"
+	assert_match "$(head -n 1 "$HWBP/slots")" " other_refusals=logged$"
 }

@@ -12,10 +12,8 @@
  *   exited   on a child that then exits
  *   orphan   as `task`, but the opener exits and leaves the files to OWNER
  *   hidden   both of those, so that nothing leads to the events
- *   change   as `task`, for the other type of slot, and then changes their type
  */
 #include <pthread.h>
-#include <sys/ioctl.h>
 
 #include "slots.h"
 
@@ -34,7 +32,7 @@ static bool is(const char *word)
 static void open_events(pid_t target)
 {
 	for (unsigned int i = 0; i < count; i++) {
-		struct perf_event_attr attr = breakpoint_attr(code ^ is("change"), i);
+		struct perf_event_attr attr = breakpoint_attr(code, i);
 		int fd;
 
 		attr.disabled = disabled;
@@ -42,10 +40,6 @@ static void open_events(pid_t target)
 		fd = open_event(&attr, target, cpu);
 		if (fd < 0)
 			err(1, "perf_event_open");
-
-		attr = breakpoint_attr(code, i);
-		if (is("change") && ioctl(fd, PERF_EVENT_IOC_MODIFY_ATTRIBUTES, &attr))
-			err(1, "PERF_EVENT_IOC_MODIFY_ATTRIBUTES");
 	}
 }
 

@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * perf creates every breakpoint through its PMU's event_init(), so we stand in for that pointer.
+ *
+ * A return probe would be less forward, but on arm64 the page that a kprobe leaves behind lies far
+ * from the modules, and then `perf record --kcore` fails until the next boot.
+ */
+#include <linux/cpu.h>
+#include <linux/delay.h>
+#include <linux/uaccess.h>
+
+#include "interpose.h"
+
+/* Set before the stand-in is in place. */
+static struct pmu *breakpoint_pmu;
+static int (*real_event_init)(struct perf_event *event);
+static void (*on_refusal)(const struct perf_event *event);
+
+static atomic_t callers;
+static bool was_called;
+
+static int interpose_event_init(struct perf_event *event)
+{
+	int ret;
+
+	WRITE_ONCE(was_called, true);
+	atomic_inc(&callers);
+	ret = real_event_init(event);
+	if (ret == -ENOSPC)
+		on_refusal(event);
+	atomic_dec_return_release(&callers);
+	return ret;
+}
+
+/* One node of the list is its head, which is in no PMU: so nothing here may fault. */
+static noinline __no_sanitize_address bool interpose_is_breakpoint_pmu(const struct pmu *pmu)
+{
+	static const char wanted[] = "breakpoint";
+	char name[sizeof(wanted)];
+
+	return pmu->type == PERF_TYPE_BREAKPOINT &&
+	       !copy_from_kernel_nofault(name, pmu->name, sizeof(name)) &&
+	       !memcmp(name, wanted, sizeof(name));
+}
+
+/* From a dummy event's PMU, since there may be no slot for a breakpoint. */
+static struct pmu *interpose_find_pmu(void)
+{
+	struct perf_event_attr attr = {
+		.type = PERF_TYPE_SOFTWARE,
+		.config = PERF_COUNT_SW_DUMMY,
+		.size = sizeof(attr),
+		.disabled = 1,
+	};
+	struct pmu *pmu, *found = ERR_PTR(-ENODEV);
+	struct perf_event *dummy;
+
+	cpus_read_lock();
+	dummy = perf_event_create_kernel_counter(&attr, cpumask_first(cpu_online_mask), NULL, NULL,
+						 NULL);
+	cpus_read_unlock();
+	if (IS_ERR(dummy))
+		return ERR_CAST(dummy);
+
+	rcu_read_lock();
+	list_for_each_entry_rcu(pmu, &dummy->pmu->entry, entry)
+		if (interpose_is_breakpoint_pmu(pmu))
+			found = pmu;
+	rcu_read_unlock();
+
+	perf_event_release_kernel(dummy);
+	return found;
+}
+
+void hwbp_await_stragglers(void)
+{
+	if (IS_ENABLED(CONFIG_PREEMPTION))
+		synchronize_rcu_tasks();
+	else
+		synchronize_rcu();
+}
+
+int hwbp_interpose_start(void (*refused)(const struct perf_event *event))
+{
+	struct pmu *pmu;
+
+	/* Nothing could tell when a preempted task has left the stand-in. */
+	if (IS_ENABLED(CONFIG_PREEMPTION) && !IS_ENABLED(CONFIG_TASKS_RCU))
+		return -EOPNOTSUPP;
+
+	pmu = interpose_find_pmu();
+	if (IS_ERR(pmu))
+		return PTR_ERR(pmu);
+
+	breakpoint_pmu = pmu;
+	real_event_init = pmu->event_init;
+	on_refusal = refused;
+	/* perf calls through the pointer with no barrier, so have every CPU see the rest first. */
+	kick_all_cpus_sync();
+	WRITE_ONCE(pmu->event_init, interpose_event_init);
+	return 0;
+}
+
+void hwbp_interpose_stop(void)
+{
+	WRITE_ONCE(breakpoint_pmu->event_init, real_event_init);
+
+	/* After this, whoever read the old pointer has been counted. */
+	hwbp_await_stragglers();
+	if (!READ_ONCE(was_called))
+		return;
+	while (atomic_read_acquire(&callers))
+		msleep(20);
+	hwbp_await_stragglers();
+}
