@@ -2,24 +2,38 @@
 # shellcheck shell=bash
 # Incremental builds of the modules and programs for a guest, under build/ARCH/.
 
-# kbuild DIR [ARG...]: run the kernel's make on the external module in DIR. If ccache is there,
-# clones share objects through it. It compares paths relative to make's working directory, which
-# is therefore a mirror of the kernel's inside the clone.
-kbuild() (
+# kbuild_directory: where to start the kernel's make. ccache compares paths relative to the
+# compiler's working directory, so clones share objects only if that is inside the clone. From 6.13
+# on it is the module's own. Before, it is the kernel's, for which a mirror stands in. A newer
+# kernel must not get one: it would put its output there, through the links.
+kbuild_directory() {
+	local kernel mirror
+
 	kernel=$(kernel_root)
-	gcc=$(toolchain "$GCC_SUITE" "$GCC")
-	mirror=$BUILD/kernels/${kernel##*/}
-	if [[ ! -e $mirror/path ]]; then
-		mkdir -p "$mirror"
-		find "$kernel/build/" -mindepth 1 -maxdepth 1 -exec ln -sft "$mirror" {} +
-		mkdir -p "$mirror/path"
+	if grep -q KBUILD_OUTPUT "$kernel/build/Makefile"; then
+		echo "$kernel/build"
+		return
 	fi
+	mirror=$BUILD/kernels/${kernel##*/}
+	mkdir -p "$mirror"
+	[[ -e $mirror/Makefile ]] ||
+		find "$kernel/build/" -mindepth 1 -maxdepth 1 -exec ln -sft "$mirror" {} +
+	echo "$mirror"
+}
+
+# kbuild DIR [ARG...]: run the kernel's make on the external module in DIR.
+kbuild() (
+	directory=$(kbuild_directory)
+	gcc=$(toolchain "$GCC_SUITE" "$GCC")
+	PATH=$gcc/path:$PATH
 	if ccache=$(command -v ccache); then
-		ln -sf "$ccache" "$mirror/path/$TRIPLET-gcc"
-		ln -sf "$ccache" "$mirror/path/$TRIPLET-$GCC"
+		mkdir -p "$BUILD/ccache"
+		ln -sf "$ccache" "$BUILD/ccache/$TRIPLET-gcc"
+		ln -sf "$ccache" "$BUILD/ccache/$TRIPLET-$GCC"
+		PATH=$BUILD/ccache:$PATH
 		export CCACHE_DIR=$CACHE/ccache CCACHE_BASEDIR=$TOP CCACHE_NOHASHDIR=1
 	fi
-	PATH=$mirror/path:$gcc/path:$PATH make -s -j"$(nproc)" -C "$mirror" M="$1" \
+	make -s -j"$(nproc)" -C "$directory" M="$1" \
 		ARCH="$KERNEL_ARCH" CROSS_COMPILE="$TRIPLET-" "${@:2}" >&2
 )
 
