@@ -124,7 +124,7 @@ test_coresight_runs_perf() {
 		#!/bin/sh
 		[ ! -e hang ] || exec sleep 600
 		case $1 in
-		record) mkdir "$7" && touch "$7/data" ;;
+		record) [ "$(ulimit -f)" = 524288 ] && mkdir "$7" && touch "$7/data" ;;
 		script) [ -e "$3/data" ] && yes ' ffff800080010a04' | head -n 10000 ;;
 		esac
 	END

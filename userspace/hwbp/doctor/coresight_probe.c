@@ -1,13 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
 #include <ftw.h>
+#include <signal.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "isolate.h"
 #include "kernel.h"
 
 #define CLEANUP_SECONDS	0.5
+#define FILE_BYTES_MAX	(256 << 20)
 
 static int remove_entry(const char *path, const struct stat *stat, int type, struct FTW *walk)
 {
@@ -24,6 +27,11 @@ static void record_and_decode(const char *data, double deadline, struct coresigh
 	const char *const decode[] = {
 		"perf", "script", "-i", data, "--itrace=i1000i", "-F", "ip", NULL
 	};
+	const struct rlimit size = { FILE_BYTES_MAX, FILE_BYTES_MAX };
+
+	/* Where kprobes or BPF lie far from the modules, perf would copy all that is between. */
+	signal(SIGXFSZ, SIG_IGN);
+	setrlimit(RLIMIT_FSIZE, &size);
 
 	isolate_tool(record, deadline, &coresight->record);
 	if (!coresight->record.error && !coresight->record.timed_out && !coresight->record.status)

@@ -54,7 +54,7 @@ void judge_coresight(const struct board *board, const union facts *facts, struct
 		verdict_skip(verdict, "there is no perf in PATH");
 	else if (!succeeded(&coresight->record))
 		tool_failed(&coresight->record, "perf record --kcore -e cs_etm//k",
-			    "check that a CoreSight sink is there, and that /proc/kcore can be read",
+			    "it needs a CoreSight sink, /proc/kcore, and a boot without kprobes",
 			    verdict);
 	/* A long trace need not be decoded to its end. */
 	else if (count_samples(decode->output) && (succeeded(decode) || decode->timed_out))
