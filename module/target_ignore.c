@@ -27,7 +27,7 @@ static void split_names(const char *names, struct ignore_search *search)
 	}
 }
 
-static void add_range(struct ignore_search *search, const struct hwbp_symbol *symbol)
+static void note_range(struct ignore_search *search, const struct hwbp_symbol *symbol)
 {
 	struct hwbp_ignored *ignored = search->ignored;
 	struct hwbp_text_range *range;
@@ -56,7 +56,7 @@ static bool note_function(const struct hwbp_symbol *symbol, void *data)
 	}
 	search->found |= matches;
 	if (matches)
-		add_range(search, symbol);
+		note_range(search, symbol);
 	return false;
 }
 

@@ -26,6 +26,11 @@
  */
 #include "port.h"
 
+/* A port whose kernel restricts indirect calls returns a stand-in for @function, or NULL. */
+#ifndef hwbp_arch_callable
+#define hwbp_arch_callable(function) (function)
+#endif
+
 struct hwbp_armed;
 
 /* The part of a watch that fits one slot. */

@@ -6,6 +6,8 @@
 #include <linux/kallsyms.h>
 #include <linux/module.h>
 
+#include "../arch/arch.h"
+
 #ifndef CONFIG_KALLSYMS
 #error "hwbp needs a kernel with CONFIG_KALLSYMS"
 #endif
@@ -48,10 +50,10 @@ static inline void hwbp_kallsyms_each(typeof(kallsyms_on_each_symbol) *each, hwb
 #endif
 }
 
-/* A pointer through which the function at @addr can be called. */
+/* A pointer through which the function at @addr can be called, or NULL. It may sleep. */
 static inline void *hwbp_function_pointer(unsigned long addr)
 {
-	return (void *)(addr | IS_ENABLED(CONFIG_THUMB2_KERNEL));
+	return hwbp_arch_callable((void *)(addr | IS_ENABLED(CONFIG_THUMB2_KERNEL)));
 }
 
 /* The kernel's struct kernel_symbol, which newer kernels keep to themselves. */

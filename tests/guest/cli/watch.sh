@@ -111,6 +111,7 @@ test_second_instance_shows_only_its_summary() {
 	load
 	load_driver
 	need_slots 2
+	need_every_matching_slot
 	start_watch "$WORD:w"
 	assert_status 0 hwbp watch "$WORD:w" -- hwbp-trigger store -n 4
 	assert_match "$OUTPUT" "another 'hwbp watch' is reading"

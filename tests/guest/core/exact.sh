@@ -68,6 +68,7 @@ test_each_context_is_named() {
 }
 
 test_atomics_on_all_cpus_lose_nothing() {
+	has_atomic_watches || skip "POWER's kernel disables a watchpoint that an atomic hits"
 	load "watch=$ATOMIC:w,name=a,rate=off,record=count"
 	trigger atomic -n 10000 --cpus all
 	assert_exact a 10000
@@ -75,9 +76,12 @@ test_atomics_on_all_cpus_lose_nothing() {
 }
 
 test_wakeups_cause_no_repeats() {
+	local where=all
+
+	has_values_of_the_access || where=$LAST_CPU
 	load "watch=$WORD:w,name=w,record=values"
 	start_reader seen
-	trigger store -n 500 --cpus all
+	trigger store -n 500 --cpus $where
 	wait_for has_lines seen 500
 	assert_exact w 500
 	assert_eq "$(fields new <seen | tr ' ' '\n' | sort -u | wc -l)" 500

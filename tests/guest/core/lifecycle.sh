@@ -4,6 +4,10 @@
 
 use driver
 
+# An atomic takes the hardest way past a hit, where it can be watched at all.
+TARGET=$ATOMIC UPDATE=atomic
+has_atomic_watches || TARGET=$WORD UPDATE=store
+
 setup() {
 	load_driver
 }
@@ -112,9 +116,9 @@ test_rmmod_under_load() {
 	local options free
 
 	free="$(free_slots w)"
-	start_load atomic --irq-load
+	start_load $UPDATE --irq-load
 	for options in $(churn_options); do
-		load "watch=$ATOMIC:rw,name=a,rate=off,$options"
+		load "watch=$TARGET:rw,name=a,rate=off,$options"
 		wait_for stat_reaches a hits 20
 		unload
 	done
@@ -163,13 +167,13 @@ test_watch_follows_hotplug() {
 	local round
 
 	need_hotplug
-	load "watch=$ATOMIC:w,name=a"
+	load "watch=$TARGET:w,name=a"
 	for round in 1 2 3; do
 		set_cpu 1 0
 		assert_stat a state armed
-		trigger atomic -n 10 --cpus 0
+		trigger $UPDATE -n 10 --cpus 0
 		set_cpu 1 1
-		trigger atomic -n 100 --cpus 1
+		trigger $UPDATE -n 100 --cpus 1
 		assert_stat a hits $((round * 110))
 		assert_stat a gaps "$(hotplug_gaps $round)"
 	done
@@ -182,9 +186,9 @@ test_watch_added_while_a_cpu_is_offline() {
 	need_hotplug
 	free=$(free_slots w)
 	set_cpu 1 0
-	load "watch=$ATOMIC:w,name=a"
+	load "watch=$TARGET:w,name=a"
 	set_cpu 1 1
-	trigger atomic -n 100 --cpus 1
+	trigger $UPDATE -n 100 --cpus 1
 	assert_exact a 100
 
 	set_cpu 1 0
@@ -215,9 +219,9 @@ test_cpu_that_comes_up_without_a_slot() {
 
 test_hotplug_under_load() {
 	need_hotplug
-	load "watch=$ATOMIC:w,name=a,rate=off,record=count"
+	load "watch=$TARGET:w,name=a,rate=off,record=count"
 	# Not pinned, so that the workers move when their CPU goes.
-	hwbp-trigger atomic -n 1000000000000 -j 4 &
+	hwbp-trigger $UPDATE -n 1000000000000 -j 4 &
 	LOAD=$!
 	for _ in 1 2 3; do
 		wait_for stat_reaches a hits $(($(watch_stat a hits) + 200))
@@ -226,7 +230,7 @@ test_hotplug_under_load() {
 	done
 	stop_load
 	assert_stat a gaps "$(hotplug_gaps 3)"
-	if kernel_at_least 5.11; then
+	if kernel_at_least 5.11 && has_atomic_watches; then
 		assert_exact a "$(value_of $DRIVER/values atomic)"
 	fi
 }
@@ -247,7 +251,7 @@ test_exact_after_suspend() {
 	local cpu
 
 	need_config SUSPEND
-	load "watch=$ATOMIC:w,name=a"
+	load "watch=$TARGET:w,name=a"
 	if [ -e /sys/class/rtc/rtc0/wakealarm ]; then
 		wait_for suspend_to_idle
 	else
@@ -259,7 +263,7 @@ test_exact_after_suspend() {
 	fi
 	assert_match "$(dmesg)" 'PM: suspend exit'
 	for cpu in $(seq 0 $LAST_CPU); do
-		trigger atomic -n 100 --cpus "$cpu"
+		trigger $UPDATE -n 100 --cpus "$cpu"
 	done
 	assert_exact a $((100 * CPUS))
 }

@@ -13,9 +13,16 @@ setup() {
 check_range() {
 	control "add hwbp_test_buffer+$1/$2:w,name=r,record=values"
 	trigger_here sweep n=128
-	# shellcheck disable=SC2046
-	assert_eq "$(events | fields new) " "$(printf '0x%x ' $(seq $(($1 + 1)) $(($1 + $2))))" \
-		"$2 bytes at $1"
+	if has_access_spans; then
+		# shellcheck disable=SC2046
+		assert_eq "$(events | fields new) " \
+			"$(printf '0x%x ' $(seq $(($1 + 1)) $(($1 + $2))))" "$2 bytes at $1"
+	else
+		assert_exact r "$2"
+		# shellcheck disable=SC2046
+		assert_eq "$(events | tail -n 1 | fields new)" \
+			"0x$(printf %02x $(seq $(($1 + $2)) -1 $(($1 + 1))))" "$2 bytes at $1"
+	fi
 	control del r
 }
 
@@ -23,6 +30,7 @@ check_range() {
 slots_for() {
 	local at="$1" end=$(($1 + $2)) slots=0 size
 
+	[ "$ARCH" != ppc64el ] || { echo 1 && return; }
 	while [ "$at" -lt $end ]; do
 		size=$((8 - at % 8))
 		if [ "$ARCH" = x86_64 ]; then
@@ -60,13 +68,14 @@ test_every_alignment() {
 }
 
 test_wider_store_shows_the_watched_part() {
-	local buffer
+	local buffer span=
 
 	buffer=$(target_address hwbp_test_buffer)
+	! has_access_spans || span=" $(hex_add "$buffer" 8)/4"
 	control "add hwbp_test_buffer+9/2:w"
 	trigger poke --offset 8 --size 4 --value 0x44332211
 	assert_eq "$(events | fields addr size old new span)" \
-		"$(hex_add "$buffer" 9) 2 0x0 0x3322 $(hex_add "$buffer" 8)/4"
+		"$(hex_add "$buffer" 9) 2 0x0 0x3322$span"
 }
 
 test_by_address_as_perf_writes_it() {
@@ -95,6 +104,7 @@ test_read_watch_ignores_stores() {
 
 test_two_watches_on_one_word() {
 	need_slots 2
+	need_every_matching_slot
 	control "add $WORD:w,name=first"
 	control "add $WORD:rw,name=second"
 	trigger store -n 100 --cpus all

@@ -51,6 +51,7 @@ hex_add() {
 free_slots() {
 	local before after
 
+	[ "$1" = w ] || has_breakpoints || { echo 0 && return; }
 	before=$(value_of $DRIVER/slots held)
 	echo "fill $1" >$DRIVER/slots
 	after=$(value_of $DRIVER/slots held)
@@ -66,8 +67,37 @@ need_read_watches() {
 	[ "$ARCH" != x86_64 ] || skip "x86 has no read-only watchpoints"
 }
 
+has_breakpoints() {
+	[ "$ARCH" != ppc64el ]
+}
+
 need_breakpoints() {
-	[ "$ARCH" != ppc64el ] || skip "POWER has no execution breakpoints in perf"
+	has_breakpoints || skip "POWER has no execution breakpoints in perf"
+}
+
+# QEMU's x86 reports only the first slot that an access matches. Ask perf, which needs two free.
+need_every_matching_slot() {
+	local event
+
+	[ "$ARCH" = x86_64 ] || return 0
+	event=mem:$(hex_add "$(target_address hwbp_test_buffer)" 127)/1:w
+	perf stat -a -x, -o twins -e "$event" -e "$event" hwbp-trigger poke --offset 127 >/dev/null
+	[ "$(awk -F, '/^[0-9]/ { sum += $1 } END { print sum }' twins)" != 1 ] ||
+		skip "this CPU reports one slot for each access: of two perf events, only one counts"
+}
+
+has_atomic_watches() {
+	[ "$ARCH" != ppc64el ]
+}
+
+# Does a hit say which bytes were touched? x86 tells only that a slot matched.
+has_access_spans() {
+	[ "$ARCH" != x86_64 ]
+}
+
+# If not, the values are read after the access, by when another CPU may have stored again.
+has_values_of_the_access() {
+	[ "$ARCH" != x86_64 ] && [ "$ARCH" != ppc64el ]
 }
 
 # set_cpu CPU 0|1

@@ -36,6 +36,10 @@ static inline unsigned long slot_address(unsigned int index)
 #include "arch/arm64/ptrace-slots.h"
 #elif defined(__arm__)
 #include "arch/armhf/ptrace-slots.h"
+#elif defined(__x86_64__)
+#include "arch/x86_64/ptrace-slots.h"
+#elif defined(__powerpc64__)
+#include "arch/ppc64el/ptrace-slots.h"
 #else
 #define HAVE_PTRACE_SLOTS	0
 

@@ -1,0 +1,209 @@
+// SPDX-License-Identifier: GPL-2.0
+/* How a watch maps to x86's debug registers, and what its exceptions mean. */
+#include <linux/pgtable.h>
+
+#include <asm/debugreg.h>
+#include <asm/unwind.h>
+
+#include "../../report.h"
+#include "../../symbol.h"
+#include "../native/watch.h"
+#include "../slots.h"
+
+/* As negative as the -1 that each exception starts with, so it too means "no system call". */
+#define ORIG_AX_NUMBERED	-2UL
+
+static DEFINE_PER_CPU(unsigned long, exceptions);
+static unsigned long entry_start __read_mostly, entry_size __read_mostly;
+
+static pteval_t port_page_flags(unsigned long addr)
+{
+	unsigned int level;
+	pte_t *pte;
+
+	if (sign_extend64(addr, __VIRTUAL_MASK_SHIFT) != addr)
+		return 0;
+	pte = lookup_address(addr, &level);
+	return pte ? pte_flags(ptep_get(pte)) : 0;
+}
+
+bool hwbp_arch_is_mapped(unsigned long addr)
+{
+	return port_page_flags(addr) & _PAGE_PRESENT;
+}
+
+/* Every memory type but write-back has one of the two cache bits set. */
+bool hwbp_port_is_ram(unsigned long addr)
+{
+	return (port_page_flags(addr) & (_PAGE_PRESENT | _PAGE_PCD | _PAGE_PWT)) == _PAGE_PRESENT;
+}
+
+/* It forgets a slot's event before it turns the slot off, and nothing then steps past a hit. */
+static bool port_is_in_uninstall(unsigned long addr)
+{
+	unsigned long start = hwbp_kernel_symbol("arch_uninstall_hw_breakpoint");
+
+	return start && addr - start < hwbp_symbol_size(start);
+}
+
+int hwbp_arch_check(const struct hwbp_spec *spec, unsigned long addr, struct hwbp_refusal *why)
+{
+	if (spec->access == HWBP_ACCESS_R)
+		return hwbp_refuse(why, -EINVAL, spec->column.access,
+				   "use :rw, which sees reads and writes",
+				   "x86 has no read-only watchpoints");
+	if (spec->access == HWBP_ACCESS_X && port_is_in_uninstall(addr))
+		return hwbp_refuse(why, -EINVAL, spec->column.target,
+				   "break on a function that calls it",
+				   "0x%lx is in the code that removes breakpoints", addr);
+	return 0;
+}
+
+/* A slot covers 1, 2, 4 or 8 bytes, aligned to that size. */
+unsigned int hwbp_arch_split(unsigned long addr, unsigned int len, enum hwbp_access access,
+			     struct hwbp_piece pieces[HWBP_ARCH_PIECES_MAX])
+{
+	unsigned int offset, count = 0;
+
+	if (access == HWBP_ACCESS_X) {
+		pieces[0] = (struct hwbp_piece) { 0, sizeof(long), access };
+		return 1;
+	}
+
+	for (offset = 0; offset < len; offset += pieces[count++].len) {
+		unsigned int size = sizeof(long);
+
+		while (!IS_ALIGNED(addr + offset, size) || size > len - offset)
+			size /= 2;
+		pieces[count] = (struct hwbp_piece) { offset, size, access };
+	}
+	return count;
+}
+
+/*
+ * The kernel calls the handler for each slot that matched, and does not say which calls belong to
+ * one exception. So the first leaves a mark in the exception's own frame.
+ */
+static bool port_is_echo(struct hwbp_armed *armed, struct pt_regs *regs)
+{
+	if (regs->orig_ax != ORIG_AX_NUMBERED) {
+		regs->orig_ax = ORIG_AX_NUMBERED;
+		__this_cpu_inc(exceptions);
+	}
+	if (armed->port.exception == __this_cpu_read(exceptions))
+		return true;
+	armed->port.exception = __this_cpu_read(exceptions);
+	return false;
+}
+
+static void port_watchpoint(struct perf_event *event, struct perf_sample_data *data,
+			    struct pt_regs *regs)
+{
+	struct hwbp_armed *armed = hwbp_native_armed(event, regs);
+	struct hwbp_span span;
+
+	if (!armed || (armed->nr_events > 1 && port_is_echo(armed, regs)) ||
+	    hwbp_native_count(armed))
+		return;
+
+	/* The CPU tells neither which bytes were touched, nor how, nor by which instruction. */
+	span = (struct hwbp_span) { armed->addr, armed->len, armed->access };
+	hwbp_native_report(armed, regs->ip, &span, regs);
+}
+
+static void port_breakpoint(struct perf_event *event, struct perf_sample_data *data,
+			    struct pt_regs *regs)
+{
+	const struct hwbp_span span = { regs->ip, 1, HWBP_ACCESS_X };
+	struct hwbp_armed *armed = hwbp_native_armed(event, regs);
+	struct hwbp_touch touch = {};
+	unsigned int i;
+
+	if (!armed || regs->ip != armed->addr || hwbp_native_count(armed))
+		return;
+
+	hwbp_touch_locate(&touch, armed, regs->ip, &span);
+	for (i = 0; i < HWBP_ARGS_MAX; i++)
+		touch.args[i] = regs_get_kernel_argument(regs, i);
+	hwbp_report(armed, HWBP_PASS_NATIVE, &touch, regs);
+}
+
+perf_overflow_handler_t hwbp_arch_handler(enum hwbp_access access)
+{
+	return access == HWBP_ACCESS_X ? port_breakpoint : port_watchpoint;
+}
+
+static bool port_is_installed(struct perf_event *event)
+{
+	unsigned int slot;
+
+	for (slot = 0; slot < HBP_NUM; slot++) {
+		struct hwbp_register reg = {};
+
+		hwbp_arch_slot_read(HWBP_SLOT_DATA, slot, &reg);
+		if (reg.enabled && reg.span.addr == counter_arch_bp(event)->address &&
+		    reg.span.access == event->attr.bp_type)
+			return true;
+	}
+	return false;
+}
+
+enum hwbp_health hwbp_arch_audit(struct hwbp_armed *armed)
+{
+	enum hwbp_health health = HWBP_HEALTH_GOOD;
+	unsigned int i;
+
+	for (i = 0; i < armed->nr_events; i++) {
+		struct perf_event *event = armed->events[i];
+
+		if (event->state != PERF_EVENT_STATE_ACTIVE)
+			return HWBP_HEALTH_DEAD;
+		if (port_is_installed(event))
+			continue;
+		hwbp_native_reinstall(event);
+		if (!port_is_installed(event))
+			return HWBP_HEALTH_DEAD;
+		health = HWBP_HEALTH_REPAIRED;
+	}
+	return health;
+}
+
+void hwbp_arch_origin(struct hwbp_origin *origin, const struct pt_regs *regs, unsigned long pc)
+{
+	origin->regs = *regs;
+}
+
+unsigned int hwbp_arch_unwind(struct hwbp_origin *origin, unsigned long *stack, unsigned int max)
+{
+	struct unwind_state state;
+	unsigned int depth = 0;
+
+	for (unwind_start(&state, current, &origin->regs, NULL);
+	     depth < max && !unwind_done(&state); unwind_next_frame(&state)) {
+		stack[depth] = unwind_get_return_address(&state);
+		if (!stack[depth])
+			break;
+		depth++;
+	}
+	return depth;
+}
+
+bool hwbp_arch_is_entry(unsigned long addr)
+{
+	return addr - entry_start < entry_size;
+}
+
+void hwbp_arch_prepare(void)
+{
+}
+
+int hwbp_arch_init(void)
+{
+	entry_start = hwbp_kernel_symbol("__entry_text_start");
+	entry_size = hwbp_kernel_symbol("__entry_text_end") - entry_start;
+	return 0;
+}
+
+void hwbp_arch_exit(void)
+{
+}

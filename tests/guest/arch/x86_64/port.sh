@@ -1,0 +1,58 @@
+# SPDX-License-Identifier: GPL-2.0
+# What is particular to x86's debug registers.
+
+use control
+use perf
+
+setup() {
+	load_driver
+	load
+}
+
+test_read_only_watch_is_refused() {
+	refused EINVAL "add $WORD:r" 'x86 has no read-only watchpoints'
+	assert_match "$OUTPUT" 'remedy: use :rw'
+	assert_names
+}
+
+test_what_removes_the_slots_is_refused() {
+	refused EINVAL "add arch_uninstall_hw_breakpoint:x" 'code that removes breakpoints'
+}
+
+test_loads_and_stores_look_alike() {
+	control "add $WORD:rw"
+	trigger_here store value=5
+	trigger_here load
+	assert_eq "$(events | fields access old new)" "rw 0x0 0x5 rw 0x5 0x5"
+}
+
+test_store_across_slots_is_one_hit() {
+	control "add hwbp_test_buffer+1/7:w,name=one"
+	assert_stat one slots 3
+	trigger_here poke n=100 size=8
+	assert_exact one 100
+}
+
+test_store_across_watches_is_one_hit_of_each() {
+	need_every_matching_slot
+	control "$(lines 'add hwbp_test_buffer+1/2:w,name=a' 'add hwbp_test_buffer+5/2:w,name=b')"
+	trigger_here poke n=100 size=8
+	assert_exact a 100
+	assert_exact b 100
+}
+
+test_data_and_code_share_the_slots() {
+	control "add hwbp_test_callee:x"
+	control "add hwbp_test_buffer/24:w"
+	refused ENOSPC "add $WORD:w" 'has 4 shared slots'
+}
+
+test_perf_on_the_same_address_outlasts_a_limit() {
+	need_every_matching_slot
+	start_perf stat -e "$(data_event hwbp_test_word w)"
+	control "add $WORD:w,name=w,limit=10"
+	trigger store -n 1000 --cpus 0
+	stop_perf
+	assert_stat w kept 10
+	assert_eq "$(perf_counts)" 1000
+}
