@@ -6,12 +6,12 @@ INSTANCE=$TRACING/instances/test
 HIT=$INSTANCE/events/hwbp/hit
 
 start_ftrace() {
-	mkdir $INSTANCE
+	mkdir "$INSTANCE"
 	defer "rmdir $INSTANCE"
-	echo 1 >$HIT/enable
+	echo 1 >"$HIT/enable"
 }
 
 # The hits in the instance, from watch= on.
 traced() {
-	sed -n 's/^.*[0-9]: hit: //p' $INSTANCE/trace
+	sed -n 's/^.*[0-9]: hit: //p' "$INSTANCE/trace"
 }

@@ -77,9 +77,9 @@ test_perf_has_the_fields_and_kernel_mode() {
 	start_perf record -e hwbp:hit --filter 'new == 8'
 	once $WORD:w leaf n=3 value=7
 	stop_perf
-	perf script -i perf.data -F trace:tid,misc,event,trace >script
-	assert_eq "$(wc -l <script)" 1 samples
-	assert_match "$(cat script)" "^ *$$ +K +hwbp:hit: watch=w cpu=[0-9]+ pid=$$ comm=[^ ]+ \
+	perf script -i perf.data -F trace:tid,misc,event,trace >samples
+	assert_eq "$(wc -l <samples)" 1 samples
+	assert_match "$(cat samples)" "^ *$$ +K +hwbp:hit: watch=w cpu=[0-9]+ pid=$$ comm=[^ ]+ \
 ctx=task access=w addr=$(target_address hwbp_test_word) size=4 old=0x7 new=0x8 \
 pc=hwbp_test_leaf\\+0x[0-9a-f]+ caller=hwbp_test_middle\\+0x[0-9a-f]+\$"
 }

@@ -33,8 +33,8 @@ record_while_toggling() {
 	assert_exact w 1000
 	assert_status 0 test -s perf.data/kcore_dir/kcore
 	perf report -i perf.data --stdio --no-children -F sample,sym --max-stack 3 \
-		-g folded,0,callee,function,count >report
-	assert_eq "$(grep -v '^#' report | xargs)" \
+		-g folded,0,callee,function,count >resolved
+	assert_eq "$(grep -v '^#' resolved | xargs)" \
 		"1000 [k] hwbp_test_ordinary 1000 hwbp_test_ordinary;hwbp_test_middle;hwbp_test_outer"
 }
 

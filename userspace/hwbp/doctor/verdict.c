@@ -65,7 +65,7 @@ void verdict_note(struct verdict *verdict, const char *remedy, const char *fmt, 
 
 void verdict_refused(struct verdict *verdict, const char *what, int err)
 {
-	const char *remedy = "look in dmesg, and compare with a mainline kernel";
+	const char *remedy = "see the setup check and dmesg, and compare with a mainline kernel";
 
 	if (err == ENOSPC) {
 		verdict_skip(verdict, "no slot is free for %s: 'hwbp slots' names the holders",
@@ -76,8 +76,8 @@ void verdict_refused(struct verdict *verdict, const char *what, int err)
 		verdict_skip(verdict, "the machine was too busy to try %s in time", what);
 		return;
 	}
-	if (err == ENOSYS || err == ENOENT)
-		remedy = "build the kernel with CONFIG_PERF_EVENTS, and see the setup check";
+	if (err == ENOENT)
+		remedy = "see the setup check for what the kernel lacks";
 	else if (err == EACCES || err == EPERM)
 		remedy = "run with CAP_SYS_ADMIN, outside any container or policy that denies perf";
 	verdict_fault(verdict, remedy, "perf refused %s: %s", what, strerror(err));
