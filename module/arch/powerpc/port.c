@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: GPL-2.0
+/* How a watch maps to POWER's DAWR. The kernel emulates the access, then calls the handler. */
+#include <linux/mm.h>
+#include <linux/sizes.h>
+
+#include <asm/sstep.h>
+
+#include "../native/watch.h"
+#include "parts.h"
+
+/* Before POWER10 a slot's range cannot cross such a boundary. */
+#define DAWR_BLOCK	SZ_512
+
+unsigned int hwbp_arch_split(unsigned long addr, unsigned int len, enum hwbp_access access,
+			     struct hwbp_piece pieces[HWBP_ARCH_PIECES_MAX])
+{
+	unsigned int room = DAWR_BLOCK - addr % DAWR_BLOCK;
+
+	if (len <= room || cpu_has_feature(CPU_FTR_ARCH_31)) {
+		pieces[0] = (struct hwbp_piece) { 0, len, access };
+		return 1;
+	}
+	pieces[0] = (struct hwbp_piece) { 0, room, access };
+	pieces[1] = (struct hwbp_piece) { room, len - room, access };
+	return 2;
+}
+
+/* No access is a branch, and no suffix looks like a prefix. */
+static unsigned long port_previous_pc(unsigned long nip)
+{
+	const u32 *next = (const u32 *)nip;
+
+	/* A prefixed instruction lies within 64 aligned bytes. */
+	if (cpu_has_feature(CPU_FTR_ARCH_31) && !IS_ALIGNED(nip - sizeof(u32), SZ_64) &&
+	    next[-2] >> 26 == OP_PREFIX)
+		return (unsigned long)(next - 2);
+	return (unsigned long)(next - 1);
+}
+
+/* What the instruction at @pc touched. What cannot be told stays as it is in @span. */
+static void port_decode(unsigned long pc, const struct pt_regs *regs, struct hwbp_span *span)
+{
+	struct instruction_op op;
+	unsigned long size;
+	int type;
+
+	analyse_instr(&op, regs, ppc_inst_read((void *)pc));
+	type = GETTYPE(op.type);
+	size = GETSIZE(op.type);
+	if (type == CACHEOP)
+		size = l1_dcache_bytes();
+	else if (!OP_IS_LOAD_STORE(type))
+		return;
+	span->access = OP_IS_LOAD(type) ? HWBP_ACCESS_R : HWBP_ACCESS_W;
+
+	if (type == CACHEOP || type == LOAD_VMX || type == STORE_VMX)
+		op.ea = round_down(op.ea, size);
+	else if (op.type & UPDATE)
+		op.ea = regs->gpr[op.update_reg];
+
+	/* A load may have overwritten a register that its address came from. */
+	if (!hwbp_ranges_overlap(op.ea, size, span->addr, span->size) ||
+	    !hwbp_ranges_overlap(op.ea, size, round_down(regs->dar, sizeof(u64)), sizeof(u64)))
+		return;
+	span->addr = op.ea;
+	span->size = size;
+}
+
+static void port_watchpoint(struct perf_event *event, struct perf_sample_data *data,
+			    struct pt_regs *regs)
+{
+	struct hwbp_armed *armed = hwbp_native_armed(event, regs);
+	struct hwbp_span span;
+	unsigned long pc;
+
+	if (!armed || hwbp_native_count(armed))
+		return;
+
+	pc = port_previous_pc(regs->nip);
+	span = (struct hwbp_span) { armed->addr, armed->len, armed->access };
+	port_decode(pc, regs, &span);
+	hwbp_native_report(armed, pc, &span, regs);
+}
+
+perf_overflow_handler_t hwbp_arch_handler(enum hwbp_access access)
+{
+	return port_watchpoint;
+}
+
+int hwbp_arch_init(void)
+{
+	hwbp_registers_init();
+	return hwbp_unwind_init();
+}
+
+void hwbp_arch_exit(void)
+{
+	hwbp_patrol_exit();
+}

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The inline part of the ppc64el port: see ../arch.h. */
+#ifndef HWBP_POWERPC_PORT_H
+#define HWBP_POWERPC_PORT_H
+
+#include "../native/native.h"
+
+#if !defined(CONFIG_PPC_BOOK3S_64) || !defined(CONFIG_CPU_LITTLE_ENDIAN)
+#error "of PowerPC, hwbp has a port only to ppc64el: see docs/architectures.md"
+#endif
+
+#define HWBP_ARCH_INSN_ALIGN	4
+#define HWBP_ARCH_PIECES_MAX	2
+#define HWBP_ARCH_ENTRY_COUNT	0
+
+/* The start of a stack frame. A function saves its return address in its caller's. */
+struct hwbp_frame {
+	unsigned long back, cr, lr, toc;
+};
+
+struct hwbp_origin {
+	struct pt_regs regs;
+	struct hwbp_frame frame __aligned(16);
+};
+
+#endif
