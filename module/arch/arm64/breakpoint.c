@@ -64,7 +64,8 @@ static void breakpoint_follow(struct hwbp_trap *trap, const struct hwbp_insn *in
 		breakpoint_report(regs, HWBP_PASS_EMULATED, ALL_WATCHES, true);
 		hwbp_insn_follow(insn, regs);
 		regs->pstate &= ~(u64)DBG_SPSR_SS;
-	} else if (READ_ONCE(hwbp_guard_is_hooked) && trap->step.has_slot && !trap->step.active) {
+	} else if (READ_ONCE(hwbp_guard_is_hooked) && !trap->step.active &&
+		   hwbp_step_slot_is(HWBP_STEP_SLOT_READY)) {
 		breakpoint_report(regs, HWBP_PASS_STEPPED, ALL_WATCHES, true);
 		trap->left_to_guard = pc;
 	} else {

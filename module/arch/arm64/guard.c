@@ -9,7 +9,6 @@
 #include "../../compat/ftrace.h"
 #include "../../guard.h"
 #include "../../symbol.h"
-#include "step_slot.h"
 #include "trap.h"
 
 bool hwbp_guard_is_hooked __read_mostly;

@@ -4,7 +4,6 @@
 
 #include "../../symbol.h"
 #include "attribute.h"
-#include "step_slot.h"
 #include "trap.h"
 #include "unwind.h"
 
@@ -117,7 +116,7 @@ enum hwbp_health hwbp_arch_audit(struct hwbp_armed *armed)
 	unsigned int i, slot;
 
 	hwbp_step_abandon(&trap->step);
-	if (trap->deaf || !hwbp_debug_is_on())
+	if (hwbp_step_slot_is(HWBP_STEP_SLOT_DEAF) || !hwbp_debug_is_on())
 		return HWBP_HEALTH_DEAD;
 
 	for (i = 0; i < armed->nr_events; i++) {
@@ -144,6 +143,31 @@ u64 hwbp_arch_signature(const struct pt_regs *regs)
 	return signature;
 }
 
+static void port_step_handler(struct perf_event *event, struct perf_sample_data *data,
+			      struct pt_regs *regs)
+{
+	hwbp_step_arrive(&this_cpu_ptr(hwbp_traps)->step, regs);
+}
+
+static bool port_step_fires(void)
+{
+	return hwbp_step_try(&this_cpu_ptr(hwbp_traps)->step);
+}
+
+void hwbp_arch_cpu_up(unsigned int cpu)
+{
+	/* DC ZVA clears blocks of this many words. */
+	unsigned int zva_order = read_sysreg(dczid_el0) & GENMASK(3, 0);
+
+	per_cpu_ptr(hwbp_traps, cpu)->zva_size = sizeof(u32) << zva_order;
+	hwbp_step_slot_get(cpu);
+}
+
+void hwbp_arch_cpu_down(unsigned int cpu)
+{
+	hwbp_step_slot_put(cpu);
+}
+
 int hwbp_arch_init(void)
 {
 	int ret;
@@ -157,7 +181,7 @@ int hwbp_arch_init(void)
 	ret = hwbp_traps_init();
 	if (ret)
 		goto err_unwind;
-	ret = hwbp_step_slot_init();
+	ret = hwbp_step_slot_init(hwbp_step_parking(), port_step_handler, port_step_fires);
 	if (ret)
 		goto err_traps;
 	return 0;

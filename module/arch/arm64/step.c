@@ -148,7 +148,7 @@ bool hwbp_step_begin(struct hwbp_step *step, struct hwbp_intent *intent, struct 
 		return true;
 	}
 
-	if (!step->has_slot)
+	if (!hwbp_step_slot_is(HWBP_STEP_SLOT_READY))
 		return false;
 	end = step_plan(step, intent,
 			insn->class != HWBP_INSN_MEMORY || insn->form == HWBP_FORM_EXCLUSIVE);
@@ -173,7 +173,8 @@ bool hwbp_step_begin_simple(struct hwbp_step *step, struct hwbp_armed *armed,
 			    const struct hwbp_insn *insn, const struct hwbp_span *span,
 			    unsigned long slots, struct pt_regs *regs)
 {
-	if (!step->has_slot || offset_in_page(span->addr) + span->size > PAGE_SIZE ||
+	if (!hwbp_step_slot_is(HWBP_STEP_SLOT_READY) ||
+	    offset_in_page(span->addr) + span->size > PAGE_SIZE ||
 	    hwbp_memory_at(span->addr, span->access) != HWBP_MEMORY_RAM ||
 	    !step_wait_at(step, regs->pc + HWBP_INSN_SIZE))
 		return false;
@@ -192,7 +193,8 @@ bool hwbp_step_begin_detour(struct hwbp_step *step, const struct hwbp_insn *insn
 {
 	unsigned long detour = (unsigned long)hwbp_step_detour;
 
-	if (step->active || !step->has_slot || !step_wait_at(step, detour + HWBP_INSN_SIZE))
+	if (step->active || !hwbp_step_slot_is(HWBP_STEP_SLOT_READY) ||
+	    !step_wait_at(step, detour + HWBP_INSN_SIZE))
 		return false;
 
 	hwbp_insn_follow(insn, regs);

@@ -3,6 +3,7 @@
 #ifndef HWBP_ARM64_STEP_H
 #define HWBP_ARM64_STEP_H
 
+#include "../step_slot.h"
 #include "debug_regs.h"
 #include "observe.h"
 
@@ -12,7 +13,6 @@ enum hwbp_step_kind { HWBP_STEP_SINGLE, HWBP_STEP_MOPS, HWBP_STEP_SEQUENCE };
 struct hwbp_step {
 	bool active;
 	bool observing;			/* @observation holds this step's data hits */
-	bool has_slot;			/* the step slot is there, and has been seen to fire */
 	enum hwbp_step_kind kind;
 	unsigned int slot;
 	unsigned long start, end;	/* the step slot waits at @end */

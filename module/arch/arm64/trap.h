@@ -22,7 +22,6 @@ struct hwbp_trap {
 	struct hwbp_echo echo;
 	unsigned long left_to_guard;	/* a pc: see breakpoint.c */
 	unsigned int zva_size;
-	bool deaf;			/* the step slot did not fire */
 	struct hwbp_step step;
 };
 
