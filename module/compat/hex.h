@@ -3,7 +3,7 @@
 #ifndef HWBP_COMPAT_HEX_H
 #define HWBP_COMPAT_HEX_H
 
-#if __has_include(<linux/hex.h>)
+#ifdef HWBP_HAVE_HEX_H
 #include <linux/hex.h>
 #else
 #include <linux/kernel.h>

@@ -42,7 +42,8 @@ static atomic_t skipped;
 static bool tasks_have_waited;
 
 /* Set at load. */
-static typeof(task_work_add) *add_task_work;
+static int (*add_task_work)(struct task_struct *task, struct callback_head *work,
+			    enum task_work_notify_mode mode);
 static bool logging;
 
 struct report {

@@ -78,7 +78,9 @@ void hwbp_put_span_keys(struct hwbp_textbuf *out, const struct hwbp_span *span, 
 		hwbp_put(out, " address=per-cpu");
 	} else {
 		hwbp_put(out, " address=0x%lx", span->addr);
-		put_symbol(out, " symbol=", span->addr);
+		/* Else a module's data would be named after its last function. */
+		if (IS_ENABLED(CONFIG_KALLSYMS_ALL) || span->access == HWBP_ACCESS_X)
+			put_symbol(out, " symbol=", span->addr);
 	}
 	hwbp_put(out, " length=%lu access=%s", span->size,
 		 hwbp_any_access_name(span->access));

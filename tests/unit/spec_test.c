@@ -57,7 +57,11 @@ static void defaults(void **state)
 
 static void every_field(void **state)
 {
-	parse("snd-pcm:table+0x10/2:w,name=a.b-c,record=count,rearm=irq_work,cpus=0,2-3,pid=17,comm=a\\x20b,if=old>-2,ignore=f+g.isra.0,limit=5,rate=100,action=traceoff");
+	static const char line[] =
+		"snd-pcm:table+0x10/2:w,name=a.b-c,record=count,rearm=irq_work,cpus=0,2-3,pid=17,"
+		"comm=a\\x20b,if=old>-2,ignore=f+g.isra.0,limit=5,rate=100,action=traceoff";
+
+	parse(line);
 	assert_string_equal(spec.module, "snd_pcm");
 	assert_string_equal(spec.symbol, "table");
 	assert_int_equal(spec.offset, 16);

@@ -3,11 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "tests/fuzz/fuzzer.h"
 #include "tests/unit/arm64/properties.h"
 
 #define WORDS_MAX	48
-
-int LLVMFuzzerTestOneInput(const u8 *data, size_t size);
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=dash disable=SC2034
+# shellcheck shell=dash disable=SC2034,SC2086
 # Receiving hwbp:hit in an ftrace instance, which leaves no setting behind when it goes.
 
 INSTANCE=$TRACING/instances/test
