@@ -16,6 +16,8 @@
 
 #define PAUSE_MAX_MS	100
 #define TRICKLE_BYTES	SZ_32K
+#define REST_FACTOR	3
+#define REST_MAX	HZ
 
 /* The readers' side of the rings. It is never held across a copy to user space. */
 static DEFINE_MUTEX(events_mutex);
@@ -27,6 +29,8 @@ struct events_reader {
 	size_t backlog;		/* bytes read since it last caught up */
 	unsigned long caught_up;	/* when, in jiffies */
 	unsigned long pause;
+	unsigned long rested;	/* when it last slept, or will have */
+	bool losing;		/* it has met a loss since */
 	char line[LINE_SIZE];
 	struct hwbp_frame_cache names;
 };
@@ -91,6 +95,7 @@ static bool events_take(struct events_reader *reader, u64 horizon)
 	if (found) {
 		reader->len = events_item_text(reader, &oldest, oldest_cpu);
 		reader->done = 0;
+		reader->losing |= oldest.lost;
 		hwbp_ring_consume(per_cpu_ptr(hwbp_rings, oldest_cpu), &oldest);
 	}
 	mutex_unlock(&events_mutex);
@@ -122,11 +127,31 @@ static void events_note_caught_up(struct events_reader *reader)
 	reader->backlog = 0;
 }
 
-static void events_pause(const struct events_reader *reader)
+/* One that can never catch up would be busy for ever. It is held to a quarter of a CPU. */
+static long events_pause_left(struct events_reader *reader)
 {
-	long left = READ_ONCE(reader->caught_up) + READ_ONCE(reader->pause) - jiffies;
+	long left = reader->caught_up + reader->pause - jiffies;
+	long busy = jiffies - reader->rested;
 
-	if (left > 0 && left <= READ_ONCE(reader->pause))
+	if (reader->losing && busy > (long)msecs_to_jiffies(PAUSE_MAX_MS))
+		left = REST_FACTOR * min_t(long, busy, REST_MAX / REST_FACTOR);
+	else if (left <= 0 || left > reader->pause)
+		return 0;
+
+	reader->rested = jiffies + left;
+	reader->losing = false;
+	return left;
+}
+
+static void events_pause(struct events_reader *reader)
+{
+	long left;
+
+	if (mutex_lock_interruptible(&reader->mutex))
+		return;
+	left = events_pause_left(reader);
+	mutex_unlock(&reader->mutex);
+	if (left)
 		schedule_timeout_interruptible(left);
 }
 
@@ -179,6 +204,7 @@ static ssize_t events_read(struct file *file, char __user *buf, size_t count, lo
 		if (signal_pending(current) ||
 		    wait_event_interruptible(hwbp_readers, events_have_news()))
 			return -ERESTARTSYS;
+		WRITE_ONCE(reader->rested, jiffies);
 		cond_resched();
 	}
 	return 0;
@@ -204,6 +230,7 @@ static int events_open(struct inode *inode, struct file *file)
 		return -ENOMEM;
 	mutex_init(&reader->mutex);
 	reader->caught_up = jiffies - HZ;
+	reader->rested = jiffies;
 	file->private_data = reader;
 	return stream_open(inode, file);
 }

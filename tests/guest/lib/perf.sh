@@ -30,13 +30,24 @@ stop_perf() {
 	wait "$PERF" || fail "perf failed"
 }
 
+# An unbuffered perf now and then stores a record twice under QEMU, although the kernel made one.
+# Such twins are next to each other here. No two hits on one CPU have the same nanosecond.
+perf_samples() {
+	perf script -i perf.data --ns -G -F cpu,time,event | sort
+}
+
+perf_twins() {
+	perf_samples | awk '$0 == last { twins++ } { last = $0 } END { print twins + 0 }'
+}
+
 # What the last run counted or sampled, one number for each event that had any.
 perf_counts() {
 	if [ "$PERF_COMMAND" = stat ]; then
 		awk -F, '/^[0-9]/ { print $1 }' perf.counts
 	else
-		perf report -i perf.data --stats | awk '/^mem:|^breakpoint/ { own = 1 }
-			own && /SAMPLE events/ { print $3 }'
+		perf evlist -i perf.data >perf.events
+		perf_samples | uniq | awk 'NR == FNR { order[++events] = $1 ":"; next } { count[$3]++ }
+			END { for (i = 1; i <= events; i++) print count[order[i]] }' perf.events -
 	fi | xargs
 }
 

@@ -12,7 +12,7 @@ key_is() {
 }
 
 record_while_toggling() {
-	local toggler
+	local toggler n
 
 	need_config EVENT_TRACING
 	need_config PROC_KCORE
@@ -34,8 +34,9 @@ record_while_toggling() {
 	assert_status 0 test -s perf.data/kcore_dir/kcore
 	perf report -i perf.data --stdio --no-children -F sample,sym --max-stack 3 \
 		-g folded,0,callee,function,count >resolved
+	n=$((1000 + $(perf_twins)))
 	assert_eq "$(grep -v '^#' resolved | xargs)" \
-		"1000 [k] hwbp_test_ordinary 1000 hwbp_test_ordinary;hwbp_test_middle;hwbp_test_outer"
+		"$n [k] hwbp_test_ordinary $n hwbp_test_ordinary;hwbp_test_middle;hwbp_test_outer"
 }
 
 test_buffered() {

@@ -107,6 +107,7 @@ test_each_way_past_a_hit() {
 # It replaces the return address of every function from hwbp_test_run_batch down, the accessor's
 # and the exception handler's included.
 test_under_the_graph_tracer() {
+	kernel_at_least 5.16 || skip "this kernel's unwinder cannot undo replaced return addresses"
 	need_config FUNCTION_GRAPH_TRACER
 	defer "echo >$TRACING/set_graph_function"
 	defer "echo nop >$TRACING/current_tracer"
@@ -122,6 +123,7 @@ test_under_kretprobes() {
 	local function
 
 	need_config KPROBE_EVENTS
+	kernel_at_least 5.16 || skip "this kernel's unwinder cannot undo replaced return addresses"
 	need_config KRETPROBES
 	defer "echo >$TRACING/kprobe_events"
 	for function in leaf middle outer; do
