@@ -38,24 +38,12 @@ bool hwbp_port_is_ram(unsigned long addr)
 	return (port_page_flags(addr) & (_PAGE_PRESENT | _PAGE_PCD | _PAGE_PWT)) == _PAGE_PRESENT;
 }
 
-/* It forgets a slot's event before it turns the slot off, and nothing then steps past a hit. */
-static bool port_is_in_uninstall(unsigned long addr)
-{
-	unsigned long start = hwbp_kernel_symbol("arch_uninstall_hw_breakpoint");
-
-	return start && addr - start < hwbp_symbol_size(start);
-}
-
 int hwbp_arch_check(const struct hwbp_spec *spec, unsigned long addr, struct hwbp_refusal *why)
 {
 	if (spec->access == HWBP_ACCESS_R)
 		return hwbp_refuse(why, -EINVAL, spec->column.access,
 				   "use :rw, which sees reads and writes",
 				   "x86 has no read-only watchpoints");
-	if (spec->access == HWBP_ACCESS_X && port_is_in_uninstall(addr))
-		return hwbp_refuse(why, -EINVAL, spec->column.target,
-				   "break on a function that calls it",
-				   "0x%lx is in the code that removes breakpoints", addr);
 	return 0;
 }
 

@@ -16,7 +16,7 @@ test_read_only_watch_is_refused() {
 }
 
 test_what_removes_the_slots_is_refused() {
-	refused EINVAL "add arch_uninstall_hw_breakpoint:x" 'code that removes breakpoints'
+	refused EINVAL "add arch_uninstall_hw_breakpoint:x" 'code that installs breakpoints'
 }
 
 test_loads_and_stores_look_alike() {
