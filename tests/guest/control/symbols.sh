@@ -57,7 +57,11 @@ test_unexported_data_without_kallsyms_all() {
 }
 
 test_per_cpu_symbol_of_the_kernel() {
-	control "add kstat/4:w,record=count"
+	local target=kstat/4
+
+	# Only ARM counts its timer interrupts there. The others have the system time.
+	case $ARCH in x86_64 | ppc64el) target=kernel_cpustat+16/8 ;; esac
+	control "add $target:w,name=kstat,record=count"
 	wait_for every_cpu_has_hits kstat
 }
 
@@ -86,7 +90,11 @@ test_ignore_takes_the_clones_of_a_function() {
 
 # On most architectures memset is a second name of __memset or the like.
 test_ignore_takes_an_alias() {
-	control "add hwbp_test_buffer/1:w,ignore=memset"
+	local names=memset
+
+	# Without fast string instructions, x86's jumps to another function.
+	[ "$ARCH" != x86_64 ] || names=memset+memset_orig
+	control "add hwbp_test_buffer/1:w,ignore=$names"
 	trigger_here memset
 	trigger_here poke
 	assert_stat hwbp_test_buffer kept 1

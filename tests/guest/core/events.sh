@@ -7,7 +7,7 @@ setup() {
 	load_driver
 }
 
-FRAME='[a-z_0-9.]+\+0x[0-9a-f]+(\[hwbp_test\])?'
+FRAME='[A-Za-z_0-9.]+\+0x[0-9a-f]+(\[hwbp_test\])?'
 
 test_line_has_every_field() {
 	local line
@@ -107,10 +107,13 @@ both_have_lines() {
 }
 
 test_two_readers_share_the_stream() {
+	local where=all
+
+	has_values_of_the_access || where=$LAST_CPU
 	load "watch=$WORD:w,record=values"
 	start_reader one
 	start_reader two
-	trigger store -n 300 --cpus all
+	trigger store -n 300 --cpus $where
 	wait_for both_have_lines 300
 	assert_eq "$(cat one two | fields new | tr ' ' '\n' | sort -u | wc -l)" 300
 }
