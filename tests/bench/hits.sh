@@ -22,6 +22,7 @@ best() {
 
 	first=$(run "$@")
 	second=$(run "$@")
+	assert_gt "$((first < second ? first : second))" "$bare" "the time of a run by '$*'"
 	echo $((((first < second ? first : second) - bare + N / 2) / N))
 }
 
@@ -105,7 +106,8 @@ row "record=stack" "$stack" "perf record -g" "$graph" 50
 row "record=values,rearm=step" "$step" "perf record" "$record" 85
 row "one of four, record=stack" "$stack_of_four" record=stack "$stack" 115
 row "one of four, record=values" "$values_of_four" record=values "$values" 115
-row "one of four, record=count" "$count_of_four"
+# The kernel's own search of the slots costs more than 15% of so cheap a hit.
+row "one of four, record=count" "$count_of_four" record=count "$count" 120
 row "three more slots add to perf" $((stat_of_four - stat))
 row "filtered out by if" "$by_value" record=count "$count" 110
 row "filtered out by pid" "$by_pid" record=count "$count" 110

@@ -7,7 +7,7 @@ show() {
 }
 
 cd $MODULES || exit
-# Without CONFIG_KALLSYMS_ALL, neither variable has a name.
+# Without CONFIG_KALLSYMS_ALL, the banner has no name.
 need_symbol linux_proc_banner
 
 printf '\nWho reads the kernel version?\n'

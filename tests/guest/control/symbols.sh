@@ -74,7 +74,7 @@ every_cpu_has_hits() {
 	done
 }
 
-test_ignore_takes_the_clones_of_a_function() {
+test_ignore_accepts_a_name_that_only_clones_have() {
 	local clone
 
 	# A function that the compiler left only under a name such as f.isra.0.

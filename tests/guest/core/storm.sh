@@ -38,10 +38,21 @@ test_throttled_watch_says_so_and_recovers() {
 	assert_stat w hits $((hits + CPUS))
 }
 
-# For half a second, all CPUs together were busy for less than half of that time.
+# For some second, all CPUs together were busy for less than half of that time. Nothing here forks
+# while it measures: that keeps the tick running, and each tick is a dozen emulated hits on jiffies.
 is_idle() {
-	{ cat /proc/uptime && sleep 0.5 && cat /proc/uptime; } | xargs |
-		awk -v cpus="$CPUS" '{ exit !($4 - $2 > ($3 - $1) * (cpus - 0.5)) }'
+	local samples='' sample
+
+	[ -p never ] || mkfifo never
+	for _ in 1 2 3 4 5; do
+		read -r sample </proc/uptime
+		samples="$samples$sample;"
+		read -r -t 1 _ <>never || true
+	done
+	echo "$samples" | awk -v RS=';' -v cpus="$CPUS" '
+		NR > 1 && NF == 2 && $2 - idle > ($1 - time) * (cpus - 0.5) { rested = 1 }
+		{ time = $1; idle = $2 }
+		END { exit !rested }'
 }
 
 # The watch "storm" is armed. With a reader on it, work gets done, and then the machine rests.

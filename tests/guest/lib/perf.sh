@@ -30,7 +30,7 @@ stop_perf() {
 	wait "$PERF" || fail "perf failed"
 }
 
-# An unbuffered perf now and then stores a record twice under QEMU, although the kernel made one.
+# perf now and then stores a record twice under QEMU, although the kernel made one.
 # Such twins are next to each other here. No two hits on one CPU have the same nanosecond.
 perf_samples() {
 	perf script -i perf.data --ns -G -F cpu,time,event | sort

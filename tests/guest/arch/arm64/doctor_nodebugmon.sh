@@ -13,3 +13,10 @@ test_nothing_fires() {
 		'^# firing: remedy: boot without nodebugmon' '^not ok 2 firing' \
 		'^ok 3 livelock # SKIP .* does not fire'
 }
+
+test_module_loads_and_refuses_to_watch() {
+	load
+	assert_eq "$(value_of $HWBP/guard state)" unavailable
+	assert_match "$(cat $HWBP/guard)" '^reason: .*nodebugmon'
+	refused EPERM "add jiffies/4:w" 'would never fire'
+}
