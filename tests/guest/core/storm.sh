@@ -70,6 +70,7 @@ test_jiffies() {
 }
 
 test_run_queue_lock() {
+	has_atomic_watches || skip "POWER's kernel disables a watchpoint that an atomic hits"
 	need_symbol runqueues
 	if [ -e /sys/kernel/btf/vmlinux ]; then
 		hwbp add rq.__lock@runqueues/4:rw,name=storm
