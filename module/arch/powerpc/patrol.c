@@ -20,10 +20,14 @@ static DECLARE_DELAYED_WORK(patrol_work, patrol);
 /* When the last complete round began. Written under the watches lock. */
 static u64 patrolled;
 
-/* A watch that got its slots has only one: the CPUs that split a range have no more. */
 static bool is_disabled(const struct hwbp_armed *armed)
 {
-	return READ_ONCE(armed->events[0]->state) == PERF_EVENT_STATE_OFF;
+	unsigned int i;
+
+	for (i = 0; i < armed->nr_events; i++)
+		if (READ_ONCE(armed->events[i]->state) == PERF_EVENT_STATE_OFF)
+			return true;
+	return false;
 }
 
 /* Only the hypervisor can read the registers. */
@@ -54,13 +58,15 @@ static void patrol_cpu(struct hwbp_watch *watch, unsigned int cpu)
 {
 	struct hwbp_armed *armed = per_cpu_ptr(watch->armed, cpu);
 	struct hwbp_counts counts;
+	unsigned int i;
 
 	if (hlist_unhashed(&armed->node) || !is_disabled(armed))
 		return;
 
 	/* Reading makes the audit, which opens the gap. */
 	hwbp_armed_read(watch, cpu, &counts);
-	perf_event_enable(armed->events[0]);
+	for (i = 0; i < armed->nr_events; i++)
+		perf_event_enable(armed->events[i]);
 	smp_call_function_single(cpu, patrol_end_gap, armed, true);
 }
 

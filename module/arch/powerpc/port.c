@@ -8,21 +8,21 @@
 #include "../native/watch.h"
 #include "parts.h"
 
-/* Before POWER10 a slot's range cannot cross such a boundary. */
-#define DAWR_BLOCK	SZ_512
-
+/*
+ * A DAWR should cover up to 512 bytes, but under QEMU only its first doubleword fires. Until a
+ * longer range has been seen to work, a watch gets none: a refusal is better than a silent miss.
+ */
 unsigned int hwbp_arch_split(unsigned long addr, unsigned int len, enum hwbp_access access,
 			     struct hwbp_piece pieces[HWBP_ARCH_PIECES_MAX])
 {
-	unsigned int room = DAWR_BLOCK - addr % DAWR_BLOCK;
+	unsigned int offset, count = 0;
 
-	if (len <= room || cpu_has_feature(CPU_FTR_ARCH_31)) {
-		pieces[0] = (struct hwbp_piece) { 0, len, access };
-		return 1;
+	for (offset = 0; offset < len; offset += pieces[count++].len) {
+		unsigned int room = sizeof(u64) - (addr + offset) % sizeof(u64);
+
+		pieces[count] = (struct hwbp_piece) { offset, min(room, len - offset), access };
 	}
-	pieces[0] = (struct hwbp_piece) { 0, room, access };
-	pieces[1] = (struct hwbp_piece) { room, len - room, access };
-	return 2;
+	return count;
 }
 
 /* No access is a branch, and no suffix looks like a prefix. */
@@ -66,6 +66,18 @@ static void port_decode(unsigned long pc, const struct pt_regs *regs, struct hwb
 	span->size = size;
 }
 
+/*
+ * POWER10 has two slots, and the kernel calls the handler for each that matched. If both are this
+ * watch's, the first call leaves a mark in a field that each exception starts with cleared.
+ */
+static bool port_is_echo(struct pt_regs *regs)
+{
+	bool marked = regs->result;
+
+	regs->result = 1;
+	return marked;
+}
+
 static void port_watchpoint(struct perf_event *event, struct perf_sample_data *data,
 			    struct pt_regs *regs)
 {
@@ -73,7 +85,7 @@ static void port_watchpoint(struct perf_event *event, struct perf_sample_data *d
 	struct hwbp_span span;
 	unsigned long pc;
 
-	if (!armed || hwbp_native_count(armed))
+	if (!armed || (armed->nr_events > 1 && port_is_echo(regs)) || hwbp_native_count(armed))
 		return;
 
 	pc = port_previous_pc(regs->nip);

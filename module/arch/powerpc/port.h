@@ -10,7 +10,7 @@
 #endif
 
 #define HWBP_ARCH_INSN_ALIGN	4
-#define HWBP_ARCH_PIECES_MAX	2
+#define HWBP_ARCH_PIECES_MAX	(HWBP_LEN_MAX / 8 + 1)
 #define HWBP_ARCH_ENTRY_COUNT	0
 
 /* The start of a stack frame. A function saves its return address in its caller's. */
