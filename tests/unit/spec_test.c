@@ -57,10 +57,10 @@ static void defaults(void **state)
 
 static void every_field(void **state)
 {
-	static const char line[] =
-		"snd-pcm:table+0x10/2:w,name=a.b-c,record=count,rearm=irq_work,cpus=0,2-3,pid=17,"
-		"comm=a\\x20b,if=old>-2,ignore=f+g.isra.0,limit=5,rate=100,action=traceoff";
+	char line[256] = "snd-pcm:table+0x10/2:w,name=a.b-c,record=count,rearm=irq_work,cpus=0,2-3";
 
+	strcat(line, ",pid=17,comm=a\\x20b,if=old>-2,ignore=f+g.isra.0");
+	strcat(line, ",limit=5,rate=100,action=traceoff");
 	parse(line);
 	assert_string_equal(spec.module, "snd_pcm");
 	assert_string_equal(spec.symbol, "table");
