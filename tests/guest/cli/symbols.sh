@@ -68,7 +68,6 @@ test_a_long_field_is_refused_with_what_fits() {
 }
 
 test_a_field_is_refused_for_lack_of_slots() {
-	[ "$ARCH" != ppc64el ] || skip "one slot of POWER covers the whole field"
 	need_dwarf
 	echo "fill w" >"$DRIVER/slots"
 	echo "release 1" >"$DRIVER/slots"

@@ -30,7 +30,6 @@ check_range() {
 slots_for() {
 	local at="$1" end=$(($1 + $2)) slots=0 size
 
-	[ "$ARCH" != ppc64el ] || { echo 1 && return; }
 	while [ "$at" -lt $end ]; do
 		size=$((8 - at % 8))
 		if [ "$ARCH" = x86_64 ]; then
