@@ -5,7 +5,6 @@
  * A return probe would be less forward, but on arm64 the page that a kprobe leaves behind lies far
  * from the modules, and then `perf record --kcore` fails until the next boot.
  */
-#include <linux/cpu.h>
 #include <linux/delay.h>
 #include <linux/uaccess.h>
 
@@ -33,13 +32,17 @@ static int interpose_event_init(struct perf_event *event)
 }
 
 /* One node of the list is its head, which is in no PMU: so nothing here may fault. */
-static noinline __no_sanitize_address bool interpose_is_breakpoint_pmu(const struct pmu *pmu)
+static bool interpose_is_breakpoint_pmu(const struct pmu *pmu)
 {
 	static const char wanted[] = "breakpoint";
 	char name[sizeof(wanted)];
+	const char *text;
+	int type;
 
-	return pmu->type == PERF_TYPE_BREAKPOINT &&
-	       !copy_from_kernel_nofault(name, pmu->name, sizeof(name)) &&
+	return !copy_from_kernel_nofault(&type, &pmu->type, sizeof(type)) &&
+	       type == PERF_TYPE_BREAKPOINT &&
+	       !copy_from_kernel_nofault(&text, &pmu->name, sizeof(text)) &&
+	       !copy_from_kernel_nofault(name, text, sizeof(name)) &&
 	       !memcmp(name, wanted, sizeof(name));
 }
 
@@ -53,12 +56,15 @@ static struct pmu *interpose_find_pmu(void)
 		.disabled = 1,
 	};
 	struct pmu *pmu, *found = ERR_PTR(-ENODEV);
-	struct perf_event *dummy;
+	struct perf_event *dummy = ERR_PTR(-ENODEV);
+	unsigned int cpu;
 
-	cpus_read_lock();
-	dummy = perf_event_create_kernel_counter(&attr, cpumask_first(cpu_online_mask), NULL, NULL,
-						 NULL);
-	cpus_read_unlock();
+	/* Making the event takes the hotplug lock, so the CPU can go away first. */
+	for_each_online_cpu(cpu) {
+		dummy = perf_event_create_kernel_counter(&attr, cpu, NULL, NULL, NULL);
+		if (dummy != ERR_PTR(-ENODEV))
+			break;
+	}
 	if (IS_ERR(dummy))
 		return ERR_CAST(dummy);
 
