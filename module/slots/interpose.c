@@ -8,6 +8,7 @@
 #include <linux/delay.h>
 #include <linux/uaccess.h>
 
+#include "dummy.h"
 #include "interpose.h"
 
 /* Set before the stand-in is in place. */
@@ -49,22 +50,9 @@ static bool interpose_is_breakpoint_pmu(const struct pmu *pmu)
 /* From a dummy event's PMU, since there may be no slot for a breakpoint. */
 static struct pmu *interpose_find_pmu(void)
 {
-	struct perf_event_attr attr = {
-		.type = PERF_TYPE_SOFTWARE,
-		.config = PERF_COUNT_SW_DUMMY,
-		.size = sizeof(attr),
-		.disabled = 1,
-	};
 	struct pmu *pmu, *found = ERR_PTR(-ENODEV);
-	struct perf_event *dummy = ERR_PTR(-ENODEV);
-	unsigned int cpu;
+	struct perf_event *dummy = hwbp_dummy_event_create();
 
-	/* Making the event takes the hotplug lock, so the CPU can go away first. */
-	for_each_online_cpu(cpu) {
-		dummy = perf_event_create_kernel_counter(&attr, cpu, NULL, NULL, NULL);
-		if (dummy != ERR_PTR(-ENODEV))
-			break;
-	}
 	if (IS_ERR(dummy))
 		return ERR_CAST(dummy);
 

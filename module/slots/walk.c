@@ -18,6 +18,7 @@
 
 #include "../claim.h"
 #include "../compat/perf_context.h"
+#include "dummy.h"
 #include "walk.h"
 
 /* perf's TASK_TOMBSTONE, as the owner of an event that the kernel made. */
@@ -32,32 +33,20 @@ struct walk {
 /* The CPUs' contexts, which are never freed. Set on first use, to the same value by anyone. */
 static struct perf_event_context __percpu *cpu_contexts;
 
-/* The only way to them is through an event. It is not a breakpoint, so it takes no slot. */
+/* The only way to them is through an event. */
 static int locate_cpu_contexts(void)
 {
-	struct perf_event_attr attr = {
-		.type = PERF_TYPE_SOFTWARE,
-		.config = PERF_COUNT_SW_DUMMY,
-		.size = sizeof(attr),
-		.disabled = 1,
-	};
-	struct perf_event *anchor = ERR_PTR(-ENODEV);
+	struct perf_event *anchor;
 	unsigned long base;
-	unsigned int cpu;
 
 	if (READ_ONCE(cpu_contexts))
 		return 0;
 
-	/* Making the event takes the hotplug lock, so the CPU can go away first. */
-	for_each_online_cpu(cpu) {
-		anchor = perf_event_create_kernel_counter(&attr, cpu, NULL, NULL, NULL);
-		if (anchor != ERR_PTR(-ENODEV))
-			break;
-	}
+	anchor = hwbp_dummy_event_create();
 	if (IS_ERR(anchor))
 		return PTR_ERR(anchor);
 
-	base = (unsigned long)anchor->ctx - per_cpu_offset(cpu);
+	base = (unsigned long)anchor->ctx - per_cpu_offset(anchor->cpu);
 	WRITE_ONCE(cpu_contexts, (struct perf_event_context __percpu *)base);
 	perf_event_release_kernel(anchor);
 	return 0;
