@@ -89,7 +89,7 @@ static void armed_attach(struct armed_call *call)
 
 	armed_check_others(armed);
 	hwbp_gap_end(armed);
-	armed->deferral.may_repeat = false;
+	WRITE_ONCE(armed->deferral.task, NULL);
 	hwbp_rate_start(armed);
 	hwbp_arch_attach(armed);
 	hlist_add_head(&armed->node, this_cpu_ptr(&hwbp_attached));

@@ -28,13 +28,15 @@ struct hwbp_counts {
 	u64 gaps, gap_ns;
 };
 
-/* The hit that a deferred re-arm waits to see retired. */
+/*
+ * The hit that a deferred re-arm waits to see retired. The CPU that its task moves to reads this
+ * too, and may clear @task.
+ */
 struct hwbp_deferral {
-	const struct task_struct *task;		/* only ever compared */
+	const struct task_struct *task;		/* only compared; NULL once it cannot repeat */
 	unsigned long sleeps;			/* of that task */
 	u64 signature;
 	enum hwbp_context context;
-	bool may_repeat;			/* re-armed without proof of progress */
 };
 
 /*

@@ -15,6 +15,7 @@
 #include "compat/core.h"
 #include "gap.h"
 #include "ring.h"
+#include "watch.h"
 
 #define RETRY_MIN_NS	(20 * NSEC_PER_USEC)
 #define STALLS_MAX	8			/* each doubles the wait */
@@ -94,14 +95,14 @@ static void gap_unpark(struct hwbp_armed *armed)
 
 void hwbp_gap_defer(struct hwbp_armed *armed, const struct pt_regs *regs)
 {
+	struct hwbp_deferral *hit = &armed->deferral;
+
 	if (!gap_park(armed, HWBP_OFF_DEFERRED))
 		return;
-	armed->deferral = (struct hwbp_deferral) {
-		.task = current,
-		.sleeps = current->nvcsw,
-		.signature = hwbp_arch_signature(regs),
-		.context = hwbp_hit_context(),
-	};
+	WRITE_ONCE(hit->task, current);
+	WRITE_ONCE(hit->sleeps, current->nvcsw);
+	WRITE_ONCE(hit->signature, hwbp_arch_signature(regs));
+	hit->context = hwbp_hit_context();
 	irq_work_queue(this_cpu_ptr(&gap_cpu.work));
 }
 
@@ -137,13 +138,46 @@ void hwbp_gap_reset(struct hwbp_armed *armed)
 	hwbp_gap_restart(armed);
 }
 
+static bool gap_is_preemptible(enum hwbp_context context)
+{
+	return (context == HWBP_CTX_TASK && IS_ENABLED(CONFIG_PREEMPTION)) ||
+	       (context == HWBP_CTX_SOFTIRQ && IS_ENABLED(CONFIG_PREEMPT_RT));
+}
+
+/* @last may be another CPU's. A task that has slept since has retired the access. */
+static bool gap_take_repeat(struct hwbp_deferral *last, u64 signature)
+{
+	return READ_ONCE(last->task) == current && READ_ONCE(last->sleeps) == current->nvcsw &&
+	       READ_ONCE(last->signature) == signature &&
+	       cmpxchg(&last->task, current, NULL) == current;
+}
+
 bool hwbp_gap_is_repeat(struct hwbp_armed *armed, const struct pt_regs *regs)
 {
-	struct hwbp_deferral *last = &armed->deferral;
+	u64 signature = hwbp_arch_signature(regs);
+	unsigned int cpu;
 
-	/* A task that has slept since has retired the access. */
-	return last->may_repeat && last->task == current && last->sleeps == current->nvcsw &&
-	       last->signature == hwbp_arch_signature(regs);
+	if (gap_take_repeat(&armed->deferral, signature))
+		return true;
+	if (!gap_is_preemptible(hwbp_hit_context()))
+		return false;
+
+	/* A task that was preempted before its access may go on here. */
+	for_each_possible_cpu(cpu)
+		if (gap_take_repeat(&per_cpu_ptr(armed->watch->armed, cpu)->deferral, signature))
+			return true;
+	return false;
+}
+
+/* Can the access still be waiting, though this interrupt came in other code? */
+static bool gap_may_be_buried(const struct hwbp_deferral *hit)
+{
+	if (hit->context == HWBP_CTX_TASK && in_serving_softirq())
+		return true;
+
+	/* Its task was preempted, or is in preempt_schedule_irq() on the way there or back. */
+	return gap_is_preemptible(hit->context) &&
+	       (READ_ONCE(hit->task) != current || (preempt_count() & PREEMPT_MASK));
 }
 
 /*
@@ -166,9 +200,8 @@ static bool gap_rearm_deferred(u64 signature, bool give_up)
 			continue;
 		}
 
-		/* The access may also still wait in a preempted task, or below a softirq. */
-		hit->may_repeat = stuck || (hit->context == HWBP_CTX_TASK &&
-					    (hit->task != current || in_serving_softirq()));
+		if (!stuck && !gap_may_be_buried(hit))
+			WRITE_ONCE(hit->task, NULL);
 		gap_unpark(armed);
 	}
 	return waiting;

@@ -13,7 +13,7 @@ void hwbp_gap_finish(struct hwbp_armed *armed);
 /* Quiet. The limit has been renewed. */
 void hwbp_gap_unfinish(struct hwbp_armed *armed);
 
-/* Quiet. Is this the access that was deferred last, come again because it had not retired? */
+/* Quiet. Is this a deferred access, come again because it had not retired? Says so only once. */
 bool hwbp_gap_is_repeat(struct hwbp_armed *armed, const struct pt_regs *regs);
 
 /* Quiet. The counts were cleared: end a throttle, and count what remains. */
