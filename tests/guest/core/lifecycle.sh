@@ -252,7 +252,8 @@ test_exact_after_suspend() {
 
 	need_config SUSPEND
 	load "watch=$TARGET:w,name=a"
-	if [ -e /sys/class/rtc/rtc0/wakealarm ]; then
+	# On x86 an alarm ends this sleep through an ACPI event, which QEMU raises only in S3.
+	if [ -e /sys/class/rtc/rtc0/wakealarm ] && [ "$ARCH" != x86_64 ]; then
 		wait_for suspend_to_idle
 	else
 		need_config PM_DEBUG
