@@ -93,7 +93,9 @@ assert_all_agree() {
 	diff -U 0 expected functions || fail "events has the wrong functions"
 	for source in from.*; do
 		canonical <"$source" | diff -U 0 frames - || fail "the frames $source differ"
-		assert_no_match "$(cat "$source")" 'return_to_handler|trampoline' "frames $source"
+		# What an interrupt met can really be the tracer's own code.
+		assert_no_match "$(sed 's/ hrtimer_interrupt+.*//' "$source")" \
+			'return_to_handler|trampoline' "frames $source"
 	done
 }
 
