@@ -37,6 +37,7 @@ struct hwbp_deferral {
 	unsigned long sleeps;			/* of that task */
 	u64 signature;
 	enum hwbp_context context;
+	bool interruptible;
 };
 
 /*

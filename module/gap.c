@@ -103,6 +103,7 @@ void hwbp_gap_defer(struct hwbp_armed *armed, const struct pt_regs *regs)
 	WRITE_ONCE(hit->sleeps, current->nvcsw);
 	WRITE_ONCE(hit->signature, hwbp_arch_signature(regs));
 	hit->context = hwbp_hit_context();
+	hit->interruptible = hwbp_arch_is_interruptible(regs);
 	irq_work_queue(this_cpu_ptr(&gap_cpu.work));
 }
 
@@ -172,6 +173,8 @@ bool hwbp_gap_is_repeat(struct hwbp_armed *armed, const struct pt_regs *regs)
 /* Can the access still be waiting, though this interrupt came in other code? */
 static bool gap_may_be_buried(const struct hwbp_deferral *hit)
 {
+	if (!hit->interruptible)
+		return false;
 	if (hit->context == HWBP_CTX_TASK && in_serving_softirq())
 		return true;
 

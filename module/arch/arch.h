@@ -87,6 +87,9 @@ enum hwbp_health hwbp_arch_audit(struct hwbp_armed *armed);
 /* Equal for two exceptions between which the interrupted code has made no progress. */
 u64 hwbp_arch_signature(const struct pt_regs *regs);
 
+/* Can an interrupt come between the return to @regs and the access? */
+bool hwbp_arch_is_interruptible(const struct pt_regs *regs);
+
 /*
  * In the handler. Make @origin->regs, from which the kernel's unwinder finds @pc and then exactly
  * its callers. @regs is from just before or just after that instruction. @origin is on the stack.

@@ -156,6 +156,11 @@ u64 hwbp_arch_signature(const struct pt_regs *regs)
 	return signature;
 }
 
+bool hwbp_arch_is_interruptible(const struct pt_regs *regs)
+{
+	return interrupts_enabled(regs);
+}
+
 void hwbp_arch_cpu_up(unsigned int cpu)
 {
 	hwbp_abort_path_survey(cpu);

@@ -143,6 +143,11 @@ u64 hwbp_arch_signature(const struct pt_regs *regs)
 	return signature;
 }
 
+bool hwbp_arch_is_interruptible(const struct pt_regs *regs)
+{
+	return interrupts_enabled(regs);
+}
+
 static void port_step_handler(struct perf_event *event, struct perf_sample_data *data,
 			      struct pt_regs *regs)
 {

@@ -14,6 +14,11 @@ u64 hwbp_arch_signature(const struct pt_regs *regs)
 	return instruction_pointer((struct pt_regs *)regs);
 }
 
+bool hwbp_arch_is_interruptible(const struct pt_regs *regs)
+{
+	return false;
+}
+
 void hwbp_arch_forget_text(void)
 {
 }
