@@ -307,8 +307,10 @@ static int parse_rearm(struct parser *p)
 
 static int parse_action(struct parser *p)
 {
-	int choice = parse_choice(p, hwbp_action_words, HWBP_SYNTAX_ACTION);
+	int choice;
 
+	p->spec->column.action = column_of(p);
+	choice = parse_choice(p, hwbp_action_words, HWBP_SYNTAX_ACTION);
 	if (choice < 0)
 		return choice;
 	p->spec->action = choice;
@@ -586,7 +588,7 @@ int hwbp_spec_parse(const char *line, unsigned int start, struct hwbp_spec *spec
 	target = column_of(p);
 	spec->column = (struct hwbp_spec_columns){
 		.len = target, .access = target, .name = target,
-		.cpus = target, .condition = target, .ignore = target,
+		.cpus = target, .condition = target, .ignore = target, .action = target,
 	};
 	spec->access = HWBP_ACCESS_RW;
 

@@ -43,7 +43,7 @@ struct hwbp_condition {
 
 /* Where each part starts in the line, for the caret of a later refusal. */
 struct hwbp_spec_columns {
-	unsigned int target, len, access, name, cpus, condition, ignore;
+	unsigned int target, len, access, name, cpus, condition, ignore, action;
 };
 
 struct hwbp_spec {

@@ -103,6 +103,9 @@ static int watches_admit(struct hwbp_watch *watch, struct hwbp_refusal *why)
 		return hwbp_refuse(why, -EINVAL, spec->column.cpus, "name only CPUs that exist",
 				   "this machine has only CPUs %*pbl",
 				   cpumask_pr_args(cpu_possible_mask));
+	if (spec->action == HWBP_ACTION_TRACEOFF && !IS_ENABLED(CONFIG_TRACING))
+		return hwbp_refuse(why, -EOPNOTSUPP, spec->column.action, "use action=warn",
+				   "this kernel has no trace to stop (CONFIG_TRACING)");
 
 	ret = hwbp_watch_resolve(watch, why);
 	if (ret && ret != -EAGAIN)

@@ -129,6 +129,11 @@ test_action_warn() {
 	assert_exact guilty 5
 }
 
+test_action_traceoff_is_refused_without_tracing() {
+	! has_config TRACING || skip "needs a kernel without ftrace: KERNEL=bare"
+	refused EOPNOTSUPP "add $WORD:w,action=traceoff" 'CONFIG_TRACING'
+}
+
 test_action_traceoff_ends_the_trace_at_the_hit() {
 	need_config EVENT_TRACING
 	defer "echo 1 >$TRACING/tracing_on; echo >$TRACING/trace"
