@@ -16,19 +16,17 @@ static struct pmu *breakpoint_pmu;
 static int (*real_event_init)(struct perf_event *event);
 static void (*on_refusal)(const struct perf_event *event);
 
-static atomic_t callers;
-static bool was_called;
+static atomic_t calls_begun, calls_ended;
 
 static int interpose_event_init(struct perf_event *event)
 {
 	int ret;
 
-	WRITE_ONCE(was_called, true);
-	atomic_inc(&callers);
+	atomic_inc(&calls_begun);
 	ret = real_event_init(event);
 	if (ret == -ENOSPC)
 		on_refusal(event);
-	atomic_dec_return_release(&callers);
+	atomic_inc_return_release(&calls_ended);
 	return ret;
 }
 
@@ -99,11 +97,16 @@ void hwbp_interpose_stop(void)
 {
 	WRITE_ONCE(breakpoint_pmu->event_init, real_event_init);
 
-	/* After this, whoever read the old pointer has been counted. */
-	hwbp_await_stragglers();
-	if (!READ_ONCE(was_called))
-		return;
-	while (atomic_read_acquire(&callers))
+	/*
+	 * After the wait, whoever read the old pointer has begun, and whoever had ended before it has
+	 * left our text. Between the two a call can sleep, which the wait does not cover.
+	 */
+	for (;;) {
+		int ended = atomic_read_acquire(&calls_ended);
+
+		hwbp_await_stragglers();
+		if (atomic_read(&calls_begun) == ended)
+			return;
 		msleep(20);
-	hwbp_await_stragglers();
+	}
 }
