@@ -45,4 +45,8 @@ QEMU_CPU=${CPU:=$DEFAULT_CPU}
 # The architected algorithm for pointer authentication is very slow to emulate.
 [[ $ARCH/$CPU != arm64/max ]] || QEMU_CPU=max,pauth-impdef=on
 
+# For each module that comes or goes, 32-bit ARM flushes its TLB page by page from the modules to
+# the vmalloc area. All of RAM lies between them.
+[[ $ARCH != armhf ]] || : "${MEMORY:=256}"
+
 BUILD=$TOP/build/$ARCH

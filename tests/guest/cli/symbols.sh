@@ -41,6 +41,12 @@ test_an_untyped_variable_gets_the_form_to_type() {
 	assert_match "$OUTPUT" 'perhaps uts_namespace.name.nodename@init_uts_ns$'
 }
 
+test_a_kernel_without_btf_says_so() {
+	! has_config DEBUG_INFO_BTF || skip "needs a kernel without BTF: KERNEL=bare"
+	assert_status 1 hwbp add uts_namespace.name.nodename@init_uts_ns
+	assert_match "$OUTPUT" 'this kernel has no BTF \(CONFIG_DEBUG_INFO_BTF\)'
+}
+
 test_a_per_cpu_variable_from_btf() {
 	need_config DEBUG_INFO_BTF_MODULES
 	need_config KALLSYMS_ALL
@@ -91,11 +97,11 @@ test_fields_and_lines_from_dwarf() {
 
 test_files_of_other_code_are_refused() {
 	need_dwarf
-	assert_status 1 hwbp report --vmlinux "$MODULES/hwbp.ko"
+	assert_status 1 hwbp report --vmlinux "$MODULES/hwbp_test.ko"
 	assert_match "$OUTPUT" 'its build ID is [0-9a-f]+, and that of the running kernel is'
-	cp "$MODULES/hwbp.ko" hwbp_test.ko
-	assert_status 1 hwbp report --module hwbp_test.ko
-	assert_match "$OUTPUT" 'that of the running hwbp_test is'
+	cp "$MODULES/hwbp_test.ko" hwbp.ko
+	assert_status 1 hwbp report --module hwbp.ko
+	assert_match "$OUTPUT" 'that of the running hwbp is'
 	assert_status 1 hwbp report --vmlinux /src/VERSION
 	assert_match "$OUTPUT" 'cannot use /src/VERSION: .*ELF'
 }
