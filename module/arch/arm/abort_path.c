@@ -54,7 +54,13 @@ static const char * const function_names[] = {
 	"ftrace_graph_regs_caller", "arch_ftrace_ops_list_func", "function_trace_call",
 	"prepare_ftrace_return", "function_graph_enter", "trace_graph_entry", "trace_graph_return",
 	"return_to_handler", "ftrace_return_to_handler", "unwind_frame", "search_index",
-	"core_kernel_text",
+	"core_kernel_text", "ftrace_ops_list_func", "ftrace_ops_test", "ftrace_lookup_ip",
+	"__ftrace_lookup_ip", "function_graph_enter_regs", "ftrace_push_return_trace",
+	"ftrace_pop_return_trace", "__ftrace_return_to_handler",
+
+	/* The graph tracer's clock. What reads the counter depends on the board. */
+	"trace_clock_local", "sched_clock", "sched_clock_noinstr", "arch_counter_get_cntvct",
+	"arch_counter_get_cntpct",
 };
 
 static struct hwbp_routines dispatchers, functions, entry;
@@ -177,6 +183,12 @@ static bool covers_task(const struct hwbp_span *span, const struct task_struct *
 #endif
 #ifdef CONFIG_TRACING
 	if (covers_object(span, task->trace_recursion))
+		return true;
+#endif
+#ifdef CONFIG_FUNCTION_GRAPH_TRACER
+	if (covers_object(span, task->curr_ret_stack) ||
+	    covers_object(span, task->curr_ret_depth) || covers_object(span, task->ret_stack) ||
+	    covers_object(span, task->tracing_graph_pause))
 		return true;
 #endif
 	return covers(span, (unsigned long)task_stack_page(task), THREAD_SIZE);

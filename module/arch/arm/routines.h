@@ -5,7 +5,7 @@
 
 #include <linux/types.h>
 
-#define HWBP_ROUTINES_MAX	96
+#define HWBP_ROUTINES_MAX	128
 
 /* Filled at load, and constant from then on. */
 struct hwbp_routines {

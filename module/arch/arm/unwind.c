@@ -5,12 +5,11 @@
  */
 #include <linux/sched.h>
 
-#include <asm/stacktrace.h>
-
+#include "../../compat/arm_stacktrace.h"
 #include "../../symbol.h"
+#include "../hooks/return_hooks.h"
 #include "detour.h"
 #include "memory.h"
-#include "return_hooks.h"
 #include "routines.h"
 #include "unwind.h"
 
@@ -51,7 +50,7 @@ static bool unwind_may_deadlock(struct pt_regs *regs)
 	if (interrupts_enabled(regs))
 		return false;
 	arm_get_current_stackframe(regs, &frame);
-	walk_stackframe(&frame, unwind_until_locked, &left);
+	hwbp_walk_stackframe(&frame, unwind_until_locked, &left);
 	return left;
 }
 
@@ -74,7 +73,7 @@ static bool unwind_to_caller(struct pt_regs *regs, struct stackframe *caller)
 	unsigned int calls = 0;
 
 	arm_get_current_stackframe(regs, caller);
-	walk_stackframe(caller, unwind_once, &calls);
+	hwbp_walk_stackframe(caller, unwind_once, &calls);
 	return calls == 2;
 }
 
@@ -135,7 +134,9 @@ static bool unwind_consume(void *cookie, unsigned long pc)
 	struct unwind_walk *walk = cookie;
 
 	if (walk->past_pc) {
-		pc = hwbp_real_return(&walk->hooks, pc, walk->frame.fp);
+		const struct hwbp_return_keys keys = { .kretprobe = walk->frame.fp };
+
+		pc = hwbp_real_return(&walk->hooks, pc, &keys);
 		walk->frame.pc = pc;
 		if (!pc)
 			return false;
@@ -150,7 +151,7 @@ unsigned int hwbp_arch_unwind(struct hwbp_origin *origin, unsigned long *stack, 
 	struct unwind_walk walk = { .next = stack, .end = stack + max };
 
 	arm_get_current_stackframe(&origin->regs, &walk.frame);
-	walk_stackframe(&walk.frame, unwind_consume, &walk);
+	hwbp_walk_stackframe(&walk.frame, unwind_consume, &walk);
 	return walk.next - stack;
 }
 

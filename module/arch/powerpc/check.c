@@ -41,19 +41,43 @@ static bool covers(const struct hwbp_span *span, const void *object, size_t size
 
 static bool covers_task(const struct hwbp_span *span, const struct task_struct *task)
 {
+#ifdef CONFIG_PREEMPT_RCU
+	if (covers(span, &task->rcu_read_lock_nesting, sizeof(task->rcu_read_lock_nesting)) ||
+	    covers(span, &task->rcu_read_unlock_special, sizeof(task->rcu_read_unlock_special)))
+		return true;
+#endif
 	return covers(span, READ_ONCE(task->stack), THREAD_SIZE) ||
 	       covers(span, &task->thread.trap_nr, sizeof(task->thread.trap_nr));
+}
+
+/* @name is an array with a stack for each CPU. */
+static bool covers_irq_stack(const struct hwbp_span *span, const char *name)
+{
+	void * const *stacks = (void * const *)hwbp_kernel_symbol(name);
+	bool found = false;
+	unsigned int cpu;
+
+	for_each_possible_cpu(cpu)
+		found |= stacks && covers(span, stacks[cpu], THREAD_SIZE);
+	return found;
 }
 
 /* The slot stays on until the kernel is well into its handler, where a hit would recurse. */
 static bool is_used_by_exception(const struct hwbp_span *span)
 {
-	static const char * const variables[] = { "die_chain", "dawr_force_enable", "ppc_md" };
-	bool found = covers_task(span, &init_task);
+	static const char * const variables[] = {
+		"die_chain", "hw_breakpoint_exceptions_nb", "kprobe_exceptions_nb",
+		"dawr_force_enable", "ppc_md",
+	};
+	typeof(idle_task) *idle_task_of = hwbp_kernel_function("idle_task");
+	bool found = covers_task(span, &init_task) || covers_irq_stack(span, "hardirq_ctx") ||
+		     covers_irq_stack(span, "softirq_ctx");
 	struct task_struct *process, *thread;
 	unsigned int i;
 
 	for_each_possible_cpu(i) {
+		thread = idle_task_of ? idle_task_of(i) : NULL;
+		found |= thread && covers_task(span, thread);
 		found |= covers(span, paca_ptrs[i], sizeof(struct paca_struct));
 		found |= hwbp_written && covers(span, per_cpu_ptr(hwbp_written, i),
 						HBP_NUM_MAX * sizeof(struct arch_hw_breakpoint));
@@ -93,7 +117,7 @@ int hwbp_arch_check(const struct hwbp_spec *spec, unsigned long addr, struct hwb
 	if (is_used_by_exception(&span))
 		return hwbp_refuse(why, -EINVAL, spec->column.target,
 				   "watch data that exception entry does not use",
-				   "0x%lx is on a task's stack, or in other data that the watchpoint's own exception uses",
+				   "0x%lx is on a kernel stack, or in other data that the watchpoint's own exception uses",
 				   addr);
 	return 0;
 }

@@ -8,7 +8,7 @@
 /* What the kernel last wrote to each DAWR, or NULL without KALLSYMS_ALL. */
 extern struct arch_hw_breakpoint __percpu *hwbp_written;
 
-int hwbp_unwind_init(void);
+void hwbp_unwind_init(void);
 void hwbp_registers_init(void);
 void hwbp_patrol_exit(void);
 

@@ -102,7 +102,8 @@ perf_overflow_handler_t hwbp_arch_handler(enum hwbp_access access)
 int hwbp_arch_init(void)
 {
 	hwbp_registers_init();
-	return hwbp_unwind_init();
+	hwbp_unwind_init();
+	return 0;
 }
 
 void hwbp_arch_exit(void)

@@ -21,6 +21,7 @@ struct hwbp_frame {
 struct hwbp_origin {
 	struct pt_regs regs;
 	struct hwbp_frame frame __aligned(16);
+	unsigned long frame_addr;	/* what @frame is a copy of */
 };
 
 #endif

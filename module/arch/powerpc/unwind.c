@@ -4,13 +4,11 @@
  * has saved the link register, and so give a stale caller or lose one. The code ahead tells both.
  * From that we make up a frame, which they all follow correctly.
  */
-#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
-
-#include <linux/stacktrace.h>
 #include <linux/uaccess.h>
 
 #include "../../symbol.h"
-#include "../arch.h"
+#include "../hooks/return_hooks.h"
+#include "../native/watch.h"
 #include "parts.h"
 
 #define SCAN_MAX	256	/* instructions */
@@ -45,9 +43,6 @@ static struct {
 	{ "do_IRQ" }, { "timer_interrupt" }, { "doorbell_exception" },
 	{ "performance_monitor_exception" },
 };
-
-static unsigned int (*kernel_save_stack)(struct pt_regs *regs, unsigned long *store,
-					 unsigned int size, unsigned int skip) __read_mostly;
 
 static enum landmark landmark_of(u32 insn)
 {
@@ -98,6 +93,12 @@ static struct frame_state frame_state_at(unsigned long pc)
 	return (struct frame_state) { true, false };
 }
 
+/* A broken chain must not lead us to read a device. */
+static bool is_stack(unsigned long sp)
+{
+	return is_kernel_addr(sp) && IS_ALIGNED(sp, 16) && hwbp_port_is_ram(sp);
+}
+
 static struct hwbp_frame frame_at(unsigned long sp)
 {
 	struct hwbp_frame frame;
@@ -113,7 +114,8 @@ void hwbp_arch_origin(struct hwbp_origin *origin, const struct pt_regs *regs, un
 	unsigned long sp = regs->gpr[1];
 
 	/* A copy of the caller's frame, with the return address in it for certain. */
-	origin->frame = frame_at(state.has_frame ? frame_at(sp).back : sp);
+	origin->frame_addr = state.has_frame ? frame_at(sp).back : sp;
+	origin->frame = frame_at(origin->frame_addr);
 	if (state.caller_in_lr)
 		origin->frame.lr = regs->link;
 
@@ -123,17 +125,29 @@ void hwbp_arch_origin(struct hwbp_origin *origin, const struct pt_regs *regs, un
 	origin->regs.gpr[1] = (unsigned long)&origin->frame;
 }
 
+/* By our own walk, since a replaced return address is known by the frame that holds it. */
 unsigned int hwbp_arch_unwind(struct hwbp_origin *origin, unsigned long *stack, unsigned int max)
 {
-	unsigned int i, count, depth = 0;
+	struct hwbp_frame frame = origin->frame;
+	struct hwbp_return_hooks hooks = {};
+	unsigned long sp = origin->frame_addr;
+	unsigned int depth = 0;
 
-	/* Only the newer unwinder starts with the pc. */
-	count = kernel_save_stack(&origin->regs, stack, max, IS_ENABLED(CONFIG_ARCH_STACKWALK));
+	while (max--) {
+		const struct hwbp_return_keys keys = { .graph = sp, .rethook = sp };
 
-	/* The frames around an exception have no return address. */
-	for (i = 0; i < count; i++)
-		if (is_kernel_addr(stack[i]))
-			stack[depth++] = stack[i];
+		/* The frames around an exception have no return address. */
+		if (is_kernel_addr(frame.lr)) {
+			stack[depth] = hwbp_real_return(&hooks, frame.lr, &keys);
+			if (!stack[depth])
+				break;
+			depth++;
+		}
+		sp = frame.back;
+		if (!is_stack(sp))
+			break;
+		frame = frame_at(sp);
+	}
 	return depth;
 }
 
@@ -147,19 +161,13 @@ bool hwbp_arch_is_entry(unsigned long addr)
 	return false;
 }
 
-int hwbp_unwind_init(void)
+void hwbp_unwind_init(void)
 {
 	unsigned int i;
 
-	kernel_save_stack = hwbp_kernel_function("stack_trace_save_regs");
-	if (!kernel_save_stack) {
-		pr_err("the kernel has no stack_trace_save_regs(): it needs CONFIG_STACKTRACE\n");
-		return -ENOENT;
-	}
-
+	hwbp_return_hooks_init();
 	for (i = 0; i < ARRAY_SIZE(entries); i++) {
 		entries[i].start = hwbp_kernel_symbol(entries[i].name);
 		entries[i].size = hwbp_symbol_size(entries[i].start);
 	}
-	return 0;
 }

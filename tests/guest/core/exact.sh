@@ -57,6 +57,29 @@ test_stores_under_interrupt_load() {
 	assert_ge "$(value_of trigger.out interrupts)" 100
 }
 
+# check_stores SCENARIO: 10,000 of them, each with its values and callers.
+check_stores() {
+	local frame='\+0x[0-9a-f]+\[hwbp_test\]'
+
+	load buffer_kb=8192 "watch=$WORD:w,name=w"
+	trigger "$1" -n 10000 --cpus $LAST_CPU
+	assert_exact w 10000
+	events >seen
+	assert_eq "$(awk '$10 == sprintf("old=0x%x", NR - 1) && $11 == sprintf("new=0x%x", NR)' \
+		seen | wc -l)" 10000 "hits with the right values, such as $(head -n 1 seen)"
+	assert_eq "$(cut -d ' ' -f 12- seen | uniq | wc -l)" 1 "different call stacks"
+	assert_match "$(head -n 1 seen)" " pc=hwbp_test_$1$frame stack=hwbp_test_middle$frame;\
+hwbp_test_outer$frame;hwbp_test_via_$1$frame;hwbp_test_run_batch"
+}
+
+test_stores_of_an_ordinary_function() {
+	check_stores ordinary
+}
+
+test_stores_of_a_leaf_function() {
+	check_stores leaf
+}
+
 test_each_context_is_named() {
 	local context
 

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # The trace event hwbp:hit in bpftrace.
-# arch: arm64
+# Debian 12 has no bpftrace for armhf.
+# arch: arm64 x86_64 ppc64el
 # tools: bpftrace
 # timeout: 400
 

@@ -82,8 +82,8 @@ assert_all_agree() {
 	frames_of_ftrace_stacks >from.stacktrace
 	frames_of_perf >from.perf
 
-	# The table-driven unwinder of 32-bit ARM stops at a return address that a tracer replaced.
-	if [ "${1:-}" = hooked ] && has_config UNWINDER_ARM; then
+	# The unwinders of 32-bit ARM and POWER do not restore a return address that a tracer replaced.
+	if [ "${1:-}" = hooked ] && { has_config UNWINDER_ARM || has_config PPC; }; then
 		note "this kernel's own unwinder cannot pass the hook: only hwbp's stacks are checked"
 		rm from.stacktrace from.perf
 	fi
@@ -99,11 +99,6 @@ assert_all_agree() {
 	done
 }
 
-need_hooks_unwound() {
-	[ "$ARCH" != ppc64el ] ||
-		skip "POWER's unwinder does not restore a return address that a tracer replaced"
-}
-
 test_each_way_past_a_hit() {
 	every_access
 	every_access ,rearm=step
@@ -116,7 +111,6 @@ test_each_way_past_a_hit() {
 test_under_the_graph_tracer() {
 	kernel_at_least 5.16 || skip "this kernel's unwinder cannot undo replaced return addresses"
 	need_config FUNCTION_GRAPH_TRACER
-	need_hooks_unwound
 	defer "echo >$TRACING/set_graph_function"
 	defer "echo nop >$TRACING/current_tracer"
 	echo hwbp_test_run_batch >$TRACING/set_graph_function
@@ -133,7 +127,6 @@ test_under_kretprobes() {
 	need_config KPROBE_EVENTS
 	kernel_at_least 5.16 || skip "this kernel's unwinder cannot undo replaced return addresses"
 	need_config KRETPROBES
-	need_hooks_unwound
 	defer "echo >$TRACING/kprobe_events"
 	for function in leaf middle outer; do
 		echo "r:returns/$function hwbp_test_$function" >>$TRACING/kprobe_events

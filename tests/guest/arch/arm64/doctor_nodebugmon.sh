@@ -17,6 +17,8 @@ test_nothing_fires() {
 test_module_loads_and_refuses_to_watch() {
 	load
 	assert_eq "$(value_of $HWBP/guard state)" unavailable
-	assert_match "$(cat $HWBP/guard)" '^reason: .*nodebugmon'
+	if has_config DYNAMIC_FTRACE; then
+		assert_match "$(cat $HWBP/guard)" '^reason: .*nodebugmon'
+	fi
 	refused EPERM "add jiffies/4:w" 'would never fire'
 }

@@ -56,6 +56,16 @@ test_traced_way_is_covered() {
 	done <functions
 }
 
+# The tracer cannot show its own functions. Its clock is read before it looks for recursion.
+test_what_the_graph_tracer_runs_is_refused() {
+	local function
+
+	need_config FUNCTION_GRAPH_TRACER
+	for function in sched_clock trace_clock_local ftrace_return_to_handler; do
+		refused EINVAL "add $function:x" 'on the way to the handler|kprobe blacklist'
+	done
+}
+
 test_guard_says_why_it_is_unavailable() {
 	assert_eq "$(value_of $HWBP/guard state)" unavailable
 	assert_match "$(value_of $HWBP/guard reason)" 'nothing to guard'

@@ -23,8 +23,9 @@ test_loads_and_stores_are_told_apart() {
 
 test_data_of_the_exception_is_refused() {
 	need_config KALLSYMS_ALL
-	refused EINVAL "add init_stack+0x100" "on a task's stack"
+	refused EINVAL "add init_stack+0x100" "on a kernel stack"
 	refused EINVAL "add die_chain" "own exception uses"
+	refused EINVAL "add hw_breakpoint_exceptions_nb/8" "own exception uses"
 	refused EINVAL "add current_brk" "own exception uses"
 }
 

@@ -26,6 +26,18 @@ test_loads_and_stores_look_alike() {
 	assert_eq "$(events | fields access old new)" "rw 0x0 0x5 rw 0x5 0x5"
 }
 
+# A breakpoint fires before its instruction. One at the pc of a hit comes after that hit.
+test_pc_is_that_of_the_next_instruction() {
+	local pc
+
+	control "add $WORD:w,name=data"
+	trigger_here ordinary
+	pc=$(events | fields pc)
+	control "add hwbp_test:${pc%\[*}:x,name=code"
+	trigger_here ordinary
+	assert_eq "$(events | fields watch pc)" "data $pc code $pc"
+}
+
 test_store_across_slots_is_one_hit() {
 	control "add hwbp_test_buffer+1/7:w,name=one"
 	assert_stat one slots 3
