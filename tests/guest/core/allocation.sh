@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # Each allocation in a load or an add is made to fail in turn.
+# boot: alone
 # timeout: 1800
 
 use driver
@@ -27,41 +28,41 @@ assert_watch_works() {
 	assert_eq "$(events | fields new)" "0x1 0x2 0x3"
 }
 
-# each_failure CHECK ARGUMENT...: run fail-nth until no allocation is left to fail.
+# each_failure FIRST CHECK ARGUMENT...: run fail-nth until no allocation is left to fail.
 each_failure() {
-	local check="$1" nth=1 errors=0 result
+	local first="$1" nth="$1" check="$2" errors=0 result
 
-	shift
-	while result=$(fail-nth $nth "$@"); do
+	shift 2
+	while result=$(fail-nth "$nth" "$@"); do
 		echo "allocation $nth: $result"
-		$check "${result% *}"
-		[ "${result% *}" = OK ] || errors=$((errors + 1))
+		if [ "${result%% *}" != OK ]; then
+			assert_eq "$result" "ENOMEM injected"
+			errors=$((errors + 1))
+		fi
+		$check "${result%% *}"
 		[ "${result#* }" = injected ] || break
 		nth=$((nth + 1))
 	done
-	assert_eq "$result" "OK untouched"
+	assert_match "$result" "^OK untouched "
 	assert_gt $errors 0
-	note "$((nth - 1)) allocations failed in turn, and $errors of them were errors"
+	note "$((nth - first)) allocations failed in turn, and $errors of them were errors"
 }
 
 check_add() {
 	if [ "$1" = OK ]; then
 		assert_watch_works
 		control del w
-	else
-		assert_eq "$1" ENOMEM
 	fi
 	assert_eq "$(ls $HWBP/watches)" ""
 }
 
 test_add() {
 	load
-	each_failure check_add write $HWBP/control "add $WATCH"
+	each_failure 1 check_add write $HWBP/control "add $WATCH"
 	unload
 	assert_eq "$(free_slots w) $(free_slots x)" "$FREE"
 }
 
-# The module loader has errnos of its own for a failed allocation.
 check_load() {
 	if [ "$1" = OK ]; then
 		assert_watch_works
@@ -70,7 +71,14 @@ check_load() {
 	assert_status 1 test -e $HWBP
 }
 
+# The hundreds of allocations before hwbp's init are the kernel's business. A load that is refused
+# at once counts them, and a few of its own undoing.
 test_load() {
-	each_failure check_load load "$MODULES/hwbp.ko" "buffer_kb=16 watch=$WATCH"
+	local refusal
+
+	refusal=$(fail-nth 1000000 load "$MODULES/hwbp.ko" buffer_kb=0)
+	assert_match "$refusal" '^EINVAL untouched '
+	each_failure $((${refusal##* } - 15)) check_load load "$MODULES/hwbp.ko" \
+		"buffer_kb=16 watch=$WATCH"
 	assert_eq "$(free_slots w) $(free_slots x)" "$FREE"
 }

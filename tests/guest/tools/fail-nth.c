@@ -4,7 +4,7 @@
  * fail-nth N load MODULE PARAMETERS
  *
  * Make the Nth allocation of that one system call fail. Prints "OK" or the errno's name, and then
- * "injected", or "untouched" if the call made fewer allocations.
+ * "injected", or "untouched" and the number of allocations if the call made fewer.
  */
 #define _GNU_SOURCE
 #include <err.h>
@@ -49,8 +49,11 @@ int main(int argc, char **argv)
 	if (pread(control, left, sizeof(left) - 1, 0) < 0 || write(control, "0", 1) < 0)
 		err(1, "fail-nth");
 
-	printf("%s %s\n", error ? strerrorname_np(error) : "OK",
-	       left[0] == '0' ? "injected" : "untouched");
+	printf("%s ", error ? strerrorname_np(error) : "OK");
+	if (left[0] == '0')
+		puts("injected");
+	else
+		printf("untouched %ld\n", strtol(argv[1], NULL, 10) - strtol(left, NULL, 10));
 	free(line);
 	return 0;
 }
