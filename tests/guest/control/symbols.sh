@@ -94,6 +94,8 @@ test_ignore_takes_an_alias() {
 
 	# Without fast string instructions, x86's jumps to another function.
 	[ "$ARCH" != x86_64 ] || names=memset+memset_orig
+	# So does KASAN's, after its check.
+	! has_config KASAN || names=$names+__memset
 	control "add hwbp_test_buffer/1:w,ignore=$names"
 	trigger_here memset
 	trigger_here poke

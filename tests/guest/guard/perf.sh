@@ -60,7 +60,6 @@ test_without_the_guard_perf_hangs() {
 	local size reader
 
 	need_cpus 2
-	! has_config PREEMPT_RT || skip "on PREEMPT_RT, perf's wake-up raises no interrupt"
 	choose_banner
 	load guard=0
 	assert_eq "$(value_of $HWBP/guard state)" off
