@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # Watches on what the kernel touches all the time, and the rate that keeps them in bounds.
-# timeout: 300
+# timeout: 600
 
 use driver
 
@@ -60,7 +60,8 @@ weather_the_storm() {
 	cat $HWBP/events >/dev/null &
 	wait_for stat_reaches storm hits 1
 	assert_eq "$(seq 10 | xargs -n 1 -P 4 sh -c 'seq 1000 | wc -l' | uniq -c | xargs)" "10 1000"
-	wait_for is_idle
+	# The burst may have to be used up first.
+	WAIT_SECONDS=300 wait_for is_idle
 	control del storm
 }
 
