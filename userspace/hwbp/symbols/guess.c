@@ -94,6 +94,11 @@ void guess_form(const char *module, const char *name, const char *path)
 	if (symbol)
 		fit.room = symtab_room(table, symbol);
 	kernel_btf_each_struct(try_struct, &fit);
+	/* The end of a section can leave any amount of room. */
+	if (fit.room && !fit.count) {
+		fit.room = 0;
+		kernel_btf_each_struct(try_struct, &fit);
+	}
 
 	print_hint("name its type: STRUCT%s@%s%s%s", path, module ?: "", colon, name);
 	for (size_t i = 0; fit.count <= SUGGEST_MAX && i < fit.count; i++)
