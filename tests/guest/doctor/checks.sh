@@ -15,7 +15,7 @@ test_without_the_module() {
 	x86_64) poke= ;;
 	esac
 	# A real fault: perf's own call chains are garbage in these kernels.
-	! has_config UNWINDER_ARM || status=1 chain='^not ok 6 call-chain'
+	! has_config UNWINDER_ARM || status=1 chain='^# call-chain: cause: frame 1 .* not kernel text$'
 	[ "$CPUS" = 1 ] || list=0-$((CPUS - 1))
 
 	doctor $status
@@ -91,10 +91,14 @@ test_no_free_slot_is_no_fault() {
 }
 
 test_hidden_addresses() {
+	local firing='^ok 2 firing # a user-space watchpoint'
+
+	# A real fault: QEMU's POWER ignores a watchpoint that is for user mode only.
+	[ "$ARCH" != ppc64el ] || firing='^# firing: cause: a watchpoint .* did not fire$'
 	with_setting /proc/sys/kernel/kptr_restrict 2
 	doctor 1 setup firing sample-ip
 	reports '^# setup: cause: /proc/kallsyms hides' '^# setup: remedy: .*kptr_restrict' \
-		'^not ok 1 setup' '^ok 2 firing # a user-space watchpoint' '^ok 3 sample-ip # SKIP'
+		'^not ok 1 setup' "$firing" '^ok 3 sample-ip # SKIP'
 }
 
 test_cut_call_chain() {

@@ -12,13 +12,17 @@ key_is() {
 }
 
 record_while_toggling() {
-	local toggler n
+	local toggler n kcore=--kcore
 
 	need_config EVENT_TRACING
-	need_config PROC_KCORE
+	# POWER's kernel sets a kprobe at boot.
+	if ! has_config PROC_KCORE || [ "$ARCH" = ppc64el ]; then
+		note "perf cannot copy kcore on this kernel: recording without it"
+		kcore=
+	fi
 	load_driver
 	load "watch=$WORD:w,name=w"
-	WAIT_SECONDS=400 start_perf record --kcore -g -e hwbp:hit "$@"
+	WAIT_SECONDS=400 start_perf record $kcore -g -e hwbp:hit "$@"
 
 	hwbp-trigger toggle -n 1000000000 &
 	toggler=$!
@@ -31,7 +35,7 @@ record_while_toggling() {
 	stop_perf
 
 	assert_exact w 1000
-	assert_status 0 test -s perf.data/kcore_dir/kcore
+	[ -z "$kcore" ] || assert_status 0 test -s perf.data/kcore_dir/kcore
 	perf report -i perf.data --stdio --no-children -F sample,sym --max-stack 3 \
 		-g folded,0,callee,function,count >resolved
 	n=$((1000 + $(perf_twins)))

@@ -69,7 +69,7 @@ frames_of_perf() {
 # The tools differ in what they add to FUNCTION+OFFSET, and in their pick among memcpy's names.
 canonical() {
 	sed -E 's/^mmio/mem/; s/\[[^]]*\]//g; s,/0x[0-9a-f]*,,g' |
-		sed -E 's/^[a-z_]*mem(cpy|move)[a-z_]*/memcpy/; s/^[a-z_]*memset[a-z_]*/memset/' |
+		sed -E 's/^[a-z_]*mem(cpy|move)[a-z0-9_]*/memcpy/; s/^[a-z_]*memset[a-z_]*/memset/' |
 		cut -d ' ' -f 1-$DEPTH
 }
 
