@@ -98,8 +98,8 @@ void hwbp_interpose_stop(void)
 	WRITE_ONCE(breakpoint_pmu->event_init, real_event_init);
 
 	/*
-	 * After the wait, whoever read the old pointer has begun, and whoever had ended before it has
-	 * left our text. Between the two a call can sleep, which the wait does not cover.
+	 * After the wait, whoever read the old pointer has begun, and whoever had ended before it
+	 * has left our text. Between the two a call can sleep, which the wait does not cover.
 	 */
 	for (;;) {
 		int ended = atomic_read_acquire(&calls_ended);
