@@ -83,6 +83,8 @@ int hwbp_debugfs_init(void)
 		{ "error_log", 0600, &hwbp_error_log_fops },
 		{ "guard", 0600, &hwbp_guard_fops },
 		{ "events", 0400, &hwbp_events_fops },
+		{ "slots", 0400, &hwbp_slots_fops },
+		{ "slots_query", 0600, &hwbp_slots_query_fops },
 		{}
 	};
 	int ret;
@@ -95,11 +97,7 @@ int hwbp_debugfs_init(void)
 	else	/* Even the names of watches are root's business, whatever the mount allows. */
 		d_inode(top_dir)->i_mode &= ~0077;
 
-	ret = hwbp_slots_init(top_dir);
-	if (ret) {
-		debugfs_remove(top_dir);
-		return ret;
-	}
+	hwbp_slots_init();
 
 	/* The proxy would not pass on a flush of `control`, which goes only with the module. */
 	ret = debugfs_show_watches(debugfs_create_dir("watches", top_dir)) ?:

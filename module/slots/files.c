@@ -3,7 +3,6 @@
  * `slots` is a snapshot from when it was opened. `slots_query` answers, on the same open file,
  * the query last written to it. Only a write can start a probe, so reading every file is harmless.
  */
-#include <linux/debugfs.h>
 #include <linux/mm.h>
 #include <linux/module.h>
 #include <linux/slab.h>
@@ -73,7 +72,7 @@ static int slots_open(struct inode *inode, struct file *file)
 	return IS_ERR(text) ? PTR_ERR(text) : answer_open(file, text);
 }
 
-static const struct file_operations slots_fops = {
+const struct file_operations hwbp_slots_fops = {
 	.owner = THIS_MODULE,
 	.open = slots_open,
 	.read = answer_read,
@@ -108,7 +107,7 @@ static ssize_t query_write(struct file *file, const char __user *buf, size_t cou
 	return IS_ERR(text) ? PTR_ERR(text) : count;
 }
 
-static const struct file_operations query_fops = {
+const struct file_operations hwbp_slots_query_fops = {
 	.owner = THIS_MODULE,
 	.open = query_open,
 	.read = answer_read,
@@ -116,12 +115,9 @@ static const struct file_operations query_fops = {
 	.release = answer_release,
 };
 
-int hwbp_slots_init(struct dentry *dir)
+void hwbp_slots_init(void)
 {
 	hwbp_others_init();
-	debugfs_create_file("slots", 0400, dir, NULL, &slots_fops);
-	debugfs_create_file("slots_query", 0600, dir, NULL, &query_fops);
-	return 0;
 }
 
 void hwbp_slots_exit(void)

@@ -16,8 +16,10 @@
 int hwbp_slots_refuse(const struct hwbp_spec *spec, unsigned long addr, unsigned int len,
 		      unsigned int needed, const struct cpumask *cpus, struct hwbp_refusal *why);
 
-/* Creates `slots` and its companions in @dir, which is removed before the exit. */
-int hwbp_slots_init(struct dentry *dir);
+/* `slots` and `slots_query`. They may exist only between the init and the exit. */
+extern const struct file_operations hwbp_slots_fops, hwbp_slots_query_fops;
+
+void hwbp_slots_init(void);
 void hwbp_slots_exit(void);
 
 #endif
