@@ -5,6 +5,7 @@
  * Accesses that were under way when the watch started, or when it was read, may count or not.
  * That bounds its hits on both sides, and the bounds meet when the target was at rest both times.
  */
+#include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
@@ -23,6 +24,22 @@ void ledger_open(struct ledger *ledger)
 void ledger_opened(struct ledger *ledger)
 {
 	ledger->begun_after = ledger->target->begun;
+}
+
+/* False if the watch lost its slots to a rival while its module was away, and is unchanged. */
+bool ledger_reset(struct ledger *ledger)
+{
+	struct ledger fresh = *ledger;
+	int error;
+
+	ledger_open(&fresh);
+	error = try_write(HWBP "/control", "reset %s\n", ledger->name);
+	if (error == ENOSPC)
+		return false;
+	must(error, "reset");
+	ledger_opened(&fresh);
+	*ledger = fresh;
+	return true;
 }
 
 static uint64_t stat_value(const char *stats, const char *key)

@@ -86,11 +86,12 @@ static void load_hwbp(struct ledger *ledger, bool guard)
 /* With the accesses stopped, so that the ledger's bounds can meet. */
 static void settle(struct ledger *ledger)
 {
+	uint64_t hits;
+
 	pthread_rwlock_wrlock(&driver_lock);
-	totals[TOTAL_HITS] += ledger_check(ledger);
-	ledger_open(ledger);
-	must_write(HWBP "/control", "reset %s\n", ledger->name);
-	ledger_opened(ledger);
+	hits = ledger_check(ledger);
+	if (ledger_reset(ledger))
+		totals[TOTAL_HITS] += hits;
 	pthread_rwlock_unlock(&driver_lock);
 }
 

@@ -72,6 +72,7 @@ struct ledger {
 
 void ledger_open(struct ledger *ledger);
 void ledger_opened(struct ledger *ledger);
+bool ledger_reset(struct ledger *ledger);
 uint64_t ledger_check(const struct ledger *ledger);
 
 /* traffic.c */

@@ -49,13 +49,6 @@ static bool add_watch(struct ledger *ledger)
 	return !error;
 }
 
-static void reset_watch(struct ledger *ledger)
-{
-	ledger_open(ledger);
-	must_write(CONTROL, "reset %s\n", ledger->name);
-	ledger_opened(ledger);
-}
-
 static void interrupt(const struct ledger *ledger)
 {
 	int error;
@@ -87,7 +80,6 @@ void use_a_watch(unsigned int index)
 	char name[16], poke[32];
 	struct ledger ledger = { .name = name, .target = PICK(targets) };
 	unsigned int offset = index * PART_SIZE + random_below(PART_SIZE);
-	bool again;
 
 	snprintf(name, sizeof(name), "writer%u", index);
 	snprintf(own.watch, sizeof(own.watch), "hwbp_test:hwbp_test_buffer+%u/1", offset);
@@ -103,10 +95,7 @@ void use_a_watch(unsigned int index)
 			if (!random_below(4))
 				look_around(&ledger);
 			totals[TOTAL_HITS] += ledger_check(&ledger);
-			again = !random_below(3);
-			if (again)
-				reset_watch(&ledger);
-		} while (again);
+		} while (!random_below(3) && ledger_reset(&ledger));
 		must_write(CONTROL, "del %s\n", name);
 	}
 	pthread_rwlock_unlock(&hwbp_lock);
