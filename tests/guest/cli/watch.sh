@@ -8,7 +8,9 @@ test_sysctl_writer() {
 	echo 3 >/proc/sys/kernel/panic
 	load
 	assert_status 0 hwbp watch panic_timeout:w,if=changed -- sysctl kernel.panic=7
-	assert_match "$OUTPUT" '^[0-9.]+ panic_timeout: write 3 -> 7 by sysctl\[[0-9]+\] on CPU [0-9]+, .*proc_.*int'
+	# In kallsyms a symbol's size includes the padding after it, such as KASAN's.
+	assert_match "$OUTPUT" \
+		'^[0-9.]+ panic_timeout: write (bytes 0-3: )?3 -> 7 by sysctl\[[0-9]+\] on CPU [0-9]+, .*proc_.*int'
 	assert_match "$OUTPUT" '^panic_timeout: 1 hit, exact$'
 	assert_match "$OUTPUT" '^100.0% 1  [a-z_]*proc_[a-z_]*int'
 	assert_match "$OUTPUT" '^ +proc_sys_call_handler\+'
