@@ -97,8 +97,6 @@ int hwbp_debugfs_init(void)
 	else	/* Even the names of watches are root's business, whatever the mount allows. */
 		d_inode(top_dir)->i_mode &= ~0077;
 
-	hwbp_slots_init();
-
 	/* The proxy would not pass on a flush of `control`, which goes only with the module. */
 	ret = debugfs_show_watches(debugfs_create_dir("watches", top_dir)) ?:
 	      debugfs_populate(top_dir, entries, NULL) ?:
@@ -120,5 +118,4 @@ void hwbp_debugfs_exit(void)
 	hwbp_commands_unlock();
 
 	debugfs_remove(top_dir);
-	hwbp_slots_exit();
 }

@@ -14,6 +14,7 @@
 #include "modules.h"
 #include "request.h"
 #include "ring.h"
+#include "slots/others.h"
 #include "symbol.h"
 #include "trace.h"
 
@@ -96,6 +97,7 @@ static const struct part {
 	{ hwbp_watches_init, hwbp_watches_exit },
 	{ hwbp_modules_init, hwbp_modules_exit },
 	{ watch_params_init, NULL },
+	{ hwbp_others_init, hwbp_others_exit },
 	{ hwbp_debugfs_init, hwbp_debugfs_exit },
 };
 

@@ -3,14 +3,13 @@
 #include <linux/context_tracking_state.h>
 #include <linux/kallsyms.h>
 #include <linux/mutex.h>
-#include <linux/sched/signal.h>
-#include <linux/sched/task.h>
 
 #include "arch/arch.h"
 #include "compat/symbol.h"
 #include "symbol.h"
 #include "symbol_export.h"
 #include "target_check.h"
+#include "tasks.h"
 
 #define UNHASH		"print kernel pointers with %px; for user space, use perf or gdb"
 #define AVOID_INIT	"watch something that is not marked __init or __initdata"
@@ -194,32 +193,11 @@ static int check_not_ours(const struct candidate *c)
 	return 0;
 }
 
-static bool covers_thread_info_of(const struct candidate *c, struct task_struct *task)
+static bool covers_thread_info(const struct hwbp_span *span, struct task_struct *task)
 {
 	unsigned long info = hwbp_arch_untag((unsigned long)task_thread_info(task));
 
-	return hwbp_ranges_overlap(c->first, c->target->len, info, sizeof(struct thread_info));
-}
-
-static bool covers_thread_info(const struct candidate *c)
-{
-	static struct lazy_function idle_task_function = { "idle_task" };
-	typeof(idle_task) *idle_task_of = find_function(&idle_task_function);
-	bool found = covers_thread_info_of(c, &init_task);
-	struct task_struct *process, *thread;
-	unsigned int cpu;
-
-	rcu_read_lock();
-	for_each_process_thread(process, thread)
-		found |= covers_thread_info_of(c, thread);
-	rcu_read_unlock();
-
-	/* The idle tasks are on no list. */
-	for_each_possible_cpu(cpu) {
-		thread = idle_task_of ? idle_task_of(cpu) : NULL;
-		found |= thread && covers_thread_info_of(c, thread);
-	}
-	return found;
+	return hwbp_ranges_overlap(span->addr, span->size, info, sizeof(struct thread_info));
 }
 
 /* Without KALLSYMS_ALL only an exported variable can be found, and its size cannot. */
@@ -236,7 +214,9 @@ static bool covers_percpu_variable(const struct candidate *c, const char *name, 
 
 static int check_data(const struct candidate *c)
 {
-	if (covers_thread_info(c))
+	const struct hwbp_span span = { .addr = c->first, .size = c->target->len };
+
+	if (hwbp_any_task(&span, covers_thread_info))
 		return refuse_target(c, WATCH_OTHER,
 				     "is in a task's thread_info, which every exception uses");
 	if (is_percpu_copy(c->first) &&

@@ -9,7 +9,6 @@
 #include <linux/string.h>
 
 #include "listing.h"
-#include "others.h"
 #include "query.h"
 #include "slots.h"
 
@@ -114,13 +113,3 @@ const struct file_operations hwbp_slots_query_fops = {
 	.write = query_write,
 	.release = answer_release,
 };
-
-void hwbp_slots_init(void)
-{
-	hwbp_others_init();
-}
-
-void hwbp_slots_exit(void)
-{
-	hwbp_others_exit();
-}

@@ -201,7 +201,7 @@ const char *hwbp_others_state(void)
 	return logging ? "logged" : "unavailable";
 }
 
-void hwbp_others_init(void)
+int hwbp_others_init(void)
 {
 	unsigned int i;
 
@@ -214,6 +214,7 @@ void hwbp_others_init(void)
 	}
 	add_task_work = hwbp_kernel_function("task_work_add");
 	logging = !hwbp_interpose_start(other_refused);
+	return 0;
 }
 
 void hwbp_others_exit(void)

@@ -3,8 +3,8 @@
 #ifndef HWBP_SLOTS_OTHERS_H
 #define HWBP_SLOTS_OTHERS_H
 
-/* It cannot fail: where it does not work, the state says so. */
-void hwbp_others_init(void);
+/* It returns 0: where it does not work, the state says so. */
+int hwbp_others_init(void);
 void hwbp_others_exit(void);
 
 /* One word: "logged" or "unavailable". */

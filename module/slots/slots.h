@@ -16,10 +16,7 @@
 int hwbp_slots_refuse(const struct hwbp_spec *spec, unsigned long addr, unsigned int len,
 		      unsigned int needed, const struct cpumask *cpus, struct hwbp_refusal *why);
 
-/* `slots` and `slots_query`. They may exist only between the init and the exit. */
+/* `slots` and `slots_query`. */
 extern const struct file_operations hwbp_slots_fops, hwbp_slots_query_fops;
-
-void hwbp_slots_init(void);
-void hwbp_slots_exit(void);
 
 #endif

@@ -5,13 +5,12 @@
  * on that way, and no step may end there.
  */
 #include <linux/irq_work.h>
-#include <linux/sched/signal.h>
-#include <linux/sched/task.h>
 #include <linux/sched/task_stack.h>
 #include <linux/sizes.h>
 
 #include "../../compat/core.h"
 #include "../../symbol.h"
+#include "../../tasks.h"
 #include "abort_path.h"
 #include "memory.h"
 #include "routines.h"
@@ -170,15 +169,10 @@ static bool routines_read(const struct hwbp_routines *routines, unsigned long ta
 
 #define covers_object(span, object)	covers(span, (unsigned long)&(object), sizeof(object))
 
-static bool covers_task(const struct hwbp_span *span, const struct task_struct *task)
+static bool covers_task(const struct hwbp_span *span, struct task_struct *task)
 {
 #ifdef CONFIG_STACKPROTECTOR
 	if (span->access & HWBP_ACCESS_R && covers_object(span, task->stack_canary))
-		return true;
-#endif
-#ifdef CONFIG_PREEMPT_RCU
-	if (covers_object(span, task->rcu_read_lock_nesting) ||
-	    covers_object(span, task->rcu_read_unlock_special))
 		return true;
 #endif
 #ifdef CONFIG_TRACING
@@ -191,27 +185,19 @@ static bool covers_task(const struct hwbp_span *span, const struct task_struct *
 	    covers_object(span, task->tracing_graph_pause))
 		return true;
 #endif
-	return covers(span, (unsigned long)task_stack_page(task), THREAD_SIZE);
+	return hwbp_covers_rcu_nesting(span, task) ||
+	       covers(span, (unsigned long)task_stack_page(task), THREAD_SIZE);
 }
 
 static bool covers_stack_or_task(const struct hwbp_span *span)
 {
-	typeof(idle_task) *idle_task_of = hwbp_kernel_function("idle_task");
-	struct task_struct *process, *thread;
-	bool found = false;
+	bool found = hwbp_any_task(span, covers_task);
 	unsigned int cpu;
-
-	rcu_read_lock();
-	for_each_process_thread(process, thread)
-		found |= covers_task(span, thread);
-	rcu_read_unlock();
 
 	for_each_possible_cpu(cpu) {
 		const struct cpu_stacks *stacks = per_cpu_ptr(&cpu_stacks, cpu);
 
-		thread = idle_task_of ? idle_task_of(cpu) : NULL;
-		found |= (thread && covers_task(span, thread)) ||
-			 covers(span, stacks->modes, MODE_STACKS * MODE_STACK_SIZE) ||
+		found |= covers(span, stacks->modes, MODE_STACKS * MODE_STACK_SIZE) ||
 			 covers(span, stacks->interrupt, THREAD_SIZE);
 	}
 	return found;

@@ -1,14 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What is at an address, and what POWER cannot watch. */
 #include <linux/mm.h>
-#include <linux/sched/signal.h>
-#include <linux/sched/task.h>
 #include <linux/vmalloc.h>
 
 #include <asm/debug.h>
 #include <asm/paca.h>
 
 #include "../../symbol.h"
+#include "../../tasks.h"
 #include "../native/watch.h"
 #include "parts.h"
 
@@ -39,14 +38,10 @@ static bool covers(const struct hwbp_span *span, const void *object, size_t size
 	return object && hwbp_ranges_overlap(span->addr, span->size, (unsigned long)object, size);
 }
 
-static bool covers_task(const struct hwbp_span *span, const struct task_struct *task)
+static bool covers_task(const struct hwbp_span *span, struct task_struct *task)
 {
-#ifdef CONFIG_PREEMPT_RCU
-	if (covers(span, &task->rcu_read_lock_nesting, sizeof(task->rcu_read_lock_nesting)) ||
-	    covers(span, &task->rcu_read_unlock_special, sizeof(task->rcu_read_unlock_special)))
-		return true;
-#endif
-	return covers(span, READ_ONCE(task->stack), THREAD_SIZE) ||
+	return hwbp_covers_rcu_nesting(span, task) ||
+	       covers(span, READ_ONCE(task->stack), THREAD_SIZE) ||
 	       covers(span, &task->thread.trap_nr, sizeof(task->thread.trap_nr));
 }
 
@@ -69,15 +64,11 @@ static bool is_used_by_exception(const struct hwbp_span *span)
 		"die_chain", "hw_breakpoint_exceptions_nb", "kprobe_exceptions_nb",
 		"dawr_force_enable", "ppc_md",
 	};
-	typeof(idle_task) *idle_task_of = hwbp_kernel_function("idle_task");
-	bool found = covers_task(span, &init_task) || covers_irq_stack(span, "hardirq_ctx") ||
+	bool found = hwbp_any_task(span, covers_task) || covers_irq_stack(span, "hardirq_ctx") ||
 		     covers_irq_stack(span, "softirq_ctx");
-	struct task_struct *process, *thread;
 	unsigned int i;
 
 	for_each_possible_cpu(i) {
-		thread = idle_task_of ? idle_task_of(i) : NULL;
-		found |= thread && covers_task(span, thread);
 		found |= covers(span, paca_ptrs[i], sizeof(struct paca_struct));
 		found |= hwbp_written && covers(span, per_cpu_ptr(hwbp_written, i),
 						HBP_NUM_MAX * sizeof(struct arch_hw_breakpoint));
@@ -88,11 +79,6 @@ static bool is_used_by_exception(const struct hwbp_span *span)
 
 		found |= addr && covers(span, (const void *)addr, hwbp_symbol_size(addr));
 	}
-
-	rcu_read_lock();
-	for_each_process_thread(process, thread)
-		found |= covers_task(span, thread);
-	rcu_read_unlock();
 	return found;
 }
 
