@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # timeout: 5400
 # The guest's side of "make test-dkms". Debian is under /debian, where nothing of the harness is.
-# gcc compiles the module once: ccache answers for it the second time.
+# gcc compiles the module once: ccache answers for it after that.
 
 FILES=/src/tests/guest
 VERSION=$(cat /src/VERSION)
@@ -31,9 +31,10 @@ setup() {
 }
 
 need_headers() {
-	[ -e /debian/lib/modules/$RELEASE/build/.config ] || debian dpkg -i headers.deb
+	[ -e /debian/usr/src/linux-headers-$RELEASE/.config ] || debian dpkg -i headers.deb
 }
 
+# assert_counts_reads COMMAND...: which runs hwbp-trigger.
 assert_counts_reads() {
 	local one
 
@@ -41,7 +42,7 @@ assert_counts_reads() {
 	cat /proc/version
 	one=$(watch_stat linux_proc_banner hits)
 	assert_gt "$one" 0 "hits of one read"
-	debian "$1"
+	"$@" version -n 10
 	assert_match "$(debian cat $HWBP/stats)" "^linux_proc_banner +armed +rw +$((11 * one)) .* 0\$"
 	debian modprobe -r hwbp
 }
@@ -61,20 +62,30 @@ test_package() {
 	assert_match "$(debian dkms status)" "^hwbp/$VERSION, .*: installed\$"
 	assert_match "$(debian modinfo -F signer hwbp)" "^DKMS module signing key\$"
 	assert_eq "$(find /debian/usr -name 'hwbp_test*')" "" "the test driver"
-	assert_counts_reads 'hwbp-trigger version -n 10'
+	assert_counts_reads debian hwbp-trigger
 	debian dpkg --remove hwbp-dkms hwbp-tools
 	assert_nothing_left
 }
 
-test_clone() {
+# install_from DIR. DKMS installs no programs, so hwbp-trigger is the harness's.
+install_from() {
 	need_headers
-	debian git clone -q hwbp.bundle clone
-	debian 'cd clone; dkms install .'
-	assert_counts_reads 'for i in {1..10}; do cat /proc/version; done'
+	debian "cd $1; dkms install ."
+	assert_counts_reads hwbp-trigger
 	debian dkms remove hwbp/$VERSION --all
 	# DKMS keeps the copy of the source that it made.
 	rm -r /debian/usr/src/hwbp-$VERSION
 	assert_nothing_left
+}
+
+test_clone() {
+	debian git clone -q hwbp.bundle clone
+	install_from clone
+}
+
+test_tarball() {
+	debian tar -xf hwbp-$VERSION.tar.gz
+	install_from hwbp-$VERSION
 }
 
 # assert_skipped DKMS_ARG...
@@ -84,6 +95,8 @@ assert_skipped() {
 }
 
 test_unsuitable_kernels_are_skipped() {
+	local autoinstall="dkms autoinstall -k 5.4.0 --kernelsourcedir /root/other"
+
 	need_headers
 	debian "tar -xf hwbp-$VERSION.tar.gz; dkms add ./hwbp-$VERSION"
 	mkdir -p /debian/root/other/include
@@ -92,5 +105,10 @@ test_unsuitable_kernels_are_skipped() {
 	assert_skipped -k 5.4.0 --kernelsourcedir /root/other
 	sed -i /^CONFIG_HAVE_HW_BREAKPOINT=/d /debian/root/other/.config
 	assert_skipped -k 6.12.0 --kernelsourcedir /root/other
+
+	# The fault of Debian 12's DKMS, and the way round it, from docs/install.md.
+	assert_match "$(debian "$autoinstall 2>&1 || echo status \$?")" '^status 11$'
+	sed -i /^AUTOINSTALL/d /debian/usr/src/hwbp-$VERSION/dkms.conf
+	debian "$autoinstall"
 	debian "dkms remove hwbp/$VERSION --all; rm -r /usr/src/hwbp-$VERSION"
 }
