@@ -67,8 +67,9 @@ frames_of_perf() {
 }
 
 # The tools differ in what they add to FUNCTION+OFFSET, and in their pick among memcpy's names.
+# arm64's 5.10 also exports KVM's copy of memcpy(), which kallsyms takes for the function before it.
 canonical() {
-	sed -E 's/^mmio/mem/; s/\[[^]]*\]//g; s,/0x[0-9a-f]*,,g' |
+	sed -E 's/^mmio/mem/; s/^__hyp_reset_vectors/memcpy/; s/\[[^]]*\]//g; s,/0x[0-9a-f]*,,g' |
 		sed -E 's/^[a-z_]*mem(cpy|move)[a-z0-9_]*/memcpy/; s/^[a-z_]*memset[a-z_]*/memset/' |
 		cut -d ' ' -f 1-$DEPTH
 }
