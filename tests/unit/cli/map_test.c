@@ -119,6 +119,10 @@ static void another_kernel_is_noticed(void **state)
 		     "second is at _stext+0xa0 in the kernel, and at _stext+0xa4 in the file");
 	assert_owned(mismatch("1000 T _stext\n1000 T first\n", RUNNING, &slide),
 		     "it lacks second and other symbols");
+	/* A static function has not moved because the file has only another of its name. */
+	assert_owned(mismatch("1000 T _stext\n1010 t twin\n",
+			      "1000 T _stext\n1010 t twin\n1020 t twin\n", &slide),
+		     "it lacks twin and other symbols");
 	assert_owned(mismatch("", RUNNING, &slide), "it gives no address for _stext");
 	assert_owned(mismatch("1000 T _stext\n", "0 T _stext\n", &slide),
 		     "/proc/kallsyms hides addresses: see kernel.kptr_restrict");

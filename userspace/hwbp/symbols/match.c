@@ -54,7 +54,7 @@ char *match_symbols(const struct symtab *file, const struct symtab *running, uin
 		    has_at(file, symbol->name, symbol->address - slide))
 			continue;
 		moved = symtab_find(file, symbol->name);
-		if (moved)
+		if (moved && !has_at(running, moved->name, moved->address + slide))
 			return xasprintf("%s is at " ANCHOR "+0x%" PRIx64 " in the kernel, and at "
 					 ANCHOR "+0x%" PRIx64 " in the file", symbol->name,
 					 symbol->address - first->address,
