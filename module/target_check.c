@@ -3,6 +3,7 @@
 #include <linux/context_tracking_state.h>
 #include <linux/kallsyms.h>
 #include <linux/mutex.h>
+#include <linux/security.h>
 
 #include "arch/arch.h"
 #include "compat/symbol.h"
@@ -299,4 +300,14 @@ int hwbp_target_check(const struct hwbp_spec *spec, const struct hwbp_target *ta
 		return err;
 	err = spec->access == HWBP_ACCESS_X ? check_text(&c) : check_data(&c);
 	return err ?: hwbp_arch_check(spec, first, why);
+}
+
+/* A watch reads the kernel's memory, as a kprobe does. */
+int hwbp_check_lockdown(unsigned int column, struct hwbp_refusal *why)
+{
+	if (!security_locked_down(LOCKDOWN_KPROBES))
+		return 0;
+	return hwbp_refuse(why, -EPERM, column,
+			   "boot without lockdown=confidentiality: see kernel_lockdown(7)",
+			   "the kernel is locked down for confidentiality");
 }

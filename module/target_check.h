@@ -12,6 +12,9 @@ bool hwbp_is_kernel_percpu_pointer(unsigned long addr);
 int hwbp_target_check(const struct hwbp_spec *spec, const struct hwbp_target *target,
 		      struct hwbp_refusal *why);
 
+/* Refuse any watch, at @column, if the kernel is locked down for confidentiality. */
+int hwbp_check_lockdown(unsigned int column, struct hwbp_refusal *why);
+
 static inline bool hwbp_is_user_address(unsigned long addr)
 {
 	/* TASK_SIZE is that of the caller, which may be a 32-bit program on a 64-bit kernel. */

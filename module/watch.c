@@ -8,6 +8,7 @@
 #include "hotplug.h"
 #include "sites.h"
 #include "slots/slots.h"
+#include "target_check.h"
 #include "watch.h"
 
 /* All that the handler will need is allocated here, also for CPUs that are offline. */
@@ -223,6 +224,9 @@ int hwbp_watch_arm(struct hwbp_watch *watch, struct hwbp_refusal *why)
 
 	if (watch->holds_slots)
 		return 0;
+	ret = hwbp_check_lockdown(0, why);
+	if (ret)
+		return ret;
 
 	hwbp_arch_prepare();
 	ret = watch_open_claims(watch);

@@ -3,10 +3,10 @@
 #include <linux/cpu.h>
 #include <linux/ctype.h>
 #include <linux/irq_work.h>
-#include <linux/security.h>
 #include <linux/workqueue.h>
 
 #include "debugfs.h"
+#include "target_check.h"
 #include "watch.h"
 
 static DEFINE_MUTEX(commands_mutex);
@@ -77,22 +77,12 @@ static void watches_default_name(struct hwbp_spec *spec)
 	while (hwbp_watches_find(spec->name));
 }
 
-/* A watch reads the kernel's memory, as a kprobe does. */
-static int watches_check_lockdown(unsigned int column, struct hwbp_refusal *why)
-{
-	if (!security_locked_down(LOCKDOWN_KPROBES))
-		return 0;
-	return hwbp_refuse(why, -EPERM, column,
-			   "boot without lockdown=confidentiality: see kernel_lockdown(7)",
-			   "the kernel is locked down for confidentiality");
-}
-
 static int watches_admit(struct hwbp_watch *watch, struct hwbp_refusal *why)
 {
 	const struct hwbp_spec *spec = &watch->spec;
 	int ret;
 
-	ret = watches_check_lockdown(spec->column.target, why);
+	ret = hwbp_check_lockdown(spec->column.target, why);
 	if (ret)
 		return ret;
 	if (hwbp_watches_find(spec->name))
@@ -209,7 +199,7 @@ static int watches_arm_for(struct hwbp_watch *watch, enum hwbp_verb verb, struct
 		hwbp_watch_refill(watch);
 		return 0;
 	}
-	return watches_check_lockdown(0, why) ?: hwbp_watch_arm(watch, why);
+	return hwbp_watch_arm(watch, why);
 }
 
 static bool watches_named(const struct hwbp_watch *watch, const char *name)

@@ -71,6 +71,7 @@ stage_root() {
 	cp -r "$TOP/tests/guest" "$dir/src/tests/"
 	cp "$TOP/VERSION" "$dir/src/"
 	cp "$kernel/build/.config" "$dir/boot/config-${modules##*/}"
+	[[ ! -e $kernel/loop.ko ]] || cp "$kernel/loop.ko" "$modules/"
 	printf '%s\n' root:x:0:0::/root:/bin/sh nobody:x:65534:65534::/:/bin/sh >"$dir/etc/passwd"
 	printf '%s\n' root:x:0: nogroup:x:65534: >"$dir/etc/group"
 	echo "export ARCH=$ARCH KERNEL=$KERNEL CPU=$CPU PORT=/dev/$PORT" >"$dir/etc/machine"

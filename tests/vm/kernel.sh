@@ -20,6 +20,7 @@ kernel_packages() {
 fetch_kernel() {
 	local list packages kbuild gcc
 
+	need_packages xz-utils
 	list=$(with_apt "$KERNEL_SUITE" "$DEB_ARCH" kernel_packages)
 	mapfile -t packages < <(grep -v kbuild <<<"$list")
 	kbuild=$(grep kbuild <<<"$list")
@@ -28,6 +29,9 @@ fetch_kernel() {
 
 	ln -s usr/src/linux-headers-*-"$FLAVOUR" build
 	ln -s "$(find . -name 'vmlinu[xz]*' -type f ! -path './usr/src/*' -print -quit)" vmlinuz
+	# One module that Debian has signed, and that therefore loads under lockdown.
+	find . -name 'loop.ko*' -exec mv -t . {} \; -quit
+	[[ ! -e loop.ko.xz ]] || unxz loop.ko.xz
 	rm -rf {,usr/}lib/modules/*/kernel usr/lib/linux-image-*
 	sed -i "s|/usr/src/|$PWD&|g" build/Makefile
 	sed -i "s/gcc-[0-9]\+/$GCC/" build/.kernelvariables
