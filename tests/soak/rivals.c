@@ -12,6 +12,13 @@
 
 #include "soak.h"
 
+/* On 32-bit ARM, perf refuses a watchpoint on a whole CPU. */
+#ifdef __arm__
+#define HAS_CPU_EVENTS	false
+#else
+#define HAS_CPU_EVENTS	true
+#endif
+
 #define PTRACE_TOOL	"/bin/user-watch"
 
 void hotplug_a_cpu(unsigned int index)
@@ -65,8 +72,8 @@ void hold_perf_slot(unsigned int index)
 		nap(200);
 		close(fd);
 		totals[TOTAL_PERF]++;
-	} else if (errno != ENOSPC && errno != ENODEV && errno != EPERM) {
-		/* ENODEV: the CPU is offline. EPERM: on 32-bit ARM, perf cannot do this. */
+	} else if (errno != ENOSPC && errno != ENODEV && (errno != EPERM || HAS_CPU_EVENTS)) {
+		/* ENODEV: the CPU is offline. */
 		must(errno, "perf_event_open");
 	}
 	pthread_rwlock_unlock(&driver_lock);

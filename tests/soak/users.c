@@ -140,11 +140,17 @@ void read_events(unsigned int index)
 
 void toggle_guard(unsigned int index)
 {
+	char state[512];
+	int error;
+
 	(void)index;
 	nap(10000);
 	pthread_rwlock_rdlock(&hwbp_lock);
-	/* It may be unavailable on this kernel. */
-	if (!try_write(HWBP "/guard", "%u\n", random_below(2)))
+	error = try_write(HWBP "/guard", "%u\n", random_below(2));
+	read_file(HWBP "/guard", state, sizeof(state));
+	if (!strstr(state, "state: unavailable")) {
+		must(error, "switching the guard");
 		totals[TOTAL_TOGGLES]++;
+	}
 	pthread_rwlock_unlock(&hwbp_lock);
 }
