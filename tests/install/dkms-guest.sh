@@ -67,10 +67,8 @@ test_package() {
 	assert_nothing_left
 }
 
-# install_from DIR. DKMS installs no programs, so hwbp-trigger is the harness's.
-install_from() {
-	need_headers
-	debian "cd $1; dkms install ."
+# DKMS installs no programs, so hwbp-trigger is the harness's.
+use_and_remove() {
 	assert_counts_reads hwbp-trigger
 	debian dkms remove hwbp/$VERSION --all
 	# DKMS keeps the copy of the source that it made.
@@ -79,19 +77,26 @@ install_from() {
 }
 
 test_clone() {
+	need_headers
 	debian git clone -q hwbp.bundle clone
-	install_from clone
+	debian 'cd clone; dkms install .'
+	use_and_remove
 }
 
+# Here the build is started by the hook that each new kernel runs.
 test_tarball() {
-	debian tar -xf hwbp-$VERSION.tar.gz
-	install_from hwbp-$VERSION
+	need_headers
+	debian "tar -xf hwbp-$VERSION.tar.gz; cd hwbp-$VERSION; dkms add ."
+	debian /etc/kernel/postinst.d/dkms $RELEASE
+	use_and_remove
 }
 
-# assert_skipped DKMS_ARG...
+# assert_skipped KERNEL EDIT: with this kernel's configuration, as changed by a sed script.
 assert_skipped() {
-	assert_match "$(debian "dkms build hwbp/$VERSION $* 2>&1 || echo status \$?")" \
-		BUILD_EXCLUSIVE "dkms build $*"
+	local build="dkms build hwbp/$VERSION -k $1 --kernelsourcedir /root/other"
+
+	sed "$2" /boot/config-$RELEASE >/debian/root/other/.config
+	assert_match "$(debian "$build 2>&1 || true")" BUILD_EXCLUSIVE "$build, after '$2'"
 }
 
 test_unsuitable_kernels_are_skipped() {
@@ -100,11 +105,11 @@ test_unsuitable_kernels_are_skipped() {
 	need_headers
 	debian "tar -xf hwbp-$VERSION.tar.gz; dkms add ./hwbp-$VERSION"
 	mkdir -p /debian/root/other/include
-	cp /boot/config-$RELEASE /debian/root/other/.config
-	assert_skipped -k $RELEASE/riscv64
-	assert_skipped -k 5.4.0 --kernelsourcedir /root/other
-	sed -i /^CONFIG_HAVE_HW_BREAKPOINT=/d /debian/root/other/.config
-	assert_skipped -k 6.12.0 --kernelsourcedir /root/other
+	assert_skipped $RELEASE/riscv64 ''
+	assert_skipped 5.4.0 ''
+	assert_skipped 5.10.0 /^CONFIG_STACKTRACE=/d
+	assert_skipped 6.12.0 /^CONFIG_HAVE_HW_BREAKPOINT=/d
+	assert_skipped 6.12.0/armv7l '1i CONFIG_CPU_32v6=y'
 
 	# The fault of Debian 12's DKMS, and the way round it, from docs/install.md.
 	assert_match "$(debian "$autoinstall 2>&1 || echo status \$?")" '^status 11$'
