@@ -74,14 +74,10 @@ test_static_key() {
 }
 
 test_gives_up_without_progress() {
-	local parent status=0
-
-	hwbp-trigger version -n 1000000000000 --timeout 3 2>errors &
-	parent=$!
-	wait_for sh -c "grep -l '^PPid:.$parent\$' /proc/[0-9]*/status | cut -d/ -f3 | grep . >worker"
-	kill -STOP "$(cat worker)"
-	wait $parent || status=$?
-	assert_eq $status 1
-	assert_match "$(cat errors)" 'no progress for 3 s'
+	mkfifo stuck
+	mount --bind stuck /proc/version
+	defer umount /proc/version
+	assert_status 1 hwbp-trigger version --timeout 3
+	assert_match "$OUTPUT" 'no progress for 3 s'
 	wait_for no_trigger_left
 }
