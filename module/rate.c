@@ -10,16 +10,14 @@
 #define THROTTLE_MIN_NS		(100 * NSEC_PER_MSEC)
 
 /*
- * The default holds a storm to about a sixteenth of a CPU: the dearest hit costs some four bare
- * exceptions. That leaves room for a reader, and for an emulator, where a watchpoint is far dearer
- * than the breakpoint that is timed.
+ * The default holds a storm to about a sixteenth of a CPU. A stepped hit with its stack costs 8
+ * bare exceptions in a tight loop, and 20 or more in code that has gone cold: take 16.
  */
-#define DEFAULT_TRAPS_PER_HIT	(16 * 4)
+#define DEFAULT_TRAPS_PER_HIT	(16 * 16)
 #define DEFAULT_UNKNOWN		10000U
 #define DEFAULT_MIN		100U
 #define DEFAULT_MAX		100000U
-#define DEFAULT_BURST_SECONDS	40U
-#define DEFAULT_BURST_MIN	12000U
+#define DEFAULT_BURST_SECONDS	160U
 #define DEFAULT_BURST_MAX	200000U
 
 struct hwbp_rate hwbp_rate_choose(u32 wanted)
@@ -35,7 +33,7 @@ struct hwbp_rate hwbp_rate_choose(u32 wanted)
 			       DEFAULT_MIN, DEFAULT_MAX);
 	return (struct hwbp_rate) {
 		.per_second = rate,
-		.burst = clamp(rate * DEFAULT_BURST_SECONDS, DEFAULT_BURST_MIN, DEFAULT_BURST_MAX),
+		.burst = min(rate * DEFAULT_BURST_SECONDS, DEFAULT_BURST_MAX),
 	};
 }
 
