@@ -106,6 +106,7 @@ static void __noreturn action_panic(struct action_cpu *action, const struct hwbp
 	oops_in_progress++;
 	console_loglevel = CONSOLE_LOGLEVEL_MOTORMOUTH;
 	action_print(&action->last_words);
+	hwbp_arch_before_panic();
 	panic(pr_fmt("watch %s was hit at %pS"), hit->watch, (void *)hit->touch.pc);
 }
 

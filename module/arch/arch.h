@@ -31,6 +31,11 @@
 #define hwbp_arch_callable(function) (function)
 #endif
 
+/* Called in the handler, just before panic(). */
+#ifndef hwbp_arch_before_panic
+static inline void hwbp_arch_before_panic(void) {}
+#endif
+
 struct hwbp_armed;
 
 /* The part of a watch that fits one slot. */

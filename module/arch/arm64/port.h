@@ -52,4 +52,16 @@ static inline void hwbp_arch_quiet_end(const struct hwbp_quiet *quiet)
 	local_irq_restore(quiet->irq);
 }
 
+/*
+ * With pseudo-NMI, a debug exception leaves masking to DAIF, and marks that in the priority mask.
+ * panic() calls local_irq_disable(), whose debug check warns of the mark.
+ */
+static inline void hwbp_arch_before_panic(void)
+{
+	if (system_uses_irq_prio_masking())
+		write_sysreg_s(GIC_PRIO_IRQOFF, SYS_ICC_PMR_EL1);
+}
+
+#define hwbp_arch_before_panic hwbp_arch_before_panic
+
 #endif
