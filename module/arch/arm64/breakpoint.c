@@ -19,7 +19,7 @@ static unsigned int breakpoint_count_own(unsigned long pc)
 	unsigned int count = 0;
 
 	hwbp_for_each_armed(armed)
-		count += breakpoint_is_at(armed, pc);
+		count += breakpoint_is_at(armed, pc) && hwbp_event_has_slot(armed->events[0]);
 	return count;
 }
 

@@ -79,7 +79,7 @@ static void port_move(struct perf_event *event, unsigned long from, unsigned lon
 	enum hwbp_bank bank = hwbp_bank_of(event);
 
 	counter_arch_bp(event)->address = to;
-	if (!slots || event->state != PERF_EVENT_STATE_ACTIVE)
+	if (!slots || !hwbp_event_has_slot(event))
 		return;
 
 	if (is_power_of_2(slots)) {
@@ -151,7 +151,11 @@ bool hwbp_arch_is_interruptible(const struct pt_regs *regs)
 static void port_step_handler(struct perf_event *event, struct perf_sample_data *data,
 			      struct pt_regs *regs)
 {
-	hwbp_step_arrive(&this_cpu_ptr(hwbp_traps)->step, regs);
+	struct hwbp_trap *trap = this_cpu_ptr(hwbp_traps);
+
+	/* A CPU may report an atomic as a read or as a write, so some echoes never come. */
+	trap->echo.left = 0;
+	hwbp_step_arrive(&trap->step, regs);
 }
 
 static bool port_step_fires(void)

@@ -19,6 +19,19 @@ unsigned long hwbp_intent_slots(const struct hwbp_intent *intent)
 	return slots;
 }
 
+static bool trap_has_slot_on(const struct hwbp_armed *armed, unsigned long addr)
+{
+	unsigned int i;
+
+	for (i = 0; i < armed->nr_events; i++) {
+		const struct perf_event *event = armed->events[i];
+
+		if (hwbp_event_has_slot(event) && addr - event->attr.bp_addr < event->attr.bp_len)
+			return true;
+	}
+	return false;
+}
+
 void hwbp_trap_expect_echoes(struct hwbp_trap *trap, struct perf_event *event,
 			     enum hwbp_access access, const struct pt_regs *regs)
 {
@@ -30,7 +43,7 @@ void hwbp_trap_expect_echoes(struct hwbp_trap *trap, struct perf_event *event,
 	hwbp_for_each_armed(armed)
 		if (armed != served && armed->off == HWBP_ON &&
 		    hwbp_trapped_access(armed->access) & access &&
-		    hwbp_arch_untag(trigger) - armed->addr < armed->len)
+		    trap_has_slot_on(armed, hwbp_arch_untag(trigger)))
 			trap->echo.left++;
 }
 

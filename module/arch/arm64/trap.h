@@ -57,12 +57,18 @@ static inline void hwbp_trap_intent(struct hwbp_trap *trap, const struct pt_regs
 		intent->spans[i].addr = hwbp_arch_untag(intent->spans[i].addr);
 }
 
+/* While a watch comes or goes, it is attached but its events have no slot. */
+static inline bool hwbp_event_has_slot(const struct perf_event *event)
+{
+	return event->state == PERF_EVENT_STATE_ACTIVE;
+}
+
 /* The kernel watchpoints, anyone's, on the doublewords that @intent touches. */
 unsigned long hwbp_intent_slots(const struct hwbp_intent *intent);
 
 /*
- * Should this call be ignored? Expecting too many echoes is harmless: the instruction has not run,
- * so it traps again.
+ * Should this call be ignored? If too many echoes are expected, the next exception is ignored. The
+ * instruction then traps again, unless the kernel steps it for another user: that loses a hit.
  */
 static inline bool hwbp_trap_is_echo(struct hwbp_trap *trap, struct perf_event *event,
 				     const struct pt_regs *regs)

@@ -85,7 +85,8 @@ static unsigned int watchpoint_count_emulating(const struct hwbp_span *span)
 		if (armed->off != HWBP_ON || !armed->port.may_emulate)
 			continue;
 		for (i = 0; i < armed->nr_events; i++)
-			count += counter_arch_bp(armed->events[i])->address - first <
+			count += hwbp_event_has_slot(armed->events[i]) &&
+				 counter_arch_bp(armed->events[i])->address - first <
 				 span->addr + span->size - first;
 	}
 	return count;

@@ -155,6 +155,24 @@ test_same_address_with_perf_first() {
 	check_shared
 }
 
+# While it comes or goes, a watch is known to the handler but has no slot.
+test_same_address_unguarded_while_a_third_comes_and_goes() {
+	local stores
+
+	need_cpus 2
+	load guard=0 "watch=$WORD:w,name=w,rearm=step,record=count,rate=off"
+	start_perf stat -e "$(data_event hwbp_test_word w)"
+	taskset -p 1 $$ >/dev/null
+	hwbp-trigger store -n 30000 --cpus "$LAST_CPU" --timeout 300 &
+	stores=$!
+	while kill -0 $stores 2>/dev/null; do
+		control "add $WORD:w,name=third,record=count,rate=off"
+		control del third
+	done
+	wait $stores
+	assert_exact w 30000
+}
+
 guard_has_hits() {
 	[ "$(value_of $HWBP/guard hits)" -gt "$1" ]
 }
