@@ -47,6 +47,17 @@ static void armed_call_owner(unsigned int cpu, struct armed_call *call)
 		armed_call_on(cpu, call);
 }
 
+/* Slots that look the same cannot be told apart, so a repair of @armed's mends its twins' too. */
+static void armed_share_gap(const struct hwbp_armed *armed)
+{
+	struct hwbp_armed *twin;
+
+	hwbp_for_each_armed(twin)
+		if (twin != armed &&
+		    hwbp_ranges_overlap(twin->addr, twin->len, armed->addr, armed->len))
+			hwbp_gap_found(twin, twin->audited);
+}
+
 /*
  * A slot can go off behind our back: whenever perf enables a breakpoint it reinstalls them all,
  * with the enable bit of the task that it interrupts. And a debugger can take the CPU's debug
@@ -58,6 +69,8 @@ static enum hwbp_health armed_check(struct hwbp_armed *armed)
 
 	if (health != HWBP_HEALTH_GOOD)
 		hwbp_gap_found(armed, armed->audited);
+	if (health == HWBP_HEALTH_REPAIRED)
+		armed_share_gap(armed);
 	armed->audited = local_clock();
 	return health;
 }
