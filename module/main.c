@@ -8,6 +8,7 @@
 #include "hit/action.h"
 #include "hit/trace.h"
 #include "holders/other_refusals.h"
+#include "kernel/percpu.h"
 #include "kernel/symbol.h"
 #include "record/error_log.h"
 #include "record/frame_text.h"
@@ -39,6 +40,9 @@ MODULE_PARM_DESC(watch, "[MODULE:]SYMBOL[+OFFSET][/LEN][:r|w|rw|x][,OPTION=VALUE
 static bool guard = true;
 module_param(guard, bool, 0400);
 MODULE_PARM_DESC(guard, "keep perf's own kernel breakpoints from hanging (default: 1)");
+
+module_param_named(masks, hwbp_masks_allowed, bool, 0400);
+MODULE_PARM_DESC(masks, "use arm64's address mask, for ranges and shared slots (default: 1)");
 
 static unsigned int buffer_kb = HWBP_RING_KB_DEFAULT;
 module_param(buffer_kb, uint, 0400);
@@ -87,6 +91,7 @@ static const struct part {
 	{ NULL, hwbp_error_log_clear },
 	{ NULL, hwbp_frames_exit },
 	{ hwbp_symbol_init, NULL },
+	{ hwbp_percpu_init, NULL },
 	{ hwbp_quick_check_init, NULL },
 	{ rings_init, hwbp_rings_exit },
 	{ hwbp_action_init, hwbp_action_exit },

@@ -17,6 +17,7 @@
 #include "record/error_log.h"
 #include "record/hit.h"
 #include "slot/port_ops.h"
+#include "source/check.h"
 #include "source/source.h"
 #include "files.h"
 
@@ -77,7 +78,7 @@ static int resolve_span(struct query *query)
 	};
 	int err = 0;
 
-	if (hwbp_source_offset(spec) != HWBP_NO_OBJECT) {
+	if (hwbp_source_has_objects(spec)) {
 		query->request.span = hwbp_source_object_bytes(spec);
 		return 0;
 	}
@@ -107,13 +108,32 @@ static int choose_cpus(struct query *query)
 			   "none of these CPUs is online");
 }
 
+/* The fewest that will do. A watch can have a mask, and perf or a debugger cannot. */
+static unsigned int query_slots_each(const struct query *query)
+{
+	const struct hwbp_span *span = &query->request.span;
+	struct hwbp_piece pieces[HWBP_ARCH_PIECES_MAX];
+	struct hwbp_span block;
+
+	if (span->size > HWBP_VALUE_MAX ||
+	    (hwbp_masks_are_usable() && query->request.task == HWBP_NO_TASK &&
+	     !hwbp_is_user_address(span->addr))) {
+		block = hwbp_cover_block(span);
+		if (hwbp_source_has_objects(&query->spec) || !hwbp_cover_trouble(&block, span))
+			return 1;
+		if (span->size > HWBP_VALUE_MAX)
+			return 2;
+	}
+	return hwbp_arch_split(span->addr, span->size, span->access, pieces);
+}
+
 static int parse_request(struct query *query, const char *cursor)
 {
 	struct hwbp_request *request = &query->request;
-	struct hwbp_piece pieces[HWBP_ARCH_PIECES_MAX];
 	int err = strncasecmp(cursor, "pid=", strlen("pid=")) ? 0 : take_task(query, &cursor);
 
 	err = err ?: hwbp_spec_parse(query->line, cursor - query->line, &query->spec, &query->why);
+	err = err ?: hwbp_check_len(query->spec.len, query->spec.column.len, &query->why);
 	err = err ?: resolve_span(query);
 	err = err ?: choose_cpus(query);
 	if (err)
@@ -122,9 +142,8 @@ static int parse_request(struct query *query, const char *cursor)
 	request->is_watch = query->spec.when == HWBP_WHEN_ALWAYS;
 	request->objects = query->spec.objects;
 	request->pointers = hwbp_spec_live_pointers(&query->spec);
-	request->needed = hwbp_arch_split(request->span.addr, request->span.size,
-					  request->span.access, pieces);
-	request->needed = request->needed * hwbp_spec_objects(&query->spec) + request->pointers;
+	request->needed = query_slots_each(query) * hwbp_spec_fewest_objects(&query->spec) +
+			  request->pointers;
 	return 0;
 }
 
@@ -157,16 +176,18 @@ static char *refuse(struct query *query)
 static char *explain(struct query *query, const char *cursor)
 {
 	struct hwbp_textbuf out = { .size = ANSWER_SIZE };
+	unsigned int nr_breakpoints;
 	struct hwbp_room room;
 	int err;
 
 	if (parse_request(query, cursor))
 		return refuse(query);
+	nr_breakpoints = hwbp_source_nr_triggers(&query->spec) - query->request.pointers;
 	err = hwbp_request_explain(&query->request, &room, &query->why);
 	/* A watch on calls also needs breakpoints, on every CPU. */
-	if (!err && room.slots >= query->request.needed && query->spec.when != HWBP_WHEN_ALWAYS) {
+	if (!err && room.slots >= query->request.needed && nr_breakpoints) {
 		query->request.span.access = HWBP_ACCESS_X;
-		query->request.needed = hwbp_source_nr_triggers(&query->spec);
+		query->request.needed = nr_breakpoints;
 		query->request.cpus = cpu_online_mask;
 		err = hwbp_request_explain(&query->request, &room, &query->why);
 	}

@@ -4,6 +4,7 @@
 #include <linux/seq_file.h>
 #include <linux/slab.h>
 
+#include "watch/turns.h"
 #include "watch/verdict.h"
 #include "files.h"
 
@@ -24,6 +25,10 @@ static const char *stats_state(const struct hwbp_watch *watch, enum hwbp_off off
 		return "done";
 	if (hwbp_watch_is_pending(watch))
 		return "pending";
+	if (hwbp_watch_is_queued(watch))
+		return "queued";
+	if (READ_ONCE(watch->source.ended))
+		return "ended";
 	if (watch->state != HWBP_STATE_ARMED || off == HWBP_OFF_MISSING)
 		return "partial";
 	if (off == HWBP_OFF_THROTTLED)
@@ -141,6 +146,34 @@ static void stats_show_verdict(struct seq_file *m, const struct hwbp_watch *watc
 	seq_printf(m, "skipped: %lu\n", atomic_long_read(&watch->source.skipped));
 }
 
+/* Of the time in which it had a target. It is 100 only if there was no wait at all. */
+static u64 stats_share_percent(const struct hwbp_watch *watch)
+{
+	u64 now = ktime_get_ns(), armed = watch->armed_ns, off = watch->gap_ns;
+
+	if (watch->state == HWBP_STATE_ARMED)
+		armed += now - watch->armed_since;
+	if (watch->off_since)
+		off += now - watch->off_since;
+	return armed ? mul_u64_u64_div_u64(armed, 100, armed + off) : 0;
+}
+
+static void stats_show_cover(struct seq_file *m, const struct hwbp_watch *watch,
+			     const struct hwbp_counts *counts)
+{
+	const bool armed = watch->state == HWBP_STATE_ARMED;
+	const u32 offset = watch->rule.offset;
+
+	seq_printf(m, "offset: %u\n", offset == HWBP_NO_OBJECT ? 0 : offset);
+	seq_printf(m, "beside: %llu\n", counts->beside);
+	seq_printf(m, "folded: %llu\n", counts->folded);
+	seq_printf(m, "mappings: %u\n", armed ? hwbp_source_nr_addrs(&watch->source) : 0);
+	seq_printf(m, "sharers: %u\n",
+		   armed && watch->bindings->slots ? watch->bindings->slots->sharers : 0);
+	seq_printf(m, "share: %s\n", watch->spec.takes_turns ? "yes" : "no");
+	seq_printf(m, "share_percent: %llu\n", stats_share_percent(watch));
+}
+
 static void stats_show_cpus(struct seq_file *m, const struct hwbp_watch *watch,
 			    const struct hwbp_reading *cpus)
 {
@@ -175,6 +208,7 @@ static int hwbp_watch_stats_show(struct seq_file *m, void *unused)
 	inexact = hwbp_watch_read(watch, &total, cpus);
 	stats_show_keys(m, watch, &total);
 	stats_show_verdict(m, watch, &total, inexact);
+	stats_show_cover(m, watch, &total.counts);
 	stats_show_cpus(m, watch, cpus);
 	hwbp_watches_unlock();
 

@@ -47,7 +47,7 @@ struct hwbp_rule {
 	struct hwbp_rate rate;
 
 	struct hwbp_functions __rcu *ignored;	/* freed after an IPI to every CPU */
-	u32 offset;				/* in a moving object, or HWBP_NO_OBJECT */
+	u32 offset;				/* in a range or object, or HWBP_NO_OBJECT */
 	struct irq_work *limit_reached;		/* queued by the last hit that is kept */
 
 	atomic_t triggers_off;			/* on all CPUs together */
@@ -59,6 +59,8 @@ struct hwbp_rule {
 struct hwbp_counts {
 	u64 passed[HWBP_PASSES];
 	u64 filtered, lost;
+	u64 folded;		/* kept hits that have no event of their own */
+	u64 beside;		/* traps on the cover that were no hits */
 	u64 gaps, gap_ns;
 	u64 mismatches;		/* hits that found other bytes than were last known */
 	u64 blind_spots;	/* times when the bytes could change and the last known did not */
@@ -74,6 +76,14 @@ struct hwbp_deferral {
 	u64 signature;
 	enum hwbp_context context;
 	bool interruptible;
+};
+
+/* The call of memset() or the like that the last kept hit on a range was a part of. */
+struct hwbp_fold {
+	struct hwbp_bulk_call call;
+	unsigned long first_addr;
+	u64 last_at;
+	int site;		/* its number, or negative */
 };
 
 /**
@@ -93,6 +103,7 @@ struct hwbp_deferral {
  * @refilled: when the throttle last added tokens
  * @saved_tokens: those that it has yet to hand out
  * @deferral: see hit/deferred_rearm.c
+ * @fold: see hit/deliver.c
  *
  * It has the same owner as @binding: see struct hwbp_cpu_binding.
  */
@@ -112,6 +123,7 @@ struct hwbp_account {
 	u64 refilled;
 	u32 saved_tokens;
 	struct hwbp_deferral deferral;
+	struct hwbp_fold fold;
 };
 
 static inline u64 hwbp_counts_hits(const struct hwbp_counts *counts)

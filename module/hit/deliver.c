@@ -11,6 +11,8 @@
 #include "deferred_rearm.h"
 #include "gap.h"
 
+#define FOLD_PAUSE_NS	(10 * NSEC_PER_MSEC)
+
 /* Returns false if the limit was reached before this hit, which then does not exist. */
 static bool deliver_within_limit(struct hwbp_account *account)
 {
@@ -54,16 +56,41 @@ static noinline void deliver_trace(const struct hwbp_hit *hit, const struct pt_r
 	hwbp_trace_hit(hit, &origin.regs);
 }
 
-void hwbp_deliver_kept(struct hwbp_account *account, enum hwbp_pass pass,
-		       const struct hwbp_touch *touch, const struct pt_regs *regs)
+/*
+ * One memset() over a range is thousands of hits. Only its first gets an event, and the rest are
+ * added to that one's site. The next call is told by its destination, by starting at the same byte
+ * again, or by the pause before it.
+ */
+static noinline bool deliver_fold(struct hwbp_account *account, const struct hwbp_touch *touch,
+				  const struct hwbp_bulk_call *call)
+{
+	struct hwbp_fold *fold = &account->fold;
+	u64 now = local_clock(), pause = now - fold->last_at;
+
+	fold->last_at = now;
+	if (pause > FOLD_PAUSE_NS || touch->addr == fold->first_addr ||
+	    memcmp(call, &fold->call, sizeof(*call))) {
+		fold->call = *call;
+		fold->first_addr = touch->addr;
+		return false;
+	}
+
+	account->counts.folded++;
+	if (account->sites)
+		hwbp_sites_add_again(account->sites, fold->site);
+	return true;
+}
+
+/* Returns the number of the hit's site, if it has one. */
+static __always_inline int deliver_record(struct hwbp_account *account, enum hwbp_pass pass,
+					  const struct hwbp_touch *touch,
+					  const struct pt_regs *regs)
 {
 	const struct hwbp_rule *rule = account->rule;
 	struct hwbp_ring *ring = this_cpu_ptr(hwbp_rings);
 	struct hwbp_entry *entry;
 	struct hwbp_hit *hit;
-
-	if (unlikely(rule->limit) && !deliver_within_limit(account))
-		return;
+	int site = -ENOENT;
 
 	if (account->sites) {
 		entry = hwbp_ring_reserve(ring);
@@ -85,7 +112,7 @@ void hwbp_deliver_kept(struct hwbp_account *account, enum hwbp_pass pass,
 	if (account->sites) {
 		if (!hwbp_ring_commit(ring, entry, HWBP_ENTRY_HIT, hwbp_hit_size(hit->depth)))
 			account->counts.lost++;
-		hwbp_sites_add(account->sites, hit);
+		site = hwbp_sites_add(account->sites, hit);
 		/* A deferred access has yet to run. The end of its gap, if any, wakes readers. */
 		if (pass != HWBP_PASS_DEFERRED || account->off == HWBP_OFF_DONE)
 			hwbp_wake(&ring->waker);
@@ -96,6 +123,33 @@ void hwbp_deliver_kept(struct hwbp_account *account, enum hwbp_pass pass,
 	if (unlikely(rule->action != HWBP_ACTION_NONE))
 		hwbp_action_run(rule->action, hit, regs);
 	hwbp_deliver_count(account, pass);
+	return site;
+}
+
+static noinline void deliver_in_range(struct hwbp_account *account, enum hwbp_pass pass,
+				      const struct hwbp_touch *touch, const struct pt_regs *regs)
+{
+	struct hwbp_bulk_call call;
+	bool in_bulk = hwbp_arch_bulk_call(touch->pc, touch->addr, regs, &call);
+	int site;
+
+	if (in_bulk && deliver_fold(account, touch, &call))
+		return hwbp_deliver_count(account, pass);
+	site = deliver_record(account, pass, touch, regs);
+	if (in_bulk)
+		account->fold.site = site;
+}
+
+void hwbp_deliver_kept(struct hwbp_account *account, enum hwbp_pass pass,
+		       const struct hwbp_touch *touch, const struct pt_regs *regs)
+{
+	if (unlikely(account->rule->limit) && !deliver_within_limit(account))
+		return;
+	if (unlikely(account->rule->offset != HWBP_NO_OBJECT) &&
+	    account->binding->len > HWBP_VALUE_MAX)
+		deliver_in_range(account, pass, touch, regs);
+	else
+		deliver_record(account, pass, touch, regs);
 }
 
 void hwbp_deliver_deferred(struct hwbp_account *account, const struct hwbp_touch *touch,

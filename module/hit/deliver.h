@@ -67,15 +67,15 @@ static inline void hwbp_deliver(struct hwbp_account *account, enum hwbp_pass pas
 void hwbp_deliver_deferred(struct hwbp_account *account, const struct hwbp_touch *touch,
 			   const struct pt_regs *regs);
 
-/* Fill in the place of @touch: the part of @span that is watched. They must overlap. */
+/* Fill in the place of @touch: what is watched of @span, as far as a value goes. They overlap. */
 static inline void hwbp_touch_locate(struct hwbp_touch *touch,
 				     const struct hwbp_cpu_binding *binding, unsigned long pc,
 				     const struct hwbp_span *span)
 {
 	touch->pc = pc;
 	touch->addr = max(span->addr, binding->addr);
-	touch->size = min(span->addr + span->size - 1, binding->addr + binding->len - 1) -
-		      touch->addr + 1;
+	touch->size = min3(span->addr + span->size - touch->addr,
+			   binding->addr + binding->len - touch->addr, (ulong)HWBP_VALUE_MAX);
 	touch->span_addr = span->addr;
 	touch->span_size = span->size;
 	touch->access = span->access;

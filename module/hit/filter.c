@@ -8,15 +8,17 @@ bool hwbp_filter_ignore(const struct hwbp_rule *rule, unsigned long pc)
 }
 
 /* A hit whose value is unknown is kept: it may be the one that the user is waiting for. */
-static bool filter_condition(const struct hwbp_condition *condition,
-			     const struct hwbp_touch *touch)
+static bool filter_condition(const struct hwbp_account *account, const struct hwbp_touch *touch)
 {
+	const struct hwbp_condition *condition = &account->rule->condition;
+	bool is_cut = min(account->binding->len, touch->span_size) > HWBP_VALUE_MAX;
+
 	if (condition->test == HWBP_TEST_CHANGED)
 		return touch->access != HWBP_ACCESS_R &&
-		       (!touch->has_old || !touch->has_new ||
+		       (!touch->has_old || !touch->has_new || is_cut ||
 			memcmp(&touch->old, &touch->new, sizeof(touch->old)));
 
-	if (!(condition->on_old ? touch->has_old : touch->has_new))
+	if (!(condition->on_old ? touch->has_old : touch->has_new) || touch->size > sizeof(u64))
 		return true;
 	return hwbp_filter_words(condition, touch->old.word[0], touch->new.word[0], touch->size);
 }
@@ -24,8 +26,7 @@ static bool filter_condition(const struct hwbp_condition *condition,
 bool hwbp_filter_touch(const struct hwbp_account *account, const struct hwbp_touch *touch)
 {
 	return hwbp_filter_accessor(account, touch->pc) &&
-	       (!(account->filters & HWBP_FILTER_IF) ||
-		filter_condition(&account->rule->condition, touch));
+	       (!(account->filters & HWBP_FILTER_IF) || filter_condition(account, touch));
 }
 
 bool hwbp_filter_source(struct hwbp_cpu_binding *binding, unsigned long pc,

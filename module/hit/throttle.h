@@ -13,7 +13,7 @@ void hwbp_throttle_start(struct hwbp_account *account);
 void hwbp_throttle_refill(struct hwbp_account *account);
 
 /* Quiet. Pay for one exception. The watch may be parked afterwards. */
-static inline void hwbp_throttle_charge(struct hwbp_account *account)
+static __always_inline void hwbp_throttle_charge(struct hwbp_account *account)
 {
 	if (unlikely(--account->tokens <= 0))
 		hwbp_throttle_refill(account);

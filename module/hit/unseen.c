@@ -9,6 +9,8 @@
  * bystander too. An owner that finds a mismatch believes it only if there is no bystander and the
  * bytes are not stale. Whoever finds them stale reads them afresh.
  */
+#include <linux/hash.h>
+
 #include "deliver.h"
 #include "unseen.h"
 
@@ -33,6 +35,26 @@ static bool known_is_reliable(const struct hwbp_last_known *known)
 	       known->generation == atomic_read(&known->binding->generation);
 }
 
+static bool known_peek(unsigned long addr, unsigned int len, struct hwbp_value *bytes)
+{
+	struct hwbp_value part;
+	unsigned int done, i;
+
+	if (len <= HWBP_VALUE_MAX)
+		return hwbp_arch_peek(addr, len, bytes);
+
+	/* Each step can be undone, so a change of one word always shows. */
+	*bytes = (struct hwbp_value) {};
+	for (done = 0; done < len; done += HWBP_VALUE_MAX) {
+		if (!hwbp_arch_peek(addr + done, min_t(unsigned int, len - done, HWBP_VALUE_MAX),
+				    &part))
+			return false;
+		for (i = 0; i < HWBP_VALUE_WORDS; i++)
+			bytes->word[i] = ror64(bytes->word[i] * GOLDEN_RATIO_64, 29) + part.word[i];
+	}
+	return true;
+}
+
 /* For the owner. Returns whether the bytes that it replaces were fresh. */
 static bool known_read(struct hwbp_last_known *known)
 {
@@ -45,7 +67,7 @@ static bool known_read(struct hwbp_last_known *known)
 
 	was_fresh &= known->generation == generation;
 	known->generation = generation;
-	if (!addr || !hwbp_arch_peek(addr, binding->len, &known->bytes))
+	if (!addr || !known_peek(addr, binding->len, &known->bytes))
 		WRITE_ONCE(known->stale, true);
 	return was_fresh;
 }
@@ -66,7 +88,9 @@ static bool known_leave(struct hwbp_last_known *known)
 
 void hwbp_last_known_resume(struct hwbp_last_known *known)
 {
-	if (known_leave(known) && known_take(known, known)) {
+	/* A range is too long to read after each gap. */
+	if (known_leave(known) && known->binding->len <= HWBP_VALUE_MAX &&
+	    known_take(known, known)) {
 		known_read(known);
 		known_release(known);
 	}

@@ -3,12 +3,14 @@
 #ifndef HWBP_HIT_UNSEEN_H
 #define HWBP_HIT_UNSEEN_H
 
+#include <linux/sizes.h>
+
 #include "account.h"
 
 /**
  * struct hwbp_last_known - what a binding's bytes hold, if every change was a hit
  * @owner: who alone may touch @bytes and @generation, or NULL. Nobody ever waits for it
- * @bytes: as the last owner left them
+ * @bytes: as the last owner left them; of a range, a checksum
  * @stale: the memory may have changed since, with good reason
  * @bystanders: those who may be changing it now: accesses that are not the owner's, and gaps
  * @generation: of @binding, when all of @bytes were last read
@@ -26,6 +28,9 @@ struct hwbp_last_known {
 	unsigned int cpu;
 	bool changed;
 };
+
+/* A range is read whole, with interrupts off, at each reading of its stats. */
+#define HWBP_COMPARED_MAX	SZ_64K
 
 /* From the one to the other, the bytes may change unseen. Only the second needs to be quiet. */
 void hwbp_last_known_suspend(struct hwbp_last_known *known);

@@ -2,7 +2,7 @@
 #include <linux/mm.h>
 #include <linux/slab.h>
 
-#include "slot/port_ops.h"
+#include "slot/masks.h"
 #include "explain.h"
 
 #define EVICTIONS_MAX	6	/* that one remedy lists */
@@ -109,6 +109,8 @@ static void put_eviction(struct hwbp_textbuf *out, const struct hwbp_reservation
 
 	if (holder->kind == HWBP_HOLDER_WATCH) {
 		hwbp_put(out, "del %s", holder->name);
+		if (holder->sharers)
+			hwbp_put(out, " with the %u in its slot", holder->sharers);
 	} else if (holder->kind == HWBP_HOLDER_KERNEL) {
 		hwbp_put(out, "unload or turn off the user of ");
 		hwbp_put_handler(out, holder->handler);
@@ -167,7 +169,7 @@ static void put_shorter_length(struct hwbp_textbuf *out, const struct explanatio
 
 	if (!ex->room)
 		return;
-	for (len = span->size - 1; len; len--) {
+	for (len = min_t(unsigned long, span->size - 1, HWBP_VALUE_MAX); len; len--) {
 		if (hwbp_arch_split(span->addr, len, span->access, pieces) +
 		    ex->request->pointers <= ex->room) {
 			begin_option(out);
@@ -213,6 +215,24 @@ static void put_fewer_cpus(struct hwbp_textbuf *out, struct explanation *ex)
 	hwbp_put(out, "use cpus=%*pbl", cpumask_pr_args(&ex->roomy));
 }
 
+/* What hwbp's own watches can do to make room for another. */
+static void put_sharing(struct hwbp_textbuf *out, const struct explanation *ex)
+{
+	const struct hwbp_holder *holder = NULL;
+	unsigned int i;
+
+	for (i = 0; i < ex->holder_count; i++)
+		if (ex->holders[i]->holder.kind == HWBP_HOLDER_WATCH)
+			holder = &ex->holders[i]->holder;
+	if (!holder || ex->request->task != HWBP_NO_TASK || ex->request->needed > ex->capacity)
+		return;
+
+	begin_option(out);
+	if (hwbp_masks_are_usable() && ex->type == HWBP_SLOT_DATA)
+		hwbp_put(out, "watch neighbours as one range; or ");
+	hwbp_put(out, "take turns, with share=yes on this watch and on %s", holder->name);
+}
+
 /* It uses up the snapshot. */
 static void put_remedy(struct hwbp_textbuf *out, struct explanation *ex)
 {
@@ -226,6 +246,7 @@ static void put_remedy(struct hwbp_textbuf *out, struct explanation *ex)
 			put_follow_once(out, ex);
 		else
 			put_fewer_cpus(out, ex);
+		put_sharing(out, ex);
 	}
 	put_fewer_objects(out, ex);
 	put_evictions(out, ex);
@@ -285,7 +306,8 @@ out:
 }
 
 int hwbp_slots_refuse(const struct hwbp_spec *spec, const struct hwbp_span *span,
-		      unsigned int needed, const struct cpumask *cpus, struct hwbp_refusal *why)
+		      unsigned int needed, const struct cpumask *cpus, const char *preface,
+		      struct hwbp_refusal *why)
 {
 	struct hwbp_request request = {
 		.span = *span,
@@ -293,6 +315,7 @@ int hwbp_slots_refuse(const struct hwbp_spec *spec, const struct hwbp_span *span
 		.pointers = hwbp_spec_live_pointers(spec),
 		.objects = spec->objects,
 		.is_watch = spec->when == HWBP_WHEN_ALWAYS,
+		.preface = preface,
 		.column = spec->column.target,
 	};
 	cpumask_var_t online;
@@ -304,4 +327,18 @@ int hwbp_slots_refuse(const struct hwbp_spec *spec, const struct hwbp_span *span
 	hwbp_request_explain(&request, NULL, why);
 	free_cpumask_var(online);
 	return -ENOSPC;
+}
+
+unsigned int hwbp_slots_free(enum hwbp_access access)
+{
+	const struct hwbp_request request = {
+		.span.access = access, .needed = 1, .cpus = cpu_online_mask
+	};
+	struct hwbp_refusal *why = kmalloc(sizeof(*why), GFP_KERNEL);
+	struct hwbp_room room = {};
+
+	if (why)
+		hwbp_request_explain(&request, &room, why);
+	kfree(why);
+	return room.slots;
 }

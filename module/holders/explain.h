@@ -42,12 +42,17 @@ int hwbp_request_explain(const struct hwbp_request *request, struct hwbp_room *r
  * @span: what did not get its slots
  * @needed: the slots that it needs on each CPU
  * @cpus: where it needs them
+ * @preface: the first line of the cause, or NULL
  * @why: gets the refusal
  *
  * Context: Sleeps, and takes the hotplug lock.
  * Return: -ENOSPC.
  */
 int hwbp_slots_refuse(const struct hwbp_spec *spec, const struct hwbp_span *span,
-		      unsigned int needed, const struct cpumask *cpus, struct hwbp_refusal *why);
+		      unsigned int needed, const struct cpumask *cpus, const char *preface,
+		      struct hwbp_refusal *why);
+
+/* As above. The slots for @access that are free on every online CPU, or 0 if that is not known. */
+unsigned int hwbp_slots_free(enum hwbp_access access);
 
 #endif

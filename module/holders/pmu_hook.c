@@ -6,9 +6,8 @@
  * from the modules, and then `perf record --kcore` fails until the next boot.
  */
 #include <linux/delay.h>
-#include <linux/uaccess.h>
 
-#include "dummy.h"
+#include "kernel/perf.h"
 #include "pmu_hook.h"
 
 /* Set before the stand-in is in place. */
@@ -30,40 +29,6 @@ static int hooked_event_init(struct perf_event *event)
 	return ret;
 }
 
-/* One node of the list is its head, which is in no PMU: so nothing here may fault. */
-static bool is_breakpoint_pmu(const struct pmu *pmu)
-{
-	static const char wanted[] = "breakpoint";
-	char name[sizeof(wanted)];
-	const char *text;
-	int type;
-
-	return !copy_from_kernel_nofault(&type, &pmu->type, sizeof(type)) &&
-	       type == PERF_TYPE_BREAKPOINT &&
-	       !copy_from_kernel_nofault(&text, &pmu->name, sizeof(text)) &&
-	       !copy_from_kernel_nofault(name, text, sizeof(name)) &&
-	       !memcmp(name, wanted, sizeof(name));
-}
-
-/* From a dummy event's PMU, since there may be no slot for a breakpoint. */
-static struct pmu *find_pmu(void)
-{
-	struct pmu *pmu, *found = ERR_PTR(-ENODEV);
-	struct perf_event *dummy = hwbp_dummy_event_create();
-
-	if (IS_ERR(dummy))
-		return ERR_CAST(dummy);
-
-	rcu_read_lock();
-	list_for_each_entry_rcu(pmu, &dummy->pmu->entry, entry)
-		if (is_breakpoint_pmu(pmu))
-			found = pmu;
-	rcu_read_unlock();
-
-	perf_event_release_kernel(dummy);
-	return found;
-}
-
 void hwbp_await_stragglers(void)
 {
 	if (IS_ENABLED(CONFIG_PREEMPTION))
@@ -80,7 +45,7 @@ int hwbp_pmu_hook_start(void (*refused)(const struct perf_event *event))
 	if (IS_ENABLED(CONFIG_PREEMPTION) && !IS_ENABLED(CONFIG_TASKS_RCU))
 		return -EOPNOTSUPP;
 
-	pmu = find_pmu();
+	pmu = hwbp_breakpoint_pmu();
 	if (IS_ERR(pmu))
 		return PTR_ERR(pmu);
 

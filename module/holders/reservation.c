@@ -132,6 +132,8 @@ void hwbp_put_state_keys(struct hwbp_textbuf *out, const struct hwbp_holder *hol
 		hwbp_put(out, " inherited=yes");
 	if (holder->detached)
 		hwbp_put(out, " detached=yes");
+	if (holder->sharers)
+		hwbp_put(out, " sharers=%u", holder->sharers);
 }
 
 void hwbp_put_task(struct hwbp_textbuf *out, const struct hwbp_task_name *name)
@@ -171,6 +173,8 @@ void hwbp_put_reservation(struct hwbp_textbuf *out, const struct hwbp_reservatio
 		return;
 	case HWBP_HOLDER_WATCH:
 		hwbp_put(out, "hwbp's watch %s", holder->name);
+		if (holder->sharers)
+			hwbp_put(out, " and %u more", holder->sharers);
 		break;
 	case HWBP_HOLDER_KERNEL:
 		hwbp_put(out, "the kernel's ");

@@ -37,6 +37,7 @@ struct hwbp_task_name {
 struct hwbp_holder {
 	enum hwbp_holder_kind kind;
 	char name[HWBP_NAME_SIZE];	/* of a watch */
+	unsigned int sharers;		/* other watches in its slot */
 	const void *percpu_slot;	/* of a watch that has another address on each CPU */
 	perf_overflow_handler_t handler;	/* of another user in the kernel */
 	struct hwbp_task_name owner;	/* the process that has the event, or the tracer */

@@ -18,7 +18,7 @@
 
 #include "kernel/compat/perf_context.h"
 #include "slot/slot.h"
-#include "dummy.h"
+#include "kernel/perf.h"
 #include "walk.h"
 
 /* perf's TASK_TOMBSTONE, as the owner of an event that the kernel made. */
@@ -76,7 +76,7 @@ static struct hwbp_reservation *copy_event(struct walk *walk, const struct perf_
 	res->event_id = event->id;
 	res->span.addr = event->attr.bp_addr;
 	res->span.size = event->attr.bp_len;
-	res->span.access = READ_ONCE(event->attr.bp_type);
+	res->span.access = hwbp_access_of(event);
 	res->type = hwbp_slot_type_of(res->span.access);
 	res->scope.task = (unsigned long)target;
 	res->scope.cpu = event->cpu;
@@ -142,6 +142,7 @@ static void identify_kernel_holder(struct hwbp_reservation *res, const struct pe
 	} else if (slot) {
 		holder->kind = HWBP_HOLDER_WATCH;
 		holder->percpu_slot = slot->percpu ? slot : NULL;
+		holder->sharers = READ_ONCE(slot->sharers);
 		strscpy_pad(holder->name, slot->name, sizeof(holder->name));
 	} else if (target && hwbp_arch_is_ptrace_event(event, target)) {
 		holder->kind = HWBP_HOLDER_PTRACE;

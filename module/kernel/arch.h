@@ -14,6 +14,7 @@
  * HWBP_ARCH_ENTRY_COUNT	what the debug exception adds to preempt_count()
  * HWBP_ARCH_TELLS_READS	whether a hit says if it was a read or a write
  * HWBP_ARCH_NO_GUARD		why stock perf needs no guard, if it needs none
+ * HWBP_ARCH_HAS_MASKS		if one slot can cover an aligned power of two: see slot/cover.h
  * struct hwbp_origin		has `struct pt_regs regs`: see hwbp_arch_origin()
  * struct hwbp_port_binding	what the port keeps for each binding on each CPU
  * hwbp_arch_untag()		strips a kernel pointer's tag
@@ -32,6 +33,11 @@
 static inline void hwbp_arch_before_panic(void) {}
 #endif
 
+/* False only for an address that is not in the linear map. */
+#ifndef hwbp_arch_may_be_linear
+static inline bool hwbp_arch_may_be_linear(unsigned long addr) { return true; }
+#endif
+
 /* Any context. */
 bool hwbp_arch_is_mapped(unsigned long addr);
 bool hwbp_arch_is_entry(unsigned long addr);	/* in the exception entry code */
@@ -39,7 +45,7 @@ bool hwbp_arch_is_entry(unsigned long addr);	/* in the exception entry code */
 /**
  * hwbp_arch_peek() - read memory, if that has no side effect
  * @addr: the first byte
- * @size: at most HWBP_LEN_MAX
+ * @size: at most HWBP_VALUE_MAX
  * @value: gets the bytes
  *
  * Context: Quiet.

@@ -221,3 +221,11 @@ int __init hwbp_symbol_init(void)
 		kallsyms.each_match = hwbp_kernel_function("kallsyms_on_each_match_symbol");
 	return 0;
 }
+
+bool hwbp_symbol_starts_at(unsigned long addr)
+{
+	char text[KSYM_SYMBOL_LEN];
+
+	sprint_symbol(text, addr);
+	return strstr(text, "+0x0/");
+}

@@ -47,6 +47,9 @@ void hwbp_kernel_symbols_each(const char *name, hwbp_symbol_fn fn, void *data);
 /* The distance from the symbol at @addr to the next one, or 0 if kallsyms has none there. */
 unsigned long hwbp_symbol_size(unsigned long addr);
 
+/* Has kallsyms a symbol at just this address? */
+bool hwbp_symbol_starts_at(unsigned long addr);
+
 /* These two need rcu_read_lock(), and do not sleep. Modules that are going are left out. */
 const struct module *hwbp_module_next(const struct module *mod);
 void hwbp_module_symbols_each(const struct module *mod, const char *name, hwbp_symbol_fn fn,

@@ -3,6 +3,7 @@
 #include <linux/sched/signal.h>
 #include <linux/sched/task.h>
 
+#include "arch.h"
 #include "symbol.h"
 #include "tasks.h"
 
@@ -24,6 +25,12 @@ bool hwbp_any_task(const struct hwbp_span *span, hwbp_task_test_t test)
 		found |= thread && test(span, thread);
 	}
 	return found;
+}
+
+bool hwbp_covers_stack(const struct hwbp_span *span, struct task_struct *task)
+{
+	return hwbp_span_covers(span, hwbp_arch_untag((unsigned long)READ_ONCE(task->stack)),
+				THREAD_SIZE);
 }
 
 bool hwbp_covers_rcu_nesting(const struct hwbp_span *span, const struct task_struct *task)

@@ -10,7 +10,7 @@
 
 #define HWBP_STACK_MAX	32
 #define HWBP_ARGS_MAX	8
-#define HWBP_NO_OBJECT	U32_MAX		/* an offset: the target is fixed */
+#define HWBP_NO_OBJECT	U32_MAX		/* an offset: the target is a few fixed bytes */
 
 /* How the CPU got past the instruction. */
 enum hwbp_pass {
@@ -35,7 +35,7 @@ enum hwbp_off {
 /* What the architecture saw. */
 struct hwbp_touch {
 	unsigned long pc;
-	unsigned long addr;		/* of the watched bytes that were touched */
+	unsigned long addr;		/* of the first watched bytes that were touched */
 	unsigned long span_addr;	/* of all that the instruction touched */
 	unsigned long span_size;
 	u8 size;

@@ -6,7 +6,7 @@
 #include "hit.h"
 
 #define HWBP_COMM_TEXT_SIZE	(4 * TASK_COMM_LEN)
-#define HWBP_VALUES_TEXT_SIZE	(2 * (sizeof(" old=0x") + 2 * HWBP_LEN_MAX))
+#define HWBP_VALUES_TEXT_SIZE	(2 * (sizeof(" old=0x") + 2 * HWBP_VALUE_MAX))
 #define HWBP_EXTRA_TEXT_SIZE	(HWBP_ARGS_MAX * sizeof(",0x1122334455667788"))
 #define HWBP_DETAILS_TEXT_SIZE	(128 + HWBP_COMM_TEXT_SIZE + HWBP_VALUES_TEXT_SIZE)
 

@@ -68,14 +68,14 @@ static bool sites_match(const struct site_entry *entry, const struct hwbp_hit *h
 	return true;
 }
 
-static noinline void sites_append(struct hwbp_sites *sites, unsigned int bucket,
-				  const struct hwbp_hit *hit, unsigned int depth)
+static noinline int sites_append(struct hwbp_sites *sites, unsigned int bucket,
+				 const struct hwbp_hit *hit, unsigned int depth)
 {
 	struct site_entry *entry;
 
 	if (sites->count == HWBP_SITES_MAX) {
-		WRITE_ONCE(sites->unplaced, sites->unplaced + 1);
-		return;
+		hwbp_sites_add_again(sites, -ENOSPC);
+		return -ENOSPC;
 	}
 
 	entry = sites_entry(sites, sites->count);
@@ -86,6 +86,7 @@ static noinline void sites_append(struct hwbp_sites *sites, unsigned int bucket,
 	sites->index[bucket] = sites->count + 1;
 	/* Pairs with hwbp_sites_count(). */
 	smp_store_release(&sites->count, sites->count + 1);
+	return sites->count - 1;
 }
 
 /* A seqcount_t would bring lockdep into the handler. */
@@ -103,8 +104,8 @@ static void sites_update(struct site_entry *entry, const struct hwbp_hit *hit, u
 	smp_store_release(&entry->sequence, entry->sequence + 1);
 }
 
-static noinline void sites_add(struct hwbp_sites *sites, const struct hwbp_hit *hit,
-			       unsigned int depth)
+static noinline int sites_add(struct hwbp_sites *sites, const struct hwbp_hit *hit,
+			      unsigned int depth)
 {
 	unsigned long key = hit->touch.pc;
 	unsigned int i, bucket;
@@ -114,32 +115,45 @@ static noinline void sites_add(struct hwbp_sites *sites, const struct hwbp_hit *
 
 	for (bucket = hash_long(key, INDEX_BITS); sites->index[bucket];
 	     bucket = (bucket + 1) % INDEX_SIZE) {
-		struct site_entry *entry = sites_entry(sites, sites->index[bucket] - 1);
+		const unsigned int number = sites->index[bucket] - 1;
+		struct site_entry *entry = sites_entry(sites, number);
 
 		if (sites_match(entry, hit, depth)) {
 			sites_update(entry, hit, depth);
-			return;
+			return number;
 		}
 	}
-	sites_append(sites, bucket, hit, depth);
+	return sites_append(sites, bucket, hit, depth);
 }
 
 /* What an interrupt happened to interrupt would make a new site of every hit. */
-static noinline void sites_add_interrupt(struct hwbp_sites *sites, const struct hwbp_hit *hit)
+static noinline int sites_add_interrupt(struct hwbp_sites *sites, const struct hwbp_hit *hit)
 {
 	unsigned int depth = 0;
 
 	while (depth < hit->depth && !hwbp_arch_is_entry(hit->stack[depth]))
 		depth++;
-	sites_add(sites, hit, depth);
+	return sites_add(sites, hit, depth);
 }
 
-void hwbp_sites_add(struct hwbp_sites *sites, const struct hwbp_hit *hit)
+int hwbp_sites_add(struct hwbp_sites *sites, const struct hwbp_hit *hit)
 {
 	if (hit->context == HWBP_CTX_TASK)
-		sites_add(sites, hit, hit->depth);
-	else
-		sites_add_interrupt(sites, hit);
+		return sites_add(sites, hit, hit->depth);
+	return sites_add_interrupt(sites, hit);
+}
+
+/* Another binding of the watch may have cleared the table since. */
+void hwbp_sites_add_again(struct hwbp_sites *sites, int number)
+{
+	struct site_entry *entry;
+
+	if (number < 0 || number >= sites->count) {
+		WRITE_ONCE(sites->unplaced, sites->unplaced + 1);
+		return;
+	}
+	entry = sites_entry(sites, number);
+	WRITE_ONCE(entry->hits, entry->hits + 1);
 }
 
 unsigned int hwbp_sites_count(const struct hwbp_sites *sites)

@@ -5,7 +5,6 @@
 
 #include "kernel/compat/core.h"
 #include "kernel/cpus.h"
-#include "kernel/locks.h"
 #include "kernel/symbol.h"
 #include "binding.h"
 
@@ -22,78 +21,102 @@ unsigned long hwbp_binding_addr(const struct hwbp_binding *binding, unsigned int
 	return binding->percpu ? (unsigned long)per_cpu_ptr((void __percpu *)addr, cpu) : addr;
 }
 
-void hwbp_binding_set(struct hwbp_binding *binding, const struct hwbp_span *range, bool percpu)
+unsigned int hwbp_binding_pieces(const struct hwbp_binding *binding, const struct hwbp_span *range,
+				 struct hwbp_span pieces[HWBP_ARCH_PIECES_MAX])
 {
-	struct hwbp_piece pieces[HWBP_ARCH_PIECES_MAX];
+	struct hwbp_piece exact[HWBP_ARCH_PIECES_MAX];
+	unsigned int i, count;
 
-	binding->first_addr = range->addr;
-	binding->addr = range->addr;
-	binding->len = range->size;
-	binding->access = range->access;
-	binding->percpu = percpu;
-	binding->nr_slots = hwbp_arch_split(range->addr, range->size, range->access, pieces);
-}
+	if (!binding->nr_slots)
+		return 0;
+	if (HWBP_HAS_MASKS && READ_ONCE(binding->masked)) {
+		struct hwbp_span trapped = *range;
 
-int hwbp_binding_open(struct hwbp_binding *binding, const char *name, bool all_cpus)
-{
-	const unsigned long addr = binding->first_addr;
-	struct hwbp_piece pieces[HWBP_ARCH_PIECES_MAX];
-	unsigned int i;
-	int ret = 0;
-
-	lockdep_assert_held(&hwbp_commands_mutex);
-
-	hwbp_arch_split(addr, binding->len, binding->access, pieces);
-	for (i = 0; i < binding->nr_slots && !ret; i++) {
-		binding->slots[i] = (struct hwbp_slot) {
-			.bindings = binding->cpus,
-			.use = HWBP_SLOT_FOR_WATCH,
-			.name = name,
-			.handler = hwbp_arch_handler(binding->access),
-			.first = { addr + pieces[i].offset, pieces[i].len, pieces[i].access },
-			.percpu = binding->percpu,
-		};
-		ret = hwbp_slot_open(&binding->slots[i], all_cpus);
+		trapped.access = hwbp_arch_cover_access(range->access);
+		return hwbp_cover(&trapped, READ_ONCE(binding->nr_slots), pieces);
 	}
-	return ret;
+
+	count = hwbp_arch_split(range->addr, range->size, range->access, exact);
+	for (i = 0; i < count; i++)
+		pieces[i] = (struct hwbp_span) {
+			range->addr + exact[i].offset, exact[i].len, exact[i].access
+		};
+	return count > binding->nr_slots ? 0 : count;
 }
 
-void hwbp_binding_close(struct hwbp_binding *binding)
+struct hwbp_span hwbp_binding_extent(const struct hwbp_binding *binding, unsigned long addr)
 {
-	unsigned int i;
+	const struct hwbp_span range = { addr, binding->len, binding->access };
+	struct hwbp_span pieces[HWBP_ARCH_PIECES_MAX], extent = {};
+	unsigned int count = hwbp_binding_pieces(binding, &range, pieces);
 
-	for (i = 0; i < binding->nr_slots; i++)
-		hwbp_slot_close(&binding->slots[i]);
+	if (count)
+		extent = binding->masked ? hwbp_hull(pieces, &pieces[count - 1]) : range;
+	return extent;
 }
 
-/* Every change to a watch's registers comes through here: arming, parking and moving. */
+/* What the slots of @binding are to watch: its bytes and its mates', as far as those are live. */
+static struct hwbp_span binding_wanted(const struct hwbp_cpu_binding *binding)
+{
+	const struct hwbp_cpu_binding *mate = binding;
+	struct hwbp_span wanted = {};
+
+	do {
+		const struct hwbp_span own = { mate->addr, mate->len, mate->access };
+
+		if (mate->live)
+			wanted = hwbp_hull(&wanted, &own);
+		mate = mate->mate;
+	} while (mate != binding);
+	return wanted;
+}
+
+/* Every change to a watch's registers comes through here, but for hwbp_binding_shift(). */
 static void binding_program(struct hwbp_cpu_binding *binding)
 {
-	struct hwbp_piece pieces[HWBP_ARCH_PIECES_MAX];
-	unsigned long last = binding->addr + binding->len - 1;
+	struct hwbp_span wanted, pieces[HWBP_ARCH_PIECES_MAX];
 	unsigned int i, count = 0;
 
 	binding->live = binding->addr && !binding->paused;
+	binding->is_simple = !binding->paused && binding->mate == binding &&
+			     binding->nr_events == 1 && !binding->shared->masked;
 	binding->unprogrammed = !hwbp_arch_may_program();
 	if (binding->unprogrammed) {
 		irq_work_queue(this_cpu_ptr(&follow_work));
 		return;
 	}
 
-	if (binding->live)
-		count = hwbp_arch_split(binding->addr, binding->len, binding->access, pieces);
+	wanted = binding_wanted(binding);
+	if (wanted.size)
+		count = hwbp_binding_pieces(binding->shared, &wanted, pieces);
 	for (i = 0; i < count; i++) {
 		struct perf_event *event = binding->events[i];
-		unsigned long start = binding->addr + pieces[i].offset;
-		unsigned long first = max(start, binding->addr);
+		unsigned long first = pieces[i].addr, last = first + pieces[i].size - 1;
 
 		/* For whoever lists perf's events. */
-		event->attr.bp_addr = start;
-		event->attr.bp_len = pieces[i].len;
-		hwbp_arch_program(event, first, min(start + pieces[i].len - 1, last) - first + 1);
+		event->attr.bp_addr = first;
+		event->attr.bp_len = pieces[i].size;
+		if (!HWBP_HAS_MASKS) {
+			first = max(first, wanted.addr);
+			last = min(last, wanted.addr + wanted.size - 1);
+		}
+		hwbp_arch_program(event, first, last - first + 1, pieces[i].access);
 	}
 	for (; i < binding->nr_events; i++)
-		hwbp_arch_program(binding->events[i], 0, 0);
+		hwbp_arch_program(binding->events[i], 0, 0, 0);
+}
+
+/* For each mate, when the ring or its slots have changed. */
+static void binding_review(struct hwbp_cpu_binding *binding)
+{
+	struct hwbp_cpu_binding *mate = binding;
+
+	do {
+		mate->nr_events = binding->shared->nr_slots;
+		mate->is_simple = false;
+		hwbp_arch_bind(mate);
+		mate = mate->mate;
+	} while (mate != binding);
 }
 
 static void binding_copy(struct hwbp_cpu_binding *binding, const struct task_struct *running)
@@ -106,28 +129,59 @@ static void binding_copy(struct hwbp_cpu_binding *binding, const struct task_str
 	task = READ_ONCE(binding->shared->task);
 	if (task && task != running)
 		binding->addr = 0;
-	hwbp_arch_bind(binding);
 	binding_program(binding);
 }
 
 void hwbp_binding_attach(struct hwbp_cpu_binding *binding)
 {
+	struct hwbp_cpu_binding *other;
+
+	binding->mate = binding;
+	hwbp_for_each_binding(other) {
+		if (binding->shared->slots && other->shared->slots == binding->shared->slots) {
+			swap(binding->mate, other->mate);
+			break;
+		}
+	}
+
 	binding->len = binding->shared->len;
 	binding->access = binding->shared->access;
 	binding->is_trigger = binding->shared->is_trigger;
-	binding->nr_events = binding->shared->nr_slots;
 	binding->paused = false;
 	binding->triggered_at = 0;
 	hlist_add_head(&binding->node, this_cpu_ptr(&hwbp_bindings));
 
-	/* Pairs with hwbp_binding_move(): either we see the move, or it sees us attached. */
-	smp_mb();
+	binding_review(binding);
+
+	/* Fully ordered. Pairs with hwbp_binding_move(): we see the move, or it sees us. */
+	atomic_fetch_inc(&binding->shared->nr_attached);
 	binding_copy(binding, current);
 }
 
 void hwbp_binding_detach(struct hwbp_cpu_binding *binding)
 {
+	struct hwbp_cpu_binding *before = binding;
+
+	if (!hwbp_binding_is_attached(binding))
+		return;
 	hlist_del_init(&binding->node);
+	atomic_dec(&binding->shared->nr_attached);
+	binding->live = false;
+	binding->is_simple = false;
+
+	while (before->mate != binding)
+		before = before->mate;
+	if (before == binding)
+		return;
+	swap(before->mate, binding->mate);
+	binding_review(before);
+	binding_program(before);
+}
+
+void hwbp_binding_shed_slot(struct hwbp_cpu_binding *binding)
+{
+	binding_program(binding);
+	binding_review(binding);
 }
 
 void hwbp_binding_pause(struct hwbp_cpu_binding *binding, bool paused)
@@ -184,8 +238,13 @@ static bool bindings_catch_up(void)
 
 	hwbp_for_each_binding(binding) {
 		if (hwbp_binding_is_behind(binding)) {
+			unsigned int next = binding->generation + 1U;
+
 			binding_copy(binding, current);
-			binding_add_lateness(binding, atomic64_read(&binding->shared->moved_at));
+			/* To be late in letting go is to miss nothing. */
+			if (binding->addr || binding->generation != next)
+				binding_add_lateness(binding,
+						     atomic64_read(&binding->shared->moved_at));
 			/* This CPU may have written there meanwhile. */
 			hwbp_binding_trigger(binding);
 			moved = true;
@@ -234,49 +293,38 @@ static void relay_to_all(struct irq_work *work)
 		tell_cpu(cpu);
 }
 
-static void binding_publish(struct hwbp_binding *binding, unsigned long addr)
+int hwbp_binding_move(struct hwbp_binding *binding, unsigned long addr)
 {
+	struct hwbp_cpu_binding *copy = this_cpu_ptr(binding->cpus);
+	u64 former = atomic64_read(&binding->moved_at);
+	unsigned int cpu;
+	int generation;
+
+	if (addr && !hwbp_binding_extent(binding, addr).size)
+		return -ERANGE;
 	atomic64_set(&binding->moved_at, local_clock());
 	WRITE_ONCE(binding->addr, addr);
 	/* Fully ordered. Pairs with binding_copy() and hwbp_binding_attach(). */
-	atomic_fetch_inc(&binding->generation);
-}
-
-int hwbp_binding_move(struct hwbp_binding *binding, unsigned long addr)
-{
-	struct hwbp_piece pieces[HWBP_ARCH_PIECES_MAX];
-	struct hwbp_quiet quiet;
-	unsigned int cpu;
-
-	if (addr &&
-	    hwbp_arch_split(addr, binding->len, binding->access, pieces) > binding->nr_slots)
-		return -ERANGE;
+	generation = atomic_inc_return(&binding->generation);
 
 	/* An NMI may have interrupted quiet code or perf, and may send no IPI. */
 	if (in_nmi()) {
-		binding_publish(binding, addr);
 		irq_work_queue(&relay_work);
 		return 0;
 	}
 
-	hwbp_arch_quiet_begin(&quiet);
-	binding_publish(binding, addr);
-	for_each_cpu(cpu, hwbp_cpus()) {
-		struct hwbp_cpu_binding *copy = per_cpu_ptr(binding->cpus, cpu);
-
-		if (!hwbp_binding_is_attached(copy))
-			continue;
-		if (cpu != smp_processor_id()) {
-			if (!READ_ONCE(binding->task))
-				tell_cpu(cpu);
-			continue;
-		}
+	if (hwbp_binding_is_attached(copy)) {
 		/* It had yet to follow an earlier move. */
-		if (copy->generation + 1 != atomic_read(&binding->generation))
-			binding_add_lateness(copy, atomic64_read(&binding->moved_at));
+		if (copy->generation + 1 != generation)
+			binding_add_lateness(copy, former);
 		binding_copy(copy, current);
 	}
-	hwbp_arch_quiet_end(&quiet);
+	if (READ_ONCE(binding->task))
+		return 0;
+	for_each_cpu(cpu, hwbp_cpus())
+		if (cpu != smp_processor_id() &&
+		    hwbp_binding_is_attached(per_cpu_ptr(binding->cpus, cpu)))
+			tell_cpu(cpu);
 	return 0;
 }
 

@@ -6,7 +6,9 @@
 #include <linux/list.h>
 #include <linux/percpu.h>
 
-#include "port_ops.h"
+#include "cover.h"
+#include "masks.h"
+#include "registers.h"
 #include "slot.h"
 
 struct hwbp_binding;
@@ -49,18 +51,23 @@ struct hwbp_binding_calls {
  * @moved_at: when, by local_clock()
  * @task: if not NULL, it is armed only where that task runs
  * @bound_by: the code that its object came from, or 0
+ * @nr_attached: on how many CPUs it is
  * @first_addr: where its slots are reserved, wherever it has moved since
  * @len: its length
  * @access: what it traps
  * @percpu: @addr is a per-CPU pointer
  * @cpus: each CPU's copy
  * @is_trigger: its hits are not the user's, but tell the source when to move
+ * @is_fixed: it never moves, so that it can share its slots
  * @calls: the source's
  * @source: for @calls; opaque here
- * @nr_slots: as many as @first_addr needs
- * @slots: open while the watch is armed
+ * @masked: its slots have a cover of it, which may take in more than its bytes
+ * @nr_slots: as planned. With none it can have no address
+ * @slots: open while the watch is armed, and else NULL
+ * @mates: the ring of the bindings that have the same @slots
  *
- * The first five change without a lock. The rest is fixed while the slots are open.
+ * The first six change without a lock, and the last four under the commands and watches locks. The
+ * rest is fixed while the slots are open.
  */
 struct hwbp_binding {
 	atomic_t generation;
@@ -68,17 +75,21 @@ struct hwbp_binding {
 	atomic64_t moved_at;
 	const struct task_struct *task;
 	unsigned long bound_by;
+	atomic_t nr_attached;
 
 	unsigned long first_addr;
 	unsigned int len;
 	enum hwbp_access access;
 	bool percpu;
 	struct hwbp_cpu_binding __percpu *cpus;
-	bool is_trigger;
+	bool is_trigger, is_fixed;
 	const struct hwbp_binding_calls *calls;
 	struct hwbp_source *source;
+
+	bool masked;
 	unsigned int nr_slots;
-	struct hwbp_slot slots[HWBP_ARCH_PIECES_MAX];
+	struct hwbp_slot *slots;
+	struct list_head mates;
 };
 
 /**
@@ -92,10 +103,12 @@ struct hwbp_binding {
  * @paused: its account is off
  * @unprogrammed: the registers have yet to follow
  * @triggered_at: since when a call of the source's refresh is due, or 0
+ * @is_simple: it is attached and not @paused, and has one slot to itself and no mask
  * @port: the port's
  * @shared: what it is a copy of
  * @account: where its hits go; opaque here
  * @last_known: what its bytes held; opaque here. NULL if hits are to leave that alone
+ * @mate: the next in the ring of those that have the same @events here; itself if it is alone
  * @node: hashed while it is attached
  * @nr_events: that of @shared's slots
  * @events: this CPU's part of each slot
@@ -110,13 +123,14 @@ struct hwbp_cpu_binding {
 	unsigned long len;
 	enum hwbp_access access;
 	int generation;
-	bool live, is_trigger, paused, unprogrammed;
+	bool live, is_trigger, paused, unprogrammed, is_simple;
 	struct hwbp_port_binding port;
-	const struct hwbp_binding *shared;
+	struct hwbp_binding *shared;
 	struct hwbp_account *account;
 	struct hwbp_last_known *last_known;
 
 	u64 triggered_at;
+	struct hwbp_cpu_binding *mate;
 	struct hlist_node node;
 	unsigned int nr_events;
 	struct perf_event *events[HWBP_ARCH_PIECES_MAX];
@@ -130,12 +144,12 @@ DECLARE_PER_CPU(struct hlist_head, hwbp_bindings);
 #define hwbp_for_each_binding(binding) \
 	hlist_for_each_entry(binding, this_cpu_ptr(&hwbp_bindings), node)
 
-/* In the handler. */
+/* In the handler. One that @event serves, and which may not be live. */
 static inline struct hwbp_cpu_binding *hwbp_binding_of(const struct perf_event *event)
 {
 	const struct hwbp_slot *slot = event->overflow_handler_context;
 
-	return this_cpu_ptr(slot->bindings);
+	return this_cpu_ptr(READ_ONCE(slot->bindings));
 }
 
 static inline bool hwbp_binding_is_attached(const struct hwbp_cpu_binding *binding)
@@ -152,16 +166,25 @@ static inline bool hwbp_binding_is_behind(const struct hwbp_cpu_binding *binding
 /* Where @binding is to be on @cpu, or 0. Any context. */
 unsigned long hwbp_binding_addr(const struct hwbp_binding *binding, unsigned int cpu);
 
-/* Give it its range, while its slots are closed. That decides how many it has. */
-void hwbp_binding_set(struct hwbp_binding *binding, const struct hwbp_span *range, bool percpu);
+/**
+ * hwbp_binding_pieces() - what the slots of a binding would hold
+ * @binding: which says how many there are, and if they have masks
+ * @range: the bytes to watch
+ * @pieces: gets them, as perf lists them
+ *
+ * Context: Any.
+ * Return: Their number, or 0 if @range does not fit.
+ */
+unsigned int hwbp_binding_pieces(const struct hwbp_binding *binding, const struct hwbp_span *range,
+				 struct hwbp_span pieces[HWBP_ARCH_PIECES_MAX]);
 
-/* With the commands lock alone. The events start disabled; see hwbp_slot_open(). */
-int hwbp_binding_open(struct hwbp_binding *binding, const char *name, bool all_cpus);
-void hwbp_binding_close(struct hwbp_binding *binding);
+/* Any context. All that would trap if @binding were at @addr. It is empty if that does not fit. */
+struct hwbp_span hwbp_binding_extent(const struct hwbp_binding *binding, unsigned long addr);
 
-/* Quiet. The first needs @binding->events, still disabled. */
+/* Quiet. The first needs @binding->events, which are disabled unless a mate has them. */
 void hwbp_binding_attach(struct hwbp_cpu_binding *binding);
 void hwbp_binding_detach(struct hwbp_cpu_binding *binding);
+void hwbp_binding_shed_slot(struct hwbp_cpu_binding *binding);	/* its last, for all mates */
 void hwbp_binding_pause(struct hwbp_cpu_binding *binding, bool paused);
 
 /* Quiet, and in no step. Bring this CPU's bindings up to date. Returns true if one has moved. */
@@ -183,10 +206,33 @@ void hwbp_bindings_refresh(void);
  * This CPU has moved on return, unless it is in an NMI. The others follow by irq_work, and count
  * the wait in their @late_ns.
  *
- * Context: Any. In a handler, only once the access has retired.
- * Return: 0, or -ERANGE if @addr is so aligned that it needs more slots than @binding has.
+ * Context: Quiet, and so even an NMI. In a handler, only once the access has retired.
+ * Return: 0, or -ERANGE if @addr is so aligned that it does not fit the slots that @binding has.
  */
 int hwbp_binding_move(struct hwbp_binding *binding, unsigned long addr);
+
+/*
+ * The same in a handler, with a lock that all moves of @binding take. A call makes four, so this is
+ * short if no other CPU is concerned. One that attaches just now finds itself behind, and late.
+ */
+static __always_inline int hwbp_binding_shift(struct hwbp_binding *binding, unsigned long addr)
+{
+	struct hwbp_cpu_binding *copy = this_cpu_ptr(binding->cpus);
+	int generation = atomic_read(&binding->generation);
+
+	if (unlikely(!copy->is_simple || copy->generation != generation ||
+		     (atomic_read(&binding->nr_attached) != 1 && binding->task != current) ||
+		     !hwbp_arch_shift(copy->events[0], addr)))
+		return hwbp_binding_move(binding, addr);
+
+	WRITE_ONCE(binding->addr, addr);
+	/* Pairs with binding_copy(). */
+	atomic_set_release(&binding->generation, generation + 1);
+	copy->generation = generation + 1;
+	copy->addr = addr;
+	copy->live = addr;
+	return 0;
+}
 
 /*
  * Before a move, and in @task itself: arm @binding only where @task runs, and send no IPI. The

@@ -19,7 +19,7 @@ void hwbp_arch_cpu_up(unsigned int cpu);
 void hwbp_arch_cpu_down(unsigned int cpu);
 
 /* Before a watch is armed, with the commands lock alone: get what the port lacks for that. */
-void hwbp_arch_prepare(void);
+void hwbp_arch_prepare(bool for_range);
 
 /* The time that one debug exception takes, or 0 if unknown. */
 u64 hwbp_arch_trap_ns(void);
@@ -33,28 +33,74 @@ struct hwbp_piece {
 	enum hwbp_access access;
 };
 
-/* Any context. Returns the number of pieces. */
+/* Any context, and for at most HWBP_VALUE_MAX bytes. Returns the number of pieces. */
 unsigned int hwbp_arch_split(unsigned long addr, unsigned int len, enum hwbp_access access,
 			     struct hwbp_piece pieces[HWBP_ARCH_PIECES_MAX]);
 
 /* It gets the CPU past the instruction, and hands the hit to hit/deliver.h. */
 perf_overflow_handler_t hwbp_arch_handler(enum hwbp_access access);
 
-/* Quiet. @binding has a new address: fill in @binding->port. */
+/* Quiet. @binding is attached, or has gained or lost a mate: fill in @binding->port. */
 void hwbp_arch_bind(struct hwbp_cpu_binding *binding);
 
 /**
  * hwbp_arch_program() - point one of this CPU's slots at some bytes, or park it
  * @event: the slot
  * @addr: the first byte
- * @len: the bytes within one piece, or 0 to park the slot
+ * @len: the bytes within one piece or one block of a cover, or 0 to park the slot
+ * @access: as for the piece. Only a port that has masks is ever given another
  *
  * This writes perf's copy as well as the register, and so lasts through idle and perf's
  * scheduling. It does nothing if the slot is there already.
  *
  * Context: Quiet, and hwbp_arch_may_program().
  */
-void hwbp_arch_program(struct perf_event *event, unsigned long addr, unsigned int len);
+void hwbp_arch_program(struct perf_event *event, unsigned long addr, unsigned int len,
+		       enum hwbp_access access);
+
+/* As above, if the slot can go to @addr, or to its parking for 0, with no other change. */
+#ifdef HWBP_ARCH_FOLLOWS_CALLS
+bool hwbp_arch_shift(struct perf_event *event, unsigned long addr);
+#else
+static inline bool hwbp_arch_shift(struct perf_event *event, unsigned long addr) { return false; }
+#endif
+
+/* One call of memset() or the like, as its accesses can be told from those of another. */
+struct hwbp_bulk_call {
+	unsigned long sp, return_to, destination;
+};
+
+#ifdef HWBP_ARCH_HAS_MASKS
+/* In an IPI, and not quiet. Does this CPU honour the mask? @event is a watchpoint of ours. */
+bool hwbp_arch_mask_works(struct perf_event *event);
+
+/* In the handler. False if the access at @pc to @addr is not part of such a call. */
+bool hwbp_arch_bulk_call(unsigned long pc, unsigned long addr, const struct pt_regs *regs,
+			 struct hwbp_bulk_call *call);
+
+/* What a cover for watches on @watched is to trap. */
+enum hwbp_access hwbp_arch_cover_access(enum hwbp_access watched);
+#else
+static inline bool hwbp_arch_mask_works(struct perf_event *event) { return false; }
+static inline enum hwbp_access hwbp_arch_cover_access(enum hwbp_access watched) { return watched; }
+
+static inline bool hwbp_arch_bulk_call(unsigned long pc, unsigned long addr,
+				       const struct pt_regs *regs, struct hwbp_bulk_call *call)
+{
+	return false;
+}
+#endif
+
+/* Gets a run of virtual addresses, and the physical address of the first. It may sleep. */
+typedef void (*hwbp_mapping_fn)(unsigned long addr, phys_addr_t phys, size_t size, void *data);
+
+#ifdef HWBP_ARCH_FINDS_MAPPINGS
+/* Quiet. False if @addr is not mapped. */
+bool hwbp_arch_phys_of(unsigned long addr, phys_addr_t *phys);
+
+/* Sleeps. Each of the kernel's mappings but the linear one. They may have gone already. */
+void hwbp_arch_each_mapping(hwbp_mapping_fn fn, void *data);
+#endif
 
 enum hwbp_health {
 	HWBP_HEALTH_GOOD,

@@ -24,6 +24,16 @@ static inline enum hwbp_slot_type hwbp_type_of(const struct perf_event *event)
 	return event->attr.bp_type == HW_BREAKPOINT_X ? HWBP_SLOT_CODE : HWBP_SLOT_DATA;
 }
 
+/* A port may move the type that was asked for up by this, to steer the kernel's choice of slots. */
+#define HWBP_TYPE_SHIFT	4
+
+static inline enum hwbp_access hwbp_access_of(const struct perf_event *event)
+{
+	u32 type = READ_ONCE(event->attr.bp_type);
+
+	return type >> HWBP_TYPE_SHIFT ?: type;
+}
+
 /* The slots on each CPU, as perf counts them. There may be none. */
 unsigned int hwbp_arch_slot_count(enum hwbp_slot_type type);
 

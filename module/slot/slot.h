@@ -5,15 +5,16 @@
 
 #include <linux/hw_breakpoint.h>
 
-#include "syntax/access.h"
+#include "syntax/spec.h"
 
 enum hwbp_slot_use { HWBP_SLOT_FOR_WATCH, HWBP_SLOT_FOR_STEP };
 
 /**
  * struct hwbp_slot - a reservation, and the context of its perf events
- * @bindings: what it serves, for the handler; NULL for the step slot
+ * @bindings: one that it serves, for the handler; NULL for the step slot
  * @use: what it is for
  * @name: what the `slots` file calls it
+ * @sharers: how many more bindings it serves
  * @handler: the port's
  * @first: what perf is asked for. hwbp_arch_program() may point it elsewhere
  * @percpu: @first has a per-CPU pointer
@@ -24,7 +25,8 @@ enum hwbp_slot_use { HWBP_SLOT_FOR_WATCH, HWBP_SLOT_FOR_STEP };
 struct hwbp_slot {
 	struct hwbp_cpu_binding __percpu *bindings;
 	enum hwbp_slot_use use;
-	const char *name;
+	char name[HWBP_NAME_SIZE];
+	unsigned int sharers;
 	perf_overflow_handler_t handler;
 	struct hwbp_span first;
 	bool percpu;

@@ -123,7 +123,8 @@ static void call_enter(struct hwbp_source *source, const struct hwbp_call_regs *
 	object = hwbp_object_place(source);
 	if (!object)
 		return;
-	call_release(source, object);
+	if (object->phase != HWBP_OBJECT_NONE)
+		call_release(source, object);
 	object->task = current;
 	object->sp = call->sp;
 	object->return_to = call->return_to;
@@ -204,13 +205,13 @@ static void call_end(struct hwbp_source *source, const struct hwbp_call_regs *ca
 	}
 }
 
-static void call_reached(struct hwbp_source *source, const struct hwbp_binding *trigger,
-			 const struct hwbp_call_regs *call)
+static noinline void call_reached_any(struct hwbp_source *source,
+				      const struct hwbp_binding *trigger,
+				      const struct hwbp_call_regs *call)
 {
-	hwbp_source_lock(source);
 	/* Another CPU may have moved it, or stopped the watch, while we waited for the lock. */
 	if (!READ_ONCE(source->running) || trigger->addr != call->pc)
-		goto out;
+		return;
 
 	if (trigger == call_entry(source))
 		call_enter(source, call);
@@ -218,7 +219,76 @@ static void call_reached(struct hwbp_source *source, const struct hwbp_binding *
 		call_end(source, call);
 	else
 		call_go_on(source, &source->objects[trigger - call_returns(source)], call);
-out:
+}
+
+static void call_reached(struct hwbp_source *source, const struct hwbp_binding *trigger,
+			 const struct hwbp_call_regs *call)
+{
+	hwbp_source_lock(source);
+	call_reached_any(source, trigger, call);
+	hwbp_source_unlock(source);
+}
+
+/* The usual watch is on a field of an argument, during one call at a time. */
+enum { USUAL_BYTES, USUAL_ENTRY, USUAL_EXIT, USUAL_RETURN };
+
+bool hwbp_call_is_usual(const struct hwbp_spec *spec)
+{
+	return spec->base == HWBP_BASE_ARGUMENT && spec->when == HWBP_WHEN_DURING &&
+	       !spec->nr_arrows && hwbp_spec_objects(spec) == 1;
+}
+
+/* Returns false, with nothing bound, for all that is out of the ordinary. */
+static __always_inline bool call_enter_usual(struct hwbp_source *source,
+					     const struct hwbp_call_regs *call)
+{
+	struct hwbp_binding *bindings = source->bindings;
+	struct hwbp_object *object = source->objects;
+	const unsigned long base = hwbp_call_arg(call, source->spec->argument);
+	const unsigned long addr = base + source->spec->offset;
+
+	if (!READ_ONCE(source->running) || !hwbp_source_is_alert(source) || in_nmi() ||
+	    hwbp_is_user_address(base) || !hwbp_is_kernel_memory(addr, bindings->len) ||
+	    (call->return_to != object->return_to && !hwbp_may_break(call->return_to)) ||
+	    !hwbp_may_bind(bindings, addr))
+		return false;
+
+	if (source->spec->on_caller) {
+		hwbp_binding_confine(&bindings[USUAL_BYTES], current);
+		hwbp_binding_confine(&bindings[USUAL_RETURN], current);
+	}
+	WRITE_ONCE(bindings->bound_by, call->return_to);
+	if (hwbp_binding_shift(&bindings[USUAL_BYTES], addr))
+		return false;
+	hwbp_binding_shift(&bindings[USUAL_RETURN], call->return_to);
+
+	object->phase = HWBP_OBJECT_IN_CALL;
+	object->task = current;
+	object->sp = call->sp;
+	object->return_to = call->return_to;
+	/* Only the lock's holder changes it. */
+	atomic_long_set(&source->bound, atomic_long_read(&source->bound) + 1);
+	return true;
+}
+
+static void call_reached_usual(struct hwbp_source *source, const struct hwbp_binding *trigger,
+			       const struct hwbp_call_regs *call)
+{
+	struct hwbp_binding *bindings = source->bindings;
+	struct hwbp_object *object = source->objects;
+
+	hwbp_source_lock(source);
+	if (object->phase == HWBP_OBJECT_NONE) {
+		if (trigger != &bindings[USUAL_ENTRY] || !call_enter_usual(source, call))
+			call_reached_any(source, trigger, call);
+	} else if (object->task == current && object->sp == call->sp &&
+		   object->return_to == call->pc) {
+		hwbp_binding_shift(&bindings[USUAL_BYTES], 0);
+		hwbp_binding_shift(&bindings[USUAL_RETURN], 0);
+		object->phase = HWBP_OBJECT_NONE;
+	} else {
+		call_reached_any(source, trigger, call);
+	}
 	hwbp_source_unlock(source);
 }
 
@@ -343,31 +413,27 @@ static int call_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 	const struct hwbp_spec *spec = source->spec;
 	const struct hwbp_span bytes = hwbp_source_object_bytes(spec);
 	struct hwbp_span code = { .size = HWBP_ARCH_INSN_ALIGN, .access = HWBP_ACCESS_X };
-	struct hwbp_target start, end = {};
 	struct hwbp_binding *binding;
 	int ret;
 
 	ret = call_refuse_kernel(spec, why) ?:
-	      hwbp_function_find(&spec->function, spec->column.function, &start, why);
+	      hwbp_source_set_trigger(call_entry(source), &spec->function, spec->column.function,
+				      &source->target, why);
 	if (!ret && call_has_end(spec))
-		ret = hwbp_function_find(spec->until.name[0] ? &spec->until : &task_exit,
-					 spec->column.until, &end, why);
-	if (ret)
-		return ret;
-
-	source->target = start;
-	source->end = end;
-	ret = call_is_in_frame(spec) ? call_find_prologue(source, why) : 0;
+		ret = hwbp_source_set_trigger(call_entry(source) + 1,
+					      spec->until.name[0] ? &spec->until : &task_exit,
+					      spec->column.until, &source->end, why);
+	if (!ret && call_is_in_frame(spec))
+		ret = call_find_prologue(source, why);
 	if (ret)
 		return ret;
 
 	hwbp_source_set_objects(source, &bytes);
-	for (binding = call_entry(source); binding < source->bindings + source->nr_bindings;
+	code.addr = source->target.addr;
+	for (binding = call_returns(source); binding < source->bindings + source->nr_bindings;
 	     binding++) {
-		code.addr = binding == call_entry(source) + 1 && end.addr ? end.addr : start.addr;
 		hwbp_binding_set(binding, &code, false);
-		if (binding >= call_returns(source))
-			binding->addr = 0;
+		binding->addr = 0;
 	}
 	return 0;
 }
@@ -377,8 +443,14 @@ static int call_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 	.resolve = call_resolve,		\
 	.start = call_start,			\
 	.stop = call_stop,			\
-	.calls.reached = call_reached,		\
 	.calls.paused = call_paused
 
-const struct hwbp_source_ops hwbp_call_source = { CALL_OPS };
-const struct hwbp_source_ops hwbp_frame_source = { CALL_OPS, .calls.is_hit = call_frame_is_live };
+const struct hwbp_source_ops hwbp_call_source = { CALL_OPS, .calls.reached = call_reached };
+
+const struct hwbp_source_ops hwbp_usual_call_source = {
+	CALL_OPS, .calls.reached = call_reached_usual
+};
+
+const struct hwbp_source_ops hwbp_frame_source = {
+	CALL_OPS, .calls.reached = call_reached, .calls.is_hit = call_frame_is_live
+};

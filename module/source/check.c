@@ -10,11 +10,12 @@
 #include <linux/slab.h>
 
 #include "kernel/compat/symbol.h"
+#include "kernel/percpu.h"
 #include "kernel/symbol.h"
 #include "kernel/symbol_export.h"
 #include "kernel/tasks.h"
 #include "record/error_log.h"
-#include "slot/port_ops.h"
+#include "slot/masks.h"
 #include "syntax/textbuf.h"
 #include "check.h"
 
@@ -44,14 +45,9 @@ static bool is_text(unsigned long addr)
 	return kernel_says("is_module_text_address", addr) || in_section("_stext", "_etext", addr);
 }
 
-static unsigned long copy_on_cpu(unsigned long pointer, unsigned int cpu)
-{
-	return (unsigned long)per_cpu_ptr((void __percpu *)pointer, cpu);
-}
-
 static bool is_percpu_copy(unsigned long addr)
 {
-	return kernel_says("is_kernel_percpu_address", addr);
+	return hwbp_covers_kernel_percpu(&(struct hwbp_span) { addr, 1 });
 }
 
 /* One CPU is not enough: shifted by its offset, other data can land in another CPU's area. */
@@ -60,17 +56,14 @@ bool hwbp_is_kernel_percpu_pointer(unsigned long addr)
 	unsigned int cpu;
 
 	for_each_possible_cpu(cpu) {
-		if (!is_percpu_copy(copy_on_cpu(addr, cpu)))
+		if (!is_percpu_copy(hwbp_copy_on_cpu(addr, cpu)))
 			return false;
 	}
 	return true;
 }
 
-/*
- * Is @addr what alloc_percpu() returns, or the like? The allocator's first chunk follows the
- * kernel's own per-CPU variables, and its other chunks are in vmalloc space.
- */
-static bool is_percpu_offset(unsigned long addr)
+/* The allocator's first chunk follows the kernel's own variables. The rest is in vmalloc space. */
+bool hwbp_is_percpu_offset(unsigned long addr)
 {
 	unsigned long back, copy;
 	unsigned int cpu;
@@ -83,7 +76,7 @@ static bool is_percpu_offset(unsigned long addr)
 			return true;
 	}
 	for_each_possible_cpu(cpu) {
-		copy = copy_on_cpu(addr, cpu);
+		copy = hwbp_copy_on_cpu(addr, cpu);
 		if (!is_vmalloc_addr((void *)copy) || !hwbp_arch_is_mapped(copy))
 			return false;
 	}
@@ -112,7 +105,7 @@ static int refuse_percpu_offset(const struct candidate *c, const char *what)
 	char remedy[96];
 
 	snprintf(remedy, sizeof(remedy), "watch one CPU's copy, as in 0x%lx for this CPU",
-		 copy_on_cpu(c->spec->offset, raw_smp_processor_id()));
+		 hwbp_copy_on_cpu(c->spec->offset, raw_smp_processor_id()));
 	return refuse_target(c, remedy, what);
 }
 
@@ -134,6 +127,12 @@ static int check_not_physical(const struct candidate *c)
 		remedy = "watch its mapping, which /proc/vmallocinfo shows beside phys=";
 	} else {
 		return 0;
+	}
+	if (IS_ENABLED(CONFIG_ARM64)) {
+		snprintf(linear, sizeof(linear),
+			 "watch all its mappings, as in phys:0x%lx; print pointers with %%px",
+			 addr);
+		remedy = linear;
 	}
 	return hwbp_refuse(c->why, -EINVAL, c->spec->column.target, remedy, "0x%lx is %s%s", addr,
 			   what, addr > U32_MAX ? "" :
@@ -170,7 +169,7 @@ static int check_known_mistakes(const struct candidate *c)
 			return refuse_target(c, "watch the pointer that held this value",
 					     bad_pointers[i].what);
 	}
-	if (is_percpu_offset(addr))
+	if (hwbp_is_percpu_offset(addr))
 		return refuse_percpu_offset(c, "is " PERCPU_OFFSET);
 	return check_not_physical(c);
 }
@@ -227,24 +226,18 @@ static int check_present(const struct candidate *c)
 	return 0;
 }
 
-/* Does @span cover any CPU's copy of the @size bytes at the per-CPU @pointer? */
-static bool covers_percpu(const struct hwbp_span *span, unsigned long pointer, unsigned long size)
-{
-	unsigned int cpu;
-
-	for_each_possible_cpu(cpu) {
-		if (hwbp_span_covers(span, copy_on_cpu(pointer, cpu), size))
-			return true;
-	}
-	return false;
-}
-
 bool hwbp_covers_module(const struct hwbp_span *span, const struct module *mod)
 {
 	unsigned long percpu, size = hwbp_module_percpu(mod, &percpu);
+	unsigned int i;
 
-	return within_module(span->addr, mod) || within_module(span->addr + span->size - 1, mod) ||
-	       covers_percpu(span, percpu, size);
+	for (i = 0; i < HWBP_MODULE_PARTS; i++) {
+		const struct hwbp_span part = hwbp_module_part(mod, i);
+
+		if (hwbp_span_covers(span, part.addr, part.size))
+			return true;
+	}
+	return hwbp_covers_percpu(span, percpu, size);
 }
 
 static int check_not_ours(const struct candidate *c)
@@ -272,26 +265,53 @@ static bool covers_percpu_variable(const struct hwbp_span *span, const char *nam
 		pointer = hwbp_kernel_symbol(name);
 	else
 		hwbp_kernel_export(name, &pointer);
-	return pointer && covers_percpu(span, pointer, hwbp_symbol_size(pointer) ?: least_size);
+	return pointer &&
+	       hwbp_covers_percpu(span, pointer, hwbp_symbol_size(pointer) ?: least_size);
+}
+
+const char *hwbp_forbidden_data(const struct hwbp_span *span)
+{
+	if (hwbp_any_task(span, covers_thread_info))
+		return "a task's thread_info, which every exception uses";
+	if (!hwbp_covers_kernel_percpu(span))
+		return NULL;
+	if (covers_percpu_variable(span, "context_tracking", sizeof(struct context_tracking)) ||
+	    covers_percpu_variable(span, "rcu_data", L1_CACHE_BYTES))
+		return "RCU or context-tracking state, which every exception uses";
+	if (covers_percpu_variable(span, "bp_on_reg", sizeof(long)) ||
+	    covers_percpu_variable(span, "wp_on_reg", sizeof(long)))
+		return "the table in which the kernel finds a slot's handler";
+	return NULL;
 }
 
 static int check_data(const struct candidate *c)
 {
 	const struct hwbp_span span = { .addr = c->first, .size = c->target->len };
+	const char *what = hwbp_forbidden_data(&span);
+	char cause[96];
 
-	if (hwbp_any_task(&span, covers_thread_info))
-		return refuse_target(c, WATCH_OTHER,
-				     "is in a task's thread_info, which every exception uses");
-	if (is_percpu_copy(c->first) &&
-	    (covers_percpu_variable(&span, "context_tracking", sizeof(struct context_tracking)) ||
-	     covers_percpu_variable(&span, "rcu_data", L1_CACHE_BYTES)))
-		return refuse_target(c, WATCH_OTHER,
-				     "is RCU or context-tracking state, which every exception uses");
-	if (is_percpu_copy(c->first) && (covers_percpu_variable(&span, "bp_on_reg", sizeof(long)) ||
-					 covers_percpu_variable(&span, "wp_on_reg", sizeof(long))))
-		return refuse_target(c, WATCH_OTHER,
-				     "is the table in which the kernel finds a slot's handler");
-	return 0;
+	if (!what)
+		return 0;
+	snprintf(cause, sizeof(cause), "%s %s",
+		 span.size > HWBP_VALUE_MAX ? "starts a range that takes in" :
+		 strstarts(what, "a task") ? "is in" : "is", what);
+	return refuse_target(c, WATCH_OTHER, cause);
+}
+
+const char *hwbp_cover_trouble(const struct hwbp_span *cover, const struct hwbp_span *bytes)
+{
+	if (!cover->size || cover->size > 2UL * HWBP_LEN_MAX || hwbp_is_user_address(cover->addr))
+		return "more than one slot can hold";
+	if (cover->size == bytes->size)
+		return NULL;
+	if (hwbp_covers_module(cover, THIS_MODULE))
+		return "hwbp itself";
+	/* What is beside is emulated or not as the bytes are. */
+	if (hwbp_covers_kernel_percpu(cover) && !hwbp_covers_kernel_percpu(bytes))
+		return "the kernel's per-CPU data";
+	if (hwbp_any_task(cover, hwbp_covers_stack) && !hwbp_any_task(bytes, hwbp_covers_stack))
+		return "a task's stack";
+	return hwbp_forbidden_data(cover);
 }
 
 /* There a slot is live for a moment with no handler, and a step that ends on it never would. */
@@ -348,7 +368,7 @@ static int check_port(const struct candidate *c)
 	int err = hwbp_arch_check(c->spec, c->first, c->why);
 
 	if (err == -EINVAL && !c->spec->symbol[0] && !c->target->percpu &&
-	    is_percpu_offset(c->first))
+	    hwbp_is_percpu_offset(c->first))
 		return refuse_percpu_offset(c, "is not safe to watch, and may be " PERCPU_OFFSET);
 	return err;
 }
@@ -423,7 +443,7 @@ void hwbp_target_hint(const struct hwbp_spec *spec, const struct hwbp_target *ta
 	struct hint *hint;
 
 	if (spec->access == HWBP_ACCESS_X || target->percpu ||
-	    !(is_text(c.first) || (!spec->symbol[0] && is_percpu_offset(c.first))))
+	    !(is_text(c.first) || (!spec->symbol[0] && hwbp_is_percpu_offset(c.first))))
 		return;
 	hint = kmalloc(sizeof(*hint), GFP_KERNEL);
 	if (!hint)
@@ -436,6 +456,18 @@ void hwbp_target_hint(const struct hwbp_spec *spec, const struct hwbp_target *ta
 		refuse_percpu_offset(&c, "is watched as an address, but may be " PERCPU_OFFSET);
 	announce_hint(spec, hint);
 	kfree(hint);
+}
+
+int hwbp_check_len(unsigned long len, unsigned int column, struct hwbp_refusal *why)
+{
+	const char *trouble = len > HWBP_VALUE_MAX ? hwbp_masks_trouble() : NULL;
+
+	if (!trouble)
+		return 0;
+	return hwbp_refuse(why, -EINVAL, column,
+			   "watch the part that matters, with +OFFSET/LEN, or add several watches",
+			   "the length must be 1 to %d bytes, and is %lu: %s", HWBP_VALUE_MAX, len,
+			   trouble);
 }
 
 /* A watch reads the kernel's memory, as a kprobe does. */

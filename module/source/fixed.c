@@ -21,16 +21,19 @@ static int fixed_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 static int fixed_move(struct hwbp_source *source, unsigned long addr)
 {
 	struct hwbp_binding *binding = source->bindings;
+	struct hwbp_quiet quiet;
+	int ret = -EINVAL;
 
 	/* The checks of an instruction sleep. */
 	if (binding->access == HWBP_ACCESS_X || binding->percpu)
 		return -EOPNOTSUPP;
 
 	addr = hwbp_arch_untag(addr);
-	if (addr &&
-	    !(hwbp_is_kernel_memory(addr, binding->len) && hwbp_may_bind(addr, binding->len)))
-		return -EINVAL;
-	return hwbp_binding_move(binding, addr);
+	hwbp_arch_quiet_begin(&quiet);
+	if (!addr || (hwbp_is_kernel_memory(addr, binding->len) && hwbp_may_bind(binding, addr)))
+		ret = hwbp_binding_move(binding, addr);
+	hwbp_arch_quiet_end(&quiet);
+	return ret;
 }
 
 const struct hwbp_source_ops hwbp_fixed_source = {

@@ -1,22 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The checks of an address that a binding moves to, which may be made in the handler. */
+/* The checks of an address that a binding moves to. They are made in the handler, for each call. */
+#include <linux/mm.h>
 #include <linux/sched.h>
 
-#include "kernel/arch.h"
+#include "kernel/compat/symbol.h"
+#include "kernel/percpu.h"
 #include "kernel/symbol.h"
 #include "check.h"
 
-static bool (*is_percpu_address)(unsigned long addr) __ro_after_init;
-static struct {
-	unsigned long start, end;
-} no_breaks[2] __ro_after_init;
+/* A cover may be this many times its range, or else a page. */
+#define WASTE_MAX	4
 
-bool hwbp_is_kernel_memory(unsigned long addr, unsigned int len)
+static struct hwbp_span no_breaks[3] __ro_after_init;
+
+/* Most addresses are outside these, and need no closer look. */
+static struct hwbp_span around_percpu __ro_after_init, around_module __ro_after_init;
+
+static __always_inline bool overlap(const struct hwbp_span *a, const struct hwbp_span *b)
 {
-	unsigned long last = addr + len - 1;
-
-	return !hwbp_is_user_address(addr) && last >= addr && hwbp_arch_is_mapped(addr) &&
-	       (!((addr ^ last) & PAGE_MASK) || hwbp_arch_is_mapped(last));
+	return a->addr - b->addr < b->size || b->addr - a->addr < a->size;
 }
 
 static unsigned long peek_group_leader(unsigned long task)
@@ -30,7 +32,7 @@ static unsigned long peek_group_leader(unsigned long task)
 }
 
 /* The list of tasks is too long to search. But a task's group leader is its own group leader. */
-static bool is_in_thread_info(unsigned long addr)
+static noinline bool is_in_thread_info(unsigned long addr)
 {
 	unsigned long task = round_down(addr, __alignof__(struct task_struct));
 	unsigned long leader;
@@ -41,46 +43,87 @@ static bool is_in_thread_info(unsigned long addr)
 	return leader && peek_group_leader(leader) == leader;
 }
 
-static bool may_bind_byte(unsigned long addr)
+/* Within a range, only the first task is looked for. */
+static noinline bool may_watch(unsigned long addr, unsigned long size)
 {
+	const struct hwbp_span span = { addr, size };
+	const unsigned long last = addr + size - 1;
+
+	if (hwbp_span_covers_object(&span, *task_thread_info(&init_task)))
+		return false;
 	/* Among the kernel's own per-CPU data is all that exceptions keep track of. */
-	return !is_percpu_address(addr) && !is_in_thread_info(addr);
+	if (overlap(&span, &around_percpu) && hwbp_covers_kernel_percpu(&span))
+		return false;
+	if ((overlap(&span, &around_percpu) || overlap(&span, &around_module)) &&
+	    hwbp_covers_module(&span, THIS_MODULE))
+		return false;
+	return !is_in_thread_info(addr) &&
+	       ((addr ^ last) < __alignof__(struct task_struct) || !is_in_thread_info(last));
 }
 
-bool hwbp_may_bind(unsigned long addr, unsigned int len)
+static noinline bool may_bind_masked(const struct hwbp_binding *binding, unsigned long addr)
 {
-	const struct hwbp_span span = { .addr = addr, .size = len };
-	struct hwbp_quiet quiet;
-	bool may;
+	const struct hwbp_span cover = hwbp_binding_extent(binding, addr);
 
-	hwbp_arch_quiet_begin(&quiet);
-	may = may_bind_byte(addr) && may_bind_byte(addr + len - 1) &&
-	      !hwbp_covers_module(&span, THIS_MODULE);
-	hwbp_arch_quiet_end(&quiet);
-	return may;
+	return cover.size && (cover.size <= PAGE_SIZE || cover.size / WASTE_MAX <= binding->len) &&
+	       may_watch(cover.addr, cover.size);
+}
+
+bool hwbp_may_bind(const struct hwbp_binding *binding, unsigned long addr)
+{
+	const struct hwbp_span span = { addr, binding->len };
+	const struct hwbp_span first_task = { (unsigned long)&init_task, sizeof(init_task) };
+
+	if (binding->masked)
+		return may_bind_masked(binding, addr);
+	/* All other tasks are in the linear map. */
+	if (hwbp_arch_may_be_linear(addr) || overlap(&span, &first_task) ||
+	    overlap(&span, &around_percpu) || overlap(&span, &around_module))
+		return may_watch(addr, binding->len);
+	return true;
 }
 
 bool hwbp_may_break(unsigned long addr)
 {
-	unsigned int i;
+	return addr - no_breaks[0].addr >= no_breaks[0].size &&
+	       addr - no_breaks[1].addr >= no_breaks[1].size &&
+	       addr - no_breaks[2].addr >= no_breaks[2].size && !hwbp_is_user_address(addr) &&
+	       IS_ALIGNED(addr, HWBP_ARCH_INSN_ALIGN) &&
+	       (addr - around_module.addr >= around_module.size ||
+		!within_module(addr, THIS_MODULE));
+}
 
-	for (i = 0; i < ARRAY_SIZE(no_breaks); i++)
-		if (addr >= no_breaks[i].start && addr < no_breaks[i].end)
-			return false;
-	return !hwbp_is_user_address(addr) && IS_ALIGNED(addr, HWBP_ARCH_INSN_ALIGN) &&
-	       !hwbp_arch_is_entry(addr) && !within_module(addr, THIS_MODULE);
+static struct hwbp_span section(const char *start, const char *end)
+{
+	unsigned long addr = hwbp_kernel_symbol(start);
+
+	return (struct hwbp_span) { addr, addr ? hwbp_kernel_symbol(end) - addr : 0 };
+}
+
+static void take_in(struct hwbp_span *around, unsigned long addr, unsigned long size)
+{
+	if (size)
+		*around = hwbp_hull(around, &(struct hwbp_span) { addr, size });
 }
 
 int hwbp_quick_check_init(void)
 {
-	no_breaks[0].start = hwbp_kernel_symbol("__noinstr_text_start");
-	no_breaks[0].end = hwbp_kernel_symbol("__noinstr_text_end");
-	no_breaks[1].start = hwbp_kernel_symbol("__cpuidle_text_start");
-	no_breaks[1].end = hwbp_kernel_symbol("__cpuidle_text_end");
+	unsigned long own, own_size = hwbp_module_percpu(THIS_MODULE, &own);
+	unsigned int i;
 
-	is_percpu_address = hwbp_kernel_function("is_kernel_percpu_address");
-	if (is_percpu_address)
-		return 0;
-	pr_err(KBUILD_MODNAME ": cannot find the kernel's is_kernel_percpu_address()\n");
-	return -ENOENT;
+	no_breaks[0] = section("__noinstr_text_start", "__noinstr_text_end");
+	no_breaks[1] = section("__cpuidle_text_start", "__cpuidle_text_end");
+	no_breaks[2] = section("__entry_text_start", "__entry_text_end");
+
+	for_each_possible_cpu(i) {
+		take_in(&around_percpu, hwbp_copy_on_cpu(hwbp_kernel_percpu.addr, i),
+			hwbp_kernel_percpu.size);
+		take_in(&around_percpu, hwbp_copy_on_cpu(own, i), own_size);
+	}
+	for (i = 0; i < HWBP_MODULE_PARTS; i++) {
+		const struct hwbp_span part = hwbp_module_part(THIS_MODULE, i);
+
+		take_in(&around_module, part.addr, part.size);
+	}
+	return 0;
 }

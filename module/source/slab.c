@@ -69,21 +69,33 @@ static void slab_give_up_all(struct hwbp_source *source)
 	}
 }
 
+static void slab_lock(struct hwbp_source *source)
+{
+	hwbp_source_lock(source);
+	WRITE_ONCE(source->slab.locked_by, smp_processor_id() + 1);
+}
+
+static void slab_unlock(struct hwbp_source *source)
+{
+	WRITE_ONCE(source->slab.locked_by, 0);
+	hwbp_source_unlock(source);
+}
+
 /* Returns false if this CPU has the lock: a tracer within our own code may allocate. */
 static bool slab_enter(struct hwbp_source *source, struct hwbp_quiet *quiet)
 {
 	hwbp_arch_quiet_begin(quiet);
-	if (READ_ONCE(source->locked_by) == smp_processor_id() + 1) {
+	if (READ_ONCE(source->slab.locked_by) == smp_processor_id() + 1) {
 		hwbp_arch_quiet_end(quiet);
 		return false;
 	}
-	hwbp_source_lock(source);
+	slab_lock(source);
 	return true;
 }
 
 static void slab_leave(struct hwbp_source *source, const struct hwbp_quiet *quiet)
 {
-	hwbp_source_unlock(source);
+	slab_unlock(source);
 	hwbp_arch_quiet_end(quiet);
 }
 
@@ -265,18 +277,18 @@ static void slab_reached(struct hwbp_source *source, const struct hwbp_binding *
 		else
 			slab_end(source, call->return_to, object);
 	} else if (hwbp_call_arg(call, 0) == hwbp_arch_untag((unsigned long)source->slab.cache)) {
-		hwbp_source_lock(source);
+		slab_lock(source);
 		source->slab.bulk_at = local_clock();
 		slab_give_up_all(source);
-		hwbp_source_unlock(source);
+		slab_unlock(source);
 	}
 }
 
 static void slab_paused(struct hwbp_source *source, const struct hwbp_binding *trigger)
 {
-	hwbp_source_lock(source);
+	slab_lock(source);
 	slab_give_up_all(source);
-	hwbp_source_unlock(source);
+	slab_unlock(source);
 }
 
 static bool slab_is_hit(const struct hwbp_source *source, const struct hwbp_binding *binding,
@@ -325,31 +337,12 @@ static int slab_survey(const struct hwbp_spec *spec, struct hwbp_refusal *why)
 /* Returns the length to watch, or a refusal's errno. */
 static int slab_len(const struct hwbp_spec *spec, unsigned int size, struct hwbp_refusal *why)
 {
+	const int len = spec->len ?: size - spec->offset;
+
 	if (spec->offset + (spec->len ?: 1) > size)
 		return hwbp_refuse(why, -EINVAL, spec->column.len, "use a smaller offset or length",
 				   "the objects of %s have only %u bytes", spec->symbol, size);
-	if (!spec->len && size - spec->offset > HWBP_LEN_MAX)
-		return hwbp_refuse(why, -EINVAL, spec->column.len,
-				   "give the part that matters, with +OFFSET/LEN",
-				   "the rest of the object is %lu bytes, and a watch covers at most %d",
-				   size - spec->offset, HWBP_LEN_MAX);
-	return spec->len ?: size - spec->offset;
-}
-
-static int slab_set_trigger(struct hwbp_source *source, unsigned int which, const char *name,
-			    struct hwbp_refusal *why)
-{
-	struct hwbp_function function = { .module = "vmlinux" };
-	struct hwbp_target found;
-	int ret;
-
-	strscpy(function.name, name, sizeof(function.name));
-	ret = hwbp_function_find(&function, source->spec->column.target, &found, why);
-	if (!ret)
-		hwbp_binding_set(slab_trigger(source, which),
-				 &(struct hwbp_span) { found.addr, found.len, HWBP_ACCESS_X },
-				 false);
-	return ret;
+	return hwbp_check_len(len, spec->column.len, why) ?: len;
 }
 
 static int slab_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
@@ -374,9 +367,9 @@ static int slab_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 	bytes.size = ret;
 
 	ret = hwbp_functions_resolve(spec->by, spec->column.by, &slab->by, why) ?:
-	      slab_set_trigger(source, TRIGGER_BULK, HWBP_BULK_ALLOCATOR, why);
+	      hwbp_source_set_kernel_trigger(source, TRIGGER_BULK, HWBP_BULK_ALLOCATOR, why);
 	if (!ret && HWBP_FREE_IS_TRACED_LATE)
-		ret = slab_set_trigger(source, TRIGGER_FREE, "kmem_cache_free", why);
+		ret = hwbp_source_set_kernel_trigger(source, TRIGGER_FREE, "kmem_cache_free", why);
 	if (ret)
 		return ret;
 

@@ -8,17 +8,21 @@
 
 const struct hwbp_source_ops *hwbp_source_of(const struct hwbp_spec *spec)
 {
+	if (hwbp_spec_has_mappings(spec))
+		return &hwbp_mappings_source;
+
 	switch (spec->base) {
 	case HWBP_BASE_ARGUMENT:
 	case HWBP_BASE_RETVAL:
-		return &hwbp_call_source;
+		return hwbp_call_is_usual(spec) ? &hwbp_usual_call_source : &hwbp_call_source;
 	case HWBP_BASE_SP:
 	case HWBP_BASE_CANARY:
 		return &hwbp_frame_source;
 	case HWBP_BASE_SLAB:
 		return &hwbp_slab_source;
 	default:
-		return spec->nr_arrows ? &hwbp_pointer_source : &hwbp_fixed_source;
+		return spec->nr_arrows || hwbp_spec_is_mortal(spec) ? &hwbp_pointer_source :
+								      &hwbp_fixed_source;
 	}
 }
 
@@ -33,16 +37,21 @@ u32 hwbp_source_offset(const struct hwbp_spec *spec)
 {
 	if (spec->nr_arrows)
 		return spec->arrows[spec->nr_arrows - 1];
-	return spec->base == HWBP_BASE_FIXED ? HWBP_NO_OBJECT : spec->offset;
+	if (hwbp_spec_has_mappings(spec))
+		return 0;
+	if (hwbp_source_has_objects(spec))
+		return spec->offset - spec->object;
+	return spec->len > HWBP_VALUE_MAX ? 0 : HWBP_NO_OBJECT;
 }
 
 /* An object is taken to be aligned. One that is not, and so needs another slot, is skipped. */
 struct hwbp_span hwbp_source_object_bytes(const struct hwbp_spec *spec)
 {
 	unsigned int usual = spec->base == HWBP_BASE_CANARY ? sizeof(long) : HWBP_LEN_OF_ADDRESS;
+	unsigned long offset = spec->nr_arrows ? hwbp_source_offset(spec) : spec->offset;
 
 	return (struct hwbp_span) {
-		NOWHERE + hwbp_source_offset(spec) % sizeof(u64), spec->len ?: usual, spec->access
+		NOWHERE + offset % sizeof(u64), spec->len ?: usual, spec->access
 	};
 }
 
@@ -53,21 +62,47 @@ void hwbp_source_set_objects(struct hwbp_source *source, const struct hwbp_span 
 	hwbp_for_each_object_binding(binding, source) {
 		hwbp_binding_set(binding, bytes, false);
 		binding->addr = 0;
+		hwbp_binding_plan(binding, HWBP_ARCH_PIECES_MAX);
 	}
+}
+
+int hwbp_source_set_trigger(struct hwbp_binding *trigger, const struct hwbp_function *function,
+			    unsigned int column, struct hwbp_target *found,
+			    struct hwbp_refusal *why)
+{
+	struct hwbp_target target;
+	int ret = hwbp_function_find(function, column, &target, why);
+
+	if (ret)
+		return ret;
+	*found = target;
+	hwbp_binding_set(trigger, &(struct hwbp_span) { target.addr, target.len, HWBP_ACCESS_X },
+			 false);
+	trigger->is_fixed = true;
+	return 0;
+}
+
+int hwbp_source_set_kernel_trigger(struct hwbp_source *source, unsigned int which,
+				   const char *name, struct hwbp_refusal *why)
+{
+	struct hwbp_function function = { .module = "vmlinux" };
+	struct hwbp_target found;
+
+	strscpy(function.name, name, sizeof(function.name));
+	return hwbp_source_set_trigger(&source->bindings[source->nr_objects + which], &function,
+				       source->spec->column.target, &found, why);
 }
 
 void hwbp_source_reset(struct hwbp_source *source)
 {
-	const struct hwbp_binding *binding;
 	struct hwbp_quiet quiet;
-	long bound = 0;
+	long bound;
 
 	hwbp_arch_quiet_begin(&quiet);
 	hwbp_source_lock(source);
-	hwbp_for_each_object_binding(binding, source)
-		bound += source->rule->offset != HWBP_NO_OBJECT && binding->addr;
+	bound = hwbp_source_has_objects(source->spec) ? hwbp_source_nr_addrs(source) : 0;
 	atomic_long_set(&source->bound, bound);
-	atomic_long_set(&source->skipped, source->latest && !bound);
+	atomic_long_set(&source->skipped, (source->latest && !bound) || source->may_have_ended);
 	hwbp_source_unlock(source);
 	hwbp_arch_quiet_end(&quiet);
 }
@@ -82,7 +117,7 @@ void hwbp_source_lapsed(struct hwbp_source *source)
 	hwbp_for_each_source_binding(binding, source) {
 		if (binding->is_trigger && calls->refresh)
 			calls->refresh(source);
-		else if (binding->is_trigger)
+		else if (binding->is_trigger && calls->paused)
 			calls->paused(source, binding);
 	}
 	hwbp_arch_quiet_end(&quiet);
@@ -96,6 +131,16 @@ unsigned long hwbp_source_addr(const struct hwbp_source *source, unsigned int cp
 	hwbp_for_each_object_binding(binding, source)
 		addr = addr ?: hwbp_binding_addr(binding, cpu);
 	return addr;
+}
+
+unsigned int hwbp_source_nr_addrs(const struct hwbp_source *source)
+{
+	const struct hwbp_binding *binding;
+	unsigned int count = 0;
+
+	hwbp_for_each_object_binding(binding, source)
+		count += !!READ_ONCE(binding->addr);
+	return count;
 }
 
 unsigned int hwbp_source_nr_slots(const struct hwbp_source *source, enum hwbp_access access)

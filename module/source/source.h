@@ -4,6 +4,7 @@
 #define HWBP_SOURCE_SOURCE_H
 
 #include "hit/account.h"
+#include "slot/plan.h"
 #include "target.h"
 
 struct hwbp_source;
@@ -16,6 +17,7 @@ struct hwbp_source;
  * @is_stale: a module has come or gone. Would @resolve find something else now?
  * @start: before the watch is armed. Returns 0 or an errno
  * @stop: once it has stopped @running, and before it is disarmed
+ * @look: find what no trigger told of. With the watches lock, and it may sleep
  * @move: check @addr, and move there for the driver that added the watch. Any context
  * @calls: for the handler
  *
@@ -27,6 +29,7 @@ struct hwbp_source_ops {
 	bool (*is_stale)(struct hwbp_source *source);
 	int (*start)(struct hwbp_source *source);
 	void (*stop)(struct hwbp_source *source);
+	void (*look)(struct hwbp_source *source);
 	int (*move)(struct hwbp_source *source, unsigned long addr);
 	struct hwbp_binding_calls calls;
 };
@@ -52,6 +55,7 @@ struct hwbp_slab_source {
 	size_t size;			/* of an object */
 	unsigned long hashes;		/* a bit for each object that is watched */
 	struct hwbp_functions by;
+	unsigned int locked_by;		/* the CPU that has the lock, plus 1; or 0 */
 	u64 bulk_at;			/* when a bulk allocation last began; under the lock */
 };
 
@@ -64,14 +68,17 @@ struct hwbp_slab_source {
  * @end: the function that ends an object's life, if there is one
  * @prologue: of the function, for a target in its frame
  * @slab: for a target in a slab cache
+ * @phys: for a target with mappings
  * @nr_objects: how many of @bindings are of watched bytes. The rest are triggers
  * @nr_bindings: of both kinds
  * @bindings: the watch's
  * @running: every CPU has its bindings
+ * @ended: its one object has gone for good
+ * @may_have_ended: that could have happened unseen
  * @lock: for @objects, @latest, and the moves that go with them
- * @locked_by: its holder's CPU plus 1, or 0
  * @objects: what the first @nr_objects of @bindings watch
  * @latest: where a chain of pointers last led, or 0
+ * @once: where it led at first
  * @bound: how many objects were watched
  * @skipped: how many could not be
  */
@@ -82,14 +89,14 @@ struct hwbp_source {
 	struct hwbp_target target, end;
 	struct hwbp_prologue prologue;
 	struct hwbp_slab_source slab;
+	phys_addr_t phys;
 	unsigned int nr_objects, nr_bindings;
 	struct hwbp_binding *bindings;
-	bool running;
+	bool running, ended, may_have_ended;
 
 	arch_spinlock_t lock;
-	unsigned int locked_by;
 	struct hwbp_object objects[HWBP_OBJECTS_MAX];
-	unsigned long latest;
+	unsigned long latest, once;
 	atomic_long_t bound, skipped;
 };
 
@@ -107,13 +114,17 @@ struct hwbp_source {
 static inline void hwbp_source_lock(struct hwbp_source *source)
 {
 	arch_spin_lock(&source->lock);
-	WRITE_ONCE(source->locked_by, smp_processor_id() + 1);
 }
 
 static inline void hwbp_source_unlock(struct hwbp_source *source)
 {
-	WRITE_ONCE(source->locked_by, 0);
 	arch_spin_unlock(&source->lock);
+}
+
+static inline void hwbp_source_look(struct hwbp_source *source)
+{
+	if (source->ops->look)
+		source->ops->look(source);
 }
 
 /* Would the end of an object be seen on every CPU? While not, none may be bound. */
@@ -124,11 +135,20 @@ static inline bool hwbp_source_is_alert(const struct hwbp_source *source)
 
 extern const struct hwbp_source_ops hwbp_fixed_source, hwbp_pointer_source;
 extern const struct hwbp_source_ops hwbp_call_source, hwbp_frame_source, hwbp_slab_source;
+extern const struct hwbp_source_ops hwbp_usual_call_source, hwbp_mappings_source;
+
+bool hwbp_call_is_usual(const struct hwbp_spec *spec);
 
 const struct hwbp_source_ops *hwbp_source_of(const struct hwbp_spec *spec);
 unsigned int hwbp_source_nr_triggers(const struct hwbp_spec *spec);
 
-/* Where the watched bytes lie in their object, or HWBP_NO_OBJECT for a fixed target. */
+/* Does it find its addresses as it goes? Then it counts them as bound or skipped. */
+static inline bool hwbp_source_has_objects(const struct hwbp_spec *spec)
+{
+	return hwbp_source_of(spec) != &hwbp_fixed_source;
+}
+
+/* Where the watched bytes lie in their object or range, or HWBP_NO_OBJECT. */
 u32 hwbp_source_offset(const struct hwbp_spec *spec);
 
 /* Watched bytes with the alignment that they will have, and at an address that is never mapped. */
@@ -136,6 +156,15 @@ struct hwbp_span hwbp_source_object_bytes(const struct hwbp_spec *spec);
 
 /* For @resolve: give the objects' bindings their length and their slots, and no address. */
 void hwbp_source_set_objects(struct hwbp_source *source, const struct hwbp_span *bytes);
+
+/* For @resolve: make @trigger a breakpoint that stays on @function, and say where that is. */
+int hwbp_source_set_trigger(struct hwbp_binding *trigger, const struct hwbp_function *function,
+			    unsigned int column, struct hwbp_target *found,
+			    struct hwbp_refusal *why);
+
+/* The same for a function of the kernel's that the source has chosen. @which counts triggers. */
+int hwbp_source_set_kernel_trigger(struct hwbp_source *source, unsigned int which,
+				   const char *name, struct hwbp_refusal *why);
 
 /* May sleep. Count as bound only what is now, and as skipped only what stays unwatched. */
 void hwbp_source_reset(struct hwbp_source *source);
@@ -145,6 +174,9 @@ void hwbp_source_lapsed(struct hwbp_source *source);
 
 /* The first address that is watched now on @cpu, or 0. */
 unsigned long hwbp_source_addr(const struct hwbp_source *source, unsigned int cpu);
+
+/* How many addresses are watched now. */
+unsigned int hwbp_source_nr_addrs(const struct hwbp_source *source);
 
 /* Of a resolved source: the slots that it needs of the kind that serves @access. */
 unsigned int hwbp_source_nr_slots(const struct hwbp_source *source, enum hwbp_access access);

@@ -5,7 +5,8 @@
 
 #include <linux/types.h>
 
-#define HWBP_LEN_MAX	32	/* bytes in one watch */
+#define HWBP_VALUE_MAX	32		/* bytes in a hit's value. A longer watch is a range */
+#define HWBP_LEN_MAX	0x80000000U	/* bytes in one watch */
 
 /* The values are those of perf's HW_BREAKPOINT_*. */
 enum hwbp_access {
@@ -22,7 +23,7 @@ struct hwbp_span {
 	enum hwbp_access access;
 };
 
-#define HWBP_VALUE_WORDS (HWBP_LEN_MAX / sizeof(u64))
+#define HWBP_VALUE_WORDS (HWBP_VALUE_MAX / sizeof(u64))
 
 /* Watched bytes as one little-endian number, zero above their size. */
 struct hwbp_value {

@@ -212,6 +212,7 @@ static int parse_address(struct parser *p, unsigned int base)
 	if (!take_digits(p, base, 0, ULONG_MAX, &address))
 		return reject_at(p, p->line + p->spec->column.target, HWBP_SYNTAX_ADDRESS);
 	p->spec->offset = address;
+	p->spec->object = address;
 	return 0;
 }
 
@@ -237,8 +238,20 @@ static int parse_cache(struct parser *p)
 	return 0;
 }
 
+/* No symbol starts with a digit, so "phys:" is not a module's name here. */
+static bool at_phys(const struct parser *p)
+{
+	return !strncasecmp(p->at, "phys:", strlen("phys:")) &&
+	       strspn(p->at + strlen("phys:"), DECIMAL_DIGITS);
+}
+
 static int parse_base(struct parser *p)
 {
+	if (at_phys(p)) {
+		p->at += strlen("phys:");
+		p->spec->base = HWBP_BASE_PHYS;
+		return skip_text(p, "0x") ? parse_address(p, 16) : reject(p, HWBP_SYNTAX_ADDRESS);
+	}
 	if (has_while(p->at) && skip_text(p, "slab:"))
 		return parse_cache(p);
 	if (p->at[0] == '(' && !strncmp(p->at + 1 + strspn(p->at + 1, "_"), "ptrval", 6))
@@ -262,7 +275,7 @@ static int skip_function_size(struct parser *p)
 		rest = *rest == '[' ? rest + strcspn(rest, "]") : p->at;
 		if (!strncasecmp(rest + (*rest == ']'), ":x", 2))
 			return 0;
-		if (size > HWBP_LEN_MAX)
+		if (size > HWBP_VALUE_MAX && *rest != ':')
 			return reject_at(p, slash + 1, HWBP_SYNTAX_FRAME);
 	}
 	p->at = slash;
@@ -310,6 +323,25 @@ static bool at_perf_terms(const struct parser *p)
 	return p->perf && p->at[0] == '/' && !strspn(p->at + 1, DECIMAL_DIGITS);
 }
 
+/* "64K" and the like. */
+static bool take_scaled(struct parser *p, u64 *bytes)
+{
+	static const char units[] = "KMG";
+	size_t i, digits = strspn(p->at, DECIMAL_DIGITS);
+	const char *unit = strchr(units, toupper(p->at[digits]));
+	u64 count = 0;
+
+	if (!unit || !*unit || word_len(p->at, "") != digits + 1)
+		return false;
+	for (i = 0; i < digits && count <= HWBP_LEN_MAX >> 10; i++)
+		count = count * 10 + (p->at[i] - '0');
+	*bytes = count << 10 * (unit - units + 1);
+	if (!count || *bytes > HWBP_LEN_MAX)
+		return false;
+	p->at += digits + 1;
+	return true;
+}
+
 static int parse_len(struct parser *p)
 {
 	u64 len;
@@ -317,7 +349,7 @@ static int parse_len(struct parser *p)
 	if (at_perf_terms(p) || !skip_text(p, "/"))
 		return 0;
 	p->spec->column.len = column_of(p);
-	if (!take_number(p, 1, HWBP_LEN_MAX, &len))
+	if (!take_scaled(p, &len) && !take_number(p, 1, HWBP_LEN_MAX, &len))
 		return reject(p, HWBP_SYNTAX_LEN);
 	p->spec->len = len;
 	return 0;
@@ -704,6 +736,19 @@ static int parse_enabled(struct parser *p)
 	return p->spec->disabled || skip_value(p, "yes") ? 0 : reject(p, HWBP_SYNTAX_ENABLED);
 }
 
+static int parse_aliases(struct parser *p)
+{
+	p->spec->column.aliases = column_of(p);
+	p->spec->aliases = skip_value(p, "all");
+	return p->spec->aliases || skip_value(p, "none") ? 0 : reject(p, HWBP_SYNTAX_ALIASES);
+}
+
+static int parse_share(struct parser *p)
+{
+	p->spec->takes_turns = skip_value(p, "yes");
+	return p->spec->takes_turns || skip_value(p, "no") ? 0 : reject(p, HWBP_SYNTAX_SHARE);
+}
+
 static const struct {
 	const char *name;
 	int (*parse)(struct parser *p);
@@ -729,6 +774,8 @@ static const struct {
 	{ "hold", parse_hold },
 	{ "while", parse_while },
 	{ "by", parse_by },
+	{ "aliases", parse_aliases },
+	{ "share", parse_share },
 };
 
 static int parse_option(struct parser *p)
@@ -807,7 +854,8 @@ static int check_condition(const struct parser *p)
 		return reject_at(p, at, HWBP_SYNTAX_CONDITION_X);
 	if (test == HWBP_TEST_CHANGED && spec->access == HWBP_ACCESS_R)
 		return reject_at(p, at, HWBP_SYNTAX_CONDITION_R);
-	if (test != HWBP_TEST_CHANGED && spec->len > sizeof(u64))
+	/* In a range it is each access that is compared. */
+	if (test != HWBP_TEST_CHANGED && spec->len > sizeof(u64) && spec->len <= HWBP_VALUE_MAX)
 		return reject_at(p, at, HWBP_SYNTAX_CONDITION_WIDE);
 	return 0;
 }
@@ -817,8 +865,8 @@ static enum hwbp_base base_of(struct hwbp_spec *spec)
 {
 	const char *word = spec->symbol;
 
-	if (spec->base == HWBP_BASE_SLAB)
-		return HWBP_BASE_SLAB;
+	if (spec->base != HWBP_BASE_FIXED)
+		return spec->base;
 	if (!spec->function.name[0] || spec->module[0])
 		return HWBP_BASE_FIXED;
 	if (!strncmp(word, "arg", 3) && word[3] >= '1' && word[3] <= '8' && !word[4]) {
@@ -839,12 +887,18 @@ static int check_scope(const struct parser *p)
 	const enum hwbp_base base = base_of(spec);
 	const bool during = spec->when == HWBP_WHEN_DURING, from = spec->when == HWBP_WHEN_FROM;
 	const bool slab = spec->when == HWBP_WHEN_FREE || spec->when == HWBP_WHEN_LIVE;
+	const bool mortal = base == HWBP_BASE_FIXED && !spec->symbol[0] && !spec->aliases &&
+			    spec->when == HWBP_WHEN_ALWAYS && spec->access != HWBP_ACCESS_X;
+	const bool mappings = hwbp_spec_has_mappings(spec);
 	const struct {
 		bool wrong;
 		enum hwbp_syntax_error error;
 		unsigned int column;
 	} faults[] = {
-		{ spec->until.name[0] && !from, HWBP_SYNTAX_NEEDS_FROM, column->until },
+		{ mappings && (spec->when != HWBP_WHEN_ALWAYS || spec->nr_arrows ||
+			       spec->access == HWBP_ACCESS_X),
+		  HWBP_SYNTAX_MAPPINGS_BASE, column->aliases },
+		{ spec->until.name[0] && !from && !mortal, HWBP_SYNTAX_NEEDS_FROM, column->until },
 		{ spec->until_arg && !spec->until.name[0], HWBP_SYNTAX_UNTIL_ARG, column->target },
 		{ spec->nr_arrows && (base == HWBP_BASE_SP || base == HWBP_BASE_CANARY),
 		  HWBP_SYNTAX_ARROW_IN_FRAME, column->target },
@@ -854,13 +908,14 @@ static int check_scope(const struct parser *p)
 		  HWBP_SYNTAX_WHILE_BASE, column->target },
 		{ spec->hold_ns && !from && !slab, HWBP_SYNTAX_NEEDS_END, column->hold },
 		{ spec->on_caller && !during, HWBP_SYNTAX_NEEDS_DURING, column->cpus },
-		{ spec->objects && spec->when == HWBP_WHEN_ALWAYS,
+		{ spec->objects && spec->when == HWBP_WHEN_ALWAYS && !mappings,
 		  HWBP_SYNTAX_NEEDS_FUNCTION, column->objects },
 		{ during && (base == HWBP_BASE_FIXED || base == HWBP_BASE_RETVAL),
 		  HWBP_SYNTAX_DURING_BASE, column->target },
 		{ from && base != HWBP_BASE_ARGUMENT && base != HWBP_BASE_RETVAL,
 		  HWBP_SYNTAX_FROM_BASE, column->target },
-		{ base != HWBP_BASE_FIXED && spec->offset > HWBP_ARROW_OFFSET_MAX,
+		{ (base != HWBP_BASE_FIXED || spec->until.name[0]) && !mappings &&
+		  spec->offset - spec->object > HWBP_ARROW_OFFSET_MAX,
 		  HWBP_SYNTAX_OBJECT_OFFSET, column->target },
 		{ base != HWBP_BASE_FIXED && spec->access == HWBP_ACCESS_X,
 		  HWBP_SYNTAX_ARROW_X, column->access },
@@ -874,6 +929,8 @@ static int check_scope(const struct parser *p)
 			return hwbp_syntax_refuse(p->why, faults[i].error, faults[i].column);
 	}
 	spec->base = base;
+	if (!hwbp_spec_is_mortal(spec))
+		spec->object = 0;
 	return 0;
 }
 
@@ -910,7 +967,7 @@ int hwbp_spec_parse(const char *line, unsigned int start, struct hwbp_spec *spec
 		.len = target, .access = target, .name = target,
 		.cpus = target, .condition = target, .ignore = target, .action = target,
 		.function = target, .until = target, .objects = target, .hold = target,
-		.by = target,
+		.by = target, .aliases = target,
 	};
 	spec->access = HWBP_ACCESS_RW;
 

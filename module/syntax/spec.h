@@ -10,6 +10,7 @@
 #include "refusal.h"
 
 #define HWBP_LINE_MAX		1024	/* bytes, without the line's end */
+#define HWBP_WATCHES_MAX	64
 #define HWBP_NAME_SIZE		32
 #define HWBP_MODULE_SIZE	64
 #define HWBP_SYMBOL_SIZE	512
@@ -17,6 +18,7 @@
 #define HWBP_IGNORE_MAX		16
 #define HWBP_FUNCTION_SIZE	128
 #define HWBP_OBJECTS_MAX	16
+#define HWBP_MAPPINGS_DEFAULT	3	/* the linear map, the image or a module, and one to come */
 #define HWBP_ARROWS_MAX		8
 #define HWBP_ARROW_OFFSET_MAX	0x3fffffff
 
@@ -37,6 +39,7 @@ enum hwbp_base {
 	HWBP_BASE_SP,
 	HWBP_BASE_CANARY,
 	HWBP_BASE_SLAB,
+	HWBP_BASE_PHYS,
 };
 
 enum hwbp_when {
@@ -73,14 +76,15 @@ struct hwbp_condition {
 /* Where each part starts in the line, for the caret of a later refusal. */
 struct hwbp_spec_columns {
 	unsigned int target, len, access, name, cpus, condition, ignore, action;
-	unsigned int function, until, objects, hold, by;
+	unsigned int function, until, objects, hold, by, aliases;
 };
 
 struct hwbp_spec {
 	char module[HWBP_MODULE_SIZE];	/* empty if not given; '-' reads as '_' */
 	char symbol[HWBP_SYMBOL_SIZE];	/* empty for a bare address */
 	unsigned long offset;		/* from the symbol, or the bare address */
-	enum hwbp_base base;		/* if it is not fixed, @symbol is its keyword or cache */
+	unsigned long object;		/* a bare address before its +OFFSET, for `until` */
+	enum hwbp_base base;		/* in a call or a cache, @symbol names that */
 	unsigned int argument;		/* counted from 0 */
 	unsigned int nr_arrows;
 	u32 arrows[HWBP_ARROWS_MAX];	/* the offset after each -> */
@@ -100,6 +104,8 @@ struct hwbp_spec {
 	unsigned int hold, hold_unit;	/* 0 if not given; an index of hwbp_time_units */
 	u64 hold_ns;			/* the same */
 	bool on_caller;			/* cpus=caller */
+	bool aliases;			/* aliases=all */
+	bool takes_turns;		/* share=yes */
 	bool has_cpus, has_pid, has_comm;
 	struct cpumask cpus;
 	int pid;
@@ -114,7 +120,25 @@ struct hwbp_spec {
 	struct hwbp_spec_columns column;
 };
 
+/* Is it a watch on memory, through whatever addresses map that? */
+static inline bool hwbp_spec_has_mappings(const struct hwbp_spec *spec)
+{
+	return spec->base == HWBP_BASE_PHYS || spec->aliases;
+}
+
+/* Does it start at a known object, and end with that? */
+static inline bool hwbp_spec_is_mortal(const struct hwbp_spec *spec)
+{
+	return spec->base == HWBP_BASE_FIXED && spec->until.name[0];
+}
+
 static inline unsigned int hwbp_spec_objects(const struct hwbp_spec *spec)
+{
+	return spec->objects ?: hwbp_spec_has_mappings(spec) ? HWBP_MAPPINGS_DEFAULT : 1;
+}
+
+/* Unless `objects` says otherwise, a watch has as many mappings as there are slots for. */
+static inline unsigned int hwbp_spec_fewest_objects(const struct hwbp_spec *spec)
 {
 	return spec->objects ?: 1;
 }

@@ -29,15 +29,33 @@ const char *hwbp_rearm_name(enum hwbp_rearm rearm)
 
 static void put_base(struct hwbp_textbuf *text, const struct hwbp_spec *spec)
 {
+	unsigned long start = spec->offset;
+
+	if (spec->symbol[0] || hwbp_spec_is_mortal(spec))
+		start = spec->object;
+
 	if (spec->base == HWBP_BASE_SLAB)
 		hwbp_textbuf_printf(text, "slab:");
-	if (!spec->symbol[0]) {
-		hwbp_textbuf_printf(text, "0x%lx", spec->offset);
-		return;
-	}
-	hwbp_textbuf_printf(text, "%s%s%s", spec->module, spec->module[0] ? ":" : "", spec->symbol);
-	if (spec->offset)
-		hwbp_textbuf_printf(text, "+0x%lx", spec->offset);
+	if (spec->base == HWBP_BASE_PHYS)
+		hwbp_textbuf_printf(text, "phys:");
+
+	if (spec->symbol[0])
+		hwbp_textbuf_printf(text, "%s%s%s", spec->module, spec->module[0] ? ":" : "",
+				    spec->symbol);
+	else
+		hwbp_textbuf_printf(text, "0x%lx", start);
+	if (spec->offset != start)
+		hwbp_textbuf_printf(text, "+0x%lx", spec->offset - start);
+}
+
+static void put_len(struct hwbp_textbuf *text, unsigned int len)
+{
+	if (len % (1 << 10))
+		hwbp_textbuf_printf(text, "/%u", len);
+	else if (len % (1 << 20))
+		hwbp_textbuf_printf(text, "/%uK", len >> 10);
+	else if (len)
+		hwbp_textbuf_printf(text, "/%uM", len >> 20);
 }
 
 static void put_target(struct hwbp_textbuf *text, const struct hwbp_spec *spec)
@@ -155,6 +173,10 @@ static void put_options(struct hwbp_textbuf *text, const struct hwbp_spec *spec)
 		hwbp_textbuf_printf(text, ",action=%s", hwbp_action_words[spec->action]);
 	if (spec->follow != HWBP_FOLLOW_LIVE)
 		hwbp_textbuf_printf(text, ",follow=%s", hwbp_follow_words[spec->follow]);
+	if (spec->aliases)
+		hwbp_textbuf_printf(text, ",aliases=all");
+	if (spec->takes_turns)
+		hwbp_textbuf_printf(text, ",share=yes");
 	if (spec->disabled)
 		hwbp_textbuf_printf(text, ",enabled=no");
 }
@@ -176,8 +198,7 @@ int hwbp_spec_format(const struct hwbp_spec *spec, char *buf, size_t size)
 	    !strcasecmp(spec->module[0] ? spec->module : spec->symbol, "mem"))
 		hwbp_textbuf_printf(&text, "mem:");
 	put_target(&text, spec);
-	if (spec->len)
-		hwbp_textbuf_printf(&text, "/%u", spec->len);
+	put_len(&text, spec->len);
 	hwbp_textbuf_printf(&text, ":%s", hwbp_access_name(spec->access));
 	put_options(&text, spec);
 	return text.len;

@@ -147,13 +147,13 @@ static const struct {
 		"not a time",
 		"write 1 to 1000000 and then s, ms or us, such as 50ms" },
 	[HWBP_SYNTAX_NEEDS_FROM] = {
-		"this option goes with from",
+		"this option goes with from, or with an object's address",
 		"add from=FUNCTION, or drop it" },
 	[HWBP_SYNTAX_NEEDS_DURING] = {
 		"cpus=caller goes with during",
 		"add during=FUNCTION, or give a list of CPUs" },
 	[HWBP_SYNTAX_NEEDS_FUNCTION] = {
-		"this option goes with during, from or while",
+		"this option goes with during, from, while, aliases or phys:",
 		"add one of those, or drop it" },
 	[HWBP_SYNTAX_NEEDS_ONCE] = {
 		"a pointer in an object of a call is read only once, when the object is bound",
@@ -188,12 +188,22 @@ static const struct {
 	[HWBP_SYNTAX_ARROW_IN_FRAME] = {
 		"a local pointer holds nothing yet when its frame is made",
 		"start from the argument that it comes from" },
+	[HWBP_SYNTAX_ALIASES] = {
+		"unknown value for aliases",
+		"use none or all" },
+	[HWBP_SYNTAX_MAPPINGS_BASE] = {
+		"phys: and aliases=all are for data that stays in one place",
+		"drop any ->, :x, during, from or while" },
+	[HWBP_SYNTAX_SHARE] = {
+		"unknown value for share",
+		"use yes or no" },
 	[HWBP_SYNTAX_LEN] = {
-		"the length must be 1 to 32 bytes",
-		"watch the part that matters, as in SYMBOL+16/8, or add several watches" },
+		"the length must be 1 byte to 2 GiB",
+		"write a number, with K or M after it if you like, as in ring/64K" },
 	[HWBP_SYNTAX_FRAME] = {
-		"the length must be 1 to 32 bytes; this looks like a function's size in an oops",
-		"to break on that instruction add :x, as in vfs_read+0x8/0x3a0:x" },
+		"this looks like a function's size in an oops, and not like a length",
+		"for data add :w or :rw; to break on that instruction add :x, as in vfs_read+0x8/0x3a0:x"
+	},
 	[HWBP_SYNTAX_ACCESS] = {
 		"unknown access",
 		"use r, w, rw or x" },
@@ -208,7 +218,7 @@ static const struct {
 		WRITE_A_WATCH },
 	[HWBP_SYNTAX_OPTION] = {
 		"unknown option",
-		"use name, record, rearm, cpus, pid, comm, if, ignore, limit, rate, action, enabled, follow, during, from, until, until_arg, objects, hold, while or by"
+		"use name, record, rearm, cpus, pid, comm, if, ignore, limit, rate, action, enabled, follow, during, from, until, until_arg, objects, hold, while, by, aliases or share"
 	},
 	[HWBP_SYNTAX_OPTION_TWICE] = {
 		"the option is given twice",

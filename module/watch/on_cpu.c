@@ -6,6 +6,7 @@
 #include "hit/gap.h"
 #include "hit/throttle.h"
 #include "record/sites.h"
+#include "slot/plan.h"
 #include "on_cpu.h"
 
 struct call {
@@ -48,14 +49,15 @@ static void call_owner(unsigned int cpu, struct call *call, void (*fn)(struct ca
 		fn(call);
 }
 
-/* Slots that look the same cannot be told apart, so a repair of @binding's mends its twins' too. */
+/* A repair of @binding's slots mends its mates' too, and those of twins, which look the same. */
 static void share_gap(const struct hwbp_cpu_binding *binding)
 {
 	struct hwbp_cpu_binding *twin;
 
 	hwbp_for_each_binding(twin)
 		if (twin != binding && twin->addr &&
-		    hwbp_ranges_overlap(twin->addr, twin->len, binding->addr, binding->len))
+		    (twin->shared->slots == binding->shared->slots ||
+		     hwbp_ranges_overlap(twin->addr, twin->len, binding->addr, binding->len)))
 			hwbp_gap_found(twin->account);
 }
 
@@ -127,22 +129,33 @@ static void do_detach(struct call *call)
 	hwbp_binding_detach(call->account->binding);
 }
 
+static bool has_mate_on(const struct hwbp_binding *shared, unsigned int cpu)
+{
+	const struct hwbp_binding *mate;
+
+	hwbp_for_each_mate(mate, shared)
+		if (is_attached(hwbp_account_of(mate, cpu)))
+			return true;
+	return false;
+}
+
 static void remove_from(struct hwbp_binding *shared, unsigned int cpu)
 {
 	struct call call = { .account = hwbp_account_of(shared, cpu) };
 	const struct hwbp_cpu_binding *binding = call.account->binding;
+	const unsigned int nr_own = has_mate_on(shared, cpu) ? 0 : shared->nr_slots;
 	unsigned int i;
 
 	/* The watch stays attached as long as it can fire, and its events as long as it is. */
 	if (is_attached(call.account)) {
 		if (shared->percpu)
 			hwbp_last_known_suspend(call.account->last_known);
-		for (i = 0; i < binding->nr_events; i++)
+		for (i = 0; i < nr_own; i++)
 			perf_event_disable(binding->events[i]);
 	}
 	call_on(cpu, &call, do_detach);
 
-	for (i = 0; i < shared->nr_slots; i++)
+	for (i = 0; i < nr_own; i++)
 		hwbp_slot_drop(&shared->slots[i], cpu);
 }
 
@@ -151,6 +164,7 @@ static int add_to(struct hwbp_binding *shared, unsigned int cpu)
 	struct call call = { .account = hwbp_account_of(shared, cpu) };
 	struct hwbp_cpu_binding *binding = call.account->binding;
 	unsigned int i;
+	int ret = 0;
 
 	for (i = 0; i < shared->nr_slots; i++) {
 		struct perf_event *event = hwbp_slot_fill(&shared->slots[i], cpu);
@@ -168,10 +182,14 @@ static int add_to(struct hwbp_binding *shared, unsigned int cpu)
 		perf_event_enable(binding->events[i]);
 	call_on(cpu, &call, do_started);
 
-	if (call.health != HWBP_HEALTH_DEAD)
-		return 0;
-	remove_from(shared, cpu);
-	return -EPERM;
+	if (call.health == HWBP_HEALTH_DEAD)
+		ret = -EPERM;
+	else if (shared->access != HWBP_ACCESS_X && shared->nr_slots &&
+		 !hwbp_masks_work_on(cpu, binding->events[0]) && shared->masked)
+		ret = -EMEDIUMTYPE;
+	if (ret)
+		remove_from(shared, cpu);
+	return ret;
 }
 
 int hwbp_start_on_cpu(struct hwbp_binding *shared, unsigned int cpu)
@@ -199,6 +217,7 @@ static void do_reset(struct call *call)
 
 	memset(&account->counts, 0, sizeof(account->counts));
 	account->binding->late_ns = 0;
+	account->fold.call.sp = 0;
 	hwbp_sites_clear(account->sites);
 	hwbp_gap_cancel(account, HWBP_OFF_THROTTLED);
 	hwbp_gap_restart(account);

@@ -16,6 +16,8 @@ static void add_reading(struct hwbp_reading *sum, const struct hwbp_reading *one
 	for (pass = 0; pass < HWBP_PASSES; pass++)
 		sum->counts.passed[pass] += one->counts.passed[pass];
 	sum->counts.filtered += one->counts.filtered;
+	sum->counts.folded += one->counts.folded;
+	sum->counts.beside += one->counts.beside;
 	sum->counts.lost += one->counts.lost;
 	sum->counts.gaps += one->counts.gaps;
 	sum->counts.gap_ns += one->counts.gap_ns;
@@ -103,15 +105,11 @@ static unsigned int count_copies(const struct hwbp_watch *watch,
 			if (!binding->percpu)
 				break;
 		}
+		/* The others map the same bytes. */
+		if (hwbp_spec_has_mappings(&watch->spec))
+			break;
 	}
 	return count;
-}
-
-static bool covers_stack(const struct hwbp_span *span, struct task_struct *task)
-{
-	unsigned long stack = hwbp_arch_untag((unsigned long)READ_ONCE(task->stack));
-
-	return stack && hwbp_ranges_overlap(span->addr, span->size, stack, THREAD_SIZE);
 }
 
 /* Each exception saves its registers there, with stores that no watchpoint sees. */
@@ -122,7 +120,7 @@ static bool is_on_stack(struct hwbp_watch *watch)
 	if (!span.addr)
 		return false;
 	/* The task may have gone by the time that a change is found. */
-	if (span.addr != watch->findings.on_stack && hwbp_any_task(&span, covers_stack))
+	if (span.addr != watch->findings.on_stack && hwbp_any_task(&span, hwbp_covers_stack))
 		watch->findings.on_stack = span.addr;
 	return span.addr == watch->findings.on_stack;
 }
@@ -130,7 +128,7 @@ static bool is_on_stack(struct hwbp_watch *watch)
 static void read_and_compare(struct hwbp_watch *watch, struct hwbp_reading *total,
 			     struct hwbp_reading *cpus, bool afresh)
 {
-	bool count_only = hwbp_watch_account(watch, raw_smp_processor_id())->count_only;
+	bool hits_compare = hwbp_watch_account(watch, raw_smp_processor_id())->binding->last_known;
 	struct hwbp_findings *findings = &watch->findings;
 	u64 hits, blind_spots, mismatches, changes = 0;
 	bool in_doubt;
@@ -159,8 +157,8 @@ static void read_and_compare(struct hwbp_watch *watch, struct hwbp_reading *tota
 		read_cpus(watch, total, cpus);
 		changes = count_copies(watch, hwbp_last_known_settle);
 	}
-	/* A hit that is only counted leaves the last known bytes as they were. */
-	if (count_only && hwbp_counts_hits(&total->counts) != findings->hits)
+	/* A hit that does not compare leaves the last known bytes as they were. */
+	if (!hits_compare && hwbp_counts_hits(&total->counts) != findings->hits)
 		changes = 0;
 	if (afresh || total->counts.blind_spots != blind_spots)
 		mismatches = total->counts.mismatches;
@@ -178,6 +176,8 @@ unsigned long hwbp_watch_read(struct hwbp_watch *watch, struct hwbp_reading *tot
 {
 	lockdep_assert_held(&hwbp_watches_mutex);
 
+	if (READ_ONCE(watch->source.running))
+		hwbp_source_look(&watch->source);
 	read_and_compare(watch, total, cpus, false);
 	return !watch->findings.was_armed << HWBP_INEXACT_NEVER_ARMED |
 	       !!total->counts.gaps << HWBP_INEXACT_GAPS |

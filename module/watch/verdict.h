@@ -18,8 +18,9 @@ enum hwbp_inexact {
 /* Is every store to the bytes meant to be a hit? If not, a change means nothing. */
 static inline bool hwbp_watch_compares(const struct hwbp_watch *watch)
 {
-	return watch->bindings->access & HWBP_ACCESS_W && !watch->bindings->calls->is_hit &&
-	       !watch->spec.on_caller &&
+	return watch->bindings->access & HWBP_ACCESS_W &&
+	       (!watch->bindings->calls->is_hit || hwbp_spec_has_mappings(&watch->spec)) &&
+	       !watch->spec.on_caller && watch->bindings->len <= HWBP_COMPARED_MAX &&
 	       (watch->bindings->percpu || hwbp_watch_covers_all(watch));
 }
 

@@ -5,11 +5,12 @@
 
 #include "hit/filter.h"
 #include "hit/throttle.h"
-#include "holders/explain.h"
 #include "kernel/compat/core.h"
 #include "record/sites.h"
 #include "source/check.h"
 #include "on_cpu.h"
+#include "room.h"
+#include "turns.h"
 #include "verdict.h"
 #include "watch.h"
 
@@ -156,6 +157,7 @@ struct hwbp_watch *hwbp_watch_alloc(const struct hwbp_spec *spec, struct irq_wor
 	watch->rule.limit_reached = limit_reached;
 
 	hwbp_for_each_watch_binding(binding, watch) {
+		INIT_LIST_HEAD(&binding->mates);
 		binding->source = &watch->source;
 		binding->calls = &watch->source.ops->calls;
 		binding->is_trigger = binding >= watch->bindings + watch->source.nr_objects;
@@ -214,7 +216,8 @@ static void watch_share_last_known(struct hwbp_watch *watch, const struct hwbp_b
 	for_each_possible_cpu(cpu) {
 		struct hwbp_account *account = hwbp_account_of(binding, cpu);
 		bool compares = hwbp_watch_compares(watch) && !binding->is_trigger &&
-				!account->count_only;
+				!account->count_only && binding->len <= HWBP_VALUE_MAX &&
+				!hwbp_spec_has_mappings(&watch->spec);
 
 		account->last_known =
 			&watch_cpu_of(binding, binding->percpu ? cpu : first)->last_known;
@@ -260,6 +263,8 @@ static int watch_open_slots(struct hwbp_watch *watch)
 	int ret = 0;
 
 	hwbp_for_each_watch_binding(binding, watch) {
+		if (hwbp_binding_has_mates(binding))
+			continue;
 		watch->asked = binding;
 		ret = hwbp_binding_open(binding, watch->rule.name,
 					binding->is_trigger || hwbp_watch_covers_all(watch));
@@ -273,14 +278,21 @@ static void watch_close_slots(struct hwbp_watch *watch)
 {
 	struct hwbp_binding *binding;
 
-	hwbp_for_each_watch_binding(binding, watch)
+	hwbp_for_each_watch_binding(binding, watch) {
+		struct hwbp_binding *heir = list_next_entry(binding, mates);
+
+		if (heir != binding && !strcmp(binding->slots->name, watch->rule.name))
+			hwbp_binding_name_slots(binding, heir->source->rule->name);
 		hwbp_binding_close(binding);
+	}
 }
 
 static int watch_fill_slots(struct hwbp_watch *watch, struct hwbp_binding *binding)
 {
 	unsigned int i, cpu;
 
+	if (hwbp_binding_has_mates(binding))
+		return 0;
 	watch->asked = binding;
 	for (i = 0; i < binding->nr_slots; i++) {
 		hwbp_slot_settle(&binding->slots[i]);
@@ -374,6 +386,7 @@ static int watch_start(struct hwbp_watch *watch)
 		return ret;
 
 	hwbp_source_lapsed(&watch->source);
+	hwbp_source_look(&watch->source);
 	ret = watch_start_all(watch);
 	if (ret) {
 		watch_stop_all(watch);
@@ -381,22 +394,27 @@ static int watch_start(struct hwbp_watch *watch)
 	}
 
 	watch_change_locked(watch, ARM);
+	watch->armed_since = ktime_get_ns();
 	watch_follow_bytes(watch, true);
 	hwbp_watch_start_findings(watch);
 	WRITE_ONCE(watch->source.running, true);
+	/* Its triggers took no notice until now. */
+	hwbp_source_look(&watch->source);
 	return 0;
 }
 
-static int watch_refuse_slots(const struct hwbp_watch *watch, struct hwbp_refusal *why)
+int hwbp_watch_take_slots(struct hwbp_watch *watch)
 {
-	const struct hwbp_binding *binding =
-		watch->asked->access == HWBP_ACCESS_X ? watch->asked : watch->bindings;
-	const struct hwbp_span span = { binding->first_addr, binding->len, binding->access };
-	const struct hwbp_spec *spec = &watch->spec;
-	bool on_some = spec->has_cpus && !watch->asked->is_trigger;
+	int ret = watch_open_slots(watch);
 
-	return hwbp_slots_refuse(spec, &span, hwbp_source_nr_slots(&watch->source, span.access),
-				 on_some ? &spec->cpus : cpu_online_mask, why);
+	if (!ret) {
+		hwbp_watches_lock();
+		ret = watch_start(watch);
+		hwbp_watches_unlock();
+	}
+	if (ret)
+		watch_close_slots(watch);
+	return ret;
 }
 
 static int watch_refuse_arming(struct hwbp_watch *watch, int err, struct hwbp_refusal *why)
@@ -405,9 +423,12 @@ static int watch_refuse_arming(struct hwbp_watch *watch, int err, struct hwbp_re
 
 	switch (err) {
 	case -ENOSPC:
-		return watch_refuse_slots(watch, why);
+		return hwbp_room_refuse(watch, why);
 	case -ENOMEM:
 		return hwbp_refuse_memory(why);
+	case -EMEDIUMTYPE:
+		return hwbp_check_len(watch->bindings->len, spec->column.len, why) ?:
+		       hwbp_room_refuse(watch, why);
 	case -EPERM:
 		return hwbp_refuse(why, err, spec->column.target,
 				   "boot without nodebugmon, and detach any external debugger",
@@ -426,6 +447,23 @@ static void watch_stop_source(struct hwbp_source *source)
 		source->ops->stop(source);
 }
 
+static int watch_arm(struct hwbp_watch *watch, u64 turns_before)
+{
+	int ret = watch->source.ops->start ? watch->source.ops->start(&watch->source) : 0;
+
+	if (ret)
+		return ret;
+
+	hwbp_arch_prepare(watch->bindings->len > HWBP_VALUE_MAX);
+	do
+		ret = hwbp_room_find(watch);
+	while (ret == -ENOSPC && hwbp_turns_end_one(watch, turns_before));
+
+	if (ret)
+		watch_stop_source(&watch->source);
+	return ret;
+}
+
 int hwbp_watch_arm(struct hwbp_watch *watch, struct hwbp_refusal *why)
 {
 	int ret;
@@ -442,23 +480,30 @@ int hwbp_watch_arm(struct hwbp_watch *watch, struct hwbp_refusal *why)
 	if (ret)
 		return ret;
 
-	ret = watch->source.ops->start ? watch->source.ops->start(&watch->source) : 0;
-	if (ret)
-		return watch_refuse_arming(watch, ret, why);
+	ret = watch_arm(watch, U64_MAX);
+	if (ret && watch->spec.takes_turns)
+		hwbp_turns_start();
+	return ret ? watch_refuse_arming(watch, ret, why) : 0;
+}
 
-	hwbp_arch_prepare();
-	ret = watch_open_slots(watch);
-	if (!ret) {
-		hwbp_watches_lock();
-		ret = watch_start(watch);
-		hwbp_watches_unlock();
-	}
-	if (!ret)
+/* A binding that moves is checked as it does. */
+int hwbp_watch_check_again(const struct hwbp_watch *watch, struct hwbp_refusal *why)
+{
+	const struct hwbp_target *target = &watch->source.target;
+
+	if (watch->state != HWBP_STATE_UNARMED || hwbp_source_has_objects(&watch->spec) ||
+	    READ_ONCE(watch->bindings->addr) != target->addr)
 		return 0;
+	return hwbp_target_check(&watch->spec, target, why);
+}
 
-	watch_stop_source(&watch->source);
-	watch_close_slots(watch);
-	return watch_refuse_arming(watch, ret, why);
+void hwbp_watch_take_turn(struct hwbp_watch *watch, u64 before)
+{
+	/* Under the commands lock. Nobody is there to read it. */
+	static struct hwbp_refusal why;
+
+	if (!hwbp_watch_check_again(watch, &why) && !hwbp_check_lockdown(0, &why))
+		watch_arm(watch, before);
 }
 
 void hwbp_watch_disarm(struct hwbp_watch *watch)
@@ -468,6 +513,7 @@ void hwbp_watch_disarm(struct hwbp_watch *watch)
 
 	watch_stop_source(&watch->source);
 	hwbp_watches_lock();
+	watch->armed_ns += ktime_get_ns() - watch->armed_since;
 	hwbp_watch_update_findings(watch);
 	watch_follow_bytes(watch, false);
 	watch_stop_all(watch);
@@ -506,7 +552,11 @@ void hwbp_watch_reset(struct hwbp_watch *watch)
 	watch->gap_ns = 0;
 	watch->off_since = 0;
 	watch->hotplugs = 0;
+	watch->armed_ns = 0;
+	watch->armed_since = ktime_get_ns();
 	hwbp_source_reset(source);
+	if (source->running)
+		hwbp_source_look(source);
 	hwbp_for_each_watch_binding(binding, watch)
 		for_each_possible_cpu(cpu)
 			hwbp_reset_on_cpu(binding, cpu);

@@ -48,6 +48,7 @@ struct hwbp_watch {
 	unsigned int hotplugs;
 	u64 gaps, gap_ns;		/* of the whole watch: it had its target and no slots */
 	u64 off_since;			/* 0 outside such a gap */
+	u64 armed_ns, armed_since;	/* the same for the time that it had them */
 	struct hwbp_findings findings;
 
 	struct hwbp_binding bindings[];	/* the source's: the watched bytes', and any triggers */
@@ -119,6 +120,15 @@ void hwbp_watch_reset(struct hwbp_watch *watch);
 /* Get the slots that the watch lacks, on all its CPUs or on some, unless it is to have none. */
 int hwbp_watch_arm(struct hwbp_watch *watch, struct hwbp_refusal *why);
 void hwbp_watch_disarm(struct hwbp_watch *watch);
+
+/* Arm a watch that is queued, at the cost of any turn that began before @before. It may fail. */
+void hwbp_watch_take_turn(struct hwbp_watch *watch, u64 before);
+
+/* Its memory may have gone while it had no slots. */
+int hwbp_watch_check_again(const struct hwbp_watch *watch, struct hwbp_refusal *why);
+
+/* For room.c: one try, with the slots that are planned or joined. Returns 0 or an errno. */
+int hwbp_watch_take_slots(struct hwbp_watch *watch);
 
 /* At the end of a change: open or close the gap of the watch as a whole, as its state demands. */
 void hwbp_watch_update_gap(struct hwbp_watch *watch);

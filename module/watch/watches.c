@@ -5,7 +5,7 @@
 #include <linux/workqueue.h>
 
 #include "source/check.h"
-#include "watch.h"
+#include "turns.h"
 
 /* Changed under the commands and watches locks. */
 static LIST_HEAD(watches);
@@ -57,7 +57,8 @@ static int watches_admit(struct hwbp_watch *watch, struct hwbp_refusal *why)
 	const struct hwbp_spec *spec = &watch->spec;
 	int ret;
 
-	ret = hwbp_check_lockdown(spec->column.target, why);
+	ret = hwbp_check_lockdown(spec->column.target, why) ?:
+	      hwbp_check_len(spec->len, spec->column.len, why);
 	if (ret)
 		return ret;
 	if (hwbp_watches_find(spec->name))
@@ -122,6 +123,8 @@ struct hwbp_watch *hwbp_watches_add(struct hwbp_spec *spec, enum hwbp_tenure ten
 		return ERR_PTR(hwbp_refuse_memory(why));
 	watch->tenure = tenure;
 	watch->owner = owner;
+	/* A driver may move its watch. */
+	watch->bindings->is_fixed = !hwbp_source_has_objects(spec) && tenure != HWBP_TENURE_API;
 
 	ret = watches_admit(watch, why);
 	if (!ret && files && files->create(watch))
@@ -175,17 +178,6 @@ static bool watches_named(const struct hwbp_watch *watch, const char *name)
 	return !name || !strcmp(watch->spec.name, name);
 }
 
-/* Its memory may have gone while it had no slots. A binding that moves is checked as it does. */
-static int watches_check_again(const struct hwbp_watch *watch, struct hwbp_refusal *why)
-{
-	const struct hwbp_target *target = &watch->source.target;
-
-	if (watch->state != HWBP_STATE_UNARMED || watch->spec.base != HWBP_BASE_FIXED ||
-	    READ_ONCE(watch->bindings->addr) != target->addr)
-		return 0;
-	return hwbp_target_check(&watch->spec, target, why);
-}
-
 static void watches_undo_arming(struct hwbp_watch *watch)
 {
 	if (watch->state_before != HWBP_STATE_ARMED)
@@ -207,7 +199,10 @@ static int watches_arm_named(enum hwbp_verb verb, const char *name, struct hwbp_
 			continue;
 		if (verb == HWBP_VERB_ENABLE)
 			hwbp_watch_enable(watch);
-		ret = watches_check_again(watch, why) ?: hwbp_watch_arm(watch, why);
+		/* Its turn will come. */
+		if (hwbp_watch_is_queued(watch) && watch->state_before == watch->state)
+			continue;
+		ret = hwbp_watch_check_again(watch, why) ?: hwbp_watch_arm(watch, why);
 	}
 
 	if (ret)
@@ -323,6 +318,7 @@ void hwbp_watches_exit(void)
 		hwbp_watches_remove(watch);
 	hwbp_commands_unlock();
 
+	hwbp_turns_exit();
 	irq_work_sync(&reap_irq_work);
 	cancel_work_sync(&reap_work);
 }

@@ -6,8 +6,6 @@
 #include "kernel/locks.h"
 #include "syntax/spec.h"
 
-#define HWBP_WATCHES_MAX	64
-
 struct hwbp_watch;
 
 /* Who may remove a watch, and whether reading `control` recreates it. */

@@ -9,11 +9,13 @@ load_driver
 N=500
 WORD=hwbp_test_word/4:w
 PERF_EVENT=mem:$(awk '$1 == "hwbp_test_word" { print $2 }' /sys/kernel/debug/hwbp_test/targets)/4:w
+read -r arena </sys/kernel/debug/hwbp_test/arena
 missed=0
 
 # run [COMMAND...]: the instructions for N stores or N rounds of SCENARIO, with the trigger run by COMMAND
 run() {
-	"$@" hwbp-trigger "${SCENARIO:-store}" -n $N 2>perf.log | awk '$1 == "ns:" { print $2 }'
+	"$@" hwbp-trigger "${SCENARIO:-store}" -n $N --offset "${OFFSET:-0}" 2>perf.log |
+		awk '$1 == "ns:" { print $2 }'
 }
 
 # best [COMMAND...]: per hit, from the better of two runs, since a tick may land in one
@@ -116,6 +118,10 @@ by_value=$(watched 0 ",if=new==0")
 by_pid=$(watched 0 ,pid=1)
 by_comm=$(watched 0 ,comm=other)
 by_function=$(watched 0 ,ignore=hwbp_test_store)
+in_range=$(WORD=$arena/64K:w SCENARIO=arena-store OFFSET=40000 watched 1 "")
+count_in_range=$(WORD=$arena/64K:w SCENARIO=arena-store OFFSET=40000 watched 1 ,record=count)
+in_word=$(WORD=$arena/1:w SCENARIO=arena-store watched 1 "")
+count_in_word=$(WORD=$arena/1:w SCENARIO=arena-store watched 1 ,record=count)
 call=$(moving xmit 1 arg2+8/4:w,during=hwbp_test_xmit,record=count)
 allocation=$(moving slab-churn 0 slab:kmalloc-8k/8:w,while=live)
 allocation_while_free=$(moving slab-churn 0 slab:kmalloc-8k/8:w,while=free)
@@ -138,6 +144,8 @@ row "filtered out by if" "$by_value" record=count "$count" 110
 row "filtered out by pid" "$by_pid" record=count "$count" 110
 row "filtered out by comm" "$by_comm" record=count "$count" 110
 row "filtered out by ignore" "$by_function" record=count "$count" 110
+row "in a range, record=stack" "$in_range" "a plain watch" "$in_word" 110
+row "in a range, record=count" "$count_in_range" "a plain watch" "$count_in_word" 110
 row "the guard adds to a perf hit" $((guarded - stat))
 capped "a call with one hit" "$call" 2600
 capped "an allocation, while=live" "$allocation" 60

@@ -35,6 +35,7 @@ struct hwbp_test_scenario {
 	/* Makes @batch->count accesses. Returns 0 or an errno, which ends the run. */
 	int (*run)(const struct hwbp_test_batch *batch);
 	bool sleeps;		/* so it runs in task context only */
+	unsigned int reach;	/* of an offset and a size, if not HWBP_TEST_BUFFER_SIZE */
 };
 
 /* A line of the `targets` file. */
@@ -81,6 +82,8 @@ extern u32 hwbp_test_word, hwbp_test_init_word;
 extern atomic_t hwbp_test_atomic;
 extern u8 hwbp_test_buffer[HWBP_TEST_BUFFER_SIZE];
 extern struct hwbp_test_port hwbp_test_port;
+extern struct hwbp_test_capture hwbp_test_capture;
+extern struct hwbp_test_mailbox hwbp_test_mailbox;
 extern struct hwbp_test_ledger hwbp_test_ledger;
 extern struct hwbp_test_priv *hwbp_test_priv;
 

@@ -11,7 +11,7 @@ struct release_api {
 
 static int release_watch_stores(const struct release_api *api, const struct hwbp_test_batch *batch)
 {
-	struct hwbp_watch *watch = api->add(&hwbp_test_word, 33, NULL);
+	struct hwbp_watch *watch = api->add(&hwbp_test_word, 0, NULL);
 	u64 value;
 
 	api->del(watch);

@@ -186,6 +186,8 @@ static int parse_option(struct run *run, const char *key, const char *value)
 
 static int parse(struct run *run, char *line)
 {
+	unsigned int reach;
+
 	run->scenario = hwbp_test_find_scenario(strsep(&line, " "));
 	if (!run->scenario)
 		return -ENOENT;
@@ -200,8 +202,8 @@ static int parse(struct run *run, char *line)
 			return -EINVAL;
 	}
 
-	if (run->batch.offset >= HWBP_TEST_BUFFER_SIZE ||
-	    run->batch.size > HWBP_TEST_BUFFER_SIZE - run->batch.offset)
+	reach = run->scenario->reach ?: HWBP_TEST_BUFFER_SIZE;
+	if (run->batch.offset >= reach || run->batch.size > reach - run->batch.offset)
 		return -ERANGE;
 	if (run->scenario->sleeps && run->context != CTX_TASK)
 		return -EDEADLK;

@@ -85,8 +85,8 @@ static void every_field(void **state)
 
 static void columns(void **state)
 {
-	const struct hwbp_spec_columns given = { 4, 8, 10, 17, 24, 29, 44, 53, 4, 4, 4, 4, 4 };
-	const struct hwbp_spec_columns left_out = { 8, 8, 8, 8, 8, 8, 8, 8, 8, 8, 8, 8, 8 };
+	const struct hwbp_spec_columns given = { 4, 8, 10, 17, 24, 29, 44, 53, 4, 4, 4, 4, 4, 4 };
+	const struct hwbp_spec_columns left_out = { 8, 8, 8, 8, 8, 8, 8, 8, 8, 8, 8, 8, 8, 8 };
 	const char *line = "add foo/4:w,name=n,cpus=1,if=changed,ignore=f,action=warn";
 
 	assert_int_equal(hwbp_spec_parse(line, 3, &spec, &why), 0);
@@ -135,7 +135,7 @@ static void lengths(void **state)
 	reads_as("foo/1", "foo/1:rw");
 	reads_as("foo/0x20", "foo/32:rw");
 	refused("foo/", "0", HWBP_SYNTAX_LEN);
-	refused("foo/", "33", HWBP_SYNTAX_LEN);
+	refused("foo/", "2147483649", HWBP_SYNTAX_LEN);
 	refused("foo/", "4294967300", HWBP_SYNTAX_LEN);
 	refused("foo/", "-1", HWBP_SYNTAX_LEN);
 	refused("foo/", ":w", HWBP_SYNTAX_LEN);
@@ -270,7 +270,7 @@ static void frames_of_stack_traces(void **state)
 
 	refused("vfs_read+0x8/", "0x3a0", HWBP_SYNTAX_FRAME);
 	refused("acme_poll+0x14/", "0x40 [acme]:w", HWBP_SYNTAX_FRAME);
-	refused("vfs_read+0x400/", "0x3a0:x", HWBP_SYNTAX_LEN);
+	reads_as("buffer+0x10/0x400:w", "buffer+0x10/1K:w");
 	refused("foo[", "]", HWBP_SYNTAX_MODULE_TAG);
 	refused("foo[", "0x10]", HWBP_SYNTAX_MODULE_TAG);
 	refused("foo[acme", ":x", HWBP_SYNTAX_MODULE_TAG);
@@ -445,6 +445,42 @@ static void formatting_into_too_little(void **state)
 	assert_string_equal(small, "mod:sym");
 }
 
+static void ranges(void **state)
+{
+	reads_as("foo/33:w", "foo/33:w");
+	reads_as("foo/64k:w", "foo/64K:w");
+	reads_as("foo/1536K:w", "foo/1536K:w");
+	reads_as("foo/2G:w", "foo/2048M:w");
+	reads_as("foo/4096:w,if=new==1", "foo/4K:w,if=new==1");
+	refused("foo/", "0K", HWBP_SYNTAX_LEN);
+	refused("foo/", "K", HWBP_SYNTAX_LEN);
+	refused("foo/", "4KB", HWBP_SYNTAX_LEN);
+	refused("foo/", "2049M", HWBP_SYNTAX_LEN);
+	refused("foo/", "18014398509481985K", HWBP_SYNTAX_LEN);
+}
+
+static void mappings_and_turns(void **state)
+{
+	reads_as("PHYS:0x9000000+24/4:w,objects=2", "phys:0x9000018/4:w,objects=2");
+	reads_as("phys:foo", "phys:foo:rw");
+	assert_string_equal(spec.module, "phys");
+	reads_as("foo,share=yes,aliases=all", "foo:rw,aliases=all,share=yes");
+	reads_as("foo,share=no,aliases=none", "foo:rw");
+	refused("phys:", "9000000", HWBP_SYNTAX_ADDRESS);
+	refused("", "phys:0x1000->8", HWBP_SYNTAX_MAPPINGS_BASE);
+	refused("foo:x,aliases=", "all", HWBP_SYNTAX_MAPPINGS_BASE);
+	refused("foo,aliases=", "yes", HWBP_SYNTAX_ALIASES);
+	refused("foo,share=", "all", HWBP_SYNTAX_SHARE);
+}
+
+static void an_address_with_an_end(void **state)
+{
+	reads_as("0x1000+8->16:w,until=f", "0x1000+0x8->16:w,until=f");
+	assert_int_equal(spec.object, 0x1000);
+	reads_as("0x1000+8:w", "0x1008:w");
+	refused("foo,until=", "f", HWBP_SYNTAX_NEEDS_FROM);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -467,6 +503,9 @@ int main(void)
 		cmocka_unit_test(arrows),
 		cmocka_unit_test(scopes),
 		cmocka_unit_test(slab_caches),
+		cmocka_unit_test(ranges),
+		cmocka_unit_test(mappings_and_turns),
+		cmocka_unit_test(an_address_with_an_end),
 		cmocka_unit_test(conditions),
 		cmocka_unit_test(ignored_functions),
 		cmocka_unit_test(longest_watch),

@@ -109,7 +109,7 @@ bool hwbp_arch_peek(unsigned long addr, unsigned int size, struct hwbp_value *va
 	const struct hwbp_span span = {
 		addr - offset, round_up(offset + size, sizeof(u32)), HWBP_ACCESS_R
 	};
-	u32 words[HWBP_LEN_MAX / sizeof(u32) + 1] = {};
+	u32 words[HWBP_VALUE_MAX / sizeof(u32) + 1] = {};
 
 	if (hwbp_memory_of(&span) != HWBP_MEMORY_RAM || !hwbp_memory_transfer(&span, words))
 		return false;

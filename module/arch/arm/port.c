@@ -10,7 +10,7 @@
 
 int hwbp_arch_check(const struct hwbp_spec *spec, unsigned long addr, struct hwbp_refusal *why)
 {
-	unsigned int len = spec->len ?: HWBP_LEN_MAX;
+	unsigned int len = spec->len ?: HWBP_VALUE_MAX;
 	const struct hwbp_span span = { addr, len, spec->access };
 	const struct hwbp_span writes = { addr, len, HWBP_ACCESS_W };
 	const char *remedy = "watch something else", *use;
@@ -94,7 +94,7 @@ void hwbp_arch_cpu_down(unsigned int cpu)
 	hwbp_step_slot_put(cpu);
 }
 
-void hwbp_arch_prepare(void)
+void hwbp_arch_prepare(bool for_range)
 {
 	hwbp_step_slots_get();
 }

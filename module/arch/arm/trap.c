@@ -10,6 +10,7 @@
 #include "detour.h"
 #include "memory.h"
 #include "step.h"
+#include "installed.h"
 #include "trap.h"
 
 #define ARGUMENT_REGS	4

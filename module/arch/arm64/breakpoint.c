@@ -18,17 +18,6 @@ static bool breakpoint_is_at(const struct hwbp_cpu_binding *binding, unsigned lo
 	return binding->access == HWBP_ACCESS_X && binding->addr == pc && binding->live;
 }
 
-static unsigned int breakpoint_count_own(unsigned long pc)
-{
-	const struct hwbp_cpu_binding *binding;
-	unsigned int count = 0;
-
-	hwbp_for_each_binding(binding)
-		count += breakpoint_is_at(binding, pc) &&
-			 hwbp_event_is_installed(binding->events[0]);
-	return count;
-}
-
 enum breakpoint_audience { ALL_WATCHES, DEFERRING_WATCHES };
 
 static void breakpoint_deliver(const struct pt_regs *regs, enum hwbp_pass pass,
@@ -58,10 +47,15 @@ static unsigned long breakpoint_slots(unsigned long pc)
 	return hwbp_slots_within(HWBP_SLOT_CODE, pc, pc);
 }
 
+static unsigned long breakpoint_own_slots(void)
+{
+	return raw_cpu_read(hwbp_installed->ours[HWBP_SLOT_CODE]);
+}
+
 /* Has no other user a breakpoint at @pc? */
 static bool breakpoint_is_alone(unsigned long pc)
 {
-	return hweight_long(breakpoint_slots(pc)) <= breakpoint_count_own(pc);
+	return !(breakpoint_slots(pc) & ~breakpoint_own_slots());
 }
 
 /*
@@ -86,7 +80,7 @@ static void breakpoint_follow(struct hwbp_trap *trap, const struct hwbp_insn *in
 	}
 }
 
-static void breakpoint_pass(struct hwbp_trap *trap, struct pt_regs *regs)
+static noinline void breakpoint_pass(struct hwbp_trap *trap, struct pt_regs *regs)
 {
 	struct hwbp_step *step = &trap->step;
 	unsigned long pc = regs->pc;
@@ -104,7 +98,7 @@ static void breakpoint_pass(struct hwbp_trap *trap, struct pt_regs *regs)
 	}
 
 	breakpoint_deliver(regs, HWBP_PASS_DEFERRED, DEFERRING_WATCHES, true);
-	if (!breakpoint_count_own(pc))
+	if (!(breakpoint_slots(pc) & breakpoint_own_slots()))
 		return;
 
 	hwbp_trap_intent(trap, regs, &intent);
@@ -123,7 +117,8 @@ static void breakpoint_pass(struct hwbp_trap *trap, struct pt_regs *regs)
 	}
 }
 
-static void breakpoint_tell_source(const struct hwbp_binding *trigger, const struct pt_regs *regs)
+static __always_inline void breakpoint_tell_source(const struct hwbp_binding *trigger,
+						   const struct pt_regs *regs)
 {
 	const struct hwbp_call_regs call = {
 		.pc = regs->pc,
@@ -147,23 +142,35 @@ static void breakpoint_tell_sources(const struct pt_regs *regs)
 			breakpoint_tell_source(binding->shared, regs);
 }
 
-/* The common case of a trigger: it has the only slot on its instruction. */
-static bool breakpoint_pass_trigger(struct hwbp_trap *trap, struct hwbp_cpu_binding *binding,
-				    struct pt_regs *regs)
+/*
+ * The common case of a trigger. One that waits for a return moves away, and leaves nothing to get
+ * past; if it stays, it takes no harm from being told again. Any other must have the only slot on
+ * its instruction.
+ */
+static __always_inline bool breakpoint_pass_trigger(struct hwbp_trap *trap,
+						    struct hwbp_cpu_binding *binding,
+						    struct pt_regs *regs)
 {
-	unsigned long pc = regs->pc;
+	const struct hwbp_binding *shared = binding->shared;
+	unsigned long pc = regs->pc, slots;
 
-	if (!binding->is_trigger || !breakpoint_is_at(binding, pc) ||
-	    hwbp_binding_is_behind(binding) || trap->step.active || trap->left_to_guard ||
-	    !is_power_of_2(__hwbp_breakpoints_within(pc, pc)))
+	if (!binding->is_trigger || !binding->is_simple || binding->addr != pc ||
+	    hwbp_binding_is_behind(binding) ||
+	    (trap->step.active | trap->left_to_guard | trap->echo.left))
+		return false;
+	if (shared->is_fixed) {
+		slots = __hwbp_breakpoints_within(pc, pc);
+		if (slots & (slots - 1))
+			return false;
+	}
+
+	breakpoint_tell_source(shared, regs);
+	if (binding->addr != pc)
+		return true;
+	if (!shared->is_fixed)
 		return false;
 
-	breakpoint_tell_source(binding->shared, regs);
-	if (!breakpoint_is_at(binding, pc))
-		return true;
-
-	if (__READ_ONCE(*(const u32 *)pc) != FTRACE_SAVE_LR ||
-	    binding->account->rule->rearm != HWBP_REARM_AUTO) {
+	if (__READ_ONCE(*(const u32 *)pc) != FTRACE_SAVE_LR || !binding->port.may_emulate) {
 		breakpoint_pass(trap, regs);
 		return true;
 	}
@@ -175,14 +182,10 @@ static bool breakpoint_pass_trigger(struct hwbp_trap *trap, struct hwbp_cpu_bind
 	return true;
 }
 
-void hwbp_breakpoint_handler(struct perf_event *event, struct perf_sample_data *data,
-			     struct pt_regs *regs)
+static noinline void breakpoint_pass_any(struct hwbp_trap *trap, struct perf_event *event,
+					 struct pt_regs *regs)
 {
-	struct hwbp_trap *trap = this_cpu_ptr(hwbp_traps);
-	struct hwbp_cpu_binding *binding = hwbp_binding_of(event);
-
-	if (unlikely(user_mode(regs)) || hwbp_trap_is_echo(trap, event, regs) ||
-	    breakpoint_pass_trigger(trap, binding, regs))
+	if (hwbp_trap_is_echo(trap, event, regs))
 		return;
 
 	/* A step may end here, and handlers run in the order of their slots. */
@@ -191,9 +194,17 @@ void hwbp_breakpoint_handler(struct perf_event *event, struct perf_sample_data *
 
 	if (!trap->step.active)
 		breakpoint_tell_sources(regs);
-	if (unlikely(!binding->live))
-		hwbp_park_again(binding);
-
 	breakpoint_pass(trap, regs);
 	hwbp_trap_expect_echoes(trap, event, HWBP_ACCESS_X, regs);
+}
+
+void hwbp_breakpoint_handler(struct perf_event *event, struct perf_sample_data *data,
+			     struct pt_regs *regs)
+{
+	struct hwbp_trap *trap = this_cpu_ptr(hwbp_traps);
+
+	if (unlikely(user_mode(regs)))
+		return;
+	if (!breakpoint_pass_trigger(trap, hwbp_binding_of(event), regs))
+		breakpoint_pass_any(trap, event, regs);
 }

@@ -7,6 +7,9 @@
 #include "slot/registers.h"
 
 #define HWBP_CTRL_ENABLE	BIT(0)
+#define HWBP_CTRL_IN_USE	GENMASK(2, 1)	/* the privilege. Other bits may read as ones */
+#define HWBP_CTRL_MASK_SHIFT	24
+#define HWBP_CTRL_MASK		GENMASK(28, HWBP_CTRL_MASK_SHIFT)
 #define HWBP_CTRL_BYTE(n)	BIT(5 + (n))
 #define HWBP_WATCH_GRANULE	8UL	/* a watchpoint selects bytes of one aligned doubleword */
 
@@ -89,7 +92,7 @@ static __always_inline bool hwbp_set_enabled(enum hwbp_slot_type type, unsigned 
 {
 	u32 ctrl = hwbp_read_ctrl(type, slot);
 
-	if (!ctrl || !!(ctrl & HWBP_CTRL_ENABLE) == enabled)
+	if (!(ctrl & HWBP_CTRL_IN_USE) || !!(ctrl & HWBP_CTRL_ENABLE) == enabled)
 		return false;
 	hwbp_write_ctrl(type, slot, ctrl ^ HWBP_CTRL_ENABLE);
 	return true;
@@ -100,7 +103,7 @@ static __always_inline bool hwbp_set_enabled(enum hwbp_slot_type type, unsigned 
 	if ((n) >= 2 && (n) == size)							\
 		return set;								\
 	if (read_sysreg(dbg##value##n##_el1) - first <= last - first &&			\
-	    read_sysreg(dbg##ctrl##n##_el1))						\
+	    read_sysreg(dbg##ctrl##n##_el1) & HWBP_CTRL_IN_USE)				\
 		set |= BIT(n);								\
 } while (0)
 
@@ -125,12 +128,6 @@ unsigned long hwbp_slots_within(enum hwbp_slot_type type, unsigned long first, u
 static inline unsigned int hwbp_granule_of(const struct perf_event *event)
 {
 	return hwbp_type_of(event) == HWBP_SLOT_CODE ? HWBP_ARCH_INSN_ALIGN : HWBP_WATCH_GRANULE;
-}
-
-/* The watchpoints on the doublewords that an access to kernel memory touches. */
-static __always_inline unsigned long hwbp_watchpoints_near(unsigned long addr, unsigned long size)
-{
-	return __hwbp_watchpoints_within(round_down(addr, HWBP_WATCH_GRANULE), addr + size - 1);
 }
 
 /* Does this CPU take debug exceptions in the kernel at all? */

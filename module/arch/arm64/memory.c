@@ -82,10 +82,14 @@ bool hwbp_memory_fetch(unsigned long pc, u32 *opcode)
 bool hwbp_arch_is_mapped(unsigned long addr)
 {
 	struct hwbp_quiet quiet;
-	enum hwbp_memory memory;
+	u64 par;
+
+	/* The handler is quiet already. */
+	if (read_sysreg(daif) & PSR_D_BIT)
+		return !(hwbp_translate(addr, HWBP_ACCESS_R) & HWBP_PAR_FAULT);
 
 	hwbp_arch_quiet_begin(&quiet);
-	memory = hwbp_memory_at(addr, HWBP_ACCESS_R);
+	par = hwbp_translate(addr, HWBP_ACCESS_R);
 	hwbp_arch_quiet_end(&quiet);
-	return memory != HWBP_MEMORY_NONE;
+	return !(par & HWBP_PAR_FAULT);
 }

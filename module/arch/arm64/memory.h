@@ -20,7 +20,8 @@ enum hwbp_memory {
 #define HWBP_ATTR_NORMAL	0xff
 #define HWBP_ATTR_TAGGED	0xf0
 
-static __always_inline enum hwbp_memory hwbp_memory_at(unsigned long addr, enum hwbp_access access)
+/* Returns PAR_EL1. */
+static __always_inline u64 hwbp_translate(unsigned long addr, enum hwbp_access access)
 {
 	/* While a vCPU is loaded, PAR_EL1 holds the guest's value. */
 	u64 saved = read_sysreg_par(), par;
@@ -32,6 +33,12 @@ static __always_inline enum hwbp_memory hwbp_memory_at(unsigned long addr, enum 
 	isb();
 	par = read_sysreg_par();
 	write_sysreg(saved, par_el1);
+	return par;
+}
+
+static __always_inline enum hwbp_memory hwbp_memory_at(unsigned long addr, enum hwbp_access access)
+{
+	u64 par = hwbp_translate(addr, access);
 
 	if (par & HWBP_PAR_FAULT)
 		return HWBP_MEMORY_NONE;
@@ -44,7 +51,7 @@ static __always_inline enum hwbp_memory hwbp_memory_at(unsigned long addr, enum 
 bool hwbp_memory_proved(const struct hwbp_span *span);
 
 /*
- * Read at most HWBP_LEN_MAX bytes that were RAM a moment ago. Returns false if another CPU has
+ * Read at most HWBP_VALUE_MAX bytes that were RAM a moment ago. Returns false if another CPU has
  * unmapped them since. KASAN does not see it: freed memory is worth watching.
  */
 static __always_inline bool hwbp_ram_read(unsigned long addr, unsigned int size,

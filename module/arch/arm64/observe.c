@@ -8,6 +8,7 @@
  */
 #include "hit/deliver.h"
 #include "attribute.h"
+#include "installed.h"
 #include "memory.h"
 #include "observe.h"
 
@@ -19,6 +20,32 @@ const struct hwbp_span *hwbp_intent_touches(const struct hwbp_intent *intent,
 	if (!binding->live || binding->access == HWBP_ACCESS_X)
 		return NULL;
 	return hwbp_attribute(&watched, intent->spans, intent->nr_spans);
+}
+
+bool hwbp_intent_sets_off(const struct hwbp_intent *intent, const struct perf_event *event)
+{
+	const struct hwbp_span selected = hwbp_selected_by(event);
+	unsigned int i;
+
+	for (i = 0; i < intent->nr_spans; i++)
+		if (intent->spans[i].access & selected.access &&
+		    hwbp_span_covers(&intent->spans[i], selected.addr, selected.size))
+			return true;
+	return false;
+}
+
+bool hwbp_intent_traps(const struct hwbp_intent *intent, const struct hwbp_cpu_binding *binding)
+{
+	unsigned int i;
+
+	if (hwbp_intent_touches(intent, binding))
+		return true;
+	if (!binding->live || !binding->shared->masked)
+		return false;
+	for (i = 0; i < binding->nr_events; i++)
+		if (hwbp_intent_sets_off(intent, binding->events[i]))
+			return true;
+	return false;
 }
 
 static __always_inline bool observe_take(struct hwbp_value *value, const struct hwbp_touch *touch,
@@ -90,13 +117,14 @@ void hwbp_observe_defer(const struct hwbp_intent *intent, const struct pt_regs *
 
 		if (!all && binding->account->rule->rearm != HWBP_REARM_IRQ_WORK)
 			continue;
-		span = hwbp_intent_touches(intent, binding);
-		if (!span)
+		if (!hwbp_intent_traps(intent, binding))
 			continue;
 
-		hwbp_observe_describe(&touch, binding, intent, span, regs);
+		span = hwbp_intent_touches(intent, binding);
+		if (span)
+			hwbp_observe_describe(&touch, binding, intent, span, regs);
 		hwbp_deliver_deferred(binding->account,
-				      span->access & binding->access ? &touch : NULL, regs);
+				      span && span->access & binding->access ? &touch : NULL, regs);
 	}
 }
 
@@ -133,7 +161,7 @@ void hwbp_observe_before(struct hwbp_observation *observation, const struct hwbp
 {
 	struct hwbp_cpu_binding *binding;
 
-	/* Each watch that is on has a watchpoint, so there is room for all. */
+	/* A binding has a watchpoint of its own, or is its watch's only one: all have room. */
 	observe_start(observation, intent->insn, regs);
 	hwbp_for_each_binding(binding) {
 		const struct hwbp_span *span = hwbp_intent_touches(intent, binding);

@@ -24,12 +24,16 @@ struct hwbp_observation {
 		bool detailed;		/* else only @touch.access is set */
 		bool has_values;	/* else the exception uses those bytes */
 		struct hwbp_touch touch;
-	} hits[ARM_MAX_WRP];
+	} hits[HWBP_WATCHES_MAX + ARM_MAX_WRP];
 };
 
 /* The span of @intent that sets off the watchpoints of @binding, or NULL. */
 const struct hwbp_span *hwbp_intent_touches(const struct hwbp_intent *intent,
 					    const struct hwbp_cpu_binding *binding);
+
+/* Does @intent set off the watchpoint of @event? Or any of the live @binding's, even beside it? */
+bool hwbp_intent_sets_off(const struct hwbp_intent *intent, const struct perf_event *event);
+bool hwbp_intent_traps(const struct hwbp_intent *intent, const struct hwbp_cpu_binding *binding);
 
 /* Read the bytes of the located @touch, unless they are not RAM or the exception uses them. */
 bool hwbp_observe_peek(const struct hwbp_touch *touch, const struct pt_regs *regs,
@@ -40,7 +44,7 @@ bool hwbp_observe_describe(struct hwbp_touch *touch, const struct hwbp_cpu_bindi
 			   const struct hwbp_intent *intent, const struct hwbp_span *span,
 			   const struct pt_regs *regs);
 
-/* Defer each watch that is touched: all of them, or only those that ask for it. */
+/* Defer each watch that traps: all of them, or only those that ask for it. */
 void hwbp_observe_defer(const struct hwbp_intent *intent, const struct pt_regs *regs, bool all);
 
 void hwbp_observe_before(struct hwbp_observation *observation, const struct hwbp_intent *intent,

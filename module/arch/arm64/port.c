@@ -2,11 +2,12 @@
 /* How a watch maps to arm64's debug registers. */
 #include <linux/hash.h>
 
-#include "kernel/symbol.h"
 #include "hit/account.h"
+#include "kernel/percpu.h"
 #include "attribute.h"
 #include "hooks.h"
 #include "memory.h"
+#include "neighbours.h"
 #include "trap.h"
 #include "unwind.h"
 
@@ -15,8 +16,6 @@
 #else
 #define HWBP_TASK_CANARY	0
 #endif
-
-static bool (*kernel_is_percpu_address)(unsigned long addr);
 
 int hwbp_arch_check(const struct hwbp_spec *spec, unsigned long addr, struct hwbp_refusal *why)
 {
@@ -55,15 +54,19 @@ perf_overflow_handler_t hwbp_arch_handler(enum hwbp_access access)
 
 void hwbp_arch_bind(struct hwbp_cpu_binding *binding)
 {
+	const struct hwbp_binding *shared = binding->shared;
+	const enum hwbp_rearm rearm = binding->account->rule->rearm;
+	const bool alone = binding->mate == binding;
+	const struct hwbp_span first = {
+		hwbp_binding_addr(shared, smp_processor_id()), shared->len
+	};
+
 	/* Exception entry changes some of the kernel's per-CPU state, and changes it back. */
-	binding->port.may_emulate = binding->account->rule->rearm == HWBP_REARM_AUTO &&
-				    binding->access != HWBP_ACCESS_X && binding->addr &&
-				    kernel_is_percpu_address &&
-				    !kernel_is_percpu_address(binding->addr);
-	binding->port.is_plain = binding->port.may_emulate && !binding->is_trigger &&
-				 !binding->shared->calls->is_hit;
-	binding->port.must_step = !binding->port.may_emulate &&
-				  binding->account->rule->rearm != HWBP_REARM_IRQ_WORK;
+	binding->port.may_emulate = rearm == HWBP_REARM_AUTO && !hwbp_covers_kernel_percpu(&first);
+	binding->port.is_plain = alone && binding->port.may_emulate && !binding->is_trigger &&
+				 !shared->calls->is_hit;
+	binding->port.must_step = alone && !binding->port.may_emulate &&
+				  rearm != HWBP_REARM_IRQ_WORK;
 }
 
 bool hwbp_arch_find_prologue(unsigned long function, bool canary, struct hwbp_prologue *prologue)
@@ -117,8 +120,10 @@ static bool port_step_fires(void)
 	return hwbp_step_try(&this_cpu_ptr(hwbp_traps)->step);
 }
 
-void hwbp_arch_prepare(void)
+void hwbp_arch_prepare(bool for_range)
 {
+	if (for_range)
+		hwbp_ranges_prepare();
 	hwbp_step_slots_get();
 	hwbp_hooks_get(HWBP_HOOKS_FOR_WATCHES);
 }
@@ -141,21 +146,25 @@ int hwbp_arch_init(void)
 {
 	int ret;
 
-	kernel_is_percpu_address = hwbp_kernel_function("is_kernel_percpu_address");
 	hwbp_debug_regs_init();
 	hwbp_kprobes_init();
 
-	ret = hwbp_unwind_init();
+	ret = hwbp_neighbours_init() ?: hwbp_unwind_init();
 	if (ret)
 		return ret;
 	ret = hwbp_traps_init();
 	if (ret)
 		goto err_unwind;
-	ret = hwbp_step_slot_init(hwbp_step_parking(), port_step_handler, port_step_fires);
+	ret = hwbp_installed_init();
 	if (ret)
 		goto err_traps;
+	ret = hwbp_step_slot_init(hwbp_step_parking(), port_step_handler, port_step_fires);
+	if (ret)
+		goto err_installed;
 	return 0;
 
+err_installed:
+	hwbp_installed_exit();
 err_traps:
 	hwbp_traps_exit();
 err_unwind:
@@ -167,6 +176,7 @@ void hwbp_arch_exit(void)
 {
 	hwbp_hooks_put(HWBP_HOOKS_FOR_WATCHES);
 	hwbp_step_slot_exit();
+	hwbp_installed_exit();
 	hwbp_traps_exit();
 	hwbp_unwind_exit();
 }

@@ -13,10 +13,11 @@
 #endif
 
 #define HWBP_ARCH_INSN_ALIGN	4
-#define HWBP_ARCH_PIECES_MAX	(HWBP_LEN_MAX / 8 + 1)
+#define HWBP_ARCH_PIECES_MAX	(HWBP_VALUE_MAX / 8 + 1)
 #define HWBP_ARCH_ENTRY_COUNT	0
 #define HWBP_ARCH_TELLS_READS	true
 #define hwbp_arch_may_program()	true
+#define hwbp_arch_may_be_linear(addr)	((addr) < PAGE_END)
 
 struct hwbp_origin {
 	struct pt_regs regs;
@@ -28,12 +29,12 @@ struct hwbp_origin {
 
 struct hwbp_port_binding {
 	bool may_emulate;
-	bool is_plain;		/* @may_emulate, and its source has no say in a hit */
+	bool is_plain;		/* @may_emulate, no mate, and its source has no say in a hit */
 	bool must_step;
 };
 
 struct hwbp_quiet {
-	unsigned long irq, daif;
+	unsigned long irq, daif, pmr;
 };
 
 /* Bit 55 tells a kernel address from a user one, whatever the top byte holds. */
@@ -47,11 +48,15 @@ static inline void hwbp_arch_quiet_begin(struct hwbp_quiet *quiet)
 {
 	local_irq_save(quiet->irq);
 	quiet->daif = read_sysreg(daif);
+	quiet->pmr = system_uses_irq_prio_masking() ? read_sysreg_s(SYS_ICC_PMR_EL1) : 0;
 	asm volatile("msr daifset, #0xf" : : : "memory");
 }
 
 static inline void hwbp_arch_quiet_end(const struct hwbp_quiet *quiet)
 {
+	/* The kernel's local_daif_restore() finds all of DAIF set, and opens the priority mask. */
+	if (system_uses_irq_prio_masking())
+		write_sysreg_s(quiet->pmr, SYS_ICC_PMR_EL1);
 	asm volatile("msr daif, %0" : : "r" (quiet->daif) : "memory");
 	local_irq_restore(quiet->irq);
 }
@@ -69,6 +74,8 @@ static inline void hwbp_arch_before_panic(void)
 #define hwbp_arch_before_panic hwbp_arch_before_panic
 
 #define HWBP_ARCH_FOLLOWS_CALLS
+#define HWBP_ARCH_HAS_MASKS
+#define HWBP_ARCH_FINDS_MAPPINGS
 
 bool hwbp_arch_kprobes_hide(void);
 #define hwbp_arch_kprobes_hide hwbp_arch_kprobes_hide

@@ -14,9 +14,10 @@ unsigned int hwbp_arch_slot_count(enum hwbp_slot_type type)
 
 void hwbp_arch_slot_read(enum hwbp_slot_type type, unsigned int slot, struct hwbp_register *reg)
 {
+	const u32 raw = hwbp_read_ctrl(type, slot);
 	struct arch_hw_breakpoint_ctrl ctrl;
 
-	decode_ctrl_reg(hwbp_read_ctrl(type, slot), &ctrl);
+	decode_ctrl_reg(raw, &ctrl);
 	if (!ctrl.enabled || !ctrl.len)
 		return;
 
@@ -24,6 +25,8 @@ void hwbp_arch_slot_read(enum hwbp_slot_type type, unsigned int slot, struct hwb
 	reg->enabled = true;
 	reg->span.addr = hwbp_read_value(type, slot) + __ffs(ctrl.len);
 	reg->span.size = hweight8(ctrl.len);
+	if (type == HWBP_SLOT_DATA && raw & HWBP_CTRL_MASK)
+		reg->span.size = BIT((raw & HWBP_CTRL_MASK) >> HWBP_CTRL_MASK_SHIFT);
 	if (type == HWBP_SLOT_CODE)
 		reg->span.access = HWBP_ACCESS_X;
 	else

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What the arm64 handlers share. */
-#include "attribute.h"
 #include "trap.h"
 
 struct hwbp_trap __percpu *hwbp_traps __read_mostly;
@@ -14,37 +13,28 @@ unsigned long hwbp_intent_slots(const struct hwbp_intent *intent)
 		const struct hwbp_span *span = &intent->spans[i];
 
 		if (span->size && span->addr & BIT(55))
-			slots |= hwbp_watchpoints_near(span->addr, span->size);
+			slots |= hwbp_watchpoints_near(this_cpu_ptr(hwbp_installed), span->addr,
+						       span->size);
 	}
 	return slots;
 }
 
-static bool trap_has_slot_on(const struct hwbp_cpu_binding *binding, unsigned long addr)
-{
-	unsigned int i;
-
-	for (i = 0; i < binding->nr_events; i++) {
-		const struct perf_event *event = binding->events[i];
-
-		if (hwbp_event_is_installed(event) &&
-		    addr - event->attr.bp_addr < event->attr.bp_len)
-			return true;
-	}
-	return false;
-}
-
+/* As the kernel will find them, when it goes on through the registers. It sees no mask. */
 void hwbp_trap_expect_echoes(struct hwbp_trap *trap, struct perf_event *event,
 			     enum hwbp_access access, const struct pt_regs *regs)
 {
-	unsigned long trigger = counter_arch_bp(event)->trigger;
-	const struct hwbp_cpu_binding *served = hwbp_binding_of(event);
-	const struct hwbp_cpu_binding *binding;
+	const struct hwbp_installed *installed = this_cpu_ptr(hwbp_installed);
+	const enum hwbp_slot_type type = hwbp_type_of(event);
+	const unsigned long trigger = counter_arch_bp(event)->trigger;
+	const unsigned long addr = hwbp_arch_untag(trigger);
+	const unsigned long granule = round_down(addr, hwbp_granule_of(event));
+	unsigned int slot;
 
 	trap->echo = (struct hwbp_echo) { .trigger = trigger, .pc = regs->pc };
-	hwbp_for_each_binding(binding)
-		if (binding != served && binding->live &&
-		    hwbp_trapped_access(binding->access) & access &&
-		    trap_has_slot_on(binding, hwbp_arch_untag(trigger)))
+	hwbp_for_each_slot(slot, installed->ours[type] & -(hwbp_slots_of(event) << 1))
+		if (installed->events[type][slot]->attr.bp_type & access &&
+		    hwbp_read_value(type, slot) == granule &&
+		    hwbp_read_ctrl(type, slot) & HWBP_CTRL_BYTE(addr - granule))
 			trap->echo.left++;
 }
 

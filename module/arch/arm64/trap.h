@@ -3,7 +3,7 @@
 #ifndef HWBP_ARM64_TRAP_H
 #define HWBP_ARM64_TRAP_H
 
-#include "arch/trap_before/program.h"
+#include "installed.h"
 #include "step.h"
 
 #define HWBP_DECODED_SIZE	16
@@ -23,6 +23,7 @@ struct hwbp_trap {
 	struct hwbp_echo echo;
 	unsigned long left_to_guard;	/* a pc: see breakpoint.c */
 	unsigned int zva_size;
+	struct hwbp_installed installed;
 	struct hwbp_step step;
 };
 
@@ -61,7 +62,7 @@ static inline void hwbp_trap_intent(struct hwbp_trap *trap, const struct pt_regs
 	hwbp_trap_intent_of(trap, hwbp_trap_decode(trap, regs->pc), regs, intent);
 }
 
-/* The kernel watchpoints, anyone's, on the doublewords that @intent touches. */
+/* The kernel watchpoints, anyone's, on the doublewords or masks that @intent touches. */
 unsigned long hwbp_intent_slots(const struct hwbp_intent *intent);
 
 /*
@@ -97,6 +98,10 @@ void hwbp_watchpoint_handler(struct perf_event *event, struct perf_sample_data *
 			     struct pt_regs *regs);
 void hwbp_breakpoint_handler(struct perf_event *event, struct perf_sample_data *data,
 			     struct pt_regs *regs);
+
+/* ranges.c */
+bool hwbp_mask_probe(u8 *byte);
+void hwbp_ranges_prepare(void);
 
 int hwbp_traps_init(void);
 void hwbp_traps_exit(void);

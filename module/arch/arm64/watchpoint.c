@@ -7,6 +7,7 @@
 #include "attribute.h"
 #include "emulate.h"
 #include "memory.h"
+#include "neighbours.h"
 #include "trap.h"
 
 static __always_inline bool watchpoint_emulate(const struct hwbp_insn *insn,
@@ -69,8 +70,8 @@ static __always_inline void watchpoint_keep_word(struct hwbp_account *account, u
 }
 
 /*
- * The usual access is to just the watched variable. Most hits on a filtered watch are dropped, so
- * that must cost little more than counting.
+ * The usual access is to just the watched variable, or to a word of a range. Most hits on a
+ * filtered watch are dropped, so that must cost little more than counting.
  */
 static __always_inline bool watchpoint_deliver_word(struct hwbp_cpu_binding *binding,
 						    unsigned long pc, const struct hwbp_span *span,
@@ -79,8 +80,11 @@ static __always_inline bool watchpoint_deliver_word(struct hwbp_cpu_binding *bin
 {
 	struct hwbp_account *account = binding->account;
 
-	if (span->addr != binding->addr || span->size != binding->len ||
-	    span->size > sizeof(u64) || !(result->access & binding->access) ||
+	if (unlikely(span->addr != binding->addr || span->size != binding->len) &&
+	    (binding->last_known || span->addr < binding->addr ||
+	     span->addr - binding->addr + span->size > binding->len))
+		return false;
+	if (span->size > sizeof(u64) || !(result->access & binding->access) ||
 	    !hwbp_access_try_end(binding, result->old[0], result->new[0]))
 		return false;
 
@@ -95,22 +99,14 @@ static __always_inline bool watchpoint_deliver_word(struct hwbp_cpu_binding *bin
 	return true;
 }
 
-/* How many of our own watchpoints lie on the doublewords of @span, if all of them may emulate. */
-static unsigned int watchpoint_count_emulating(const struct hwbp_span *span)
+static bool watchpoint_all_may_emulate(const struct hwbp_intent *intent)
 {
-	unsigned long first = round_down(span->addr, HWBP_WATCH_GRANULE);
 	const struct hwbp_cpu_binding *binding;
-	unsigned int i, count = 0;
 
-	hwbp_for_each_binding(binding) {
-		if (!binding->live || !binding->port.may_emulate)
-			continue;
-		for (i = 0; i < binding->nr_events; i++)
-			count += hwbp_event_is_installed(binding->events[i]) &&
-				 counter_arch_bp(binding->events[i])->address - first <
-				 span->addr + span->size - first;
-	}
-	return count;
+	hwbp_for_each_binding(binding)
+		if (!binding->port.may_emulate && hwbp_intent_traps(intent, binding))
+			return false;
+	return true;
 }
 
 /*
@@ -127,7 +123,8 @@ static bool watchpoint_emulate_shared(const struct hwbp_intent *intent, unsigned
 
 	hwbp_insn_spans(intent->insn, regs, 0, tagged);
 	if (tagged->addr != intent->spans->addr || hwbp_exception_may_use(tagged->addr, regs) ||
-	    watchpoint_count_emulating(intent->spans) != hweight_long(slots))
+	    slots & ~raw_cpu_read(hwbp_installed->ours[HWBP_SLOT_DATA]) ||
+	    !watchpoint_all_may_emulate(intent))
 		return false;
 
 	hwbp_for_each_binding(binding)
@@ -147,51 +144,75 @@ static bool watchpoint_emulate_shared(const struct hwbp_intent *intent, unsigned
 }
 
 /*
- * Of several @slots, those that this exception serves: ours, and whichever holds the reported
- * address. Another user's on other bytes of the access must get an exception of its own.
+ * Of several @slots, those that this exception serves: ours, the hidden, and whichever holds the
+ * reported address. Another user's on other bytes must get an exception of its own.
  */
 static unsigned long watchpoint_served(unsigned long slots, unsigned long trigger)
 {
 	unsigned long granule = round_down(trigger, HWBP_WATCH_GRANULE);
-	const struct hwbp_cpu_binding *binding;
-	unsigned long served = 0;
-	unsigned int slot, i;
+	const struct hwbp_installed *installed = this_cpu_ptr(hwbp_installed);
+	unsigned long served = installed->ours[HWBP_SLOT_DATA] | installed->hidden;
+	unsigned int slot;
 
 	hwbp_for_each_slot(slot, hwbp_slots_within(HWBP_SLOT_DATA, granule, granule))
 		if (hwbp_read_ctrl(HWBP_SLOT_DATA, slot) & HWBP_CTRL_BYTE(trigger - granule))
 			served |= BIT(slot);
-
-	hwbp_for_each_binding(binding) {
-		if (binding->access == HWBP_ACCESS_X)
-			continue;
-		for (i = 0; i < binding->nr_events; i++)
-			served |= hwbp_slots_like(binding->events[i],
-						  counter_arch_bp(binding->events[i])->address);
-	}
 	return slots & served;
 }
 
-/* The decoder cannot explain the exception. If it does not know the instruction, that is a hit. */
-static noinline void watchpoint_defer_unknown(struct hwbp_cpu_binding *binding,
+/*
+ * The decoder cannot explain the exception. If it does not know the instruction, that is a hit on
+ * the watch that the CPU points to. Without a mask, that is the one which the kernel has chosen.
+ */
+static noinline void watchpoint_defer_unknown(struct perf_event *event,
 					      const struct hwbp_intent *intent,
 					      const struct pt_regs *regs)
 {
-	const struct hwbp_span span = { binding->addr, binding->len, binding->access };
-	struct hwbp_touch touch = {};
+	const unsigned long trigger = hwbp_arch_untag(counter_arch_bp(event)->trigger);
+	const struct hwbp_cpu_binding *chosen = hwbp_binding_of(event);
+	const bool chosen_is_live = chosen->live;
+	struct hwbp_cpu_binding *binding;
 
-	hwbp_touch_locate(&touch, binding, intent->pc, &span);
-	touch.has_old = hwbp_observe_peek(&touch, regs, &touch.old);
-	hwbp_deliver_deferred(binding->account, intent->nr_spans ? NULL : &touch, regs);
+	hwbp_for_each_binding(binding) {
+		struct hwbp_span span = { binding->addr, binding->len, binding->access };
+		bool is_hit = !intent->nr_spans;
+		struct hwbp_touch touch = {};
+
+		if (!binding->live || binding->access == HWBP_ACCESS_X ||
+		    (binding != chosen && chosen_is_live && !binding->shared->masked))
+			continue;
+		if (binding->shared->masked) {
+			is_hit &= trigger - span.addr < span.size;
+			span.addr = is_hit ? trigger : span.addr;
+			span.size = 1;
+		} else {
+			is_hit &= binding == chosen;
+		}
+		hwbp_touch_locate(&touch, binding, intent->pc, &span);
+		touch.has_old = hwbp_observe_peek(&touch, regs, &touch.old);
+		hwbp_deliver_deferred(binding->account, is_hit ? &touch : NULL, regs);
+	}
 }
 
-static bool watchpoint_any_touched(const struct hwbp_intent *intent)
+/* Returns whether any binding traps. Unless a hit pays for the exception, those beside it do. */
+static bool watchpoint_count_beside(const struct hwbp_intent *intent)
 {
-	const struct hwbp_cpu_binding *binding;
+	struct hwbp_cpu_binding *binding;
+	bool touched = false, beside = false;
 
 	hwbp_for_each_binding(binding)
-		if (hwbp_intent_touches(intent, binding))
-			return true;
-	return false;
+		touched |= !!hwbp_intent_touches(intent, binding);
+
+	hwbp_for_each_binding(binding) {
+		if (!binding->shared->masked || hwbp_intent_touches(intent, binding) ||
+		    !hwbp_intent_traps(intent, binding))
+			continue;
+		beside = true;
+		binding->account->counts.beside++;
+		if (!touched)
+			hwbp_throttle_charge(binding->account);
+	}
+	return touched || beside;
 }
 
 /* What the exception told the kernel, which takes an atomic for a write. */
@@ -224,13 +245,18 @@ static void watchpoint_pass_any(struct hwbp_trap *trap, struct perf_event *event
 
 	hwbp_observe_defer(intent, regs, false);
 	slots = hwbp_intent_slots(intent);
-	if (!slots)
+	/* With the last mask gone, the kernel serves the others itself, at the next exception. */
+	if (!(slots & (raw_cpu_read(hwbp_installed->ours[HWBP_SLOT_DATA]) |
+		       raw_cpu_read(hwbp_installed->hidden))))
 		goto passed;
 
 	if (!hwbp_step_begin(step, intent, regs)) {
 		hwbp_observe_defer(intent, regs, true);
+		if (hwbp_neighbours_touched(intent))
+			hwbp_neighbours_yield(regs);
 		goto passed;
 	}
+	hwbp_neighbours_tell(hwbp_neighbours_touched(intent), regs);
 	hwbp_step_observe(step, intent, regs);
 	hwbp_step_mute(step, HWBP_SLOT_DATA,
 		       step->kind == HWBP_STEP_SINGLE ? watchpoint_served(slots, trigger) : slots);
@@ -239,7 +265,7 @@ passed:
 }
 
 static noinline void watchpoint_pass(struct hwbp_trap *trap, struct perf_event *event,
-				     struct hwbp_cpu_binding *binding, struct pt_regs *regs)
+				     struct pt_regs *regs)
 {
 	struct hwbp_intent intent;
 	struct hwbp_step *step = &trap->step;
@@ -247,13 +273,14 @@ static noinline void watchpoint_pass(struct hwbp_trap *trap, struct perf_event *
 
 	if (hwbp_trap_is_echo(trap, event, regs))
 		return;
+	if (unlikely(regs->pc == (unsigned long)hwbp_mask_probe)) {
+		regs->regs[0] = true;
+		regs->pc += 2 * HWBP_INSN_SIZE;
+		return;
+	}
 	hwbp_trap_check_step(trap, regs);
 
 	moved = !step->active && hwbp_bindings_follow();
-	if (unlikely(!binding->live && !moved)) {
-		hwbp_park_again(binding);
-		return;
-	}
 	if (unlikely(step->active && step->observing &&
 		     regs->pc - step->start < step->end - step->start)) {
 		hwbp_step_clear_way(step);
@@ -261,13 +288,13 @@ static noinline void watchpoint_pass(struct hwbp_trap *trap, struct perf_event *
 	}
 
 	hwbp_trap_intent(trap, regs, &intent);
-	if (watchpoint_any_touched(&intent))
+	if (watchpoint_count_beside(&intent) || hwbp_neighbours_touched(&intent))
 		watchpoint_pass_any(trap, event, &intent, regs);
 	else if (!moved)
-		watchpoint_defer_unknown(binding, &intent, regs);
+		watchpoint_defer_unknown(event, &intent, regs);
 }
 
-/* The common case: a plain access, under one slot, which is therefore this watch's. */
+/* The common case: a plain access to this watch, under one slot, which is therefore its own. */
 static __always_inline bool watchpoint_pass_alone(struct hwbp_trap *trap,
 						  struct hwbp_cpu_binding *binding,
 						  struct pt_regs *regs)
@@ -291,7 +318,7 @@ static __always_inline bool watchpoint_pass_alone(struct hwbp_trap *trap,
 	if (spans->addr + spans->size - 1 - binding->addr >= binding->len + spans->size - 1)
 		return false;
 
-	slots = hwbp_watchpoints_near(spans->addr, spans->size);
+	slots = hwbp_watchpoints_near(&trap->installed, spans->addr, spans->size);
 	if (slots & (slots - 1) || hwbp_exception_may_use(spans->addr, regs))
 		return false;
 
@@ -330,5 +357,5 @@ void hwbp_watchpoint_handler(struct perf_event *event, struct perf_sample_data *
 		return;
 
 	if (!watchpoint_pass_alone(trap, binding, regs))
-		watchpoint_pass(trap, event, binding, regs);
+		watchpoint_pass(trap, event, regs);
 }

@@ -101,7 +101,7 @@ static void reenable_all(struct work_struct *work)
 	hwbp_commands_unlock();
 }
 
-void hwbp_arch_prepare(void)
+void hwbp_arch_prepare(bool for_range)
 {
 	schedule_round();
 }

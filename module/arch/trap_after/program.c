@@ -3,7 +3,8 @@
 #include "handler.h"
 
 /* Nothing is ever mapped at address 0, which is where a slot is parked. */
-void hwbp_arch_program(struct perf_event *event, unsigned long addr, unsigned int len)
+void hwbp_arch_program(struct perf_event *event, unsigned long addr, unsigned int len,
+		       enum hwbp_access access)
 {
 	struct arch_hw_breakpoint *info = counter_arch_bp(event), wanted = *info;
 	bool installed = hwbp_event_is_installed(event);

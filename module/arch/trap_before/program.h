@@ -8,7 +8,21 @@
 /* The slots that hold just what @event asks for, at @addr. Another user's may look the same. */
 unsigned long hwbp_slots_like(struct perf_event *event, unsigned long addr);
 
-/* A parked @binding has trapped: perf was installing its slot just as it was parked. */
-void hwbp_park_again(const struct hwbp_cpu_binding *binding);
+#define HWBP_PARKING_STRIDE	8UL
+
+/*
+ * The kernel ignores the enable bit when it looks for handlers, and sets it after each of its
+ * steps. So a parked slot gets another address: one that is never mapped, and that no other slot
+ * has.
+ */
+static inline unsigned long hwbp_parking_of(const struct perf_event *event)
+{
+	const struct hwbp_slot *slot = event->overflow_handler_context;
+
+	return (1 + slot->number) * HWBP_PARKING_STRIDE;
+}
+
+/* The log2 of a mask's size, or 0, is kept in bits of perf's copy that the kernel ignores. */
+#define hwbp_ctrl_order(ctrl) ((ctrl).__reserved)
 
 #endif

@@ -193,7 +193,7 @@ bool hwbp_arch_is_entry(unsigned long addr)
 	return addr - entry_start < entry_size;
 }
 
-void hwbp_arch_prepare(void)
+void hwbp_arch_prepare(bool for_range)
 {
 }
 

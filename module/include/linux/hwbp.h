@@ -10,7 +10,7 @@ struct hwbp_watch;
 /**
  * hwbp_watch_add() - watch a range of kernel memory
  * @addr: the first byte
- * @len: 1 to 32 bytes
+ * @len: 1 to 32 bytes, or on arm64 up to 2 GiB
  * @options: what follows the length in a watch, such as ":w,name=rx_ring"; or NULL
  *
  * The watch is armed on return, and appears in debugfs like any other. Only hwbp_watch_del()

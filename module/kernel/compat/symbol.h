@@ -92,6 +92,24 @@ static inline struct hwbp_export_table hwbp_module_gpl_exports(const struct modu
 #endif
 }
 
+/* The pieces of memory that hold a module. Some may be empty. */
+#ifdef HWBP_HAVE_MODULE_MEMORY
+#define HWBP_MODULE_PARTS	MOD_MEM_NUM_TYPES
+#else
+#define HWBP_MODULE_PARTS	2
+#endif
+
+static inline struct hwbp_span hwbp_module_part(const struct module *mod, unsigned int index)
+{
+#ifdef HWBP_HAVE_MODULE_MEMORY
+	const struct module_memory *part = &mod->mem[index];
+#else
+	const struct module_layout *part = index ? &mod->init_layout : &mod->core_layout;
+#endif
+
+	return (struct hwbp_span) { hwbp_arch_untag((unsigned long)part->base), part->size };
+}
+
 /* The size of @mod's per-CPU area, with a per-CPU pointer to it in @start. */
 static inline unsigned long hwbp_module_percpu(const struct module *mod, unsigned long *start)
 {

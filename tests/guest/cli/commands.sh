@@ -99,9 +99,9 @@ test_untidy_lists_read_as_clean_ones() {
 	done
 
 	control del all
-	printf 'absent:thing\r\n\r\nabsent:other/99\r\n' >list
+	printf 'absent:thing\r\n\r\nabsent:other/0\r\n' >list
 	assert_status 1 hwbp add -f list
-	assert_match "$OUTPUT" 'in list:3: absent:other/99$'
+	assert_match "$OUTPUT" 'in list:3: absent:other/0$'
 	assert_eq "$(watch_names)" ''
 }
 

@@ -60,8 +60,9 @@ test_a_long_field_is_refused_with_what_fits() {
 	local field=uts_namespace.name.nodename@init_uts_ns fits
 
 	need_config DEBUG_INFO_BTF
+	reload_without_masks
 	assert_status 1 hwbp add $field:w
-	assert_match "$OUTPUT" 'nodename is 65 bytes long'
+	assert_match "$OUTPUT" 'nodename is 65 bytes long|and is 65: hwbp was loaded with masks=0'
 	fits=$(echo "$OUTPUT" | sed -n "s|.*longest length that fits now is \([0-9]*\): $field/\1:w$|\1|p")
 	assert_eq "$(watch_names)" ''
 	assert_status 1 hwbp add "$field/$((fits + 1)):w"
@@ -71,12 +72,14 @@ test_a_long_field_is_refused_with_what_fits() {
 test_finding_what_fits_arms_nothing() {
 	need_breakpoints
 	need_config DEBUG_INFO_BTF
+	reload_without_masks
 	control "add hw_breakpoint_event_init:x,name=arms,record=count"
 	control reset arms
 	assert_status 1 hwbp add uts_namespace.name.nodename@init_uts_ns:w
 	assert_match "$OUTPUT" 'the longest length that fits now is'
 	assert_stat arms hits 0
-	assert_eq "$(cat "$HWBP/error_log")" ''
+	# On arm64 it is the module that refuses the length.
+	assert_eq "$(grep '^\[' "$HWBP/error_log" | grep -v masks=0)" ''
 }
 
 test_a_pointer_is_not_its_struct() {
@@ -119,6 +122,7 @@ test_a_static_variable_of_a_module() {
 
 test_a_field_is_refused_for_lack_of_slots() {
 	need_dwarf
+	reload_without_masks
 	echo "fill w" >"$DRIVER/slots"
 	echo "release 1" >"$DRIVER/slots"
 	assert_status 1 hwbp add "$PORT.queue:w"

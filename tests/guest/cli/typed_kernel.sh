@@ -20,8 +20,8 @@ test_the_writer_of_an_mtu() {
 	need_objects
 	defer "ip link set lo mtu 65536"
 	assert_status 0 hwbp watch 'netdev(lo)->mtu:w' -- ip link set lo mtu 1280
-	assert_match "$OUTPUT" '^netdev.lo.mtu: 1 hit, exact$'
-	assert_match "$OUTPUT" 'last: write 0x10000 \(65536\) -> 0x500 \(1280\) by ip\['
+	assert_match "$OUTPUT" '^netdev.lo.mtu: 1 hit, exact; 1 object watched$'
+	assert_match "$OUTPUT" 'last: write 0x10000 \(65536\) -> 0x500 \(1280\) at offset .* by ip\['
 	assert_match "$(first_site)" '_set_mtu'
 
 	assert_status 1 hwbp add 'netdev(l0)->mtu'
@@ -43,11 +43,61 @@ test_the_change_of_a_tasks_credentials() {
 	wait_for grep -q 1234 said
 
 	assert_status 0 hwbp report cred
-	assert_match "$OUTPUT" '^cred: 1 hit, exact$'
+	assert_match "$OUTPUT" '^cred: 1 hit, exact; 1 object watched$'
 	assert_eq "$(first_site)" commit_creds
 	assert_stat euid bound 2
 	assert_eq "$(hwbp report --json euid | jq -r '.sites[] |
 		select(.frames[0].function | endswith("sys_geteuid")) | "\(.hits) \(.last.new)"')" '1 0x4d2'
+}
+
+# The next task mostly gets the very same task_struct.
+test_a_watch_on_a_task_ends_with_it() {
+	local pid hits
+
+	need_objects
+	mkfifo go
+	cat go &
+	pid=$!
+	assert_status 0 hwbp add "task($pid)->exit_code:w,name=w" "task($pid)->cred->euid:r,name=c"
+	assert_match "$(cat "$HWBP/control")" '^add 0x[0-9a-f]+\+0x[0-9a-f]+/4:w,until=free_task,name=w$'
+	echo >go
+	wait $pid
+	wait_for stat_is w state ended
+	assert_stat c state ended
+	hits=$(watch_stat w hits)
+	assert_gt "$hits" 0
+	for _ in $(seq 20); do
+		(:)
+	done
+	assert_stat w hits "$hits"
+	assert_stat w address none
+	assert_stat w exact yes
+}
+
+test_a_task_may_have_gone_while_its_watch_was_off() {
+	need_objects
+	assert_status 0 hwbp add "task(1)->exit_code:w,name=w"
+	control "disable w"
+	control "enable w"
+	control "reset w"
+	assert_stat w inexact skipped
+}
+
+test_a_percpu_pointer_is_not_followed() {
+	need_config NET
+	need_config PCPU_DEV_REFCNT
+	need_objects
+	assert_status 1 hwbp add 'netdev(lo)->pcpu_refcnt->0/4:w'
+	assert_match "$OUTPUT" 'arrow 1 would follow 0x[0-9a-f]+, a per-CPU pointer'
+}
+
+test_a_whole_struct_names_its_fields() {
+	defer "hostname $(hostname)"
+	assert_status 0 hwbp watch --json 'uts_namespace@init_uts_ns:w' -- hostname ab
+	assert_match "$(echo "$OUTPUT" | jq -r 'select(.type == "hit").field' | head -n 1)" \
+		'^\.name\.nodename\[0\]$'
+	assert_status 0 hwbp watch 'uts_namespace@init_uts_ns:w' -- hostname cd
+	assert_match "$OUTPUT" 'last: write \.name\.nodename\[0\], '
 }
 
 test_a_packet_in_the_receive_path() {

@@ -54,7 +54,7 @@ assert_hunt() {
 test_bugs_at_fixed_addresses() {
 	# shellcheck disable=SC2046
 	assert_culprits 'hwbp_test_set_label hwbp_test_stray_timer hwbp_test_late_reply' \
-		$(grep -LE ',(from|during|while)=' ./*.command)
+		$(grep -LE ',(from|during|while|aliases)=|samples' ./*.command)
 }
 
 test_a_short_lived_request() {
@@ -69,4 +69,17 @@ test_a_stack_overflow() {
 test_a_write_to_a_free_slab_object() {
 	[ "$ARCH" != arm64 ] || need_config TRACING
 	assert_hunt while hwbp_test_session_touch
+}
+
+test_an_overrun_into_a_large_buffer() {
+	[ "$ARCH" = arm64 ] || skip "ranges are for arm64 only"
+	# How many stores that is depends on the kernel's memcpy().
+	assert_status 0 sh "$(grep -l samples ./*.command)"
+	assert_match "$OUTPUT" '^hwbp_test_capture.samples: [0-9]+ hits?, exact'
+	assert_match "$OUTPUT" '^100.0% '
+	assert_match "$OUTPUT" '^ +hwbp_test_stage_frame\+'
+}
+
+test_a_write_through_a_stale_mapping() {
+	assert_hunt aliases hwbp_test_finish_old_job
 }

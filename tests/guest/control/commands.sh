@@ -51,7 +51,7 @@ test_append_offset_and_missing_newline() {
 
 test_bad_syntax_stops_the_whole_write() {
 	control "add absent:old"
-	refused EINVAL "$(lines 'del old' 'add absent:new' 'add absent:bad/99')" 'add absent:bad/99'
+	refused EINVAL "$(lines 'del old' 'add absent:new' 'add absent:bad/0')" 'add absent:bad/0'
 	assert_names old
 }
 

@@ -37,7 +37,7 @@ load_fails() {
 
 test_refused_watch_fails_the_load() {
 	load_driver
-	load_fails "EINVAL: the length must be" jiffies/99
+	load_fails "EINVAL: the length must be" jiffies/0
 	load_fails "ENOENT: no symbol no_such_symbol" no_such_symbol
 	load_fails "EEXIST: " absent:foo,name=hwbp_test_word
 }

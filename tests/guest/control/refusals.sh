@@ -22,12 +22,12 @@ assert_unchanged() {
 }
 
 test_entry_has_command_caret_cause_and_remedy() {
-	refused EINVAL "add jiffies/33:w"
+	refused EINVAL "add jiffies/3G:w"
 	assert_eq "$(echo "$OUTPUT" | sed -E '1s/^\[[0-9]+\.[0-9]{6}\]/[TIME]/')" "$(lines \
-		'[TIME] hwbp: EINVAL: the length must be 1 to 32 bytes' \
-		'  command: add jiffies/33:w' \
+		'[TIME] hwbp: EINVAL: the length must be 1 byte to 2 GiB' \
+		'  command: add jiffies/3G:w' \
 		'                       ^' \
-		'  remedy: watch the part that matters, as in SYMBOL+16/8, or add several watches')"
+		'  remedy: write a number, with K or M after it if you like, as in ring/64K')"
 	assert_unchanged
 }
 

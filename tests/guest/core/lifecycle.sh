@@ -236,34 +236,11 @@ test_hotplug_under_load() {
 	fi
 }
 
-# The wakeup count makes this fail, not sleep for ever, if the alarm comes too early.
-suspend_to_idle() {
-	local count
-
-	ALARM=$((${ALARM:-1} + 1))
-	count=$(cat /sys/power/wakeup_count)
-	echo "$count" >/sys/power/wakeup_count &&
-		echo 0 >/sys/class/rtc/rtc0/wakealarm &&
-		echo +$ALARM >/sys/class/rtc/rtc0/wakealarm &&
-		echo freeze >/sys/power/state
-}
-
 test_exact_after_suspend() {
 	local cpu
 
-	need_config SUSPEND
 	load "watch=$TARGET:w,name=a"
-	# On x86 an alarm ends this sleep through an ACPI event, which QEMU raises only in S3.
-	if [ -e /sys/class/rtc/rtc0/wakealarm ] && [ "$ARCH" != x86_64 ]; then
-		wait_for suspend_to_idle
-	else
-		need_config PM_DEBUG
-		defer "echo none >/sys/power/pm_test"
-		echo 1 >/sys/module/suspend/parameters/pm_test_delay
-		echo platform >/sys/power/pm_test
-		echo freeze >/sys/power/state
-	fi
-	assert_match "$(dmesg)" 'PM: suspend exit'
+	suspend_and_resume
 	for cpu in $(seq 0 $LAST_CPU); do
 		trigger $UPDATE -n 100 --cpus "$cpu"
 	done

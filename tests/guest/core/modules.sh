@@ -40,7 +40,7 @@ test_disabled_watch_stays_so_when_its_module_comes() {
 test_module_that_comes_when_no_slot_is_free() {
 	local count=0
 
-	load "watch=hwbp_test:$WORD:w,name=w"
+	load masks=0 "watch=hwbp_test:$WORD:w,name=w"
 	while [ "$(write-errno $HWBP/control "add init_uts_ns/1:w,name=other$count")" = OK ]; do
 		count=$((count + 1))
 	done
@@ -107,7 +107,7 @@ test_api_refusals() {
 	load_driver
 	address=$(target_address hwbp_test_word)
 	free=$(free_slots w)
-	assert_eq "$(api "add $address 33 :w")" EINVAL
+	assert_eq "$(api "add $address 2147483649 :w")" EINVAL
 	assert_eq "$(api "add $address 0 :w")" EINVAL
 	assert_eq "$(api "add 0x1000 4 :w")" EINVAL
 	assert_eq "$(api "add $address 4 :w,colour=red")" EINVAL

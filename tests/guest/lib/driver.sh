@@ -116,6 +116,39 @@ need_hotplug() {
 	need_config HOTPLUG_CPU
 }
 
+# For tests of what is refused where there are no ranges and no shared slots.
+reload_without_masks() {
+	unload
+	load masks=0
+}
+
+# The wakeup count makes this fail, not sleep for ever, if the alarm comes too early.
+suspend_to_idle() {
+	local count
+
+	ALARM=$((${ALARM:-1} + 1))
+	count=$(cat /sys/power/wakeup_count)
+	echo "$count" >/sys/power/wakeup_count &&
+		echo 0 >/sys/class/rtc/rtc0/wakealarm &&
+		echo +$ALARM >/sys/class/rtc/rtc0/wakealarm &&
+		echo freeze >/sys/power/state
+}
+
+suspend_and_resume() {
+	need_config SUSPEND
+	# On x86 an alarm ends this sleep through an ACPI event, which QEMU raises only in S3.
+	if [ -e /sys/class/rtc/rtc0/wakealarm ] && [ "$ARCH" != x86_64 ]; then
+		wait_for suspend_to_idle
+	else
+		need_config PM_DEBUG
+		defer "echo none >/sys/power/pm_test"
+		echo 1 >/sys/module/suspend/parameters/pm_test_delay
+		echo platform >/sys/power/pm_test
+		echo freeze >/sys/power/state
+	fi
+	assert_match "$(dmesg)" 'PM: suspend exit'
+}
+
 # assert_exact NAME HITS
 assert_exact() {
 	local STATS VALUE hits

@@ -76,7 +76,7 @@ test_bad_queries() {
 	bad_query EINVAL "explain" ""
 	bad_query EINVAL "explain pid=-1 0x1000" "not a pid"
 	bad_query EINVAL "explain pid=999999999999999 0x1000" "not a pid"
-	bad_query EINVAL "explain 0x1000/33" ""
+	bad_query EINVAL "explain 0x1000/3G" ""
 	bad_query ENOENT "explain no_such_symbol" no_such_symbol
 	bad_query ENOENT "explain absent:symbol" "module absent is not loaded"
 	bad_query EINVAL "explain $(printf '%01020d' 0)" "longer than 1024 bytes"

@@ -98,6 +98,8 @@ test_remedy_of_a_shorter_length_works() {
 	local len
 
 	need_slots 2
+	unload
+	load masks=0
 	hold task -n $((N - 1))
 	refused ENOSPC "add hwbp_test_buffer/16:w" "remedy: shorten it to /[0-9]+; or end pid $OWNER"
 	len=$(echo "$OUTPUT" | sed -n 's|.*shorten it to /\([0-9]*\).*|\1|p')

@@ -23,3 +23,25 @@ test_slab_is_refused() {
 	refused EOPNOTSUPP 'add slab:kmalloc-256/4:w,while=free' 'slab: is for arm64 only'
 	assert_names
 }
+
+test_ranges_and_mappings_are_refused() {
+	load
+	refused EINVAL 'add jiffies/33:w' 'must be 1 to 32 bytes, and is 33: ranges are for arm64 only'
+	refused EOPNOTSUPP 'add phys:0x1000/4:w' 'phys: and aliases=all are for arm64 only'
+	refused EOPNOTSUPP 'add jiffies:w,aliases=all' 'phys: and aliases=all are for arm64 only'
+	assert_names
+}
+
+test_turns_work_everywhere() {
+	local i
+
+	load_driver
+	load
+	for i in 0 1 2 3 4; do
+		control "add hwbp_test_buffer+$((16 * i))/1:w,name=v$i,share=yes"
+	done
+	for i in 0 1 2 3 4; do
+		wait_for stat_reaches "v$i" share_percent 1
+		wait_for stat_reaches "v$i" gaps 1
+	done
+}

@@ -100,7 +100,6 @@ test_merged_cache_is_explained() {
 }
 
 test_length() {
-	refused EINVAL 'add slab:hwbp_test_object:w,while=free' 'the rest of the object is 128 bytes'
 	refused EINVAL 'add slab:hwbp_test_object+126/4:w,while=free' 'have only 128 bytes'
 	refused ENOENT "add $OBJECT,while=free,by=no_such_function" 'no function no_such_function'
 	assert_names
@@ -108,27 +107,21 @@ test_length() {
 	assert_stat w length 16
 }
 
-# Each read of a file in /proc takes a buffer of one page.
-churn_the_kernel() {
-	while :; do
-		cat /proc/self/maps >"file.$1"
-		rm "file.$1"
-		! has_config INET || ping -c 1 127.0.0.1 >/dev/null
-		for _ in $(seq 50); do
-			read -r _ </proc/uptime
-		done
-	done
+test_whole_object() {
+	control "add slab:hwbp_test_object:w,name=w,rate=off,if=new!=0xffffffff,while=free,hold=1us"
+	assert_stat w length 128
+	trigger slab-free -n 100 --cpus 0
+	assert_objects 100 100
 }
 
-# BINDINGS=100000 makes it a long run.
+# Each packet takes such a buffer, and so does a read in /proc.
+# APPEND=BINDINGS=100000 makes it long.
 test_no_false_report_on_a_busy_cache() {
-	local page=4
-
-	! has_config ARM64_16K_PAGES || page=16
 	! has_config INET || { ip link set lo up && defer ip link set lo down; }
-	control "add slab:kmalloc-${page}k/16:w,name=w,while=free,objects=2,hold=1us,rate=off"
-	churn_the_kernel 1 &
-	churn_the_kernel 2 &
-	WAIT_SECONDS=800 wait_for stat_reaches w bound "${BINDINGS:-300}"
+	control "add slab:kmalloc-4k/16:w,name=w,while=free,objects=2,hold=1us,rate=off"
+	churn &
+	churn &
+	WAIT_SECONDS=800 wait_for stat_reaches w bound "${BINDINGS:-1000}"
+	note "$(grep -E '^(bound|skipped|hits):' $HWBP/watches/w/stats | xargs)"
 	assert_eq "$(cat $HWBP/watches/w/sites)" "$(lines 'sites: 0' 'full: no' 'unplaced: 0')"
 }

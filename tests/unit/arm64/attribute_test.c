@@ -27,7 +27,7 @@ static void a_wide_access_hits_what_it_covers_and_not_what_is_nearest(void **sta
 
 static void every_placement_agrees_with_a_count_of_bytes(void **state)
 {
-	for (unsigned long len = 1; len <= HWBP_LEN_MAX; len++) {
+	for (unsigned long len = 1; len <= HWBP_VALUE_MAX; len++) {
 		for (unsigned long size = 0; size <= 64; size++) {
 			for (unsigned long addr = BASE - 70; addr < BASE + 40; addr++) {
 				const struct hwbp_span watched = { BASE, len, HWBP_ACCESS_RW };

@@ -7,14 +7,16 @@
 #include "userspace/hwbp/cmd/new_watch.c"
 #include "userspace/hwbp/lib/colour.c"
 #include "userspace/hwbp/lib/file.c"
+#include "userspace/hwbp/lib/suggest.c"
 #include "userspace/hwbp/lib/text.c"
 #include "userspace/hwbp/lib/util.c"
 #include "userspace/hwbp/symbols/expression.c"
+#include "userspace/hwbp/symbols/iomem.c"
 
 /* No watch in the lists below has a field, or a symbol that only a file knows. */
-int resolve(struct expression *expression, uint64_t *field_size)
+int resolve(struct expression *expression, struct extent *extent)
 {
-	*field_size = 0;
+	*extent = (struct extent){};
 	return 0;
 }
 
@@ -93,11 +95,11 @@ static void watches_keep_their_meaning(void **state)
 
 static void the_caret_is_under_what_was_typed(void **state)
 {
-	assert_owned(refusal_of("port.q[1]@ports[2]/99:q"),
-		     "hwbp: EINVAL: the length must be 1 to 32 bytes\n"
-		     "  command: add port.q[1]@ports[2]/99:q\n"
+	assert_owned(refusal_of("port.q[1]@ports[2]/3G:q"),
+		     "hwbp: EINVAL: the length must be 1 byte to 2 GiB\n"
+		     "  command: add port.q[1]@ports[2]/3G:q\n"
 		     "                                  ^\n"
-		     "  remedy: watch the part that matters, as in SYMBOL+16/8, or add several watches\n");
+		     "  remedy: write a number, with K or M after it if you like, as in ring/64K\n");
 	assert_owned(refusal_of("0x10@port"),
 		     "hwbp: EINVAL: expected a type before the @, not an address\n"
 		     "  command: add 0x10@port\n"

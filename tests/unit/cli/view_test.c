@@ -15,6 +15,7 @@
 #include "userspace/hwbp/lib/suggest.c"
 #include "userspace/hwbp/lib/text.c"
 #include "userspace/hwbp/lib/util.c"
+#include "userspace/hwbp/symbols/field.c"
 #include "userspace/hwbp/view/calltree.c"
 #include "userspace/hwbp/view/hit.c"
 #include "userspace/hwbp/view/objects.c"

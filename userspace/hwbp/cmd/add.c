@@ -14,9 +14,9 @@ static int dry_run(const struct new_watches *watches, enum format format)
 	for (size_t i = 0; i < watches->count; i++) {
 		const struct new_watch *watch = &watches->items[i];
 
-		if (watch->field_size > HWBP_LEN_MAX) {
-			print_error("%s is %" PRIu64 " bytes long: give a /LEN of at most %d",
-				    watch->text, watch->field_size, HWBP_LEN_MAX);
+		if (watch->extent.field_size > WATCH_LEN_MAX) {
+			print_error("%s is %" PRIu64 " bytes long: give a /LEN of at most %u",
+				    watch->text, watch->extent.field_size, WATCH_LEN_MAX);
 			return new_watch_blame(watch);
 		}
 	}

@@ -47,7 +47,7 @@ static unsigned int len_allowed(const struct new_watch *watch)
 	const enum hwbp_test test = watch->spec.condition.test;
 	const bool compares = test != HWBP_TEST_NONE && test != HWBP_TEST_CHANGED;
 
-	return MIN(watch->field_size, compares ? sizeof(uint64_t) : HWBP_LEN_MAX);
+	return MIN(watch->extent.field_size, compares ? sizeof(uint64_t) : HWBP_VALUE_MAX);
 }
 
 void fit_suggest(const struct new_watch *watch)
@@ -85,9 +85,9 @@ void fit_refuse(const struct new_watch *watch)
 {
 	const struct expression *typed = &watch->typed;
 
-	print_error("%s%s is %" PRIu64 " bytes long, and a watch covers at most %d",
+	print_error("%s%s is %" PRIu64 " bytes long, and a watch covers at most %u",
 		    typed->type[0] ? typed->type : typed->object[0] ? typed->object :
 								      typed->spec.symbol,
-		    typed->chain, watch->field_size, HWBP_LEN_MAX);
+		    typed->chain, watch->extent.field_size, WATCH_LEN_MAX);
 	fit_suggest(watch);
 }

@@ -5,6 +5,7 @@
 #include "../lib/file.h"
 #include "../lib/text.h"
 #include "../lib/util.h"
+#include "../symbols/iomem.h"
 #include "../symbols/resolve.h"
 #include "new_watch.h"
 
@@ -27,7 +28,7 @@ static int resolve_new(struct new_watch *watch)
 
 	if (!resolved.spec.name[0])
 		expression_name(&watch->typed, resolved.spec.name);
-	if (resolve(&resolved, &watch->field_size))
+	if (resolve(&resolved, &watch->extent))
 		return -1;
 	watch->spec = resolved.spec;
 	return 0;
@@ -49,9 +50,12 @@ static int set_disabled(struct new_watches *watches, const char *name, bool disa
 /* If @line adds a watch, @watches takes it over and leaves it empty. */
 static int take_line(struct new_watches *watches, struct new_watch *line)
 {
-	enum hwbp_command_kind kind;
+	char *text = iomem_expand(line->text);
+	enum hwbp_command_kind kind = HWBP_COMMAND_NONE;
+	const int err = text ? expression_parse_line(text, &kind, &line->typed) : -1;
 
-	if (expression_parse_line(line->text, &kind, &line->typed))
+	free(text);
+	if (err)
 		return -1;
 
 	switch (kind) {
@@ -97,9 +101,12 @@ int new_watches_read(struct new_watches *watches, const struct options *options)
 	*watches = (struct new_watches){};
 	for (size_t i = 0; i < options->argument_count; i++) {
 		struct new_watch *watch = APPEND(watches->items, watches->count);
+		char *text = iomem_expand(options->arguments[i]);
+		const int err = text ? expression_parse(text, &watch->typed) : -1;
 
+		free(text);
 		watch->text = xstrdup(options->arguments[i]);
-		if (expression_parse(watch->text, &watch->typed) || resolve_new(watch))
+		if (err || resolve_new(watch))
 			return -1;
 	}
 	for (size_t i = 0; i < options->file_count; i++) {

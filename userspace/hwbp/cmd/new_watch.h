@@ -3,23 +3,25 @@
 #ifndef HWBP_CMD_NEW_WATCH_H
 #define HWBP_CMD_NEW_WATCH_H
 
-#include "../symbols/expression.h"
+#include "../symbols/resolve.h"
 #include "options.h"
 
 #define WATCH_HELP \
 	"WATCH is TARGET[/LEN][:r|w|rw|x][,OPTION=VALUE]...\n" \
 	"  TARGET  0xADDRESS, [MODULE:]SYMBOL[+OFFSET], SYMBOL.FIELD or STRUCT.FIELD@TARGET;\n" \
 	"          task(PID), netdev(NAME) or module(NAME); argN, retval, sp or canary;\n" \
-	"          then up to 8 of ->FIELD or ->OFFSET. Or slab:CACHE[.FIELD]\n" \
+	"          then up to 8 of ->FIELD or ->OFFSET. Or slab:CACHE[.FIELD];\n" \
+	"          or phys:0xADDRESS, or phys:NAME from /proc/iomem\n" \
 	"  OPTION  name, if, ignore, pid, comm, cpus, limit, rate, action, record, rearm,\n" \
-	"          enabled, follow, during, from, until, until_arg, objects, hold, while, by"
+	"          enabled, follow, during, from, until, until_arg, objects, hold, while, by,\n" \
+	"          aliases, share"
 
 struct new_watch {
 	char *text;			/* as typed */
 	char *origin;			/* "FILE:LINE", or NULL for an argument */
 	struct expression typed;
 	struct hwbp_spec spec;		/* what the module gets; an address is named when added */
-	uint64_t field_size;		/* if the length came from a type */
+	struct extent extent;
 };
 
 struct new_watches {

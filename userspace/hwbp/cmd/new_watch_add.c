@@ -62,7 +62,7 @@ static int send_watch(struct new_watch *watch, int control, enum lifetime lifeti
 	char *command = NULL;
 	int err;
 
-	if (watch->field_size > HWBP_LEN_MAX) {
+	if (watch->extent.field_size > WATCH_LEN_MAX) {
 		fit_refuse(watch);
 		return -1;
 	}
@@ -73,7 +73,8 @@ static int send_watch(struct new_watch *watch, int control, enum lifetime lifeti
 		show_refusal(command, -err);
 	free(command);
 
-	if (err == -ENOSPC && watch->field_size)
+	if ((err == -ENOSPC && watch->extent.field_size) ||
+	    (err == -EINVAL && watch->extent.field_size > HWBP_VALUE_MAX))
 		fit_suggest(watch);
 	if (err == -ENOENT)
 		resolve_suggest(spec);
@@ -96,6 +97,7 @@ static int add_watch(struct new_watch *watch, int control, enum lifetime lifetim
 		print_error("'%s' was accepted, but no such watch appeared", watch->text);
 		return -1;
 	}
+	counters.type = watch->extent.type;
 	*APPEND(added->watches, added->count) = counters;
 	return 0;
 }

@@ -33,8 +33,15 @@ static void show(struct stream *stream, struct event *event)
 		return;
 	stream->shown += event->kind == EVENT_HIT;
 	if (stream->format == FORMAT_JSON) {
+		char *field = event->kind == EVENT_HIT && watch ? hit_field(&event->record, watch) :
+								  NULL;
+
+		if (field)
+			*APPEND(event->record.pairs, event->record.count) =
+				(struct pair){ "field", field };
 		event_cut(event, stream->depth);
 		json_print(stdout, event_object(event));
+		free(field);
 	} else {
 		event_cut(event, stream->depth ?: TEXT_DEPTH);
 		event_print(stdout, event, watch);

@@ -24,7 +24,7 @@ struct session {
 	struct stream stream;
 };
 
-/* Whether every watch has reached its limit, or has been deleted by someone else. */
+/* Whether every watch has reached its limit, lost its object, or been deleted by someone else. */
 static bool all_over(const struct counters_list *watches)
 {
 	bool over = true;
@@ -33,7 +33,8 @@ static bool all_over(const struct counters_list *watches)
 		struct counters counters;
 
 		if (counters_read_again(&counters, &watches->watches[i])) {
-			over = counters_in_state(&counters, "done");
+			over = counters_in_state(&counters, "done") ||
+			       counters_in_state(&counters, "ended");
 			counters_free(&counters);
 		}
 	}
@@ -69,7 +70,8 @@ static void catch_up(struct stream *stream, const struct summary *summaries, siz
 		const struct record *record = &summaries[i].counters.record;
 
 		if (strcmp(record_text(record, "record"), "count") != 0)
-			kept += record_number(record, "kept") - record_number(record, "lost");
+			kept += record_number(record, "kept") - record_number(record, "lost") -
+				record_number(record, "folded");
 	}
 	/* A busy target never lets the stream run dry. */
 	while (stream_pump(stream) && stream->shown < kept) {

@@ -100,7 +100,10 @@ bool counters_read(struct counters *counters, const char *name)
 
 bool counters_read_again(struct counters *counters, const struct counters *earlier)
 {
-	return read_in_dir(counters, earlier->name, fcntl(earlier->dir, F_DUPFD_CLOEXEC, 0));
+	if (!read_in_dir(counters, earlier->name, fcntl(earlier->dir, F_DUPFD_CLOEXEC, 0)))
+		return false;
+	counters->type = earlier->type;
+	return true;
 }
 
 bool counters_watch_exists(const struct counters *counters)

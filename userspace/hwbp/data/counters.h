@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 
+#include "../symbols/type.h"
 #include "record.h"
 
 struct counters {
@@ -16,6 +17,7 @@ struct counters {
 	char **reasons;		/* why it is not exact; newer modules may have new ones */
 	size_t reason_count;
 	char *text;
+	struct type type;	/* of the watched bytes, if we added the watch and know it */
 };
 
 struct counters_list {

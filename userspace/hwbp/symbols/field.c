@@ -194,6 +194,60 @@ void field_error_free(struct field_error *error)
 	*error = (struct field_error){};
 }
 
+/* One step inwards, or NULL. Of a union's members, or of bit fields, it takes the first. */
+static char *step_to(struct type *type, uint64_t *offset)
+{
+	const struct type_info info = type->ops->describe(*type);
+	struct member *members = NULL;
+	char *step = NULL;
+	size_t count = 0;
+
+	if (info.kind == TYPE_ARRAY) {
+		const uint64_t size = info.element.ops->describe(info.element).size;
+
+		if (!size)
+			return NULL;
+		step = xasprintf("[%" PRIu64 "]", *offset / size);
+		*offset %= size;
+		*type = info.element;
+	} else if (info.kind == TYPE_STRUCT || info.kind == TYPE_UNION) {
+		flatten(&(struct member){ .type = *type }, 0, &members, &count);
+	}
+
+	for (size_t i = 0; i < count && !step; i++) {
+		const struct member *member = &members[i];
+		const uint64_t start = member->bit_offset / 8;
+		const uint64_t size = member->bit_size ?
+				      (member->bit_offset % 8 + member->bit_size + 7) / 8 :
+				      member->type.ops->describe(member->type).size;
+
+		if (*offset - start >= size)
+			continue;
+		step = xasprintf(".%s", member->name);
+		*offset -= start;
+		*type = member->type;
+	}
+	free(members);
+	return step;
+}
+
+char *field_path_at(struct type type, uint64_t offset)
+{
+	const uint64_t size = type.ops->describe(type).size;
+	char *path = xstrdup(""), *step;
+
+	if (size && offset >= size)
+		return path;
+	for (int depth = 0; depth < NESTING_MAX && (step = step_to(&type, &offset)); depth++) {
+		char *longer = xasprintf("%s%s", path, step);
+
+		free(step);
+		free(path);
+		path = longer;
+	}
+	return path;
+}
+
 /* They may come from different files, and a pointer may know no more of a struct than its name. */
 static bool is_same_type(const struct type_info *a, const struct type_info *b)
 {

@@ -29,6 +29,9 @@ bool field_find(struct type type, const char *root, const char *path, struct fie
 		struct field_error *error);
 void field_error_free(struct field_error *error);
 
+/* The path of the innermost field that holds the byte at @offset, to be freed. It may be empty. */
+char *field_path_at(struct type type, uint64_t offset);
+
 /* From the least to the most telling. */
 enum presence {
 	PRESENT_NOT,

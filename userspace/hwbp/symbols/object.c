@@ -172,15 +172,29 @@ static int locate_module(const char *key, struct hwbp_spec *spec, unsigned long 
 	return -1;
 }
 
+/* So that the watch does not stay on the memory when that is used for something else. */
+static void end_with_object(struct hwbp_spec *spec, unsigned long address, const char *frees)
+{
+#ifdef __aarch64__
+	if (!spec->until.name[0] && !spec->aliases && spec->access != HWBP_ACCESS_X)
+		snprintf(spec->until.name, sizeof(spec->until.name), "%s", frees);
+	if (spec->until.name[0]) {
+		spec->object = address;
+		return;
+	}
+#endif
+	print_warning("this watch stays on the object's memory after the object has gone");
+}
+
 const char *object_locate(const char *text, struct hwbp_spec *spec)
 {
 	static const struct {
-		const char *prefix, *type;
+		const char *prefix, *type, *frees;
 		int (*locate)(const char *key, struct hwbp_spec *spec, unsigned long *address);
 	} kinds[] = {
-		{ "task(", "task_struct", locate_task },
-		{ "netdev(", "net_device", locate_netdev },
-		{ "module(", "module", locate_module },
+		{ "task(", "task_struct", "free_task", locate_task },
+		{ "netdev(", "net_device", "free_netdev", locate_netdev },
+		{ "module(", "module", NULL, locate_module },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++) {
@@ -198,6 +212,8 @@ const char *object_locate(const char *text, struct hwbp_spec *spec)
 			print_error("the offset from %s is too large", text);
 			return NULL;
 		}
+		if (!err && kinds[i].frees)
+			end_with_object(spec, address, kinds[i].frees);
 		return err ? NULL : kinds[i].type;
 	}
 	print_error("hwbp cannot look up %s", text);

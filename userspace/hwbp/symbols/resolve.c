@@ -382,15 +382,30 @@ static int resolve_route(const struct expression *e, struct route *route)
 	return e->type[0] ? resolve_typed(e, NULL, route) : 0;
 }
 
-static int resolve_target(struct expression *e, uint64_t *field_size)
+/* Types take a while to load, so a few bytes are not worth it. */
+static bool is_whole_variable(const struct hwbp_spec *spec)
+{
+	return spec->base == HWBP_BASE_FIXED && spec->symbol[0] && !spec->offset &&
+	       !spec->nr_arrows && spec->len > HWBP_VALUE_MAX;
+}
+
+static int resolve_target(struct expression *e, struct extent *extent)
 {
 	struct hwbp_spec spec = e->spec;
 	struct route route = { .spec = &spec, .name = expression_target(e) };
 	int err;
 
-	*field_size = 0;
+	*extent = (struct extent){};
 	spec.nr_arrows = 0;
-	err = resolve_route(e, &route) ?: route_finish(&route, &e->spec, field_size);
+	err = resolve_route(e, &route) ?: route_finish(&route, &e->spec, &extent->field_size);
+	if (!e->spec.nr_arrows)
+		extent->type = route.field.type;
+	if (!err && !extent->type.ops && is_whole_variable(&spec)) {
+		struct variable variable = {};
+
+		describe_variable(&spec, &variable);
+		extent->type = variable.type;
+	}
 	free(route.name);
 	if (!err && spec.base == HWBP_BASE_FIXED && spec.symbol[0])
 		err = locate_in_files(&spec);
@@ -398,12 +413,12 @@ static int resolve_target(struct expression *e, uint64_t *field_size)
 	return err;
 }
 
-int resolve(struct expression *e, uint64_t *field_size)
+int resolve(struct expression *e, struct extent *extent)
 {
-	int err = resolve_target(e, field_size);
+	int err = resolve_target(e, extent);
 
 	/* The options may not go with the length that the watch now has. */
-	if (!err && e->spec.len <= HWBP_LEN_MAX) {
+	if (!err && e->spec.len <= WATCH_LEN_MAX) {
 		char *text = spec_text(&e->spec);
 		struct expression again;
 
@@ -416,9 +431,9 @@ int resolve(struct expression *e, uint64_t *field_size)
 char *resolve_watch(const char *text)
 {
 	struct expression e;
-	uint64_t size;
+	struct extent extent;
 
-	return expression_parse(text, &e) || resolve(&e, &size) ? NULL : spec_text(&e.spec);
+	return expression_parse(text, &e) || resolve(&e, &extent) ? NULL : spec_text(&e.spec);
 }
 
 void resolve_suggest(const struct hwbp_spec *spec)

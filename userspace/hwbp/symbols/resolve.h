@@ -4,12 +4,22 @@
 #define HWBP_SYMBOLS_RESOLVE_H
 
 #include "expression.h"
+#include "type.h"
 
-/*
- * Make the spec of @expression one that the module takes. *@field_size becomes the field's size if
- * the length was taken from that, else 0. Returns 0, or -1 after saying why.
- */
-int resolve(struct expression *expression, uint64_t *field_size);
+#ifdef __aarch64__
+#define WATCH_LEN_MAX	HWBP_LEN_MAX
+#else
+#define WATCH_LEN_MAX	((unsigned int)HWBP_VALUE_MAX)
+#endif
+
+/* What the types tell of the watched bytes. */
+struct extent {
+	uint64_t field_size;	/* if the length was taken from that, else 0 */
+	struct type type;	/* of what starts at the first byte; without ops if not known */
+};
+
+/* Make the spec of @expression one that the module takes. Returns 0, or -1 after saying why. */
+int resolve(struct expression *expression, struct extent *extent);
 
 /* The same from text to text, which is to be freed. NULL after saying why. */
 char *resolve_watch(const char *text);

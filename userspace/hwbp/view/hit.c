@@ -6,6 +6,7 @@
 #include "../lib/colour.h"
 #include "../lib/text.h"
 #include "../lib/util.h"
+#include "../symbols/field.h"
 #include "hit.h"
 
 #define VALUE_SIZE_MAX	32
@@ -75,6 +76,22 @@ static void print_value(FILE *out, const struct record *hit, const char *key)
 	free(text);
 }
 
+char *hit_field(const struct record *hit, const struct counters *watch)
+{
+	uint64_t offset = record_number(hit, "addr") - record_number(&watch->record, "address");
+	char *path;
+
+	if (!watch->type.ops)
+		return NULL;
+	if (record_find(hit, "offset"))
+		offset = record_number(hit, "offset") - record_number(&watch->record, "offset");
+	path = field_path_at(watch->type, offset);
+	if (*path)
+		return path;
+	free(path);
+	return NULL;
+}
+
 /* Say which bytes the values are, unless they are the whole watch. */
 static void print_part(FILE *out, const struct record *hit, const struct counters *watch)
 {
@@ -82,9 +99,16 @@ static void print_part(FILE *out, const struct record *hit, const struct counter
 	const uint64_t offset = record_number(hit, "addr") - start;
 	const uint64_t length = record_number(&watch->record, "length");
 	const uint64_t size = record_number(hit, "size");
+	char *field;
 
 	if (!size || size == length)
 		return;
+
+	field = hit_field(hit, watch);
+	if (field)
+		fprintf(out, " %s,", field);
+	free(field);
+
 	/* The watch's address is not that of the hit's time. print_object() tells the place. */
 	if (record_find(hit, "object"))
 		fprintf(out, " %" PRIu64 " byte%s:", size, size == 1 ? "" : "s");
@@ -166,7 +190,7 @@ void event_print(FILE *out, const struct event *event, const struct counters *wa
 	if (watch)
 		fprintf(out, "%s: ", watch->name);
 
-	if (event->kind == EVENT_HIT) {
+	if (watch && event->kind == EVENT_HIT) {
 		hit_print(out, record, watch);
 		print_code(out, record);
 	} else if (event->kind == EVENT_GAP) {

@@ -11,6 +11,9 @@
 /* One of the module's hex values, @size bytes wide, in the most telling way. To be freed. */
 char *value_text(const char *hex, uint64_t size);
 
+/* The field of the watch's struct or array that was hit, as ".a.b[2]", to be freed; or NULL. */
+char *hit_field(const struct record *hit, const struct counters *watch);
+
 /* "write 0 -> 7 by sysctl[213] on CPU 1", without a newline. */
 void hit_print(FILE *out, const struct record *hit, const struct counters *watch);
 

@@ -34,6 +34,7 @@ static void print_states(FILE *out, const struct counters_list *list)
 {
 	static const char * const states[] = {
 		"armed", "partial", "throttled", "disabled", "pending", "done", "waiting",
+		"queued", "ended",
 	};
 
 	/* No address: /metrics is open to many who must not learn where KASLR put the kernel. */
@@ -66,6 +67,8 @@ static void print_counters(FILE *out, const struct counters_list *list)
 		{ "late_ns", "late_seconds_total", "Time that CPUs lagged behind a move.", true },
 		{ "bound", "bound_total", "Calls or objects that were watched.", false },
 		{ "skipped", "skipped_total", "Calls or objects that were passed over.", false },
+		{ "beside", "beside_total", "Traps on the cover that were no hits.", false },
+		{ "folded", "folded_total", "Kept hits that share an earlier one's event.", false },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(counters); i++) {

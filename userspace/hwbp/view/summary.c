@@ -96,6 +96,8 @@ static void print_headline(FILE *out, const struct counters *watch)
 {
 	const struct record *record = &watch->record;
 	const uint64_t hits = record_number(record, "hits");
+	const bool was_queued = !strcmp(record_text(record, "share"), "yes") &&
+				record_number(record, "share_percent") < 100;
 
 	colour_printf(out, COLOUR_BOLD, "%s: %" PRIu64 " hit%s", watch->name, hits,
 		      hits == 1 ? "" : "s");
@@ -107,21 +109,28 @@ static void print_headline(FILE *out, const struct counters *watch)
 		fprintf(out, "; %s object%s watched", record_text(record, "bound"),
 			record_number(record, "bound") == 1 ? "" : "s");
 
-	if (counters_in_state(watch, "done"))
+	if (record_number(record, "beside"))
+		fprintf(out, "; %s more beside it", record_text(record, "beside"));
+	if (was_queued)
+		fprintf(out, "; armed %s%% of the time", record_text(record, "share_percent"));
+
+	if (counters_in_state(watch, "ended"))
+		fputs("; its object has gone", out);
+	else if (counters_in_state(watch, "done"))
 		fputs("; it stopped at its limit", out);
 	else if (counters_in_state(watch, "pending"))
 		fputs("; its module is not loaded", out);
 	else if (counters_in_state(watch, "waiting"))
 		fputs(record_number(record, "bound") ? ", and none now" : "; no object has come",
 		      out);
-	else if (!counters_in_state(watch, "armed"))
+	else if (!counters_in_state(watch, "armed") && !was_queued)
 		fprintf(out, "; it is %s now", record_text(record, "state"));
 	fputc('\n', out);
 
 	if (has_reason(watch, "unseen"))
 		fputs("  suspect DMA, another mapping, or code that masks debug exceptions\n", out);
 	/* A deferred hit is a gap, and is the only other kind that a watch makes by itself. */
-	if (record_number(record, "gaps") > record_number(record, "deferred") &&
+	if (record_number(record, "gaps") > record_number(record, "deferred") && !was_queued &&
 	    strcmp(record_text(record, "rate"), "off") != 0)
 		fprintf(out, "  above %s hits a second a CPU is throttled: see the rate option\n",
 			record_text(record, "rate"));

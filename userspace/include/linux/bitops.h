@@ -5,6 +5,7 @@
 #include <linux/bits.h>
 #include <linux/types.h>
 
+#define __fls(word)	(8 * sizeof(long) - 1 - __builtin_clzl(word))
 #define hweight32(word)	__builtin_popcount(word)
 #define hweight64(word)	__builtin_popcountll(word)
 

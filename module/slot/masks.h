@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Whether watchpoints can have an address mask. */
+#ifndef HWBP_SLOT_MASKS_H
+#define HWBP_SLOT_MASKS_H
+
+#include "port_ops.h"
+
+#ifdef HWBP_ARCH_HAS_MASKS
+#define HWBP_HAS_MASKS true
+#else
+#define HWBP_HAS_MASKS false
+#endif
+
+/* The parameter `masks`. */
+extern bool hwbp_masks_allowed;
+
+/* Why no slot can have a mask, or NULL. */
+const char *hwbp_masks_trouble(void);
+
+static inline bool hwbp_masks_are_usable(void)
+{
+	return !hwbp_masks_trouble();
+}
+
+/* Sleeps. Try the mask on @cpu, with a watchpoint that is enabled there, unless it has been. */
+bool hwbp_masks_work_on(unsigned int cpu, struct perf_event *event);
+
+#endif

@@ -1,0 +1,179 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/slab.h>
+#include <linux/smp.h>
+
+#include "kernel/cpus.h"
+#include "kernel/locks.h"
+#include "plan.h"
+
+/* Wherever a range lands, two blocks cover it with less than its own size to spare. */
+#define SLOTS_TO_MOVE_A_RANGE	2U
+
+static_assert(!HWBP_HAS_MASKS || HWBP_ARCH_PIECES_MAX == HWBP_COVER_PIECES_MAX);
+
+static struct hwbp_span binding_first_range(const struct hwbp_binding *binding)
+{
+	return (struct hwbp_span) { binding->first_addr, binding->len, binding->access };
+}
+
+void hwbp_binding_plan(struct hwbp_binding *binding, unsigned int most)
+{
+	const struct hwbp_span range = binding_first_range(binding);
+	struct hwbp_span pieces[HWBP_ARCH_PIECES_MAX];
+	const bool is_range = binding->len > HWBP_VALUE_MAX;
+
+	binding->masked = is_range;
+	binding->nr_slots = is_range ? most : HWBP_ARCH_PIECES_MAX;
+	if (is_range && binding->addr != binding->first_addr)
+		binding->nr_slots = min(most, SLOTS_TO_MOVE_A_RANGE);
+	else
+		binding->nr_slots = hwbp_binding_pieces(binding, &range, pieces);
+
+	if (binding->nr_slots > most && (!most || hwbp_masks_are_usable())) {
+		binding->masked = true;
+		binding->nr_slots = most;
+	}
+}
+
+void hwbp_binding_set(struct hwbp_binding *binding, const struct hwbp_span *range, bool percpu)
+{
+	binding->first_addr = range->addr;
+	binding->addr = range->addr;
+	binding->len = range->size;
+	binding->access = range->access;
+	binding->percpu = percpu;
+	hwbp_binding_plan(binding, HWBP_ARCH_PIECES_MAX);
+}
+
+int hwbp_binding_open(struct hwbp_binding *binding, const char *name, bool all_cpus)
+{
+	const struct hwbp_span range = binding_first_range(binding);
+	struct hwbp_span pieces[HWBP_ARCH_PIECES_MAX];
+	unsigned int i;
+	int ret = 0;
+
+	lockdep_assert_held(&hwbp_commands_mutex);
+
+	if (!binding->nr_slots)
+		return 0;
+	binding->slots = kcalloc(binding->nr_slots, sizeof(*binding->slots), GFP_KERNEL);
+	if (!binding->slots)
+		return -ENOMEM;
+
+	hwbp_binding_pieces(binding, &range, pieces);
+	for (i = 0; i < binding->nr_slots && !ret; i++) {
+		struct hwbp_slot *slot = &binding->slots[i];
+
+		slot->bindings = binding->cpus;
+		slot->use = HWBP_SLOT_FOR_WATCH;
+		strscpy(slot->name, name, sizeof(slot->name));
+		slot->handler = hwbp_arch_handler(binding->access);
+		slot->percpu = binding->percpu;
+		/* perf knows nothing of masks. */
+		slot->first = !binding->masked ? pieces[i] : (struct hwbp_span) {
+			range.addr, 1, hwbp_arch_cover_access(range.access)
+		};
+		ret = hwbp_slot_open(slot, all_cpus);
+	}
+	return ret;
+}
+
+static void binding_count_sharers(struct hwbp_binding *binding, int change)
+{
+	unsigned int i;
+
+	for (i = 0; i < binding->nr_slots; i++)
+		WRITE_ONCE(binding->slots[i].sharers, binding->slots[i].sharers + change);
+}
+
+void hwbp_binding_join(struct hwbp_binding *binding, struct hwbp_binding *host)
+{
+	lockdep_assert_held(&hwbp_commands_mutex);
+
+	hwbp_watches_lock();
+	/* Breakpoints are mates only on one instruction. Alone, a cover is no worse than pieces. */
+	WRITE_ONCE(host->masked, host->access != HWBP_ACCESS_X);
+	binding->masked = host->masked;
+	binding->nr_slots = host->nr_slots;
+	binding->slots = host->slots;
+	list_add_tail(&binding->mates, &host->mates);
+	binding_count_sharers(binding, 1);
+	hwbp_watches_unlock();
+}
+
+void hwbp_binding_name_slots(struct hwbp_binding *binding, const char *name)
+{
+	unsigned int i;
+
+	for (i = 0; i < binding->nr_slots; i++)
+		strscpy(binding->slots[i].name, name, sizeof(binding->slots[i].name));
+}
+
+static void binding_leave(struct hwbp_binding *binding)
+{
+	const struct hwbp_binding *heir = list_next_entry(binding, mates);
+	unsigned int i;
+
+	hwbp_watches_lock();
+	list_del_init(&binding->mates);
+	binding_count_sharers(binding, -1);
+	for (i = 0; i < binding->nr_slots; i++)
+		WRITE_ONCE(binding->slots[i].bindings, heir->cpus);
+	hwbp_watches_unlock();
+
+	/* A handler may have started from this binding. */
+	kick_all_cpus_sync();
+}
+
+void hwbp_binding_close(struct hwbp_binding *binding)
+{
+	unsigned int i;
+
+	if (hwbp_binding_has_mates(binding)) {
+		binding_leave(binding);
+	} else if (binding->slots) {
+		for (i = 0; i < binding->nr_slots; i++)
+			hwbp_slot_close(&binding->slots[i]);
+		kfree(binding->slots);
+	}
+	binding->slots = NULL;
+}
+
+static void binding_shed_here(void *data)
+{
+	struct hwbp_cpu_binding *copy;
+	const struct hwbp_binding *binding = data;
+	struct hwbp_quiet quiet;
+
+	hwbp_arch_quiet_begin(&quiet);
+	hwbp_for_each_binding(copy)
+		if (copy->shared->slots == binding->slots)
+			hwbp_binding_shed_slot(copy);
+	hwbp_arch_quiet_end(&quiet);
+}
+
+struct hwbp_slot *hwbp_binding_squeeze(struct hwbp_binding *binding)
+{
+	struct hwbp_binding *mate;
+
+	lockdep_assert_held(&hwbp_watches_mutex);
+
+	WRITE_ONCE(binding->nr_slots, binding->nr_slots - 1);
+	hwbp_for_each_mate(mate, binding)
+		WRITE_ONCE(mate->nr_slots, binding->nr_slots);
+	on_each_cpu(binding_shed_here, binding, true);
+	return &binding->slots[binding->nr_slots];
+}
+
+struct hwbp_span hwbp_binding_hull(const struct hwbp_binding *binding)
+{
+	struct hwbp_span hull = binding_first_range(binding);
+	const struct hwbp_binding *mate;
+
+	hwbp_for_each_mate(mate, binding) {
+		const struct hwbp_span range = binding_first_range(mate);
+
+		hull = hwbp_hull(&hull, &range);
+	}
+	return hull;
+}

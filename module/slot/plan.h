@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* How many slots a binding gets, and whose they are. All of it needs the commands lock. */
+#ifndef HWBP_SLOT_PLAN_H
+#define HWBP_SLOT_PLAN_H
+
+#include "binding.h"
+
+/* Give it its range, while its slots are closed, and plan as many as it can use. */
+void hwbp_binding_set(struct hwbp_binding *binding, const struct hwbp_span *range, bool percpu);
+
+/* Plan at most @most, with masks if that is too few without. Then check its extent. */
+void hwbp_binding_plan(struct hwbp_binding *binding, unsigned int most);
+
+/* Without the watches lock. The events start disabled; see hwbp_slot_open(). */
+int hwbp_binding_open(struct hwbp_binding *binding, const char *name, bool all_cpus);
+
+/* In place of opening: use the slots of @host. Both are fixed, and are on all CPUs. */
+void hwbp_binding_join(struct hwbp_binding *binding, struct hwbp_binding *host);
+
+/* Without the watches lock, and once it is off all CPUs. Any mates keep the slots. */
+void hwbp_binding_close(struct hwbp_binding *binding);
+
+/* If it has mates, the slots now go by this name. */
+void hwbp_binding_name_slots(struct hwbp_binding *binding, const char *name);
+
+/* With the watches lock. Do with a slot less, and return that, for the caller to close. */
+struct hwbp_slot *hwbp_binding_squeeze(struct hwbp_binding *binding);
+
+/* Its bytes, with those of its mates. */
+struct hwbp_span hwbp_binding_hull(const struct hwbp_binding *binding);
+
+static inline bool hwbp_binding_has_mates(const struct hwbp_binding *binding)
+{
+	return !list_empty(&binding->mates);
+}
+
+#define hwbp_for_each_mate(mate, binding) list_for_each_entry(mate, &(binding)->mates, mates)
+
+#endif

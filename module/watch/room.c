@@ -1,0 +1,261 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A watch first asks for the slots that cover it best. If there are too few, then in this order:
+ * it takes fewer, with masks; it does without spare mappings; it joins the slots of neighbours;
+ * and other ranges give up slots that they can do without.
+ */
+#include <linux/sizes.h>
+
+#include "holders/explain.h"
+#include "source/check.h"
+#include "room.h"
+
+/* What joining may add to the bytes that a host's slots cover. */
+#define NEIGHBOURHOOD	SZ_4K
+
+/* Returns what the cover of @binding takes in that it must not, or NULL. */
+static const char *room_trouble(const struct hwbp_binding *binding)
+{
+	unsigned long addr = hwbp_binding_addr(binding, cpumask_first(cpu_possible_mask));
+	const struct hwbp_span bytes = { addr, binding->len };
+	struct hwbp_span cover;
+
+	if (!addr)
+		return NULL;
+	/* Even with no mask: it may have moved to an address that only a mask could take. */
+	cover = hwbp_binding_extent(binding, addr);
+	if (cover.size && !binding->masked)
+		return NULL;
+	/* Only within a page is each CPU's copy aligned alike. */
+	if (binding->percpu && (cover.addr ^ (cover.addr + cover.size - 1)) >= PAGE_SIZE)
+		return "another page of per-CPU data";
+	return hwbp_cover_trouble(&cover, &bytes);
+}
+
+/* Give @most slots to each of the first @objects. Returns room_trouble(). */
+static const char *room_plan(struct hwbp_watch *watch, unsigned int most, unsigned int objects)
+{
+	struct hwbp_binding *binding;
+	const char *trouble = NULL;
+
+	hwbp_for_each_watch_binding(binding, watch) {
+		bool spare = !binding->is_trigger && binding >= watch->bindings + objects;
+
+		hwbp_binding_plan(binding, spare ? 0 : most);
+		trouble = trouble ?: room_trouble(binding);
+	}
+	return trouble;
+}
+
+/* Plan the fewest slots that are safe. Returns room_trouble() for one less, or if none is. */
+static const char *room_plan_least(struct hwbp_watch *watch, unsigned int objects)
+{
+	const char *trouble, *last = NULL;
+	unsigned int most;
+
+	for (most = 1; most <= HWBP_ARCH_PIECES_MAX; most++, last = trouble) {
+		trouble = room_plan(watch, most, objects);
+		if (!trouble)
+			break;
+	}
+	return last;
+}
+
+static unsigned int room_data_slots(const struct hwbp_watch *watch)
+{
+	return hwbp_source_nr_slots(&watch->source, HWBP_ACCESS_RW);
+}
+
+static bool room_may_share(const struct hwbp_watch *watch, const struct hwbp_binding *binding)
+{
+	return HWBP_HAS_MASKS && hwbp_masks_are_usable() && binding->is_fixed && !binding->percpu &&
+	       (binding->is_trigger || hwbp_watch_covers_all(watch));
+}
+
+static unsigned long room_cover_bytes(const struct hwbp_span *hull, unsigned int nr_slots)
+{
+	struct hwbp_span pieces[HWBP_COVER_PIECES_MAX];
+	unsigned int count = hwbp_cover(hull, nr_slots, pieces);
+	unsigned long bytes = count ? 0 : ULONG_MAX;
+
+	while (count--)
+		bytes += pieces[count].size;
+	return bytes;
+}
+
+/* The bytes that the slots of @host would cover more, with @binding; ULONG_MAX if they must not. */
+static unsigned long room_cost(const struct hwbp_binding *host, const struct hwbp_binding *binding)
+{
+	const struct hwbp_span own = { binding->first_addr, binding->len, binding->access };
+	const struct hwbp_span before = hwbp_binding_hull(host), after = hwbp_hull(&before, &own);
+	const struct hwbp_span block = hwbp_cover_block(&after);
+	unsigned long cost;
+
+	if (host->access == HWBP_ACCESS_X || own.access == HWBP_ACCESS_X)
+		return host->access == own.access && before.addr == own.addr ? 0 : ULONG_MAX;
+	if (after.size > before.size + NEIGHBOURHOOD)
+		return ULONG_MAX;
+
+	cost = room_cover_bytes(&after, host->nr_slots) - room_cover_bytes(&before, host->nr_slots);
+	/* While some mates are off, the cover of the others may be any part of the block. */
+	if (cost > NEIGHBOURHOOD || hwbp_cover_trouble(&block, &own) ||
+	    hwbp_cover_trouble(&block, &before))
+		return ULONG_MAX;
+	return cost;
+}
+
+static struct hwbp_binding *room_find_host(const struct hwbp_binding *binding)
+{
+	struct hwbp_binding *host, *best = NULL;
+	unsigned long cost, least = ULONG_MAX;
+	struct hwbp_watch *other;
+
+	hwbp_for_each_watch(other) {
+		if (other->state != HWBP_STATE_ARMED)
+			continue;
+		hwbp_for_each_watch_binding(host, other) {
+			cost = room_may_share(other, host) ? room_cost(host, binding) : ULONG_MAX;
+			if (cost < least) {
+				least = cost;
+				best = host;
+			}
+		}
+	}
+	return best;
+}
+
+/* Returns whether any binding has joined a host. */
+static bool room_join(struct hwbp_watch *watch)
+{
+	struct hwbp_binding *binding, *host;
+	bool joined = false;
+
+	hwbp_for_each_watch_binding(binding, watch) {
+		host = room_may_share(watch, binding) ? room_find_host(binding) : NULL;
+		if (host)
+			hwbp_binding_join(binding, host);
+		joined |= !!host;
+	}
+	return joined;
+}
+
+/* With @join, each try starts by joining whatever it can. */
+static int room_try_each_plan(struct hwbp_watch *watch, bool join)
+{
+	unsigned int most = HWBP_ARCH_PIECES_MAX, objects = watch->source.nr_objects;
+	unsigned int tried = UINT_MAX;
+	int ret = -ENOSPC;
+
+	while (ret == -ENOSPC && objects >= hwbp_spec_fewest_objects(&watch->spec)) {
+		if (!room_plan(watch, most, objects) && room_data_slots(watch) < tried) {
+			tried = room_data_slots(watch);
+			if (join && !room_join(watch))
+				break;
+			ret = hwbp_watch_take_slots(watch);
+		}
+		if (most > 1)
+			most--;
+		else
+			objects--;
+	}
+	return ret;
+}
+
+/* How many of its slots the range @binding can do without. */
+static unsigned int room_to_spare(const struct hwbp_binding *binding)
+{
+	const struct hwbp_span hull = hwbp_binding_hull(binding);
+	struct hwbp_span pieces[HWBP_COVER_PIECES_MAX], cover;
+	unsigned int left, count;
+
+	if (!binding->is_fixed || binding->percpu || binding->len <= HWBP_VALUE_MAX)
+		return 0;
+	for (left = binding->nr_slots; left > 1; left--) {
+		count = hwbp_cover(&hull, left - 1, pieces);
+		if (!count)
+			break;
+		cover = hwbp_hull(pieces, &pieces[count - 1]);
+		if (hwbp_cover_trouble(&cover, &hull))
+			break;
+	}
+	return binding->nr_slots - left;
+}
+
+/* Returns the armed range with most to spare, and adds what all of them have to @total. */
+static struct hwbp_binding *room_find_spare(unsigned int *total)
+{
+	struct hwbp_binding *best = NULL;
+	struct hwbp_watch *other;
+	unsigned int spare, most = 0;
+
+	hwbp_for_each_watch(other) {
+		spare = other->state == HWBP_STATE_ARMED ? room_to_spare(other->bindings) : 0;
+		*total += spare;
+		if (spare > most) {
+			most = spare;
+			best = other->bindings;
+		}
+	}
+	return best;
+}
+
+/* Returns false, with nothing changed, unless that leaves enough slots free for @watch. */
+static bool room_squeeze(struct hwbp_watch *watch)
+{
+	unsigned int needed, free, spare = 0;
+
+	if (!HWBP_HAS_MASKS || watch->asked->access == HWBP_ACCESS_X || !room_find_spare(&spare))
+		return false;
+	room_plan_least(watch, hwbp_spec_fewest_objects(&watch->spec));
+	needed = room_data_slots(watch);
+	free = hwbp_slots_free(HWBP_ACCESS_RW);
+	if (free >= needed || free + spare < needed)
+		return false;
+
+	for (; free < needed; free++) {
+		struct hwbp_binding *binding = room_find_spare(&spare);
+		struct hwbp_slot *slot;
+
+		if (!binding)
+			break;
+		hwbp_watches_lock();
+		slot = hwbp_binding_squeeze(binding);
+		hwbp_watches_unlock();
+		hwbp_slot_close(slot);
+	}
+	return true;
+}
+
+int hwbp_room_find(struct hwbp_watch *watch)
+{
+	int ret;
+
+	watch->asked = watch->bindings;
+	ret = room_try_each_plan(watch, false);
+	if (ret == -ENOSPC)
+		ret = room_try_each_plan(watch, true);
+	if (ret == -ENOSPC && room_squeeze(watch))
+		ret = room_try_each_plan(watch, false);
+	return ret;
+}
+
+int hwbp_room_refuse(struct hwbp_watch *watch, struct hwbp_refusal *why)
+{
+	const struct hwbp_binding *binding =
+		watch->asked->access == HWBP_ACCESS_X ? watch->asked : watch->bindings;
+	const struct hwbp_span span = { binding->first_addr, binding->len, binding->access };
+	const struct hwbp_spec *spec = &watch->spec;
+	const char *trouble = room_plan_least(watch, hwbp_spec_fewest_objects(&watch->spec));
+	bool on_some = spec->has_cpus && !watch->asked->is_trigger;
+	char preface[128];
+
+	if (room_trouble(watch->bindings))
+		return hwbp_refuse(why, -EINVAL, spec->column.len,
+				   "start and end the range on rounder addresses, or shorten it",
+				   "every cover of this range takes in %s", trouble);
+
+	snprintf(preface, sizeof(preface), "with fewer slots its cover would take in %s", trouble);
+	return hwbp_slots_refuse(spec, &span, hwbp_source_nr_slots(&watch->source, span.access),
+				 on_some ? &spec->cpus : cpu_online_mask, trouble ? preface : NULL,
+				 why);
+}
