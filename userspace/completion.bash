@@ -51,7 +51,7 @@ _hwbp_watch() {
 			ignore= limit= rate= rate=off if=changed record={stack,values,count} \
 			rearm={auto,step,irq_work} action={warn,traceoff,panic} enabled=no \
 			follow=once during= from= until= objects= hold= cpus=caller \
-			until_arg= while={free,live} by=)
+			until_arg= while={free,live} by= aliases={none,all} share={no,yes})
 		;;
 	slab:*:*)
 		_hwbp_offer "$word" "${word%:*}":{r,w,rw}
