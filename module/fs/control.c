@@ -312,12 +312,14 @@ static int control_flush(struct file *filp, fl_owner_t id)
 static void show_watch(struct seq_file *m, const struct hwbp_watch *watch)
 {
 	static const char *const verbs[] = {
-		[HWBP_TENURE_USER] = "add",
+		[HWBP_TENURE_USER] = "# ended",
 		[HWBP_TENURE_FILE] = "# attach",
 		[HWBP_TENURE_API] = "# api",
 	};
 	struct control_file *file = m->private;
 	struct hwbp_spec *spec = &file->command.spec;
+	/* Its address is another object's by now. */
+	const bool restores = watch->tenure == HWBP_TENURE_USER && !READ_ONCE(watch->source.ended);
 
 	/* A line that has no room for enabled=no relies on the disable after it. */
 	*spec = watch->spec;
@@ -326,10 +328,9 @@ static void show_watch(struct seq_file *m, const struct hwbp_watch *watch)
 		spec->disabled = false;
 
 	hwbp_spec_format(spec, file->shown, sizeof(file->shown));
-	seq_printf(m, "%s %s\n", verbs[watch->tenure], file->shown);
+	seq_printf(m, "%s %s\n", restores ? "add" : verbs[watch->tenure], file->shown);
 	if (hwbp_watch_is_disabled(watch))
-		seq_printf(m, "%sdisable %s\n", watch->tenure == HWBP_TENURE_USER ? "" : "# ",
-			   watch->spec.name);
+		seq_printf(m, "%sdisable %s\n", restores ? "" : "# ", watch->spec.name);
 }
 
 static void show_watches(struct seq_file *m, bool disabled)

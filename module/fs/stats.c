@@ -167,6 +167,7 @@ static void stats_show_cover(struct seq_file *m, const struct hwbp_watch *watch,
 	seq_printf(m, "offset: %u\n", offset == HWBP_NO_OBJECT ? 0 : offset);
 	seq_printf(m, "beside: %llu\n", counts->beside);
 	seq_printf(m, "folded: %llu\n", counts->folded);
+	seq_printf(m, "aliases: %s\n", hwbp_spec_has_mappings(&watch->spec) ? "all" : "none");
 	seq_printf(m, "mappings: %u\n", armed ? hwbp_source_nr_addrs(&watch->source) : 0);
 	seq_printf(m, "sharers: %u\n",
 		   armed && watch->bindings->slots ? watch->bindings->slots->sharers : 0);

@@ -222,7 +222,8 @@ static void put_sharing(struct hwbp_textbuf *out, const struct explanation *ex)
 	unsigned int i;
 
 	for (i = 0; i < ex->holder_count; i++)
-		if (ex->holders[i]->holder.kind == HWBP_HOLDER_WATCH)
+		if (ex->holders[i]->holder.kind == HWBP_HOLDER_WATCH &&
+		    !ex->holders[i]->holder.sharers)
 			holder = &ex->holders[i]->holder;
 	if (!holder || ex->request->task != HWBP_NO_TASK || ex->request->needed > ex->capacity)
 		return;

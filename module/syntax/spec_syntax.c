@@ -202,7 +202,7 @@ static const struct {
 		"write a number, with K or M after it if you like, as in ring/64K" },
 	[HWBP_SYNTAX_FRAME] = {
 		"this looks like a function's size in an oops, and not like a length",
-		"for data add :w or :rw; to break on that instruction add :x, as in vfs_read+0x8/0x3a0:x"
+		"give a length in decimal; to break on that instruction add :x, as in vfs_read+0x8/0x3a0:x"
 	},
 	[HWBP_SYNTAX_ACCESS] = {
 		"unknown access",

@@ -4,6 +4,7 @@
  * it takes fewer, with masks; it does without spare mappings; it joins the slots of neighbours;
  * and other ranges give up slots that they can do without.
  */
+#include <linux/mm.h>
 #include <linux/sizes.h>
 
 #include "holders/explain.h"
@@ -32,6 +33,20 @@ static const char *room_trouble(const struct hwbp_binding *binding)
 	return hwbp_cover_trouble(&cover, &bytes);
 }
 
+/* Within a page, all mappings are aligned alike. Across two, one slot could take in any amount. */
+static const char *room_plan_mapping(struct hwbp_binding *binding, unsigned int most)
+{
+	const struct hwbp_span bytes = { offset_in_page(binding->source->phys), binding->len };
+	struct hwbp_span pieces[HWBP_COVER_PIECES_MAX];
+
+	if (!binding->masked || !binding->nr_slots)
+		return NULL;
+	if (bytes.addr + bytes.size > PAGE_SIZE)
+		return most > 1 ? NULL : "whatever is mapped beside its pages";
+	binding->nr_slots = hwbp_cover(&bytes, binding->nr_slots, pieces);
+	return NULL;
+}
+
 /* Give @most slots to each of the first @objects. Returns room_trouble(). */
 static const char *room_plan(struct hwbp_watch *watch, unsigned int most, unsigned int objects)
 {
@@ -42,6 +57,8 @@ static const char *room_plan(struct hwbp_watch *watch, unsigned int most, unsign
 		bool spare = !binding->is_trigger && binding >= watch->bindings + objects;
 
 		hwbp_binding_plan(binding, spare ? 0 : most);
+		if (!binding->is_trigger && hwbp_spec_has_mappings(&watch->spec))
+			trouble = trouble ?: room_plan_mapping(binding, most);
 		trouble = trouble ?: room_trouble(binding);
 	}
 	return trouble;
@@ -143,7 +160,7 @@ static bool room_join(struct hwbp_watch *watch)
 static int room_try_each_plan(struct hwbp_watch *watch, bool join)
 {
 	unsigned int most = HWBP_ARCH_PIECES_MAX, objects = watch->source.nr_objects;
-	unsigned int tried = UINT_MAX;
+	unsigned int tried = UINT_MAX;	/* a plan with as many slots would fail too */
 	int ret = -ENOSPC;
 
 	while (ret == -ENOSPC && objects >= hwbp_spec_fewest_objects(&watch->spec)) {
@@ -153,10 +170,10 @@ static int room_try_each_plan(struct hwbp_watch *watch, bool join)
 				break;
 			ret = hwbp_watch_take_slots(watch);
 		}
-		if (most > 1)
-			most--;
-		else
+		if (!--most) {
+			most = HWBP_ARCH_PIECES_MAX;
 			objects--;
+		}
 	}
 	return ret;
 }

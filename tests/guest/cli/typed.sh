@@ -12,6 +12,12 @@ setup() {
 	load_driver
 }
 
+test_no_field_is_named_from_the_middle_of_a_type() {
+	need_dwarf
+	assert_status 0 hwbp watch 'hwbp_test_capture.samples+16/64:w' -- hwbp-trigger bug-overrun -n 100
+	assert_match "$OUTPUT" 'last: write [0-9]+ bytes?: '
+}
+
 test_a_chain_from_dwarf() {
 	need_dwarf
 	resolves 'hwbp_test:hwbp_test_priv->ring->head:w' 'hwbp_test:hwbp_test_priv->16->8/4:w'

@@ -71,6 +71,7 @@ test_a_watch_on_a_task_ends_with_it() {
 	done
 	assert_stat w hits "$hits"
 	assert_stat w address none
+	assert_no_match "$(cat "$HWBP/control")" '^add'
 	assert_stat w exact yes
 }
 

@@ -73,6 +73,30 @@ test_reset_keeps_in_mind_what_stays_unwatched() {
 	assert_stats w inexact=skipped
 }
 
+test_a_range_across_pages() {
+	at $((16384 - 256))
+	control "add $AT/512:w,aliases=all,name=w"
+	store_at $((16384 - 257)) 1
+	store_at $((16384 - 256)) 2
+	store_at $((16384 + 255)) 4
+	store_at $((16384 + 256)) 8
+	assert_stats w hits=6 exact=yes
+}
+
+test_an_aligned_page_takes_one_slot_for_each_mapping() {
+	find_page
+	control "add phys:$PHYS/4K:w,name=w,objects=2"
+	assert_eq "$(free_slots w)" 2
+}
+
+test_text_is_patched_through_the_fixmap() {
+	need_config JUMP_LABEL
+	need_config STRICT_MODULE_RWX
+	control "add $(value_of $DRIVER/key site)/4:w,aliases=all,name=w"
+	trigger_here toggle
+	assert_stats w hits=1 bound=3 skipped=0
+}
+
 test_the_image_and_its_linear_alias() {
 	need_symbol panic_timeout
 	control "add panic_timeout/4:w,aliases=all,name=w"
@@ -125,6 +149,8 @@ test_the_rtc_by_its_name() {
 	assert_stats w hits=1 exact=yes
 	assert_status 0 hwbp add --dry-run phys:rtc-pl031
 	assert_eq "$OUTPUT" "add phys:0x9010000/4K:rw"
+	assert_status 1 hwbp add phys:rtc-pl031+0x1000/4
+	assert_eq "$OUTPUT" "hwbp: the offset is beyond the 4096 bytes of rtc-pl031"
 	assert_status 1 hwbp add phys:rtc-pl032
 	assert_match "$OUTPUT" "did you mean rtc-pl031"
 }

@@ -143,39 +143,53 @@ test_unseen_change() {
 	assert_stats r hits=3 unseen=1 inexact=unseen
 }
 
-# assert_mask_holds: on the range r, from 4096.
-assert_mask_holds() {
-	store_on_each_cpu 8191 100
-	store_on_each_cpu 8192 100
-	assert_exact r $((100 * CPUS))
+# Three slots, with two different masks, and no byte to spare.
+watch_odd_range() {
+	watch_arena r 4095 $((1 + 4096 + 1024))
+}
+
+# assert_masks_hold [KEY=VALUE...]
+assert_masks_hold() {
+	store_on_each_cpu 4094 1
+	store_on_each_cpu 4095 2
+	store_on_each_cpu 8191 4
+	store_on_each_cpu 9215 8
+	store_on_each_cpu 9216 16
+	assert_stats r hits=$((14 * CPUS)) beside=0 "$@"
 }
 
 test_after_perf_has_rescheduled() {
-	watch_arena r 4096 4K
+	watch_odd_range
 	perf stat -a -o counts -e "$(data_event hwbp_test_word w)" true
-	assert_mask_holds
+	assert_masks_hold exact=yes
 }
 
+# Before Linux 5.11 that is a gap.
 test_after_hotplug() {
 	need_hotplug
-	watch_arena r 4096 4K
+	watch_odd_range
 	set_cpu 1 0
 	set_cpu 1 1
-	store_on_each_cpu 8191 100
-	assert_stat r hits $((100 * CPUS))
+	assert_masks_hold
 }
 
 test_after_suspend() {
-	watch_arena r 4096 4K
+	watch_odd_range
 	suspend_and_resume
-	assert_mask_holds
+	assert_masks_hold exact=yes
 }
 
 test_after_a_power_down() {
 	need_config CPU_PM
-	watch_arena r 4096 4K
+	watch_odd_range
 	trigger power-down -n "$CPUS" --cpus all
-	assert_mask_holds
+	assert_masks_hold exact=yes
+}
+
+test_beside_a_debugger() {
+	watch_odd_range
+	assert_eq "$(user-watch ptrace 50)" "stops: 50 masked: 0"
+	assert_masks_hold exact=yes
 }
 
 test_a_lost_mask_is_a_gap_and_is_mended() {

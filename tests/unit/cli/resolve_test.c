@@ -27,6 +27,7 @@ const struct symtab *kallsyms(void);
 #include "userspace/hwbp/symbols/locate.c"
 #include "userspace/hwbp/symbols/lookup.c"
 #include "userspace/hwbp/symbols/object.c"
+#include "userspace/hwbp/symbols/iomem.c"
 #include "userspace/hwbp/symbols/resolve.c"
 #include "userspace/hwbp/symbols/route.c"
 

@@ -77,7 +77,10 @@ void fit_suggest(const struct new_watch *watch)
 
 	shorter.spec.len = fits;
 	text = expression_text(&shorter);
-	print_hint("the longest length that fits now is %u: %s", fits, text);
+	if (fits == HWBP_VALUE_MAX && WATCH_LEN_MAX > fits)
+		print_hint("a part of it fits now, such as %s", text);
+	else
+		print_hint("the longest length that fits now is %u: %s", fits, text);
 	free(text);
 }
 

@@ -76,6 +76,12 @@ static char *replace_name(const char *line, const char *start, size_t len,
 	const char *rest = start + len;
 	const int before = (int)(start - line);
 
+	if (*rest == '+' && strtoull(rest + 1, NULL, strncasecmp(rest, "+0x", 3) ? 10 : 16) >
+			    resource->last - resource->first) {
+		print_error("the offset is beyond the %" PRIu64 " bytes of %.*s",
+			    resource->last - resource->first + 1, (int)len, start);
+		return NULL;
+	}
 	if (*rest == '+' || *rest == '/')
 		return xasprintf("%.*s0x%" PRIx64 "%s", before, line, resource->first, rest);
 	return xasprintf("%.*s0x%" PRIx64 "/%" PRIu64 "%s", before, line, resource->first,
@@ -115,11 +121,12 @@ char *iomem_expand(const char *line)
 	const char *prefix = strcasestr(line, PREFIX), *start;
 	char *table, *expanded;
 
-	if (!prefix || (prefix > line && !isblank((unsigned char)prefix[-1])) ||
+	if (!prefix || (prefix > line && !strchr(" \t@:", prefix[-1])) ||
 	    memchr(line, '#', prefix - line))
 		return xstrdup(line);
 	start = prefix + strlen(PREFIX);
-	if (!name_length(start) || !strncasecmp(start, "0x", 2))
+	/* It may be a symbol of this name, with its access. */
+	if (strspn(start, "rwxRWX") == name_length(start) || !strncasecmp(start, "0x", 2))
 		return xstrdup(line);
 
 	table = file_read("/proc/iomem", NULL);

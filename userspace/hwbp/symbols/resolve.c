@@ -8,6 +8,7 @@
 #include "btf.h"
 #include "function.h"
 #include "guess.h"
+#include "iomem.h"
 #include "locate.h"
 #include "lookup.h"
 #include "object.h"
@@ -398,7 +399,7 @@ static int resolve_target(struct expression *e, struct extent *extent)
 	*extent = (struct extent){};
 	spec.nr_arrows = 0;
 	err = resolve_route(e, &route) ?: route_finish(&route, &e->spec, &extent->field_size);
-	if (!e->spec.nr_arrows)
+	if (!e->spec.nr_arrows && (e->type[0] || !e->spec.offset))
 		extent->type = route.field.type;
 	if (!err && !extent->type.ops && is_whole_variable(&spec)) {
 		struct variable variable = {};
@@ -430,10 +431,13 @@ int resolve(struct expression *e, struct extent *extent)
 
 char *resolve_watch(const char *text)
 {
+	char *expanded = iomem_expand(text);
 	struct expression e;
 	struct extent extent;
+	const int err = expanded ? expression_parse(expanded, &e) : -1;
 
-	return expression_parse(text, &e) || resolve(&e, &extent) ? NULL : spec_text(&e.spec);
+	free(expanded);
+	return err || resolve(&e, &extent) ? NULL : spec_text(&e.spec);
 }
 
 void resolve_suggest(const struct hwbp_spec *spec)

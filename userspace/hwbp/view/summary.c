@@ -92,6 +92,19 @@ static void print_exactness(FILE *out, const struct counters *watch)
 		fputc(')', out);
 }
 
+static const char *object_word(const struct counters *watch)
+{
+	return strcmp(record_text(&watch->record, "aliases"), "all") ? "object" : "mapping";
+}
+
+static void print_waiting(FILE *out, const struct counters *watch)
+{
+	if (record_number(&watch->record, "bound"))
+		fputs(", and none now", out);
+	else
+		fprintf(out, "; no %s has come", object_word(watch));
+}
+
 static void print_headline(FILE *out, const struct counters *watch)
 {
 	const struct record *record = &watch->record;
@@ -106,7 +119,7 @@ static void print_headline(FILE *out, const struct counters *watch)
 		fprintf(out, "; %s kept, %s filtered out", record_text(record, "kept"),
 			record_text(record, "filtered"));
 	if (record_number(record, "bound"))
-		fprintf(out, "; %s object%s watched", record_text(record, "bound"),
+		fprintf(out, "; %s %s%s watched", record_text(record, "bound"), object_word(watch),
 			record_number(record, "bound") == 1 ? "" : "s");
 
 	if (record_number(record, "beside"))
@@ -121,9 +134,8 @@ static void print_headline(FILE *out, const struct counters *watch)
 	else if (counters_in_state(watch, "pending"))
 		fputs("; its module is not loaded", out);
 	else if (counters_in_state(watch, "waiting"))
-		fputs(record_number(record, "bound") ? ", and none now" : "; no object has come",
-		      out);
-	else if (!counters_in_state(watch, "armed") && !was_queued)
+		print_waiting(out, watch);
+	else if (!counters_in_state(watch, "armed") && !counters_in_state(watch, "queued"))
 		fprintf(out, "; it is %s now", record_text(record, "state"));
 	fputc('\n', out);
 
@@ -188,7 +200,8 @@ void watch_print(FILE *out, const struct counters *watch)
 			!strcmp(access, "w") ? "writes to" : "reads and writes of",
 			length, length == 1 ? "" : "s");
 	if (counters_in_state(watch, "waiting")) {
-		fprintf(out, " at %s, once there is an object\n", target);
+		fprintf(out, " at %s, once there is %s\n", target,
+			strcmp(object_word(watch), "object") ? "a mapping" : "an object");
 		return;
 	}
 	fprintf(out, " at %s", address);
