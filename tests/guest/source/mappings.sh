@@ -108,9 +108,9 @@ test_the_image_and_its_linear_alias() {
 test_two_watches_share_their_triggers() {
 	find_page
 	control "add phys:$PHYS/4:w,name=a,objects=2"
-	control "add hwbp_test_word/4:w,aliases=all,name=b"
+	watch_arena b 0 4 :w,aliases=all
 	trigger_here alias n=10
-	trigger_here store n=20
+	store_at 0 20
 	assert_stats a hits=10 exact=yes
 	control "del a"
 	assert_stats b hits=20 exact=yes
