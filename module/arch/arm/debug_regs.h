@@ -21,6 +21,11 @@ u32 hwbp_read_ctrl(enum hwbp_slot_type type, unsigned int slot);
 void hwbp_write_value(enum hwbp_slot_type type, unsigned int slot, u32 value);
 void hwbp_write_ctrl(enum hwbp_slot_type type, unsigned int slot, u32 ctrl);
 
+static inline bool hwbp_ctrls_are_alike(u32 a, u32 b)
+{
+	return !((a ^ b) & ~HWBP_CTRL_ENABLE);
+}
+
 /* Returns true if that was a change. */
 bool hwbp_set_enabled(enum hwbp_slot_type type, unsigned int slot, bool enabled);
 

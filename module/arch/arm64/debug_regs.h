@@ -5,9 +5,9 @@
 
 #include "kernel/arch.h"
 #include "slot/registers.h"
+#include "cores.h"
 
 #define HWBP_CTRL_ENABLE	BIT(0)
-#define HWBP_CTRL_IN_USE	GENMASK(2, 1)	/* the privilege. Other bits may read as ones */
 #define HWBP_CTRL_MASK_SHIFT	24
 #define HWBP_CTRL_MASK		GENMASK(28, HWBP_CTRL_MASK_SHIFT)
 #define HWBP_CTRL_BYTE(n)	BIT(5 + (n))
@@ -92,7 +92,7 @@ static __always_inline bool hwbp_set_enabled(enum hwbp_slot_type type, unsigned 
 {
 	u32 ctrl = hwbp_read_ctrl(type, slot);
 
-	if (!(ctrl & HWBP_CTRL_IN_USE) || !!(ctrl & HWBP_CTRL_ENABLE) == enabled)
+	if (!hwbp_ctrl_is_in_use(ctrl) || !!(ctrl & HWBP_CTRL_ENABLE) == enabled)
 		return false;
 	hwbp_write_ctrl(type, slot, ctrl ^ HWBP_CTRL_ENABLE);
 	return true;
@@ -103,7 +103,7 @@ static __always_inline bool hwbp_set_enabled(enum hwbp_slot_type type, unsigned 
 	if ((n) >= 2 && (n) == size)							\
 		return set;								\
 	if (read_sysreg(dbg##value##n##_el1) - first <= last - first &&			\
-	    read_sysreg(dbg##ctrl##n##_el1) & HWBP_CTRL_IN_USE)				\
+	    hwbp_ctrl_is_in_use(read_sysreg(dbg##ctrl##n##_el1)))			\
 		set |= BIT(n);								\
 } while (0)
 

@@ -101,19 +101,29 @@ static __always_inline bool access_store(const struct hwbp_insn *insn, unsigned 
 	return done;
 }
 
+#define EXCHANGE_TRIES	64
+
 #define EXCHANGE(mnemonic, size, r)					\
 	asm volatile("3:	ldxr" size " %" r "[old], [%[addr]]\n"	\
 		     GUARDED(mnemonic size " %w[failed], %" r "[value], [%[addr]]\n" \
-		     "	cbnz	%w[failed], 3b")			\
+		     "	cbz	%w[failed], 4f\n"			\
+		     "	sub	%w[tries], %w[tries], #1\n"		\
+		     "	cbnz	%w[tries], 3b\n"			\
+		     "	b	2f\n"					\
+		     "4:")						\
 		     HWBP_EXTABLE(3b, 2b)				\
-		     : [done] "+&r" (done), [old] "=&r" (*old), [failed] "=&r" (failed) \
+		     : [done] "+&r" (done), [old] "=&r" (*old), [failed] "=&r" (failed), \
+		       [tries] "+&r" (tries)				\
 		     : [value] "r" (value), [addr] "r" (addr) : "memory")
 
-/* A store that also yields what it replaced, with no other CPU's store in between. */
+/*
+ * A store that also yields what it replaced, with no other CPU's store in between. Nothing promises
+ * that it ever succeeds, and interrupts are off. So it gives up, and the store is then stepped.
+ */
 static __always_inline bool access_exchange(const struct hwbp_insn *insn, unsigned long addr,
 					    u64 value, u64 *old)
 {
-	int done = 0, failed;
+	int done = 0, tries = EXCHANGE_TRIES, failed;
 
 	if (likely(insn->order == HWBP_ORDER_RELAXED))
 		FOR_WIDTH(insn->width, EXCHANGE, "stxr");

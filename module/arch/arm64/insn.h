@@ -146,18 +146,18 @@ static inline u64 hwbp_truncate(u64 value, unsigned int width)
 }
 
 unsigned int __hwbp_insn_spans(const struct hwbp_insn *insn, const struct pt_regs *regs,
-			       unsigned int zva_size, struct hwbp_span spans[HWBP_SPANS_MAX]);
+			       unsigned int block_size, struct hwbp_span spans[HWBP_SPANS_MAX]);
 
 /*
  * The memory that @insn touches if it runs from @regs, with pointer tags kept. For MOPS that is
  * what is left of the whole operation, the destination first. Returns the number of spans.
  */
 static inline unsigned int hwbp_insn_spans(const struct hwbp_insn *insn,
-					   const struct pt_regs *regs, unsigned int zva_size,
+					   const struct pt_regs *regs, unsigned int block_size,
 					   struct hwbp_span spans[HWBP_SPANS_MAX])
 {
 	if (unlikely(insn->addressing != HWBP_ADDR_OFFSET))
-		return __hwbp_insn_spans(insn, regs, zva_size, spans);
+		return __hwbp_insn_spans(insn, regs, block_size, spans);
 
 	spans[0].addr = hwbp_base_reg(regs, insn->rn) + insn->offset;
 	spans[0].size = insn->size;

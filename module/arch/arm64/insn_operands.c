@@ -49,7 +49,7 @@ static unsigned int mops_spans(const struct hwbp_insn *insn, const struct pt_reg
 }
 
 unsigned int __hwbp_insn_spans(const struct hwbp_insn *insn, const struct pt_regs *regs,
-			       unsigned int zva_size, struct hwbp_span spans[HWBP_SPANS_MAX])
+			       unsigned int block_size, struct hwbp_span spans[HWBP_SPANS_MAX])
 {
 	unsigned long addr = hwbp_base_reg(regs, insn->rn), size = insn->size;
 	u64 index = hwbp_reg(regs, insn->rs);
@@ -65,7 +65,7 @@ unsigned int __hwbp_insn_spans(const struct hwbp_insn *insn, const struct pt_reg
 		addr += (u64)a64_sign_extend(index, 4) << insn->shift;
 		break;
 	case HWBP_ADDR_BLOCK:
-		size = zva_size;
+		size = block_size;
 		addr &= ~(size - 1);
 		break;
 	case HWBP_ADDR_MOPS:

@@ -7,6 +7,7 @@
 #include <asm/sysreg.h>
 
 #include "hit/deliver.h"
+#include "cores.h"
 #include "emulate_access.h"
 
 enum hwbp_memory {
@@ -17,8 +18,6 @@ enum hwbp_memory {
 
 #define HWBP_PAR_FAULT		BIT(0)
 #define HWBP_PAR_ATTR_SHIFT	56
-#define HWBP_ATTR_NORMAL	0xff
-#define HWBP_ATTR_TAGGED	0xf0
 
 /* Returns PAR_EL1. */
 static __always_inline u64 hwbp_translate(unsigned long addr, enum hwbp_access access)
@@ -42,9 +41,7 @@ static __always_inline enum hwbp_memory hwbp_memory_at(unsigned long addr, enum 
 
 	if (par & HWBP_PAR_FAULT)
 		return HWBP_MEMORY_NONE;
-	par >>= HWBP_PAR_ATTR_SHIFT;
-	return par == HWBP_ATTR_NORMAL || par == HWBP_ATTR_TAGGED ? HWBP_MEMORY_RAM :
-								    HWBP_MEMORY_OTHER;
+	return hwbp_attr_is_ram(par >> HWBP_PAR_ATTR_SHIFT) ? HWBP_MEMORY_RAM : HWBP_MEMORY_OTHER;
 }
 
 /* Is it certain that an access to all of @span takes no fault? Its tag is stripped. */

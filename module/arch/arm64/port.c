@@ -130,10 +130,10 @@ void hwbp_arch_prepare(bool for_range)
 
 void hwbp_arch_cpu_up(unsigned int cpu)
 {
-	/* DC ZVA clears blocks of this many words. */
-	unsigned int zva_order = read_sysreg(dczid_el0) & GENMASK(3, 0);
+	struct hwbp_trap *trap = per_cpu_ptr(hwbp_traps, cpu);
 
-	per_cpu_ptr(hwbp_traps, cpu)->zva_size = sizeof(u32) << zva_order;
+	trap->zero_block_size = hwbp_zero_block_size(read_sysreg(dczid_el0));
+	trap->cache_line_size = hwbp_cache_line_size(read_sysreg(ctr_el0));
 	hwbp_step_slot_get(cpu);
 }
 

@@ -22,7 +22,7 @@ struct hwbp_trap {
 	struct hwbp_insn decoded[HWBP_DECODED_SIZE];
 	struct hwbp_echo echo;
 	unsigned long left_to_guard;	/* a pc: see breakpoint.c */
-	unsigned int zva_size;
+	unsigned int zero_block_size, cache_line_size;
 	struct hwbp_installed installed;
 	struct hwbp_step step;
 };
@@ -44,14 +44,15 @@ static __always_inline const struct hwbp_insn *hwbp_trap_decode(struct hwbp_trap
 static inline void hwbp_trap_intent_of(const struct hwbp_trap *trap, const struct hwbp_insn *insn,
 				       const struct pt_regs *regs, struct hwbp_intent *intent)
 {
+	unsigned int block_size = insn->op == HWBP_OP_INVALIDATE ? trap->cache_line_size :
+								   trap->zero_block_size;
 	unsigned int i;
 
 	intent->pc = regs->pc;
 	intent->insn = insn;
 	intent->nr_spans = 0;
 	if (intent->insn->class == HWBP_INSN_MEMORY)
-		intent->nr_spans = hwbp_insn_spans(intent->insn, regs, trap->zva_size,
-						   intent->spans);
+		intent->nr_spans = hwbp_insn_spans(intent->insn, regs, block_size, intent->spans);
 	for (i = 0; i < intent->nr_spans; i++)
 		intent->spans[i].addr = hwbp_arch_untag(intent->spans[i].addr);
 }

@@ -7,9 +7,6 @@
 #include "program.h"
 #include "step_slot.h"
 
-/* The bytes, the access and the privilege. Other bits may not read as they were written. */
-#define CTRL_SELECTS	GENMASK(12, 1)
-
 unsigned long hwbp_slots_like(struct perf_event *event, unsigned long addr)
 {
 	enum hwbp_slot_type type = hwbp_type_of(event);
@@ -18,7 +15,7 @@ unsigned long hwbp_slots_like(struct perf_event *event, unsigned long addr)
 	unsigned int slot;
 
 	hwbp_for_each_slot(slot, there)
-		if (!((hwbp_read_ctrl(type, slot) ^ ctrl) & CTRL_SELECTS))
+		if (hwbp_ctrls_are_alike(hwbp_read_ctrl(type, slot), ctrl))
 			slots |= BIT(slot);
 	return slots;
 }

@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Reading registers in which the architecture leaves cores a choice. QEMU always makes the same
+ * one, so this is pure code, and the unit tests give it the others.
+ */
+#ifndef HWBP_ARM64_CORES_H
+#define HWBP_ARM64_CORES_H
+
+#include <linux/bits.h>
+#include <linux/compiler.h>
+#include <linux/types.h>
+
+/* In DBGBCR or DBGWCR. Without AArch32 the first's BAS reads as ones, even when it is free. */
+static inline bool hwbp_ctrl_is_in_use(u32 ctrl)
+{
+	return ctrl & GENMASK(2, 1);
+}
+
+/* The bytes, the access and the privilege. LBN, for one, may read as anything. */
+static inline bool hwbp_ctrls_are_alike(u32 a, u32 b)
+{
+	return !((a ^ b) & GENMASK(12, 1));
+}
+
+/*
+ * PAR_EL1.ATTR may be what the core implements, and not what MAIR_EL1 asks for: with other hints to
+ * allocate, say, or with no outer cache. RAM is normal memory that is write-back on the inside.
+ */
+static inline bool hwbp_attr_is_ram(u8 attr)
+{
+	const u8 outer = attr >> 4, inner = attr & 0xf;
+
+	/* The usual one, and the same with tags. */
+	if (likely(attr == 0xff) || attr == 0xf0)
+		return true;
+	/* 0b0100 is non-cacheable, and an outer 0 is a device. */
+	return outer && inner & 0x4 && inner != 0x4;
+}
+
+/* The bytes that DC ZVA clears, from DCZID_EL0. */
+static inline unsigned int hwbp_zero_block_size(u64 dczid)
+{
+	return 4U << (dczid & GENMASK(3, 0));
+}
+
+/* The fewest that DC IVAC touches, from CTR_EL0. A trap for bytes beyond those is a gap. */
+static inline unsigned int hwbp_cache_line_size(u64 ctr)
+{
+	return 4U << (ctr >> 16 & GENMASK(3, 0));
+}
+
+#endif
