@@ -251,7 +251,9 @@ test_what_must_not_be_covered() {
 	start=$(address_of init_task)
 	refused EINVAL "add $(hex_add "$start" -64)/128:w" "range that takes in a task's thread_info"
 	echo "take 3" >$DRIVER/slots
-	refused ENOSPC "add $(hex_add "$start" 200)/16K:w" 'with fewer slots its cover would take in'
+	# Across the end of its page, so that one block would take in all of that.
+	refused ENOSPC "add $(hex_add "${start%???}000" 4056)/48:w" \
+		'with fewer slots its cover would take in'
 	assert_names
 }
 
