@@ -10,6 +10,7 @@
 #include "holders/other_refusals.h"
 #include "kernel/percpu.h"
 #include "kernel/symbol.h"
+#include "kernel/tasks.h"
 #include "record/error_log.h"
 #include "record/frame_text.h"
 #include "record/ring.h"
@@ -92,6 +93,7 @@ static const struct part {
 	{ NULL, hwbp_frames_exit },
 	{ hwbp_symbol_init, NULL },
 	{ hwbp_percpu_init, NULL },
+	{ hwbp_tasks_init, NULL },
 	{ hwbp_quick_check_init, NULL },
 	{ rings_init, hwbp_rings_exit },
 	{ hwbp_action_init, hwbp_action_exit },

@@ -19,9 +19,9 @@ bool hwbp_guard_set(bool on)
 
 	hwbp_commands_lock();
 	guard_trouble = NULL;
-	if (on && !guard_on)
+	if (on)
 		guard_trouble = hwbp_arch_guard_start();
-	else if (!on && guard_on)
+	else if (guard_on)
 		hwbp_arch_guard_stop();
 	done = !guard_trouble;
 	guard_on = on && done;
@@ -32,13 +32,15 @@ bool hwbp_guard_set(bool on)
 static int guard_show(struct seq_file *m, void *unused)
 {
 	struct hwbp_guard_counts counts = {};
+	const char *trouble;
 
 	hwbp_arch_guard_count(&counts);
 	hwbp_commands_lock();
-	seq_printf(m, "state: %s\n", guard_on ? "on" : guard_trouble ? "unavailable" : "off");
+	trouble = guard_on ? hwbp_arch_guard_trouble() : guard_trouble;
+	seq_printf(m, "state: %s\n", trouble ? "unavailable" : guard_on ? "on" : "off");
 	seq_printf(m, "hits: %lu\nunguarded: %lu\n", counts.hits, counts.unguarded);
-	if (guard_trouble)
-		seq_printf(m, "reason: %s\n", guard_trouble);
+	if (trouble)
+		seq_printf(m, "reason: %s\n", trouble);
 	hwbp_commands_unlock();
 	return 0;
 }

@@ -26,15 +26,13 @@ bool hwbp_covers_kernel_percpu(const struct hwbp_span *span)
 /* Only KALLSYMS_ALL would name the section's ends, so feel for them from a variable inside. */
 int hwbp_percpu_init(void)
 {
-	bool (*is_inside)(unsigned long addr) = hwbp_kernel_function("is_kernel_percpu_address");
+	bool (*is_inside)(unsigned long addr) = hwbp_needed_function("is_kernel_percpu_address");
 	const unsigned long known = (__force unsigned long)&kernel_cpustat;
 	const unsigned long copy = hwbp_copy_on_cpu(known, cpumask_first(cpu_possible_mask));
 	unsigned long below = 0, above = 0, step;
 
-	if (!is_inside) {
-		pr_err(KBUILD_MODNAME ": cannot find the kernel's is_kernel_percpu_address()\n");
+	if (!is_inside)
 		return -ENOENT;
-	}
 
 	/* More than a step lies between two CPUs' copies: the room for modules' variables. */
 	for (step = SZ_4K; step; step /= 2) {

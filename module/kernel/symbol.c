@@ -18,6 +18,8 @@
 /* Far more than kallsyms.c has functions, even with a padding symbol before each. */
 #define NEIGHBOURS_MAX	1024
 
+#define HWBP_HAS_THIN_LTO	IS_ENABLED(CONFIG_LTO_CLANG_THIN)
+
 /* Written only by hwbp_symbol_init(). */
 static struct {
 	unsigned long (*lookup_name)(const char *name);
@@ -31,6 +33,14 @@ struct symbol_walk {
 	hwbp_symbol_fn fn;
 	void *data;
 };
+
+/* ThinLTO adds ".llvm." and a number to a static symbol that inlined code in other files uses. */
+static bool is_named(const char *symbol, const char *name)
+{
+	const size_t len = strlen(name);
+
+	return !strncmp(symbol, name, len) && (!symbol[len] || strstarts(symbol + len, ".llvm."));
+}
 
 /* Find the symbol that covers @addr. Its name is kept in @buf. */
 static bool symbol_at(unsigned long addr, char buf[KSYM_SYMBOL_LEN], struct hwbp_symbol *symbol)
@@ -57,7 +67,7 @@ unsigned long hwbp_symbol_size(unsigned long addr)
 	return symbol_at(addr, buf, &symbol) && symbol.addr == addr ? symbol.size : 0;
 }
 
-static unsigned long __init find_neighbour(const char *name)
+static unsigned long find_neighbour(const char *name)
 {
 	unsigned long below = (unsigned long)sprint_symbol, above = below;
 	char buf[KSYM_SYMBOL_LEN];
@@ -84,7 +94,7 @@ static int visit_named(void *data, const char *name, unsigned long addr)
 	const struct hwbp_symbol symbol = { .name = name, .addr = addr };
 	const struct symbol_walk *walk = data;
 
-	if (walk->name && strcmp(name, walk->name))
+	if (walk->name && !is_named(name, walk->name))
 		return 0;
 	return walk->fn(&symbol, walk->data);
 }
@@ -119,7 +129,7 @@ void hwbp_kernel_symbols_each(const char *name, hwbp_symbol_fn fn, void *data)
 {
 	struct symbol_walk walk = { .name = name, .fn = fn, .data = data };
 
-	if (name && kallsyms.each_match)
+	if (name && kallsyms.each_match && (!HWBP_HAS_THIN_LTO || kallsyms.lookup_name(name)))
 		kallsyms.each_match(visit_match, name, &walk);
 	else if (kallsyms.each)
 		hwbp_kallsyms_each(kallsyms.each, visit_named, &walk);
@@ -127,10 +137,18 @@ void hwbp_kernel_symbols_each(const char *name, hwbp_symbol_fn fn, void *data)
 		walk_by_address(&walk);
 }
 
+static bool note_address(const struct hwbp_symbol *symbol, void *addr)
+{
+	*(unsigned long *)addr = symbol->addr;
+	return true;
+}
+
 unsigned long hwbp_kernel_symbol(const char *name)
 {
 	unsigned long addr = kallsyms.lookup_name(name);
 
+	if (!addr && HWBP_HAS_THIN_LTO && kallsyms.each)
+		hwbp_kernel_symbols_each(name, note_address, &addr);
 	return addr && !kallsyms.is_module_address(addr) ? addr : 0;
 }
 
@@ -139,6 +157,17 @@ void *hwbp_kernel_function(const char *name)
 	unsigned long addr = hwbp_kernel_symbol(name);
 
 	return addr ? hwbp_function_pointer(addr) : NULL;
+}
+
+void *hwbp_needed_function(const char *name)
+{
+	unsigned long addr;
+
+	addr = kallsyms.lookup_name ? kallsyms.lookup_name(name) : find_neighbour(name);
+	if (addr)
+		return hwbp_function_pointer(addr);
+	pr_err("cannot find the kernel's %s(): the compiler may have inlined it\n", name);
+	return NULL;
 }
 
 unsigned long hwbp_lookup_once(struct hwbp_lookup *lookup, const char *name, bool function)
@@ -187,7 +216,7 @@ void hwbp_module_symbols_each(const struct module *mod, const char *name, hwbp_s
 		if (entry->st_shndx == SHN_UNDEF || entry->st_shndx == SHN_ABS)
 			continue;
 		symbol.name = table->strtab + entry->st_name;
-		if (name && strcmp(symbol.name, name))
+		if (name && !is_named(symbol.name, name))
 			continue;
 		symbol.addr = kallsyms_symbol_value(entry);
 		symbol.size = entry->st_size;
@@ -196,23 +225,12 @@ void hwbp_module_symbols_each(const struct module *mod, const char *name, hwbp_s
 	}
 }
 
-static void * __init bootstrap_function(const char *name)
-{
-	unsigned long addr;
-
-	addr = kallsyms.lookup_name ? kallsyms.lookup_name(name) : find_neighbour(name);
-	if (addr)
-		return hwbp_function_pointer(addr);
-	pr_err("cannot find the kernel's %s()\n", name);
-	return NULL;
-}
-
 int __init hwbp_symbol_init(void)
 {
-	kallsyms.lookup_name = bootstrap_function("kallsyms_lookup_name");
+	kallsyms.lookup_name = hwbp_needed_function("kallsyms_lookup_name");
 	if (!kallsyms.lookup_name)
 		return -ENOENT;
-	kallsyms.is_module_address = bootstrap_function("is_module_address");
+	kallsyms.is_module_address = hwbp_needed_function("is_module_address");
 	if (!kallsyms.is_module_address)
 		return -ENOENT;
 

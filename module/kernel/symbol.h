@@ -13,6 +13,9 @@ unsigned long hwbp_kernel_symbol(const char *name);
 /* The same for a function that is to be called through a pointer. */
 void *hwbp_kernel_function(const char *name);
 
+/* For one that hwbp cannot work without. If there is none, it says so in the log. */
+void *hwbp_needed_function(const char *name);
+
 /* What one place in the code has looked up. Under a lock of symbol.c. */
 struct hwbp_lookup {
 	bool done;

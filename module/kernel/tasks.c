@@ -7,9 +7,16 @@
 #include "symbol.h"
 #include "tasks.h"
 
+static typeof(idle_task) *idle_task_of __ro_after_init;
+
+int hwbp_tasks_init(void)
+{
+	idle_task_of = hwbp_needed_function("idle_task");
+	return idle_task_of ? 0 : -ENOENT;
+}
+
 bool hwbp_any_task(const struct hwbp_span *span, hwbp_task_test_t test)
 {
-	typeof(idle_task) *idle_task_of = hwbp_kernel_function_once("idle_task");
 	struct task_struct *process, *thread;
 	bool found = test(span, &init_task);
 	unsigned int cpu;
@@ -21,7 +28,7 @@ bool hwbp_any_task(const struct hwbp_span *span, hwbp_task_test_t test)
 
 	/* The idle tasks are on no list. */
 	for_each_possible_cpu(cpu) {
-		thread = idle_task_of ? idle_task_of(cpu) : NULL;
+		thread = idle_task_of(cpu);
 		found |= thread && test(span, thread);
 	}
 	return found;

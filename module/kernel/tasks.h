@@ -9,6 +9,8 @@
 
 typedef bool (*hwbp_task_test_t)(const struct hwbp_span *span, struct task_struct *task);
 
+int hwbp_tasks_init(void);
+
 /* Whether @test holds for @span and some task, idle or not. May sleep, but @test may not. */
 bool hwbp_any_task(const struct hwbp_span *span, hwbp_task_test_t test);
 

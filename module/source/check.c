@@ -28,21 +28,17 @@
 /* The kernel exports none of these names, and any of them may be missing. */
 #define in_section(start, end, addr) \
 	is_between(hwbp_kernel_symbol_once(start), hwbp_kernel_symbol_once(end), addr)
-#define kernel_says(function, addr)	call_predicate(hwbp_kernel_function_once(function), addr)
 
 static bool is_between(unsigned long start, unsigned long end, unsigned long addr)
 {
 	return start && addr >= start && addr < end;
 }
 
-static bool call_predicate(bool (*test)(unsigned long addr), unsigned long addr)
-{
-	return test && test(addr);
-}
-
 static bool is_text(unsigned long addr)
 {
-	return kernel_says("is_module_text_address", addr) || in_section("_stext", "_etext", addr);
+	bool (*in_module)(unsigned long addr) = hwbp_kernel_function_once("is_module_text_address");
+
+	return (in_module && in_module(addr)) || in_section("_stext", "_etext", addr);
 }
 
 static bool is_percpu_copy(unsigned long addr)
@@ -255,32 +251,62 @@ static bool covers_thread_info(const struct hwbp_span *span, struct task_struct 
 				sizeof(struct thread_info));
 }
 
+#define RCU_STATE	"RCU or context-tracking state, which every exception uses"
+#define HANDLER_TABLE	"the table in which the kernel finds a slot's handler"
+
+/* Per-CPU variables that the debug exception cannot do without, if this kernel has them. */
+static const struct vital_variable {
+	const char *name, *what;
+	size_t least_size;
+	bool is_certain;
+} vital_variables[] = {
+	{ "context_tracking", RCU_STATE, sizeof(struct context_tracking) },
+	{ "rcu_data", RCU_STATE, L1_CACHE_BYTES, IS_ENABLED(CONFIG_TREE_RCU) },
+	{ "bp_on_reg", HANDLER_TABLE, sizeof(long), IS_ENABLED(CONFIG_ARM64) },
+	{ "wp_on_reg", HANDLER_TABLE, sizeof(long), IS_ENABLED(CONFIG_ARM64) },
+};
+
 /* Without KALLSYMS_ALL only an exported variable can be found, and its size cannot. */
-static bool covers_percpu_variable(const struct hwbp_span *span, const char *name,
-				   size_t least_size)
+static unsigned long find_vital(const struct vital_variable *vital)
 {
 	unsigned long pointer = 0;
 
 	if (IS_ENABLED(CONFIG_KALLSYMS_ALL))
-		pointer = hwbp_kernel_symbol(name);
-	else
-		hwbp_kernel_export(name, &pointer);
-	return pointer &&
-	       hwbp_covers_percpu(span, pointer, hwbp_symbol_size(pointer) ?: least_size);
+		return hwbp_kernel_symbol(vital->name);
+	hwbp_kernel_export(vital->name, &pointer);
+	return pointer;
+}
+
+/* The name of one that @span may cover for all we know, or NULL. */
+static const char *unchecked_vital(const struct hwbp_span *span)
+{
+	const struct vital_variable *vital;
+
+	if (!hwbp_covers_kernel_percpu(span))
+		return NULL;
+	for (vital = vital_variables; vital < vital_variables + ARRAY_SIZE(vital_variables);
+	     vital++)
+		if (vital->is_certain && !find_vital(vital))
+			return vital->name;
+	return NULL;
 }
 
 const char *hwbp_forbidden_data(const struct hwbp_span *span)
 {
+	const struct vital_variable *vital;
+
 	if (hwbp_any_task(span, covers_thread_info))
 		return "a task's thread_info, which every exception uses";
 	if (!hwbp_covers_kernel_percpu(span))
 		return NULL;
-	if (covers_percpu_variable(span, "context_tracking", sizeof(struct context_tracking)) ||
-	    covers_percpu_variable(span, "rcu_data", L1_CACHE_BYTES))
-		return "RCU or context-tracking state, which every exception uses";
-	if (covers_percpu_variable(span, "bp_on_reg", sizeof(long)) ||
-	    covers_percpu_variable(span, "wp_on_reg", sizeof(long)))
-		return "the table in which the kernel finds a slot's handler";
+	for (vital = vital_variables; vital < vital_variables + ARRAY_SIZE(vital_variables);
+	     vital++) {
+		unsigned long pointer = find_vital(vital);
+
+		if (pointer && hwbp_covers_percpu(span, pointer,
+						  hwbp_symbol_size(pointer) ?: vital->least_size))
+			return vital->what;
+	}
 	return NULL;
 }
 
@@ -311,18 +337,28 @@ const char *hwbp_cover_trouble(const struct hwbp_span *cover, const struct hwbp_
 		return "the kernel's per-CPU data";
 	if (hwbp_any_task(cover, hwbp_covers_stack) && !hwbp_any_task(bytes, hwbp_covers_stack))
 		return "a task's stack";
+	if (unchecked_vital(cover))
+		return "per-CPU data that has no symbols to check it by";
 	return hwbp_forbidden_data(cover);
 }
 
-/* There a slot is live for a moment with no handler, and a step that ends on it never would. */
+/*
+ * There a slot is live for a moment with no handler, and a step that ends on it never would. Each
+ * of these may be inlined into the next, but not the last two, which perf calls through pointers.
+ */
 static noinline bool in_slot_installer(unsigned long addr)
 {
+	static const char * const installers[] = {
+		"hw_breakpoint_slot_setup", "hw_breakpoint_control", "arch_uninstall_hw_breakpoint",
+#ifdef CONFIG_LTO
+		"arch_install_hw_breakpoint", "hw_breakpoint_add", "hw_breakpoint_del",
+#endif
+	};
 	char name[KSYM_SYMBOL_LEN];
 
 	sprint_symbol_no_offset(name, addr);
-	return strstarts(name, "hw_breakpoint_control") ||
-	       strstarts(name, "hw_breakpoint_slot_setup") ||
-	       strstarts(name, "arch_uninstall_hw_breakpoint");
+	name[strcspn(name, ".")] = '\0';
+	return match_string(installers, ARRAY_SIZE(installers), name) >= 0;
 }
 
 static bool in_module_noinstr(unsigned long addr)
@@ -335,6 +371,19 @@ static bool in_module_noinstr(unsigned long addr)
 		found |= addr - (unsigned long)mod->noinstr_text_start < mod->noinstr_text_size;
 	rcu_read_unlock();
 	return found;
+}
+
+static int check_blacklist(const struct candidate *c)
+{
+	bool (*listed)(unsigned long addr) = hwbp_kernel_function_once("within_kprobe_blacklist");
+
+	if (!listed)
+		return refuse_target(c, "use a data watch",
+				     "cannot be checked: this kernel has no symbol within_kprobe_blacklist");
+	if (listed(c->first))
+		return refuse_target(c, USE_A_CALLER,
+				     "is on the kprobe blacklist: handling a breakpoint may run it");
+	return 0;
 }
 
 static int check_text(const struct candidate *c)
@@ -357,10 +406,7 @@ static int check_text(const struct candidate *c)
 				     "is in noinstr or idle code, which cannot take a breakpoint");
 	if (in_slot_installer(addr))
 		return refuse_target(c, USE_A_CALLER, "is in the code that installs breakpoints");
-	if (IS_ENABLED(CONFIG_KPROBES) && kernel_says("within_kprobe_blacklist", addr))
-		return refuse_target(c, USE_A_CALLER,
-				     "is on the kprobe blacklist: handling a breakpoint may run it");
-	return 0;
+	return IS_ENABLED(CONFIG_KPROBES) ? check_blacklist(c) : 0;
 }
 
 static int check_port(const struct candidate *c)
@@ -437,12 +483,34 @@ void hwbp_hint(const struct hwbp_spec *spec, const char *remedy, const char *cau
 	kfree(hint);
 }
 
+static void hint_if_unchecked(const struct hwbp_spec *spec, const struct hwbp_target *target)
+{
+	const struct hwbp_span span = {
+		hwbp_target_addr(target, cpumask_first(cpu_possible_mask)), target->len
+	};
+	const char *name;
+	char cause[128];
+
+	/* A variable that is named, and watched from its start, is none of the others. */
+	if (spec->symbol[0] && !spec->offset && target->len <= sizeof(u64))
+		return;
+	name = unchecked_vital(&span);
+	if (!name)
+		return;
+	snprintf(cause, sizeof(cause),
+		 "this kernel has no symbol %s, and a watch on that may hang the machine", name);
+	hwbp_hint(spec, "see in System.map that this is another variable", cause);
+}
+
 void hwbp_target_hint(const struct hwbp_spec *spec, const struct hwbp_target *target)
 {
 	struct candidate c = { .spec = spec, .target = target, .first = target->addr };
 	struct hint *hint;
 
-	if (spec->access == HWBP_ACCESS_X || target->percpu ||
+	if (spec->access == HWBP_ACCESS_X)
+		return;
+	hint_if_unchecked(spec, target);
+	if (target->percpu ||
 	    !(is_text(c.first) || (!spec->symbol[0] && hwbp_is_percpu_offset(c.first))))
 		return;
 	hint = kmalloc(sizeof(*hint), GFP_KERNEL);

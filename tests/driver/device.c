@@ -40,7 +40,7 @@ static __visible_frame int hwbp_test_huge_store(const struct hwbp_test_batch *ba
 /* Reading it maps so much that an aligned HUGE_SIZE lies within. */
 static int huge_show(struct seq_file *m, void *unused)
 {
-	if (!huge_mapping && device && HUGE_SIZE)
+	if (!huge_mapping && device && HUGE_SIZE > 0)
 		huge_mapping = ioremap(device, 3 * HUGE_SIZE);
 	if (!huge_mapping)
 		return -ENXIO;

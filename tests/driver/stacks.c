@@ -47,6 +47,8 @@ static __visible_frame void hwbp_test_middle(enum accessor accessor, u32 value)
 		break;
 	case MEMCPY:
 		memset(from, value, size);
+		/* Or the two become one memset(). */
+		barrier_data(from);
 		memcpy(to, from, size);
 		break;
 	case MEMSET:

@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The handler of execution watches. NOPs and branches are emulated even under rearm=step: ftrace
+ * The handlers of breakpoints. NOPs and branches are emulated even under rearm=step: ftrace
  * and static keys patch one into the other at any time, so where they lead cannot be proved.
  */
 #include <asm/debug-monitors.h>
 
 #include "hit/deliver.h"
-#include "hooks.h"
+#include "kprobes.h"
+#include "neighbours.h"
 #include "trap.h"
 
 /* Where there is ftrace, most functions start with "mov x9, x30". */
@@ -21,7 +22,7 @@ static bool breakpoint_is_at(const struct hwbp_cpu_binding *binding, unsigned lo
 enum breakpoint_audience { ALL_WATCHES, DEFERRING_WATCHES };
 
 static void breakpoint_deliver(const struct pt_regs *regs, enum hwbp_pass pass,
-			       enum breakpoint_audience audience, bool is_hit)
+			       enum breakpoint_audience audience)
 {
 	const struct hwbp_span span = { regs->pc, HWBP_INSN_SIZE, HWBP_ACCESS_X };
 	struct hwbp_touch touch = {};
@@ -36,7 +37,7 @@ static void breakpoint_deliver(const struct pt_regs *regs, enum hwbp_pass pass,
 
 		hwbp_touch_locate(&touch, binding, regs->pc, &span);
 		if (pass == HWBP_PASS_DEFERRED)
-			hwbp_deliver_deferred(binding->account, is_hit ? &touch : NULL, regs);
+			hwbp_deliver_deferred(binding->account, &touch, regs);
 		else
 			hwbp_deliver(binding->account, pass, &touch, regs);
 	}
@@ -47,73 +48,51 @@ static unsigned long breakpoint_slots(unsigned long pc)
 	return hwbp_slots_within(HWBP_SLOT_CODE, pc, pc);
 }
 
-static unsigned long breakpoint_own_slots(void)
+/* The instruction is about to run, and no breakpoint on it will fire again. */
+static void breakpoint_report(struct pt_regs *regs, enum hwbp_pass pass, unsigned long guarded)
 {
-	return raw_cpu_read(hwbp_installed->ours[HWBP_SLOT_CODE]);
-}
-
-/* Has no other user a breakpoint at @pc? */
-static bool breakpoint_is_alone(unsigned long pc)
-{
-	return !(breakpoint_slots(pc) & ~breakpoint_own_slots());
-}
-
-/*
- * A NOP or a branch. If another user has a breakpoint here too, its handler must see this pc, and
- * the kernel will step for it. The guard makes that step exact, and ours with it.
- */
-static void breakpoint_follow(struct hwbp_trap *trap, const struct hwbp_insn *insn,
-			      struct pt_regs *regs)
-{
-	unsigned long pc = regs->pc;
-
-	if (breakpoint_is_alone(pc)) {
-		breakpoint_deliver(regs, HWBP_PASS_EMULATED, ALL_WATCHES, true);
-		hwbp_insn_follow(insn, regs);
-		regs->pstate &= ~(u64)DBG_SPSR_SS;
-	} else if (READ_ONCE(hwbp_guard_is_on) && !trap->step.active &&
-		   hwbp_step_slot_is(HWBP_STEP_SLOT_READY)) {
-		breakpoint_deliver(regs, HWBP_PASS_STEPPED, ALL_WATCHES, true);
-		trap->left_to_guard = pc;
-	} else {
-		breakpoint_deliver(regs, HWBP_PASS_DEFERRED, ALL_WATCHES, true);
-	}
+	breakpoint_deliver(regs, pass, ALL_WATCHES);
+	hwbp_neighbours_tell(HWBP_SLOT_CODE, guarded, regs);
 }
 
 static noinline void breakpoint_pass(struct hwbp_trap *trap, struct pt_regs *regs)
 {
+	const struct hwbp_installed *installed = &trap->installed;
 	struct hwbp_step *step = &trap->step;
-	unsigned long pc = regs->pc;
+	unsigned long pc = regs->pc, slots, guarded;
 	struct hwbp_intent intent;
+	bool may_emulate;
 
-	if (trap->left_to_guard == pc) {
-		/* The other user has a handler of its own, so the kernel did not step. */
-		trap->left_to_guard = 0;
-		breakpoint_deliver(regs, HWBP_PASS_DEFERRED, ALL_WATCHES, false);
-		return;
-	}
 	if (step->active && breakpoint_slots(pc) & step->muted[HWBP_SLOT_CODE]) {
 		hwbp_step_clear_way(step);
 		return;
 	}
 
-	breakpoint_deliver(regs, HWBP_PASS_DEFERRED, DEFERRING_WATCHES, true);
-	if (!(breakpoint_slots(pc) & breakpoint_own_slots()))
+	breakpoint_deliver(regs, HWBP_PASS_DEFERRED, DEFERRING_WATCHES);
+	slots = breakpoint_slots(pc);
+	guarded = slots & installed->guarded[HWBP_SLOT_CODE];
+	if (!guarded && !(slots & installed->ours[HWBP_SLOT_CODE]))
 		return;
 
+	/* The handler of any other user must see this pc, and the kernel may step for it. */
+	may_emulate = !(slots & ~(guarded | installed->ours[HWBP_SLOT_CODE]));
+
 	hwbp_trap_intent(trap, regs, &intent);
-	if (breakpoint_is_alone(pc) && !step->active && hwbp_is_kprobe(intent.insn)) {
-		breakpoint_deliver(regs, HWBP_PASS_EMULATED, ALL_WATCHES, true);
+	if (may_emulate && !step->active && hwbp_is_kprobe(intent.insn)) {
+		breakpoint_report(regs, HWBP_PASS_EMULATED, guarded);
 		hwbp_kprobe_enter(regs);
-	} else if ((intent.insn->class == HWBP_INSN_NOP ||
-		    intent.insn->class == HWBP_INSN_BRANCH) &&
-		   !hwbp_step_in_sequence(pc)) {
-		breakpoint_follow(trap, intent.insn, regs);
+	} else if (may_emulate &&
+		   (intent.insn->class == HWBP_INSN_NOP ||
+		    intent.insn->class == HWBP_INSN_BRANCH) && !hwbp_step_in_sequence(pc)) {
+		breakpoint_report(regs, HWBP_PASS_EMULATED, guarded);
+		hwbp_insn_follow(intent.insn, regs);
+		regs->pstate &= ~(u64)DBG_SPSR_SS;
 	} else if (hwbp_step_begin(step, &intent, regs)) {
-		breakpoint_deliver(regs, HWBP_PASS_STEPPED, ALL_WATCHES, true);
+		breakpoint_report(regs, HWBP_PASS_STEPPED, guarded);
 		hwbp_step_mute(step, HWBP_SLOT_CODE, breakpoint_slots(pc));
 	} else {
-		breakpoint_deliver(regs, HWBP_PASS_DEFERRED, ALL_WATCHES, true);
+		breakpoint_deliver(regs, HWBP_PASS_DEFERRED, ALL_WATCHES);
+		hwbp_neighbours_yield(HWBP_SLOT_CODE, guarded, regs);
 	}
 }
 
@@ -156,7 +135,7 @@ static __always_inline bool breakpoint_pass_trigger(struct hwbp_trap *trap,
 
 	if (!binding->is_trigger || !binding->is_simple || binding->addr != pc ||
 	    hwbp_binding_is_behind(binding) ||
-	    (trap->step.active | trap->left_to_guard | trap->echo.left))
+	    (trap->step.active | trap->echo.left))
 		return false;
 	if (shared->is_fixed) {
 		slots = __hwbp_breakpoints_within(pc, pc);
@@ -207,4 +186,27 @@ void hwbp_breakpoint_handler(struct perf_event *event, struct perf_sample_data *
 		return;
 	if (!breakpoint_pass_trigger(trap, hwbp_binding_of(event), regs))
 		breakpoint_pass_any(trap, event, regs);
+}
+
+void hwbp_breakpoint_proxy_handler(struct perf_event *proxy, struct perf_sample_data *data,
+				   struct pt_regs *regs)
+{
+	if (!user_mode(regs))
+		breakpoint_pass_any(this_cpu_ptr(hwbp_traps), proxy, regs);
+}
+
+void hwbp_step_handler(struct perf_event *event, struct perf_sample_data *data,
+		       struct pt_regs *regs)
+{
+	struct hwbp_trap *trap = this_cpu_ptr(hwbp_traps);
+	struct hwbp_step *step = &trap->step;
+
+	/* A CPU may report an atomic as a read or as a write, so some echoes never come. */
+	trap->echo.left = 0;
+	if (likely(step->kind != HWBP_STEP_KERNEL)) {
+		hwbp_step_arrive(step, regs);
+	} else if (step->active) {
+		hwbp_step_hand_over(step, event, regs);
+		hwbp_trap_expect_echoes(trap, event, HWBP_ACCESS_X, regs);
+	}
 }

@@ -37,6 +37,15 @@ static inline bool hwbp_attr_is_ram(u8 attr)
 	return outer && inner & 0x4 && inner != 0x4;
 }
 
+/*
+ * With MTE, from the address, PSTATE and SCTLR_EL1. The kernel lets the tag 0xf match all, TCO
+ * turns checks off, and only the synchronous and asymmetric modes fault at the instruction.
+ */
+static inline bool hwbp_tag_can_fault(u64 addr, u64 pstate, u64 sctlr)
+{
+	return ~addr & GENMASK_ULL(59, 56) && !(pstate & BIT_ULL(25)) && sctlr & BIT_ULL(40);
+}
+
 /* The bytes that DC ZVA clears, from DCZID_EL0. */
 static inline unsigned int hwbp_zero_block_size(u64 dczid)
 {

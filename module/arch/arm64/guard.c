@@ -1,104 +1,149 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The guard for other users' breakpoints: see docs/guard.md.
- *
- * It hooks kernel_enable_single_step(). That runs once in an exception, after all handlers, and
- * only if the kernel is about to step kernel code. So the hook costs hwbp's own hits nothing, and
- * never sees user mode.
+ * Turning the guard on and off: see docs/guard.md. A CPU is guarded while it has proxies, and it
+ * keeps them only if it has shown that they work.
  */
-#include "hooks.h"
+#include <linux/cpu.h>
+#include <linux/mm.h>
+#include <linux/slab.h>
+
+#include "kernel/cpus.h"
+#include "kernel/locks.h"
+#include "kernel/perf.h"
+#include "guard.h"
+#include "proxy.h"
 #include "trap.h"
 
-bool hwbp_guard_is_on __read_mostly;
+#define NOT_GUARDED	"the self-test failed, or perf has a breakpoint from before hwbp was " \
+			"loaded: stop it, then write 1 here"
 
-static DEFINE_PER_CPU(struct hwbp_guard_counts, guard_counts);
+DEFINE_PER_CPU(struct hwbp_guard_counts, hwbp_guard_counts);
 
-static void guard_count(bool guarded)
+/* Every CPU's, or NULL while the guard is off. Under the commands lock and the hotplug lock. */
+static struct perf_event *proxies;
+
+static void guard_leave_cpu(void *unused)
 {
-	if (guarded)
-		__this_cpu_inc(guard_counts.hits);
-	else
-		__this_cpu_inc(guard_counts.unguarded);
+	struct hwbp_quiet quiet;
+
+	hwbp_arch_quiet_begin(&quiet);
+	hwbp_proxies_withdraw(NULL);
+	__this_cpu_write(hwbp_installed->proxies, NULL);
+	hwbp_arch_quiet_end(&quiet);
 }
 
-static bool guard_breakpoint(struct hwbp_step *step, struct hwbp_intent *intent,
-			     struct pt_regs *regs)
+/* perf installs most events again when it enables our first, but not another PMU's group. */
+static bool guard_knows_all(const struct hwbp_installed *installed)
 {
-	const struct hwbp_insn *insn = intent->insn;
+	unsigned int type, slot;
 
-	if (!step->active && (insn->class == HWBP_INSN_NOP || insn->class == HWBP_INSN_BRANCH) &&
-	    !hwbp_step_in_sequence(intent->pc))
-		return hwbp_step_begin_detour(step, insn, regs);
-
-	if (!hwbp_step_begin(step, intent, regs))
-		return false;
-	if (step->kind != HWBP_STEP_SINGLE)
-		hwbp_step_move(step, HWBP_SLOT_CODE,
-			       hwbp_slots_within(HWBP_SLOT_CODE, intent->pc, intent->pc));
+	for (type = 0; type < HWBP_SLOT_TYPES; type++)
+		hwbp_for_each_slot(slot, hwbp_slots_within(type, BIT(55), ULONG_MAX))
+			if (!installed->events[type][slot])
+				return false;
 	return true;
 }
 
-/* The kernel has disabled our watchpoints with the rest, whether it called their handler or not. */
-static bool guard_watchpoint(struct hwbp_step *step, struct hwbp_intent *intent,
-			     unsigned long slots, struct pt_regs *regs)
+/* The step slot must fire through its proxy, and the kernel must step when that asks it to. */
+static bool guard_works(struct hwbp_trap *trap)
 {
-	if (!hwbp_step_begin(step, intent, regs)) {
-		hwbp_observe_defer(intent, regs, true);
-		return false;
-	}
+	const struct perf_event *step = trap->installed.step_event;
 
-	if (!step->observing)
-		hwbp_step_observe(step, intent, regs);
-	if (step->kind != HWBP_STEP_SINGLE)
-		hwbp_step_move(step, HWBP_SLOT_DATA, slots);
-	return true;
+	return step && !hwbp_slots_of(step) && hwbp_step_try(&trap->step, HWBP_STEP_SINGLE) &&
+	       hwbp_step_try(&trap->step, HWBP_STEP_KERNEL);
 }
 
-void hwbp_guard_hook(struct pt_regs *regs)
+static void guard_enter_cpu(void *unused)
 {
 	struct hwbp_trap *trap = this_cpu_ptr(hwbp_traps);
-	struct hwbp_step *step = &trap->step;
-	struct hwbp_intent intent;
-	unsigned long slots;
+	struct hwbp_quiet quiet;
 
-	/* A handler may have left its step to us just before the guard went off. */
-	if (!READ_ONCE(hwbp_guard_is_on) && !trap->left_to_guard)
+	if (trap->installed.proxies || !hwbp_step_slot_is(HWBP_STEP_SLOT_READY))
 		return;
 
-	trap->left_to_guard = 0;
-	hwbp_trap_check_step(trap, regs);
-	hwbp_trap_intent(trap, regs, &intent);
+	hwbp_arch_quiet_begin(&quiet);
+	trap->installed.proxies = proxies + smp_processor_id() * hwbp_proxies_per_cpu();
+	hwbp_proxies_install();
+	hwbp_arch_quiet_end(&quiet);
 
-	/*
-	 * What the kernel has disabled tells why it steps. If that is nothing of the kernel's own,
-	 * it is kgdb, or a user's watchpoint under copy_to_user(), and none of our business.
-	 */
-	if (hwbp_step_slot_is_disabled(step)) {
-		guard_count(guard_breakpoint(step, &intent, regs));
-		return;
-	}
+	if (!guard_knows_all(&trap->installed) || !guard_works(trap))
+		guard_leave_cpu(NULL);
+}
 
-	slots = hwbp_intent_slots(&intent);
-	if (slots && !(hwbp_read_ctrl(HWBP_SLOT_DATA, __ffs(slots)) & HWBP_CTRL_ENABLE))
-		guard_count(guard_watchpoint(step, &intent, slots, regs));
+void hwbp_guard_cpu_up(unsigned int cpu)
+{
+	if (proxies)
+		smp_call_function_single(cpu, guard_enter_cpu, NULL, true);
+}
+
+void hwbp_guard_cpu_down(unsigned int cpu)
+{
+	smp_call_function_single(cpu, guard_leave_cpu, NULL, true);
+}
+
+const char *hwbp_arch_guard_trouble(void)
+{
+	const char *trouble = hwbp_step_slot_trouble();
+	unsigned int cpu;
+
+	cpus_read_lock();
+	for_each_cpu(cpu, hwbp_cpus())
+		if (!trouble && !per_cpu(hwbp_installed->proxies, cpu))
+			trouble = NOT_GUARDED;
+	cpus_read_unlock();
+	return trouble;
+}
+
+/* The kernel exports no name for it. */
+static bool guard_find_default_handler(void)
+{
+	struct perf_event *dummy = hwbp_dummy_event_create();
+
+	if (IS_ERR(dummy))
+		return false;
+	hwbp_default_handler = dummy->overflow_handler;
+	perf_event_release_kernel(dummy);
+	return true;
 }
 
 const char *hwbp_arch_guard_start(void)
 {
+	struct perf_event *all = proxies;
 	const char *trouble;
+	unsigned int cpu;
+
+	lockdep_assert_held(&hwbp_commands_mutex);
+
+	if (!all && guard_find_default_handler())
+		all = kvcalloc(nr_cpu_ids * hwbp_proxies_per_cpu(), sizeof(*all), GFP_KERNEL);
+	if (!all)
+		return "there was not enough memory: write 1 here to try again";
 
 	hwbp_step_slots_get();
-	trouble = hwbp_step_slot_trouble() ?: hwbp_hooks_get(HWBP_HOOKS_FOR_GUARD);
-	WRITE_ONCE(hwbp_guard_is_on, !trouble);
+	cpus_read_lock();
+	proxies = all;
+	for_each_cpu(cpu, hwbp_cpus())
+		hwbp_guard_cpu_up(cpu);
+	cpus_read_unlock();
+
+	trouble = hwbp_arch_guard_trouble();
+	if (trouble)
+		hwbp_arch_guard_stop();
 	return trouble;
 }
 
 void hwbp_arch_guard_stop(void)
 {
-	WRITE_ONCE(hwbp_guard_is_on, false);
-	/* An IPI arrives neither in a handler nor in a step. */
-	kick_all_cpus_sync();
-	hwbp_hooks_put(HWBP_HOOKS_FOR_GUARD);
+	unsigned int cpu;
+
+	lockdep_assert_held(&hwbp_commands_mutex);
+
+	cpus_read_lock();
+	for_each_cpu(cpu, hwbp_cpus())
+		hwbp_guard_cpu_down(cpu);
+	kvfree(proxies);
+	proxies = NULL;
+	cpus_read_unlock();
 }
 
 void hwbp_arch_guard_count(struct hwbp_guard_counts *sum)
@@ -106,7 +151,7 @@ void hwbp_arch_guard_count(struct hwbp_guard_counts *sum)
 	unsigned int cpu;
 
 	for_each_possible_cpu(cpu) {
-		sum->hits += READ_ONCE(per_cpu(guard_counts.hits, cpu));
-		sum->unguarded += READ_ONCE(per_cpu(guard_counts.unguarded, cpu));
+		sum->hits += READ_ONCE(per_cpu(hwbp_guard_counts.hits, cpu));
+		sum->unguarded += READ_ONCE(per_cpu(hwbp_guard_counts.unguarded, cpu));
 	}
 }

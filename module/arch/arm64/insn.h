@@ -128,6 +128,21 @@ struct hwbp_insn {
 
 void hwbp_insn_decode(u32 opcode, struct hwbp_insn *insn);
 
+/* Does MTE check the access of this HWBP_INSN_MEMORY? Not if it sets tags, or only invalidates. */
+static inline bool hwbp_insn_checks_tags(const struct hwbp_insn *insn)
+{
+	switch (insn->form) {
+	case HWBP_FORM_TAG:
+		return false;
+	case HWBP_FORM_CACHE:	/* DC ZVA, and not DC GZVA */
+		return insn->op == HWBP_OP_ZERO && insn->opcode & 1 << 5;
+	case HWBP_FORM_MOPS:	/* all but SETG */
+		return insn->op != HWBP_OP_FILL || !(insn->opcode & 1 << 26);
+	default:
+		return true;
+	}
+}
+
 static inline u64 hwbp_reg(const struct pt_regs *regs, unsigned int reg)
 {
 	return reg == HWBP_REG_ZR ? 0 : regs->regs[reg];

@@ -3,14 +3,17 @@
  * Standing in for the breakpoint PMU's add() and del(). perf installs all of a CPU's breakpoints
  * again whenever it enables one, under new numbers, and from a copy that has no room for a mask.
  * So we note each number, and put the mask back. Idle and suspend restore from the same copy.
+ * This is also where the guard's proxies come and go.
  *
- * What was installed before we came is installed again when our first event is enabled.
+ * What was installed before we came is installed again when our first event is enabled, unless
+ * it is in the group of another PMU's event.
  */
 #include <linux/cpu_pm.h>
 
 #include "kernel/perf.h"
 #include "installed.h"
 #include "neighbours.h"
+#include "proxy.h"
 #include "trap.h"
 
 struct hwbp_installed __percpu *hwbp_installed __ro_after_init;
@@ -92,7 +95,10 @@ static void installed_note(struct perf_event *event, enum hwbp_slot_type type, u
 	if (event->overflow_handler == hwbp_watchpoint_handler ||
 	    event->overflow_handler == hwbp_breakpoint_handler)
 		installed->ours[type] |= BIT(slot);
-	else
+	else if (event->overflow_handler == hwbp_watchpoint_proxy_handler ||
+		 event->overflow_handler == hwbp_breakpoint_proxy_handler)
+		installed->guarded[type] |= BIT(slot);
+	else if (event->overflow_handler != hwbp_step_handler)
 		installed->foreign[type] |= BIT(slot);
 
 	if (type == HWBP_SLOT_DATA) {
@@ -114,6 +120,7 @@ static void installed_forget(struct perf_event *event, enum hwbp_slot_type type)
 	installed->events[type][__ffs(slots)] = NULL;
 	installed->ours[type] &= ~slots;
 	installed->foreign[type] &= ~slots;
+	installed->guarded[type] &= ~slots;
 	if (type == HWBP_SLOT_DATA) {
 		hwbp_neighbour_reveal(event);
 		installed->masked &= ~slots;
@@ -126,40 +133,67 @@ static bool installed_watches_kernel(struct perf_event *event)
 	return counter_arch_bp(event)->ctrl.privilege == AARCH64_BREAKPOINT_EL1;
 }
 
+static int installed_put(struct perf_event *event, int flags)
+{
+	const enum hwbp_slot_type type = hwbp_type_of(event);
+	unsigned long slots = hwbp_slots_within(type, 0, ULONG_MAX);
+	int ret = real_add(event, flags);
+
+	isb();
+	slots = hwbp_slots_within(type, 0, ULONG_MAX) & ~slots;
+	if (slots)
+		installed_note(event, type, __ffs(slots));
+	isb();
+	return ret;
+}
+
+static void installed_take(struct perf_event *event, int flags)
+{
+	installed_forget(event, hwbp_type_of(event));
+	real_del(event, flags);
+	isb();
+}
+
+void hwbp_installed_swap(struct perf_event *old, struct perf_event *new)
+{
+	installed_take(old, 0);
+	installed_put(new, PERF_EF_START);
+	/* The kernel takes the enable bit from the task that we happen to interrupt. */
+	hwbp_set_enabled(hwbp_type_of(new), __ffs(hwbp_slots_of(new)), true);
+	isb();
+}
+
 /* Quiet, so that no handler finds a register in use that the table lacks. */
 static int installed_add(struct perf_event *event, int flags)
 {
-	const enum hwbp_slot_type type = hwbp_type_of(event);
 	struct hwbp_quiet quiet;
-	unsigned long slots;
 	int ret;
 
 	if (!installed_watches_kernel(event))
 		return real_add(event, flags);
 
 	hwbp_arch_quiet_begin(&quiet);
-	slots = hwbp_slots_within(type, 0, ULONG_MAX);
-	ret = real_add(event, flags);
-	isb();
-	slots = hwbp_slots_within(type, 0, ULONG_MAX) & ~slots;
-	if (slots)
-		installed_note(event, type, __ffs(slots));
-	isb();
+	ret = installed_put(event, flags);
+	if (!ret && event->overflow_handler == hwbp_step_handler)
+		__this_cpu_write(hwbp_installed->step_event, event);
+	hwbp_proxies_install();
 	hwbp_arch_quiet_end(&quiet);
 	return ret;
 }
 
 static void installed_del(struct perf_event *event, int flags)
 {
+	const bool is_step = event->overflow_handler == hwbp_step_handler;
 	struct hwbp_quiet quiet;
 
 	if (!installed_watches_kernel(event))
 		return real_del(event, flags);
 
 	hwbp_arch_quiet_begin(&quiet);
-	installed_forget(event, hwbp_type_of(event));
-	real_del(event, flags);
-	isb();
+	hwbp_proxies_withdraw(is_step ? NULL : event);
+	if (is_step)
+		__this_cpu_write(hwbp_installed->step_event, NULL);
+	installed_take(event, flags);
 	hwbp_arch_quiet_end(&quiet);
 }
 

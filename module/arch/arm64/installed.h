@@ -11,13 +11,17 @@
  * @masked: the watchpoints that have a mask. They are all ours
  * @hidden: other users' watchpoints, which the kernel cannot find: see neighbours.c
  * @ours: the slots of watches
- * @foreign: the slots of other users that watch the kernel
- * @events: by register
+ * @foreign: the slots of other users that watch the kernel, and have no proxy
+ * @guarded: the slots of those that have one: see proxy.c
+ * @events: by register, with proxies in place
+ * @step_event: the step slot's, while perf has it installed
+ * @proxies: this CPU's, or NULL if it is not guarded
  */
 struct hwbp_installed {
 	unsigned long masked, hidden;
-	unsigned long ours[HWBP_SLOT_TYPES], foreign[HWBP_SLOT_TYPES];
+	unsigned long ours[HWBP_SLOT_TYPES], foreign[HWBP_SLOT_TYPES], guarded[HWBP_SLOT_TYPES];
 	struct perf_event *events[HWBP_SLOT_TYPES][HWBP_SLOTS_MAX];
+	struct perf_event *step_event, *proxies;
 };
 
 /* A part of struct hwbp_trap. */
@@ -91,6 +95,9 @@ static __always_inline unsigned long hwbp_watchpoints_near(const struct hwbp_ins
 	}
 	return slots;
 }
+
+/* Take @old out of the kernel's table, and put @new in. It may get a lower register. */
+void hwbp_installed_swap(struct perf_event *old, struct perf_event *new);
 
 int hwbp_installed_init(void);
 void hwbp_installed_exit(void);

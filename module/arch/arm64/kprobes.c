@@ -9,24 +9,32 @@
 
 #include "hit/deliver.h"
 #include "hit/gap.h"
+#include "kernel/compat/ftrace.h"
 #include "kernel/compat/kprobes.h"
+#include "kernel/locks.h"
 #include "kernel/symbol.h"
-#include "hooks.h"
+#include "kprobes.h"
 #include "trap.h"
 
 #define KPROBE_ESR	((unsigned long)ESR_ELx_EC_BRK64 << ESR_ELx_EC_SHIFT | ESR_ELx_IL | \
 			 KPROBES_BRK_IMM)
 
-unsigned long hwbp_brk_handler __ro_after_init;
-bool hwbp_brk_is_hooked;
+#define SITE_WORDS	3	/* BTI, the move of LR, and the call */
+
+static unsigned long brk_handler __ro_after_init;	/* 0 without kprobes */
+static bool is_hooked;
 static struct kprobe *(*find_kprobe)(void *addr) __ro_after_init;
+
+#ifdef HWBP_FTRACE_HAS_ARGS
 
 /*
  * Work out what the probed instruction is about to touch, and deliver the hits that its
  * watchpoints would have had. Interrupts stay masked until the copy has run.
  */
-void hwbp_kprobe_hook(struct pt_regs *regs)
+static void kprobes_on_brk(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+			   struct ftrace_regs *fregs)
 {
+	struct pt_regs *regs = (void *)hwbp_ftrace_argument(fregs, HWBP_BRK_REGS_ARGUMENT);
 	struct hwbp_trap *trap = this_cpu_ptr(hwbp_traps);
 	struct hwbp_cpu_binding *binding;
 	struct hwbp_intent intent;
@@ -60,12 +68,63 @@ void hwbp_kprobe_hook(struct pt_regs *regs)
 	}
 }
 
+/* Permanent, so that kernel.ftrace_enabled=0 cannot take the hook away unnoticed. */
+static struct ftrace_ops brk_ops = {
+	.func = kprobes_on_brk,
+	.flags = HWBP_FTRACE_FL_ARGS | FTRACE_OPS_FL_PERMANENT,
+};
+
+/* This frees the filter too. Not every kernel exports ftrace_free_filter(). */
+static void kprobes_unfilter(void)
+{
+	ftrace_set_filter(&brk_ops, NULL, 0, true);
+}
+
+void hwbp_kprobes_hook(void)
+{
+	int ret = -EINVAL;
+	unsigned int i;
+
+	lockdep_assert_held(&hwbp_commands_mutex);
+	if (is_hooked || !brk_handler)
+		return;
+
+	/* By address, as by name takes a walk over all functions. */
+	for (i = 0; i < SITE_WORDS && ret == -EINVAL; i++)
+		ret = ftrace_set_filter_ip(&brk_ops, brk_handler + i * HWBP_INSN_SIZE, false,
+					   false);
+	if (ret || register_ftrace_function(&brk_ops))
+		kprobes_unfilter();
+	else
+		WRITE_ONCE(is_hooked, true);
+}
+
+void hwbp_kprobes_exit(void)
+{
+	if (!is_hooked)
+		return;
+	unregister_ftrace_function(&brk_ops);
+	kprobes_unfilter();
+}
+
+#else
+
+void hwbp_kprobes_hook(void)
+{
+}
+
+void hwbp_kprobes_exit(void)
+{
+}
+
+#endif
+
 /* Without the hook, any kprobe is suspect. Without KALLSYMS_ALL, there may always be one. */
 bool hwbp_arch_kprobes_hide(void)
 {
 	const void *table;
 
-	if (!IS_ENABLED(CONFIG_KPROBES) || READ_ONCE(hwbp_brk_is_hooked))
+	if (!IS_ENABLED(CONFIG_KPROBES) || READ_ONCE(is_hooked))
 		return false;
 	table = (const void *)hwbp_kernel_symbol_once("kprobe_table");
 	return !table || memchr_inv(table, 0, HWBP_KPROBE_TABLE_SIZE);
@@ -73,18 +132,18 @@ bool hwbp_arch_kprobes_hide(void)
 
 bool hwbp_is_kprobe(const struct hwbp_insn *insn)
 {
-	return insn->opcode == BRK64_OPCODE_KPROBES && hwbp_brk_handler;
+	return insn->opcode == BRK64_OPCODE_KPROBES && brk_handler;
 }
 
 /* A breakpoint's handler runs in the same context as a BRK's. */
 void hwbp_kprobe_enter(struct pt_regs *regs)
 {
-	hwbp_call_brk_handler((void *)hwbp_brk_handler, regs, KPROBE_ESR);
+	hwbp_call_brk_handler((void *)brk_handler, regs, KPROBE_ESR);
 }
 
 void hwbp_kprobes_init(void)
 {
 	find_kprobe = IS_ENABLED(CONFIG_KPROBES) ? hwbp_kernel_function("get_kprobe") : NULL;
 	if (find_kprobe)
-		hwbp_brk_handler = hwbp_kernel_symbol(HWBP_BRK_HANDLER);
+		brk_handler = hwbp_kernel_symbol(HWBP_BRK_HANDLER);
 }

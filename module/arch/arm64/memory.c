@@ -39,6 +39,20 @@ bool hwbp_memory_proved(const struct hwbp_span *span)
 	}
 }
 
+bool hwbp_tags_match(const struct hwbp_span *span)
+{
+#ifdef CONFIG_KASAN_HW_TAGS
+	unsigned long addr;
+
+	for (addr = span->addr & MTE_GRANULE_MASK; addr < span->addr + span->size;
+	     addr += MTE_GRANULE_SIZE)
+		if (hwbp_memory_at(addr, HWBP_ACCESS_R) != HWBP_MEMORY_RAM ||
+		    mte_get_mem_tag((void *)addr) != mte_get_ptr_tag((void *)addr))
+			return false;
+#endif
+	return true;
+}
+
 bool hwbp_arch_peek(unsigned long addr, unsigned int size, struct hwbp_value *value)
 {
 	unsigned long last = addr + size - 1;

@@ -6,11 +6,15 @@
  *
  * So while another user's watchpoint could be the nearest, we hide them all: the kernel passes over
  * an event whose type has no R or W. Every exception then comes to us. We decode the access, and
- * hand the others just the hits that are theirs.
+ * hand the others just the hits that are theirs. We do the same for those that have a proxy, which
+ * need no hiding.
  */
 #include "hit/deliver.h"
 #include "kernel/symbol.h"
+#include "guard.h"
 #include "neighbours.h"
+#include "proxy.h"
+#include "trap.h"
 
 static void (*kernel_bp_event)(struct perf_event *event, void *regs) __ro_after_init;
 
@@ -53,19 +57,30 @@ unsigned long hwbp_neighbours_touched(const struct hwbp_intent *intent)
 	unsigned long touched = 0;
 	unsigned int slot;
 
-	hwbp_for_each_slot(slot, installed->hidden)
+	hwbp_for_each_slot(slot, hwbp_neighbours_served())
 		if (hwbp_intent_sets_off(intent, installed->events[HWBP_SLOT_DATA][slot]))
 			touched |= BIT(slot);
 	return touched;
 }
 
-void hwbp_neighbours_tell(unsigned long slots, struct pt_regs *regs)
+unsigned long hwbp_neighbours_trapping(unsigned long slots, enum hwbp_access access)
+{
+	const struct hwbp_installed *installed = this_cpu_ptr(hwbp_installed);
+	unsigned int slot;
+
+	hwbp_for_each_slot(slot, slots)
+		if (!(installed->events[HWBP_SLOT_DATA][slot]->hw.info.ctrl.type & access))
+			slots &= ~BIT(slot);
+	return slots;
+}
+
+static void neighbours_hand_hit(enum hwbp_slot_type type, unsigned long slots, struct pt_regs *regs)
 {
 	const struct hwbp_installed *installed = this_cpu_ptr(hwbp_installed);
 	unsigned int slot;
 
 	hwbp_for_each_slot(slot, slots) {
-		struct perf_event *event = installed->events[HWBP_SLOT_DATA][slot];
+		struct perf_event *event = hwbp_behind_proxy(installed->events[type][slot]);
 
 		/* An earlier handler may have taken it away. */
 		if (!event)
@@ -75,20 +90,31 @@ void hwbp_neighbours_tell(unsigned long slots, struct pt_regs *regs)
 	}
 }
 
-void hwbp_neighbours_yield(const struct pt_regs *regs)
+void hwbp_neighbours_tell(enum hwbp_slot_type type, unsigned long slots, struct pt_regs *regs)
+{
+	if (slots & raw_cpu_read(hwbp_installed->guarded[type]))
+		__this_cpu_inc(hwbp_guard_counts.hits);
+	neighbours_hand_hit(type, slots, regs);
+}
+
+void hwbp_neighbours_yield(enum hwbp_slot_type type, unsigned long slots, struct pt_regs *regs)
 {
 	struct hwbp_cpu_binding *binding;
 
-	hwbp_for_each_binding(binding)
-		if (binding->live && binding->shared->masked)
-			hwbp_deliver_deferred(binding->account, NULL, regs);
+	if (slots & raw_cpu_read(hwbp_installed->guarded[type])) {
+		__this_cpu_inc(hwbp_guard_counts.unguarded);
+		neighbours_hand_hit(type, slots, regs);
+		hwbp_step_begin_kernel(&this_cpu_ptr(hwbp_traps)->step, type, regs);
+	} else if (slots) {
+		/* With no mask they are revealed, and the kernel serves the next exception. */
+		hwbp_for_each_binding(binding)
+			if (binding->live && binding->shared->masked)
+				hwbp_deliver_deferred(binding->account, NULL, regs);
+	}
 }
 
 int hwbp_neighbours_init(void)
 {
-	kernel_bp_event = hwbp_kernel_function("perf_bp_event");
-	if (kernel_bp_event)
-		return 0;
-	pr_err(KBUILD_MODNAME ": cannot find the kernel's perf_bp_event()\n");
-	return -ENOENT;
+	kernel_bp_event = hwbp_needed_function("perf_bp_event");
+	return kernel_bp_event ? 0 : -ENOENT;
 }

@@ -5,7 +5,8 @@
 #include "hit/account.h"
 #include "kernel/percpu.h"
 #include "attribute.h"
-#include "hooks.h"
+#include "guard.h"
+#include "kprobes.h"
 #include "memory.h"
 #include "neighbours.h"
 #include "trap.h"
@@ -105,19 +106,9 @@ bool hwbp_arch_is_interruptible(const struct pt_regs *regs)
 	return interrupts_enabled(regs);
 }
 
-static void port_step_handler(struct perf_event *event, struct perf_sample_data *data,
-			      struct pt_regs *regs)
-{
-	struct hwbp_trap *trap = this_cpu_ptr(hwbp_traps);
-
-	/* A CPU may report an atomic as a read or as a write, so some echoes never come. */
-	trap->echo.left = 0;
-	hwbp_step_arrive(&trap->step, regs);
-}
-
 static bool port_step_fires(void)
 {
-	return hwbp_step_try(&this_cpu_ptr(hwbp_traps)->step);
+	return hwbp_step_try(&this_cpu_ptr(hwbp_traps)->step, HWBP_STEP_SINGLE);
 }
 
 void hwbp_arch_prepare(bool for_range)
@@ -125,7 +116,7 @@ void hwbp_arch_prepare(bool for_range)
 	if (for_range)
 		hwbp_ranges_prepare();
 	hwbp_step_slots_get();
-	hwbp_hooks_get(HWBP_HOOKS_FOR_WATCHES);
+	hwbp_kprobes_hook();
 }
 
 void hwbp_arch_cpu_up(unsigned int cpu)
@@ -135,10 +126,12 @@ void hwbp_arch_cpu_up(unsigned int cpu)
 	trap->zero_block_size = hwbp_zero_block_size(read_sysreg(dczid_el0));
 	trap->cache_line_size = hwbp_cache_line_size(read_sysreg(ctr_el0));
 	hwbp_step_slot_get(cpu);
+	hwbp_guard_cpu_up(cpu);
 }
 
 void hwbp_arch_cpu_down(unsigned int cpu)
 {
+	hwbp_guard_cpu_down(cpu);
 	hwbp_step_slot_put(cpu);
 }
 
@@ -158,7 +151,7 @@ int hwbp_arch_init(void)
 	ret = hwbp_installed_init();
 	if (ret)
 		goto err_traps;
-	ret = hwbp_step_slot_init(hwbp_step_parking(), port_step_handler, port_step_fires);
+	ret = hwbp_step_slot_init(hwbp_step_parking(), hwbp_step_handler, port_step_fires);
 	if (ret)
 		goto err_installed;
 	return 0;
@@ -174,7 +167,7 @@ err_unwind:
 
 void hwbp_arch_exit(void)
 {
-	hwbp_hooks_put(HWBP_HOOKS_FOR_WATCHES);
+	hwbp_kprobes_exit();
 	hwbp_step_slot_exit();
 	hwbp_installed_exit();
 	hwbp_traps_exit();

@@ -11,20 +11,19 @@
 
 #include "hit/gap.h"
 #include "memory.h"
+#include "neighbours.h"
+#include "proxy.h"
 #include "trap.h"
 
 #define STEP_MASK	(PSR_I_BIT | PSR_F_BIT)
 #define KERNEL_FIRST	GENMASK(63, 55)
+#define NO_SLOT		ARM_MAX_BRP
 
-/* The step slot stands on each BRK whenever execution gets there. */
 asm("	.pushsection .text\n"
 "	.balign	4\n"
-"	.global	hwbp_step_probe, hwbp_step_detour, hwbp_step_rest\n"
+"	.global	hwbp_step_probe, hwbp_step_rest\n"
 "hwbp_step_probe:\n"
 "	ret\n"
-"hwbp_step_detour:\n"
-"	nop\n"
-"	brk	#0x800\n"
 "hwbp_step_rest:\n"
 "	brk	#0x800\n"
 "	.popsection\n");
@@ -39,25 +38,22 @@ static __always_inline bool step_slot_is_enabled(unsigned int slot)
 	return hwbp_read_ctrl(HWBP_SLOT_CODE, slot) & HWBP_CTRL_ENABLE;
 }
 
-bool hwbp_step_slot_is_disabled(const struct hwbp_step *step)
-{
-	unsigned long slot = step->active ? BIT(step->slot) : step_find_slot();
-
-	return slot && !step_slot_is_enabled(__ffs(slot));
-}
-
 /*
  * perf gives out new slot numbers whenever it reschedules the CPU's events, and then takes the
- * enable bit from the task that it happens to interrupt.
+ * enable bit from the task that it happens to interrupt. Or the slot has been handed over.
  */
 static noinline bool step_recover_slot(struct hwbp_step *step)
 {
 	unsigned long slot = step_find_slot();
+	struct perf_event *event;
 
 	if (!slot)
 		return false;
 	step->slot = __ffs(slot);
 	hwbp_set_enabled(HWBP_SLOT_CODE, step->slot, true);
+	event = raw_cpu_read(hwbp_installed->events[HWBP_SLOT_CODE][step->slot]);
+	if (event && hwbp_behind_proxy(event) != event)
+		event->overflow_handler = hwbp_step_handler;
 	return true;
 }
 
@@ -68,7 +64,6 @@ static __always_inline bool step_wait_at(struct hwbp_step *step, unsigned long e
 		return false;
 
 	step->end = end;
-	step->resume = end;
 	step->masked = 0;
 	step->observing = false;
 	step->active = true;
@@ -76,10 +71,10 @@ static __always_inline bool step_wait_at(struct hwbp_step *step, unsigned long e
 	return true;
 }
 
-static void step_mask(struct hwbp_step *step, struct pt_regs *regs)
+static void step_mask(struct hwbp_step *step, u64 mask, struct pt_regs *regs)
 {
-	step->masked = ~regs->pstate & STEP_MASK;
-	regs->pstate |= STEP_MASK;
+	step->masked = ~regs->pstate & mask;
+	regs->pstate |= mask;
 }
 
 bool hwbp_step_in_sequence(unsigned long pc)
@@ -133,10 +128,35 @@ static unsigned long step_plan(struct hwbp_step *step, const struct hwbp_intent 
 	return end;
 }
 
+/*
+ * A tag fault may lead to a fixup, and never to the step's end. Tags can change at any time, so we
+ * check them in the CPU's place, and add to @mask what keeps it from checking again.
+ */
+static bool step_prove_tags(const struct hwbp_insn *insn, const struct pt_regs *regs, u64 *mask)
+{
+	struct hwbp_span spans[HWBP_SPANS_MAX];
+	unsigned int i, count;
+
+	if (!IS_ENABLED(CONFIG_KASAN_HW_TAGS) || insn->class != HWBP_INSN_MEMORY ||
+	    !hwbp_insn_checks_tags(insn))
+		return true;
+
+	count = hwbp_insn_spans(insn, regs, raw_cpu_read(hwbp_traps->zero_block_size), spans);
+	for (i = 0; i < count; i++) {
+		if (!hwbp_tags_are_checked(spans[i].addr, regs))
+			continue;
+		if (!hwbp_tags_match(&spans[i]))
+			return false;
+		*mask |= PSR_TCO_BIT;
+	}
+	return true;
+}
+
 bool hwbp_step_begin(struct hwbp_step *step, struct hwbp_intent *intent, struct pt_regs *regs)
 {
 	const struct hwbp_insn *insn = intent->insn;
 	struct hwbp_intent whole;
+	u64 mask = STEP_MASK;
 	unsigned long end;
 	unsigned int i;
 
@@ -161,11 +181,12 @@ bool hwbp_step_begin(struct hwbp_step *step, struct hwbp_intent *intent, struct 
 	for (i = 0; i < whole.nr_spans; i++)
 		if (!hwbp_memory_proved(&whole.spans[i]))
 			return false;
-	if (!step_wait_at(step, end))
+	if (!step_prove_tags(step->kind == HWBP_STEP_SEQUENCE ? &step->sequence.store : insn, regs,
+			     &mask) || !step_wait_at(step, end))
 		return false;
 
 	*intent = whole;
-	step_mask(step, regs);
+	step_mask(step, mask, regs);
 	return true;
 }
 
@@ -182,27 +203,9 @@ bool hwbp_step_begin_simple(struct hwbp_step *step, struct hwbp_cpu_binding *bin
 	step->kind = HWBP_STEP_SINGLE;
 	step->start = regs->pc;
 	step->observing = true;
-	step_mask(step, regs);
+	step_mask(step, STEP_MASK, regs);
 	hwbp_step_mute(step, HWBP_SLOT_DATA, slots);
 	hwbp_observe_before_ram(&step->observation, binding, insn, span, regs);
-	return true;
-}
-
-bool hwbp_step_begin_detour(struct hwbp_step *step, const struct hwbp_insn *insn,
-			    struct pt_regs *regs)
-{
-	unsigned long detour = (unsigned long)hwbp_step_detour;
-
-	if (step->active || !hwbp_step_slot_is(HWBP_STEP_SLOT_READY) ||
-	    !step_wait_at(step, detour + HWBP_INSN_SIZE))
-		return false;
-
-	hwbp_insn_follow(insn, regs);
-	step->kind = HWBP_STEP_SINGLE;
-	step->start = detour;
-	step->resume = regs->pc;
-	regs->pc = detour;
-	step_mask(step, regs);
 	return true;
 }
 
@@ -255,6 +258,17 @@ static __always_inline void step_restore(struct hwbp_step *step)
 	step->active = false;
 }
 
+static noinline void step_tell_writers(const struct hwbp_step *step, struct pt_regs *regs)
+{
+	struct hwbp_sequence_result result;
+
+	if (!step->writers)
+		return;
+	hwbp_sequence_result(&step->sequence, regs, &result);
+	if (result.stored)
+		hwbp_neighbours_tell(HWBP_SLOT_DATA, step->writers, regs);
+}
+
 void hwbp_step_arrive(struct hwbp_step *step, struct pt_regs *regs)
 {
 	if (!step->active || regs->pc != step->end)
@@ -262,11 +276,47 @@ void hwbp_step_arrive(struct hwbp_step *step, struct pt_regs *regs)
 
 	step_restore(step);
 	regs->pstate &= ~step->masked;
-	regs->pc = step->resume;
 
-	if (step->observing)
-		hwbp_observe_after(&step->observation,
-				   step->kind == HWBP_STEP_SEQUENCE ? &step->sequence : NULL, regs);
+	if (!step->observing)
+		return;
+	if (likely(step->kind != HWBP_STEP_SEQUENCE))
+		return hwbp_observe_after(&step->observation, NULL, regs);
+	step_tell_writers(step, regs);
+	hwbp_observe_after(&step->observation, &step->sequence, regs);
+}
+
+/*
+ * The kernel decides whether to step for a watchpoint before it calls the handler, and for a
+ * breakpoint afterwards. So take one more exception, from the step slot, on this very instruction.
+ */
+void hwbp_step_begin_kernel(struct hwbp_step *step, enum hwbp_slot_type type, struct pt_regs *regs)
+{
+	if (step->active) {
+		hwbp_step_move(step, type, raw_cpu_read(hwbp_installed->guarded[type]));
+		return;
+	}
+	if (!step_wait_at(step, regs->pc))
+		return;
+
+	step->kind = HWBP_STEP_KERNEL;
+	step->start = regs->pc;
+	step_mask(step, STEP_MASK, regs);
+	hwbp_step_move(step, HWBP_SLOT_CODE, hwbp_slots_within(HWBP_SLOT_CODE, regs->pc, regs->pc));
+	if (type == HWBP_SLOT_DATA)
+		hwbp_step_mute(step, type, hwbp_slots_within(type, KERNEL_FIRST, ULONG_MAX));
+}
+
+/*
+ * At the end of its step the kernel enables every slot: those that we have muted, and the step
+ * slot, which shows that it did. The next step finds no slot, and so takes the handler back.
+ */
+void hwbp_step_hand_over(struct hwbp_step *step, struct perf_event *proxy, struct pt_regs *regs)
+{
+	step->muted[HWBP_SLOT_DATA] = 0;
+	hwbp_step_arrive(step, regs);
+	hwbp_set_enabled(HWBP_SLOT_CODE, step->slot, false);
+	step->slot = NO_SLOT;
+	proxy->overflow_handler = hwbp_default_handler;
 }
 
 void hwbp_step_abandon(void)
@@ -285,12 +335,13 @@ void hwbp_step_abandon(void)
 		hwbp_gap_found(binding->account);
 }
 
-bool hwbp_step_try(struct hwbp_step *step)
+bool hwbp_step_try(struct hwbp_step *step, enum hwbp_step_kind kind)
 {
 	struct hwbp_quiet quiet;
 	bool began, fired;
 
 	hwbp_arch_quiet_begin(&quiet);
+	step->kind = kind;
 	step->start = (unsigned long)hwbp_step_probe;
 	began = step_wait_at(step, step->start);
 	isb();
@@ -299,9 +350,10 @@ bool hwbp_step_try(struct hwbp_step *step)
 	hwbp_step_probe();
 
 	hwbp_arch_quiet_begin(&quiet);
-	fired = began && !step->active;
+	fired = began && !step->active && step_slot_is_enabled(__ffs(step_find_slot()));
 	if (step->active)
 		step_restore(step);
+	step_recover_slot(step);
 	isb();
 	hwbp_arch_quiet_end(&quiet);
 	return fired;

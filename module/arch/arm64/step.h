@@ -8,7 +8,12 @@
 #include "observe.h"
 
 /* Only a step that covers several instructions can meet the same slot twice. */
-enum hwbp_step_kind { HWBP_STEP_SINGLE, HWBP_STEP_MOPS, HWBP_STEP_SEQUENCE };
+enum hwbp_step_kind {
+	HWBP_STEP_SINGLE,
+	HWBP_STEP_MOPS,
+	HWBP_STEP_SEQUENCE,
+	HWBP_STEP_KERNEL,	/* covers none, and ends where the kernel's single step begins */
+};
 
 struct hwbp_step {
 	bool active;
@@ -16,7 +21,6 @@ struct hwbp_step {
 	enum hwbp_step_kind kind;
 	unsigned int slot;
 	unsigned long start, end;	/* the step slot waits at @end */
-	unsigned long resume;		/* where to go on from there */
 	u64 masked;			/* the bits of PSTATE that we set */
 
 	unsigned long muted[HWBP_SLOT_TYPES];	/* their enable bit is cleared */
@@ -24,6 +28,7 @@ struct hwbp_step {
 	u64 home[HWBP_SLOT_TYPES][ARM_MAX_BRP];
 
 	struct hwbp_sequence sequence;
+	unsigned long writers;		/* neighbours that have a hit only if @sequence stores */
 	struct hwbp_observation observation;
 };
 
@@ -45,9 +50,12 @@ bool hwbp_step_begin_simple(struct hwbp_step *step, struct hwbp_cpu_binding *bin
 			    const struct hwbp_insn *insn, const struct hwbp_span *span,
 			    unsigned long slots, struct pt_regs *regs);
 
-/* Carry out a NOP or a branch, and give the kernel's single step a NOP of ours to run instead. */
-bool hwbp_step_begin_detour(struct hwbp_step *step, const struct hwbp_insn *insn,
-			    struct pt_regs *regs);
+/*
+ * Have the kernel single-step this instruction, as it would for an exception of @type without us.
+ * The step slot must have its proxy, whose handler then calls the second function.
+ */
+void hwbp_step_begin_kernel(struct hwbp_step *step, enum hwbp_slot_type type, struct pt_regs *regs);
+void hwbp_step_hand_over(struct hwbp_step *step, struct perf_event *proxy, struct pt_regs *regs);
 
 /* Have the watches that @intent touches reported at the end. */
 void hwbp_step_observe(struct hwbp_step *step, const struct hwbp_intent *intent,
@@ -76,12 +84,9 @@ void hwbp_step_clear_way(struct hwbp_step *step);
 /* In any breakpoint exception: finish the step if this is its end. */
 void hwbp_step_arrive(struct hwbp_step *step, struct pt_regs *regs);
 
-/* Did the kernel just disable the breakpoints for its single step, the step slot among them? */
-bool hwbp_step_slot_is_disabled(const struct hwbp_step *step);
-
 /* In assembly. Only the first is ever called. */
 void hwbp_step_probe(void);
-extern const u32 hwbp_step_detour[], hwbp_step_rest[];
+extern const u32 hwbp_step_rest[];
 
 /* Where the step slot waits between steps. */
 static inline unsigned long hwbp_step_parking(void)
@@ -89,7 +94,7 @@ static inline unsigned long hwbp_step_parking(void)
 	return (unsigned long)hwbp_step_rest;
 }
 
-/* With interrupts off, and not quiet. Returns false if the step slot does not fire. */
-bool hwbp_step_try(struct hwbp_step *step);
+/* With interrupts off, and not quiet. Returns whether a step of this @kind comes to its end. */
+bool hwbp_step_try(struct hwbp_step *step, enum hwbp_step_kind kind);
 
 #endif

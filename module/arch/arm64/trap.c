@@ -31,7 +31,8 @@ void hwbp_trap_expect_echoes(struct hwbp_trap *trap, struct perf_event *event,
 	unsigned int slot;
 
 	trap->echo = (struct hwbp_echo) { .trigger = trigger, .pc = regs->pc };
-	hwbp_for_each_slot(slot, installed->ours[type] & -(hwbp_slots_of(event) << 1))
+	hwbp_for_each_slot(slot, (installed->ours[type] | installed->guarded[type]) &
+				 -(hwbp_slots_of(event) << 1))
 		if (installed->events[type][slot]->attr.bp_type & access &&
 		    hwbp_read_value(type, slot) == granule &&
 		    hwbp_read_ctrl(type, slot) & HWBP_CTRL_BYTE(addr - granule))

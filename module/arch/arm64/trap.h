@@ -21,7 +21,6 @@ struct hwbp_echo {
 struct hwbp_trap {
 	struct hwbp_insn decoded[HWBP_DECODED_SIZE];
 	struct hwbp_echo echo;
-	unsigned long left_to_guard;	/* a pc: see breakpoint.c */
 	unsigned int zero_block_size, cache_line_size;
 	struct hwbp_installed installed;
 	struct hwbp_step step;
@@ -99,6 +98,12 @@ void hwbp_watchpoint_handler(struct perf_event *event, struct perf_sample_data *
 			     struct pt_regs *regs);
 void hwbp_breakpoint_handler(struct perf_event *event, struct perf_sample_data *data,
 			     struct pt_regs *regs);
+void hwbp_watchpoint_proxy_handler(struct perf_event *proxy, struct perf_sample_data *data,
+				   struct pt_regs *regs);
+void hwbp_breakpoint_proxy_handler(struct perf_event *proxy, struct perf_sample_data *data,
+				   struct pt_regs *regs);
+void hwbp_step_handler(struct perf_event *event, struct perf_sample_data *data,
+		       struct pt_regs *regs);
 
 /* ranges.c */
 bool hwbp_mask_probe(u8 *byte);

@@ -3,6 +3,8 @@
  * The handler of data watches. A watchpoint fires before the access, and again for ever unless
  * something gets the CPU past it. We emulate if that is safe, else step, else defer.
  */
+#include <asm/esr.h>
+
 #include "hit/deliver.h"
 #include "attribute.h"
 #include "emulate.h"
@@ -99,6 +101,11 @@ static __always_inline bool watchpoint_deliver_word(struct hwbp_cpu_binding *bin
 	return true;
 }
 
+static unsigned long watchpoint_own_slots(void)
+{
+	return raw_cpu_read(hwbp_installed->ours[HWBP_SLOT_DATA]);
+}
+
 static bool watchpoint_all_may_emulate(const struct hwbp_intent *intent)
 {
 	const struct hwbp_cpu_binding *binding;
@@ -123,8 +130,7 @@ static bool watchpoint_emulate_shared(const struct hwbp_intent *intent, unsigned
 
 	hwbp_insn_spans(intent->insn, regs, 0, tagged);
 	if (tagged->addr != intent->spans->addr || hwbp_exception_may_use(tagged->addr, regs) ||
-	    slots & ~raw_cpu_read(hwbp_installed->ours[HWBP_SLOT_DATA]) ||
-	    !watchpoint_all_may_emulate(intent))
+	    slots & ~watchpoint_own_slots() || !watchpoint_all_may_emulate(intent))
 		return false;
 
 	hwbp_for_each_binding(binding)
@@ -143,35 +149,44 @@ static bool watchpoint_emulate_shared(const struct hwbp_intent *intent, unsigned
 	return done;
 }
 
-/*
- * Of several @slots, those that this exception serves: ours, the hidden, and whichever holds the
- * reported address. Another user's on other bytes must get an exception of its own.
- */
-static unsigned long watchpoint_served(unsigned long slots, unsigned long trigger)
+/* Those that the kernel takes for an exact match. */
+static unsigned long watchpoints_at(unsigned long trigger)
 {
-	unsigned long granule = round_down(trigger, HWBP_WATCH_GRANULE);
-	const struct hwbp_installed *installed = this_cpu_ptr(hwbp_installed);
-	unsigned long served = installed->ours[HWBP_SLOT_DATA] | installed->hidden;
+	unsigned long granule = round_down(trigger, HWBP_WATCH_GRANULE), slots = 0;
 	unsigned int slot;
 
 	hwbp_for_each_slot(slot, hwbp_slots_within(HWBP_SLOT_DATA, granule, granule))
 		if (hwbp_read_ctrl(HWBP_SLOT_DATA, slot) & HWBP_CTRL_BYTE(trigger - granule))
-			served |= BIT(slot);
-	return slots & served;
+			slots |= BIT(slot);
+	return slots;
+}
+
+/*
+ * Of several @slots, those that this exception serves: ours, the neighbours', and whichever holds
+ * the reported address. Another user's on other bytes must get an exception of its own.
+ */
+static unsigned long watchpoint_served(unsigned long slots, unsigned long trigger)
+{
+	unsigned long others = slots & ~(watchpoint_own_slots() | hwbp_neighbours_served());
+
+	return others ? slots & ~(others & ~watchpoints_at(trigger)) : slots;
 }
 
 /*
  * The decoder cannot explain the exception. If it does not know the instruction, that is a hit on
  * the watch that the CPU points to. Without a mask, that is the one which the kernel has chosen.
+ * If it has chosen a proxy, the hit is perf's once no watch of ours is left to be the cause.
  */
-static noinline void watchpoint_defer_unknown(struct perf_event *event,
-					      const struct hwbp_intent *intent,
-					      const struct pt_regs *regs)
+static noinline void watchpoint_pass_unknown(struct perf_event *event,
+					     const struct hwbp_intent *intent, struct pt_regs *regs)
 {
 	const unsigned long trigger = hwbp_arch_untag(counter_arch_bp(event)->trigger);
-	const struct hwbp_cpu_binding *chosen = hwbp_binding_of(event);
-	const bool chosen_is_live = chosen->live;
+	const unsigned long guarded = raw_cpu_read(hwbp_installed->guarded[HWBP_SLOT_DATA]);
+	bool for_perf = hwbp_slots_of(event) & guarded;
+	const struct hwbp_cpu_binding *chosen = for_perf ? NULL : hwbp_binding_of(event);
+	const bool chosen_is_live = chosen && chosen->live;
 	struct hwbp_cpu_binding *binding;
+	unsigned long slots;
 
 	hwbp_for_each_binding(binding) {
 		struct hwbp_span span = { binding->addr, binding->len, binding->access };
@@ -191,7 +206,19 @@ static noinline void watchpoint_defer_unknown(struct perf_event *event,
 		hwbp_touch_locate(&touch, binding, intent->pc, &span);
 		touch.has_old = hwbp_observe_peek(&touch, regs, &touch.old);
 		hwbp_deliver_deferred(binding->account, is_hit ? &touch : NULL, regs);
+		for_perf = false;
 	}
+
+	if (!for_perf)
+		return;
+	/* A proxy is called for more than its register traps: see hwbp_trapped_access(). */
+	slots = hwbp_neighbours_trapping(hwbp_slots_of(event) | (guarded & watchpoints_at(trigger)),
+					 read_sysreg(esr_el1) & ESR_ELx_WNR ? HWBP_ACCESS_W :
+									      HWBP_ACCESS_R);
+	/* An atomic that is reported as a write must not trap for ever. */
+	if (!slots && !intent->nr_spans)
+		slots = hwbp_slots_of(event);
+	hwbp_neighbours_yield(HWBP_SLOT_DATA, slots, regs);
 }
 
 /* Returns whether any binding traps. Unless a hit pays for the exception, those beside it do. */
@@ -234,7 +261,7 @@ static void watchpoint_pass_any(struct hwbp_trap *trap, struct perf_event *event
 	unsigned long trigger = hwbp_arch_untag(counter_arch_bp(event)->trigger);
 	enum hwbp_access reported = watchpoint_reported_access(intent, trigger);
 	struct hwbp_step *step = &trap->step;
-	unsigned long slots;
+	unsigned long slots, told;
 
 	if (!step->active && intent->insn->emulable &&
 	    watchpoint_emulate_shared(intent, hwbp_intent_slots(intent), regs)) {
@@ -246,17 +273,21 @@ static void watchpoint_pass_any(struct hwbp_trap *trap, struct perf_event *event
 	hwbp_observe_defer(intent, regs, false);
 	slots = hwbp_intent_slots(intent);
 	/* With the last mask gone, the kernel serves the others itself, at the next exception. */
-	if (!(slots & (raw_cpu_read(hwbp_installed->ours[HWBP_SLOT_DATA]) |
-		       raw_cpu_read(hwbp_installed->hidden))))
+	if (!(slots & (watchpoint_own_slots() | hwbp_neighbours_served())))
 		goto passed;
 
 	if (!hwbp_step_begin(step, intent, regs)) {
 		hwbp_observe_defer(intent, regs, true);
-		if (hwbp_neighbours_touched(intent))
-			hwbp_neighbours_yield(regs);
+		hwbp_neighbours_yield(HWBP_SLOT_DATA, hwbp_neighbours_touched(intent), regs);
 		goto passed;
 	}
-	hwbp_neighbours_tell(hwbp_neighbours_touched(intent), regs);
+	told = hwbp_neighbours_touched(intent);
+	step->writers = 0;
+	/* With a trap at the store itself, it is known to be reached. */
+	if (step->kind == HWBP_STEP_SEQUENCE && step->sequence.may_skip_store &&
+	    !(intent->insn->access & HWBP_ACCESS_W))
+		step->writers = told & ~hwbp_neighbours_trapping(told, HWBP_ACCESS_R);
+	hwbp_neighbours_tell(HWBP_SLOT_DATA, told & ~step->writers, regs);
 	hwbp_step_observe(step, intent, regs);
 	hwbp_step_mute(step, HWBP_SLOT_DATA,
 		       step->kind == HWBP_STEP_SINGLE ? watchpoint_served(slots, trigger) : slots);
@@ -279,6 +310,8 @@ static noinline void watchpoint_pass(struct hwbp_trap *trap, struct perf_event *
 		return;
 	}
 	hwbp_trap_check_step(trap, regs);
+	if (unlikely(step->active && step->kind == HWBP_STEP_KERNEL && regs->pc == step->start))
+		return;
 
 	moved = !step->active && hwbp_bindings_follow();
 	if (unlikely(step->active && step->observing &&
@@ -291,7 +324,7 @@ static noinline void watchpoint_pass(struct hwbp_trap *trap, struct perf_event *
 	if (watchpoint_count_beside(&intent) || hwbp_neighbours_touched(&intent))
 		watchpoint_pass_any(trap, event, &intent, regs);
 	else if (!moved)
-		watchpoint_defer_unknown(event, &intent, regs);
+		watchpoint_pass_unknown(event, &intent, regs);
 }
 
 /* The common case: a plain access to this watch, under one slot, which is therefore its own. */
@@ -313,7 +346,7 @@ static __always_inline bool watchpoint_pass_alone(struct hwbp_trap *trap,
 	if (!insn->emulable)
 		return false;
 
-	/* A tagged pointer fails this, and is stepped, so that the CPU checks its tag. */
+	/* A tagged pointer fails this, and is stepped, once its tag is checked. */
 	hwbp_insn_spans(insn, regs, 0, spans);
 	if (spans->addr + spans->size - 1 - binding->addr >= binding->len + spans->size - 1)
 		return false;
@@ -358,4 +391,11 @@ void hwbp_watchpoint_handler(struct perf_event *event, struct perf_sample_data *
 
 	if (!watchpoint_pass_alone(trap, binding, regs))
 		watchpoint_pass(trap, event, regs);
+}
+
+void hwbp_watchpoint_proxy_handler(struct perf_event *proxy, struct perf_sample_data *data,
+				   struct pt_regs *regs)
+{
+	if (!user_mode(regs))
+		watchpoint_pass(this_cpu_ptr(hwbp_traps), proxy, regs);
 }

@@ -145,8 +145,18 @@ test_rcu_state() {
 test_what_installs_the_slots() {
 	[ "$ARCH" = arm64 ] || skip "these are arm64's names"
 	refused EINVAL "add arch_uninstall_hw_breakpoint:x" 'code that installs breakpoints'
+	! has_config LTO || refused EINVAL "add hw_breakpoint_del:x" 'code that installs breakpoints'
 	! has_config KALLSYMS_ALL || refused EINVAL "add bp_on_reg:w" "finds a slot's handler"
 	assert_unchanged
+}
+
+test_a_check_that_lacks_its_symbol_says_so() {
+	local hints=1
+
+	need_config TREE_RCU
+	! has_config KALLSYMS_ALL || hints=0
+	control "add kernel_cpustat+8/8:w,name=w,limit=1"
+	assert_eq "$(grep -c 'has no symbol rcu_data' $HWBP/error_log)" $hints
 }
 
 test_beyond_the_per_cpu_area() {

@@ -16,6 +16,17 @@ resolves() {
 	control "del it"
 }
 
+test_a_name_that_lto_has_changed() {
+	local address name
+
+	need_config LTO_CLANG_THIN
+	grep -m 1 ' tainted_mask\.llvm\.' /proc/kallsyms >line
+	read -r address _ name <line
+	control "add tainted_mask:w,name=short"
+	control "add $name:w,name=long"
+	assert_eq "$(watch_stat short address) $(watch_stat long address)" "0x$address 0x$address"
+}
+
 test_module_symbol_with_or_without_its_module() {
 	local at
 
@@ -96,7 +107,7 @@ test_ignore_takes_an_alias() {
 	# Without fast string instructions, x86's jumps to another function.
 	[ "$ARCH" != x86_64 ] || names=memset+memset_orig
 	# So does KASAN's, after its check.
-	! has_config KASAN || names=$names+__memset
+	! has_config KASAN_GENERIC || names=$names+__memset
 	control "add hwbp_test_buffer/1:w,ignore=$names"
 	trigger_here memset
 	trigger_here poke

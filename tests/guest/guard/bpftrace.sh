@@ -11,7 +11,6 @@ use perf
 
 test_both_count_exactly_and_kstack_is_right() {
 	need_config BPF_EVENTS
-	need_exact_perf
 	load_driver
 	load "watch=$WORD:w,name=w"
 	start_bpftrace "watchpoint:$(target_address hwbp_test_word):4:w { @[kstack(3)] = count(); }"

@@ -11,7 +11,6 @@ setup() {
 }
 
 load_guarded() {
-	need_exact_perf
 	load "$@"
 	assert_eq "$(value_of $HWBP/guard state)" on "guard: $(cat $HWBP/guard)"
 }
@@ -207,7 +206,6 @@ test_toggling_and_rmmod_during_a_run() {
 }
 
 test_no_spare_breakpoint() {
-	need_exact_perf
 	echo "fill x" >$DRIVER/slots
 	load
 	assert_eq "$(value_of $HWBP/guard state)" unavailable
@@ -218,11 +216,97 @@ test_no_spare_breakpoint() {
 	assert_eq "$(value_of $HWBP/guard state)" on
 }
 
-test_no_ftrace() {
-	! has_config DYNAMIC_FTRACE || skip "needs a kernel without ftrace: KERNEL=bare"
-	load "watch=$WORD:w,name=w"
-	assert_eq "$(value_of $HWBP/guard state)" unavailable
-	assert_match "$(value_of $HWBP/guard reason)" 'ftrace|FTRACE'
+guard_counts() {
+	echo "$(value_of $HWBP/guard hits) $(value_of $HWBP/guard unguarded)"
+}
+
+# With interrupts off, the kernel's own step is exact too.
+test_what_cannot_be_stepped_is_left_to_the_kernel() {
+	load_guarded
+	start_perf record --no-buffering -e "$(code_event hwbp_test_opaque)" \
+		-e "$(data_event hwbp_test_atomic r)" -e "$(data_event hwbp_test_word w)"
+	trigger opaque -n 100 --cpus all --context irqsoff
+	assert_eq "$(guard_counts)" "0 200"
+	trigger store -n 1000 --cpus all --irq-load
+	assert_eq "$(guard_counts)" "1000 200"
+
+	control "add hwbp_test:hwbp_test_opaque:x,name=x"
+	trigger opaque --context irqsoff
+	stop_perf
+	assert_eq "$(perf_counts)" "101 101 1000"
+	assert_stat x deferred 1
+}
+
+buffer_event() {
+	echo "mem:$(hex_add "$(target_address hwbp_test_buffer)" "$1")/4:w"
+}
+
+# The CPU reports one address for an STP, and the kernel tells only whoever is nearest to that.
+test_one_store_is_a_hit_for_all_that_it_touches() {
+	load_guarded "watch=hwbp_test_buffer+4/4:w,name=w"
+	start_perf stat -e "$(buffer_event 0)" -e "$(buffer_event 12)" -e "$(buffer_event 16)"
+	trigger pair -n 100 --cpus all --irq-load
+	stop_perf
+	assert_eq "$(perf_counts)" "100 100 0"
+	assert_exact w 100
+}
+
+test_a_failed_cmpxchg_is_no_write() {
+	load_guarded
+	start_perf stat -e "$(data_event hwbp_test_atomic r)" -e "$(data_event hwbp_test_atomic w)"
+	trigger mismatch -n 100 --cpus all --irq-load
+	trigger exclusive -n 10 --cpus all --irq-load
+	stop_perf
+	assert_eq "$(perf_counts)" "110 10"
+}
+
+test_a_tagged_address() {
+	load_guarded
+	start_perf record --no-buffering -e "$(data_event hwbp_test_word w | sed s/0xff/0xf3/)"
+	trigger store -n 1000 --cpus all --irq-load
+	stop_perf
+	assert_eq "$(perf_counts) $(guard_counts)" "1000 1000 0"
+}
+
+# perf installs such a group again only when its leader's PMU has a change.
+test_a_group_from_before_the_load() {
+	need_config HW_PERF_EVENTS
+	start_perf stat -e "{cycles,$(data_event hwbp_test_word w)}"
+	load
+	assert_match "$(cat $HWBP/guard)" '^reason: .* from before hwbp was loaded'
+	stop_perf
+	echo 1 >$HWBP/guard
+	assert_eq "$(value_of $HWBP/guard state)" on
+}
+
+test_periods_are_kept() {
+	load_guarded
+	start_perf record --no-buffering -c 10 -e "$(data_event hwbp_test_word w)"
+	trigger store -n 1000 --cpus 0 --irq-load
+	stop_perf
+	assert_eq "$(perf_counts) $(guard_counts)" "100 1000 0"
+}
+
+test_cpu_that_comes_back_is_guarded() {
+	need_hotplug
+	load_guarded
+	set_cpu "$LAST_CPU" 0
+	set_cpu "$LAST_CPU" 1
+	assert_eq "$(value_of $HWBP/guard state)" on
+	start_perf record --no-buffering -e "$(data_event hwbp_test_word w)"
+	trigger store -n 1000 --cpus "$LAST_CPU" --irq-load
+	stop_perf
+	assert_eq "$(perf_counts) $(guard_counts)" "1000 1000 0"
+}
+
+# Whenever perf enables an event, it installs all of a CPU's again, the step slot among them.
+test_hits_while_perf_moves_its_events() {
+	load_guarded
+	start_perf stat -e "mem:$(address_of perf_pmu_nop_void):x:D"
+	control "add $WORD:w,name=w"
 	trigger store -n 10
-	assert_exact w 10
+	control del w
+	stop_perf
+	assert_gt "$(perf_counts)" 0
+	assert_eq "$(value_of $HWBP/guard unguarded)" 0
 }

@@ -51,8 +51,3 @@ data_event() {
 code_event() {
 	echo "mem:$(target_address "$1"):x"
 }
-
-# Where the kernel steps with interrupts open, perf is exact only under the guard.
-need_exact_perf() {
-	[ "$ARCH" != arm64 ] || need_config DYNAMIC_FTRACE
-}

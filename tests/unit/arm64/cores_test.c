@@ -44,12 +44,25 @@ static void a_line_and_a_zeroed_block_have_sizes_of_their_own(void **state)
 	assert_int_equal(hwbp_cache_line_size(0x84458004), 128);
 }
 
+static void a_tag_faults_only_in_a_synchronous_mode(void **state)
+{
+	const u64 tagged = 0xf3ff000004a00000, tco = 1 << 25;
+
+	assert_false(hwbp_tag_can_fault(tagged, 0, 0));
+	assert_true(hwbp_tag_can_fault(tagged, 0, 1ULL << 40));
+	assert_false(hwbp_tag_can_fault(tagged, 0, 2ULL << 40));
+	assert_true(hwbp_tag_can_fault(tagged, 0, 3ULL << 40));
+	assert_false(hwbp_tag_can_fault(tagged, tco, 1ULL << 40));
+	assert_false(hwbp_tag_can_fault(0xffff000004a00000, 0, 1ULL << 40));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_free_breakpoint_need_not_read_as_zero),
 		cmocka_unit_test(a_register_need_not_read_as_it_was_written),
 		cmocka_unit_test(ram_is_told_by_its_type),
+		cmocka_unit_test(a_tag_faults_only_in_a_synchronous_mode),
 		cmocka_unit_test(a_line_and_a_zeroed_block_have_sizes_of_their_own),
 	};
 

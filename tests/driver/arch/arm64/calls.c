@@ -22,7 +22,11 @@ static DECLARE_COMPLETION(released);
 static long local_offset;
 
 /* So that the compiler keeps their arguments as they are. */
+#ifdef __clang__
+#define __opaque	noinline __used
+#else
 #define __opaque	__attribute__((__noipa__))
+#endif
 
 /* It has no frame, so long as it makes no call to KASAN. */
 static __opaque __no_sanitize_address void hwbp_test_finish(struct hwbp_test_request *request,
@@ -128,6 +132,8 @@ static __opaque struct hwbp_test_request *hwbp_test_alloc(unsigned int number)
 
 static __opaque void hwbp_test_free(int unused, struct hwbp_test_request *request)
 {
+	/* Or its callers need not pass it. */
+	asm volatile("" : : "r" (unused));
 	WRITE_ONCE(request->state, OUTSIDE);
 }
 

@@ -31,7 +31,7 @@ test_each_word_of_the_exception() {
 test_exception_entry_is_not_unseen() {
 	local stack key value size=16384
 
-	! has_config KASAN || size=32768
+	! has_config KASAN_GENERIC || size=32768
 	while read -r key value; do
 		[ "$key" != stack: ] || stack=$value
 	done <$DRIVER/page

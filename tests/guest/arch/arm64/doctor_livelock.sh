@@ -29,7 +29,6 @@ test_time_limit_on_one_cpu() {
 }
 
 test_guard_cures_it() {
-	need_config DYNAMIC_FTRACE
 	load guard=0
 	doctor 1 livelock
 	reports '^not ok 1 livelock # present: ' '^# livelock: remedy: write 1 to hwbp/guard'

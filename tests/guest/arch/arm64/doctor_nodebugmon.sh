@@ -18,8 +18,6 @@ test_nothing_fires() {
 test_module_loads_and_refuses_to_watch() {
 	load
 	assert_eq "$(value_of $HWBP/guard state)" unavailable
-	if has_config DYNAMIC_FTRACE; then
-		assert_match "$(cat $HWBP/guard)" '^reason: .*nodebugmon'
-	fi
+	assert_match "$(cat $HWBP/guard)" '^reason: .*nodebugmon'
 	refused EPERM "add jiffies/4:w" 'would never fire'
 }

@@ -210,3 +210,7 @@ test_contended_stores_each_replace_one_value() {
 		tr ' ' '\n' | sort >replaced
 	cmp -s written replaced || fail "old values: $(diff written replaced | head -n 20)"
 }
+
+test_emulation_gives_up_on_a_store_that_never_succeeds() {
+	assert_status 0 trigger stubborn
+}

@@ -31,6 +31,7 @@ probe_access() {
 }
 
 test_probed_store_is_a_hit() {
+	need_config DYNAMIC_FTRACE
 	control "add $WORD:w,name=w"
 	probe_access store
 	trigger_here store n=100 value=8
@@ -41,6 +42,7 @@ test_probed_store_is_a_hit() {
 }
 
 test_probed_load_is_a_hit_without_the_guard() {
+	need_config DYNAMIC_FTRACE
 	echo 0 >$HWBP/guard
 	control "add $WORD:r,name=w"
 	probe_access load
@@ -68,8 +70,10 @@ test_probe_on_a_function_with_a_breakpoint() {
 
 test_without_the_hook_a_probe_is_named() {
 	unload
-	defer "echo 1 >/proc/sys/kernel/ftrace_enabled"
-	echo 0 >/proc/sys/kernel/ftrace_enabled
+	if has_config DYNAMIC_FTRACE; then
+		echo 0 >/proc/sys/kernel/ftrace_enabled || skip "this kernel cannot turn ftrace off"
+		defer "echo 1 >/proc/sys/kernel/ftrace_enabled"
+	fi
 	load "watch=$WORD:r,name=w"
 	! has_config KALLSYMS_ALL || assert_stat w inexact none
 	probe_access load
