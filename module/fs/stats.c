@@ -4,6 +4,7 @@
 #include <linux/seq_file.h>
 #include <linux/slab.h>
 
+#include "hit/throttle.h"
 #include "watch/turns.h"
 #include "watch/verdict.h"
 #include "files.h"
@@ -124,10 +125,10 @@ static void stats_show_keys(struct seq_file *m, const struct hwbp_watch *watch,
 	seq_printf(m, "access: %s\n", hwbp_access_name(hwbp_access_to_trap(spec)));
 	seq_printf(m, "record: %s\n", hwbp_record_name(spec->record));
 	seq_printf(m, "rearm: %s\n", hwbp_rearm_name(spec->rearm));
-	if (watch->rule.rate.per_second == HWBP_RATE_OFF)
+	if (spec->rate == HWBP_RATE_OFF)
 		seq_puts(m, "rate: off\n");
 	else
-		seq_printf(m, "rate: %u\n", watch->rule.rate.per_second);
+		seq_printf(m, "rate: %u\n", total->rate ?: hwbp_throttle_first_rate(spec->rate));
 	seq_printf(m, "slots: %u\n", stats_slots(watch));
 	seq_printf(m, "hotplugs: %u\n", watch->hotplugs);
 }

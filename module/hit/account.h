@@ -28,12 +28,7 @@ static inline bool hwbp_functions_contain(const struct hwbp_functions *functions
 	return false;
 }
 
-struct hwbp_rate {
-	u32 per_second;		/* or HWBP_RATE_OFF */
-	u32 burst;
-};
-
-/* What is to be done with a watch's hits. The handler writes only the atomics. */
+/* What is to be done with a watch's hits. The handler writes only the last three. */
 struct hwbp_rule {
 	/* The options of these names. */
 	char name[HWBP_NAME_SIZE];
@@ -44,12 +39,13 @@ struct hwbp_rule {
 	char comm[HWBP_COMM_SIZE];
 	struct hwbp_condition condition;
 	u64 limit;
-	struct hwbp_rate rate;
+	u32 rate;
 
 	struct hwbp_functions __rcu *ignored;	/* freed after an IPI to every CPU */
 	u32 offset;				/* in a range or object, or HWBP_NO_OBJECT */
 	struct irq_work *limit_reached;		/* queued by the last hit that is kept */
 
+	u32 storm_ends;				/* see hit/throttle.c */
 	atomic_t triggers_off;			/* on all CPUs together */
 
 	/* Counted only under @limit, for which CPUs must share a cache line. */
@@ -86,6 +82,15 @@ struct hwbp_fold {
 	int site;		/* its number, or negative */
 };
 
+/* See hit/throttle.c. */
+struct hwbp_bucket {
+	u32 rate;		/* tokens a second, or HWBP_RATE_OFF */
+	u32 size, saved;
+	u32 cost_ns;		/* of a hit; 0 unless @rate follows it */
+	u64 refilled;
+	u64 recording_since;	/* 0 unless the last hit of a batch is being recorded */
+};
+
 /**
  * struct hwbp_account - a watch's counts and gaps from one binding on one CPU. It knows no address
  * @counts: since the last reset
@@ -100,8 +105,7 @@ struct hwbp_fold {
  * @off_since: the start of the open gap
  * @off_until: the end of a throttle
  * @audited: when the registers were last seen to be right
- * @refilled: when the throttle last added tokens
- * @saved_tokens: those that it has yet to hand out
+ * @bucket: where @tokens come from
  * @deferral: see hit/deferred_rearm.c
  * @fold: see hit/deliver.c
  *
@@ -120,8 +124,7 @@ struct hwbp_account {
 
 	u64 off_since, off_until;
 	u64 audited;
-	u64 refilled;
-	u32 saved_tokens;
+	struct hwbp_bucket bucket;
 	struct hwbp_deferral deferral;
 	struct hwbp_fold fold;
 };

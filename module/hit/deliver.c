@@ -99,6 +99,7 @@ static __always_inline int deliver_record(struct hwbp_account *account, enum hwb
 		entry->body[0] = local_clock();
 	}
 
+	hwbp_throttle_note(account, entry->body[0]);
 	hit = (struct hwbp_hit *)entry->body;
 	deliver_describe(hit, rule, touch);
 	hit->touch.offset = rule->offset;

@@ -8,19 +8,13 @@
 
 #include "kernel/compat/core.h"
 #include "gap.h"
+#include "rate.h"
 #include "throttle.h"
 
 #define BATCH_MAX		256U
 #define THROTTLE_MIN_NS		(100 * NSEC_PER_MSEC)
 
-/*
- * The default holds a storm to about a sixteenth of a CPU. A stepped hit with its stack costs 8
- * bare exceptions in a tight loop, and 20 or more in code that has gone cold: take 16.
- */
-#define DEFAULT_TRAPS_PER_HIT	(16 * 16)
-#define DEFAULT_UNKNOWN		10000U
-#define DEFAULT_MIN		100U
-#define DEFAULT_MAX		100000U
+#define STORM_MEMORY_SECONDS	60U
 #define DEFAULT_BURST_SECONDS	160U
 #define DEFAULT_BURST_MAX	200000U
 
@@ -32,57 +26,88 @@ struct throttle_cpu {
 
 static DEFINE_PER_CPU(struct throttle_cpu, throttle_cpu);
 
-struct hwbp_rate hwbp_throttle_rate(u32 wanted)
+u32 hwbp_throttle_first_rate(u32 wanted)
 {
-	u64 trap_ns = hwbp_arch_trap_ns();
-	u32 rate = DEFAULT_UNKNOWN;
-
 	if (wanted != HWBP_RATE_DEFAULT)
-		return (struct hwbp_rate) { .per_second = wanted, .burst = wanted };
-
-	if (trap_ns)
-		rate = clamp_t(u64, div64_u64(NSEC_PER_SEC, trap_ns * DEFAULT_TRAPS_PER_HIT),
-			       DEFAULT_MIN, DEFAULT_MAX);
-	return (struct hwbp_rate) {
-		.per_second = rate,
-		.burst = min(rate * DEFAULT_BURST_SECONDS, DEFAULT_BURST_MAX),
-	};
+		return wanted;
+	return hwbp_rate_for_cost(hwbp_cost_guess(hwbp_arch_trap_ns()));
 }
 
 void hwbp_throttle_start(struct hwbp_account *account)
 {
+	struct hwbp_bucket *bucket = &account->bucket;
+	const u32 wanted = account->rule->rate;
+
+	*bucket = (struct hwbp_bucket) {
+		.rate = hwbp_throttle_first_rate(wanted),
+		.size = wanted,
+		.refilled = local_clock(),
+	};
+	if (wanted == HWBP_RATE_DEFAULT) {
+		bucket->size = min(bucket->rate * DEFAULT_BURST_SECONDS, DEFAULT_BURST_MAX);
+		bucket->cost_ns = hwbp_cost_guess(hwbp_arch_trap_ns());
+	}
+	bucket->saved = bucket->size;
 	account->tokens = 0;
-	account->saved_tokens = account->rule->rate.burst;
-	account->refilled = local_clock();
+	WRITE_ONCE(account->rule->storm_ends, 0);
+}
+
+/* The last hit of each batch is timed. The handler cannot time its own exception. */
+static void throttle_learn(struct hwbp_account *account, u64 now)
+{
+	const u64 *passed = account->counts.passed;
+	struct hwbp_bucket *bucket = &account->bucket;
+	u64 ns = hwbp_arch_trap_ns();
+
+	if (passed[HWBP_PASS_EMULATED] < passed[HWBP_PASS_STEPPED] + passed[HWBP_PASS_DEFERRED])
+		ns *= 2;
+	if (bucket->recording_since)
+		ns += now - bucket->recording_since;
+	bucket->recording_since = 0;
+	bucket->cost_ns = hwbp_cost_blend(bucket->cost_ns, ns);
+	bucket->rate = hwbp_rate_for_cost(bucket->cost_ns);
+}
+
+/* Near enough, and one word on any CPU. */
+static u32 throttle_seconds(u64 ns)
+{
+	return ns >> 30;
 }
 
 void hwbp_throttle_refill(struct hwbp_account *account)
 {
-	const struct hwbp_rate *rate = &account->rule->rate;
+	struct hwbp_bucket *bucket = &account->bucket;
 	u64 now, earned;
 
-	if (rate->per_second == HWBP_RATE_OFF) {
+	if (bucket->rate == HWBP_RATE_OFF) {
 		account->tokens = S32_MAX;
 		return;
 	}
 
 	now = local_clock();
-	earned = mul_u64_u32_div(now - account->refilled, rate->per_second, NSEC_PER_SEC);
-	if (earned >= rate->burst - account->saved_tokens) {
-		account->saved_tokens = rate->burst;
-		account->refilled = now;
+	if (bucket->cost_ns)
+		throttle_learn(account, now);
+	earned = mul_u64_u32_div(now - bucket->refilled, bucket->rate, NSEC_PER_SEC);
+	if (earned >= bucket->size - bucket->saved) {
+		bucket->saved = bucket->size;
+		bucket->refilled = now;
 	} else {
-		account->saved_tokens += earned;
-		account->refilled += div_u64(earned * NSEC_PER_SEC, rate->per_second);
+		bucket->saved += earned;
+		bucket->refilled += div_u64(earned * NSEC_PER_SEC, bucket->rate);
 	}
 
+	/* Or a storm would flare up whenever it moved to a CPU that has had time to save. */
+	if (throttle_seconds(now) < READ_ONCE(account->rule->storm_ends))
+		bucket->saved = min(bucket->saved, bucket->rate);
+
 	/* The batch's first token pays for this hit. */
-	account->tokens = min3(account->saved_tokens, rate->burst / 16 + 1, BATCH_MAX);
-	account->saved_tokens -= account->tokens;
+	account->tokens = min3(bucket->saved, bucket->size / 16 + 1, BATCH_MAX);
+	bucket->saved -= account->tokens;
 	if (account->tokens || !hwbp_gap_park(account, HWBP_OFF_THROTTLED))
 		return;
+	WRITE_ONCE(account->rule->storm_ends, throttle_seconds(now) + STORM_MEMORY_SECONDS);
 	account->off_until = account->off_since +
-			     max_t(u64, THROTTLE_MIN_NS, NSEC_PER_SEC / rate->per_second + 1);
+			     max_t(u64, THROTTLE_MIN_NS, NSEC_PER_SEC / bucket->rate + 1);
 	irq_work_queue(this_cpu_ptr(&throttle_cpu.work));
 }
 

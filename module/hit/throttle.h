@@ -5,8 +5,8 @@
 
 #include "account.h"
 
-/* @wanted is the `rate` option. */
-struct hwbp_rate hwbp_throttle_rate(u32 wanted);
+/* What this CPU starts with. @wanted is the `rate` option. */
+u32 hwbp_throttle_first_rate(u32 wanted);
 
 /* Quiet. */
 void hwbp_throttle_start(struct hwbp_account *account);
@@ -17,6 +17,13 @@ static __always_inline void hwbp_throttle_charge(struct hwbp_account *account)
 {
 	if (unlikely(--account->tokens <= 0))
 		hwbp_throttle_refill(account);
+}
+
+/* Quiet. The hit that is about to be charged has been recorded since @time. */
+static __always_inline void hwbp_throttle_note(struct hwbp_account *account, u64 time)
+{
+	if (unlikely(account->tokens <= 1))
+		account->bucket.recording_since = time;
 }
 
 /* Before a CPU's first watch comes, and after its last has gone. */

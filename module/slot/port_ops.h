@@ -21,8 +21,8 @@ void hwbp_arch_cpu_down(unsigned int cpu);
 /* Before a watch is armed, with the commands lock alone: get what the port lacks for that. */
 void hwbp_arch_prepare(bool for_range);
 
-/* The time that one debug exception takes, or 0 if unknown. */
-u64 hwbp_arch_trap_ns(void);
+/* The time that one debug exception takes on this CPU, or 0 if unknown. */
+u32 hwbp_arch_trap_ns(void);
 
 /* Refuse what this architecture cannot watch. */
 int hwbp_arch_check(const struct hwbp_spec *spec, unsigned long addr, struct hwbp_refusal *why);
@@ -159,11 +159,16 @@ struct hwbp_guard_counts {
 
 #ifdef HWBP_ARCH_NO_GUARD
 static inline const char *hwbp_arch_guard_start(void) { return HWBP_ARCH_NO_GUARD; }
+static inline const char *hwbp_arch_guard_trouble(void) { return HWBP_ARCH_NO_GUARD; }
 static inline void hwbp_arch_guard_stop(void) {}
 static inline void hwbp_arch_guard_count(struct hwbp_guard_counts *sum) {}
 #else
-/* With the commands lock. The start returns NULL, or the reason why there can be no guard. */
+/*
+ * With the commands lock. The first two return NULL, or the reason why some CPU has no guard. A
+ * start that fails is a stop, and one that is repeated takes in the CPUs that have come since.
+ */
 const char *hwbp_arch_guard_start(void);
+const char *hwbp_arch_guard_trouble(void);
 void hwbp_arch_guard_stop(void);
 void hwbp_arch_guard_count(struct hwbp_guard_counts *sum);	/* adds to @sum */
 #endif

@@ -261,6 +261,7 @@ static void do_read(struct call *call)
 	*call->reading = (struct hwbp_reading) {
 		.counts = account->counts,
 		.late_ns = account->binding->late_ns,
+		.rate = account->bucket.rate,
 		.off = call->health == HWBP_HEALTH_DEAD ? HWBP_OFF_MISSING : account->off,
 	};
 	call->reading->counts.gap_ns += hwbp_gap_open_ns(account);

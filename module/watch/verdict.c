@@ -24,6 +24,7 @@ static void add_reading(struct hwbp_reading *sum, const struct hwbp_reading *one
 	sum->counts.mismatches += one->counts.mismatches;
 	sum->counts.blind_spots += one->counts.blind_spots;
 	sum->late_ns += one->late_ns;
+	sum->rate = min_not_zero(sum->rate, one->rate);
 	if (one->off != HWBP_OFF_DONE)
 		sum->off = max(sum->off, one->off);
 }

@@ -66,7 +66,7 @@ static void watch_make_rule(struct hwbp_rule *rule, const struct hwbp_spec *spec
 	rule->condition = spec->condition;
 	rule->limit = spec->limit;
 	rule->offset = hwbp_source_offset(spec);
-	rule->rate = hwbp_throttle_rate(spec->rate);
+	rule->rate = spec->rate;
 }
 
 /* What each CPU has for each binding. */

@@ -3,7 +3,7 @@
 #include "slot/port_ops.h"
 
 /* It is measured with the step slot. */
-u64 hwbp_arch_trap_ns(void)
+u32 hwbp_arch_trap_ns(void)
 {
 	return 0;
 }

@@ -17,8 +17,8 @@ DEFINE_PER_CPU(enum hwbp_step_slot_state, hwbp_step_slot_state);
 
 static bool (*slot_fires)(void);
 
-/* The quickest round of any proof. Written under the hotplug lock. */
-static u64 trap_ns;
+/* The quickest round of its proof. A board may mix big cores with little ones. */
+static DEFINE_PER_CPU(u32, trap_ns);
 
 static struct hwbp_slot step_slot = {
 	.use = HWBP_SLOT_FOR_STEP,
@@ -28,19 +28,19 @@ static struct hwbp_slot step_slot = {
 
 static void slot_prove(void *unused)
 {
+	u64 quickest = NSEC_PER_MSEC;
 	unsigned int round;
 
 	for (round = 0; round < PROOF_ROUNDS; round++) {
-		u64 start = local_clock(), ns;
+		u64 start = local_clock();
 
 		if (!slot_fires()) {
 			this_cpu_write(hwbp_step_slot_state, HWBP_STEP_SLOT_DEAF);
 			return;
 		}
-		ns = max_t(u64, local_clock() - start, 1);
-		if (!trap_ns || ns < trap_ns)
-			WRITE_ONCE(trap_ns, ns);
+		quickest = min(quickest, local_clock() - start);
 	}
+	this_cpu_write(trap_ns, quickest ?: 1);
 	this_cpu_write(hwbp_step_slot_state, HWBP_STEP_SLOT_READY);
 }
 
@@ -76,9 +76,9 @@ void hwbp_step_slots_get(void)
 	cpus_read_unlock();
 }
 
-u64 hwbp_arch_trap_ns(void)
+u32 hwbp_arch_trap_ns(void)
 {
-	return READ_ONCE(trap_ns);
+	return this_cpu_read(trap_ns);
 }
 
 const char *hwbp_step_slot_trouble(void)

@@ -17,6 +17,20 @@ test_default_rate_lets_a_burst_through() {
 	assert_exact w 10000
 }
 
+test_default_rate_follows_the_cost_of_a_hit() {
+	local record
+
+	[ "$ARCH" = arm64 ] || [ "$ARCH" = armhf ] || skip "this port cannot time an exception"
+	for record in count values stack; do
+		control "add $WORD:w,name=$record,record=$record,cpus=0"
+		trigger store -n 5000 --cpus 0
+		watch_stat $record rate >$record
+		control del $record
+	done
+	assert_gt "$(cat count)" "$(cat values)"
+	assert_gt "$(cat values)" "$(cat stack)"
+}
+
 test_rate_allows_a_burst_of_its_size() {
 	control "add $WORD:w,name=w,rate=500"
 	trigger store -n 500 --cpus 0
