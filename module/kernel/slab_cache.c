@@ -42,13 +42,14 @@ struct kmem_cache *hwbp_slab_find(const char *name, bool *mergeable)
 	return kobject ? (struct kmem_cache *)(kobject - kobject_offset) : NULL;
 }
 
-/* The code of mm/slub.c lies together. These are spread over it, and are in no other file. */
+/* The code of mm/slub.c lies together, in the compiler's order. These are in no other file. */
 static bool survey_text(void)
 {
 	static const char * const names[] = {
 		"slab_attr_show", "slab_attr_store", "kmem_cache_release", "___slab_alloc",
 		"__slab_free", "kmem_cache_free", "kmem_cache_free_bulk", "__kmem_cache_shutdown",
 		"__kmem_cache_shrink", "sysfs_slab_release", "validate_slab_cache", "get_slabinfo",
+		"fixup_red_left", "kmem_cache_flags", "kmem_cache_alloc", "kmem_cache_alloc_noprof",
 	};
 	unsigned long first = ULONG_MAX, last = 0;
 	unsigned int i;

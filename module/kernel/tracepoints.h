@@ -3,9 +3,18 @@
 #ifndef HWBP_KERNEL_TRACEPOINTS_H
 #define HWBP_KERNEL_TRACEPOINTS_H
 
-/* A probe takes only the arguments that all kernels pass, which CFI would not let it. */
-#define HWBP_CAN_PROBE \
-	(IS_ENABLED(CONFIG_TRACING) && !IS_ENABLED(CONFIG_CFI_CLANG) && !IS_ENABLED(CONFIG_CFI))
+#include "compat/cfi.h"
+
+/*
+ * Has @probe the type of tracepoint @name, whose header must be included? Only CFI minds. A probe
+ * has the arguments of Linux 6.1 and later, and uses only those that the kernel at hand passes.
+ */
+#if HWBP_HAS_CFI && defined(CONFIG_TRACEPOINTS)
+#define hwbp_probe_fits(name, probe) \
+	__same_type(check_trace_callback_type_##name, void (typeof(probe)))
+#else
+#define hwbp_probe_fits(...) true
+#endif
 
 /* Returns -ENOENT if there is none of that name. A detached probe may run until the sync. */
 int hwbp_tracepoint_attach(const char *name, void *probe, void *data);

@@ -11,6 +11,8 @@
  */
 #include <linux/sched/clock.h>
 
+#include <trace/events/sched.h>
+
 #include "kernel/symbol.h"
 #include "kernel/tracepoints.h"
 #include "record/hit.h"
@@ -340,7 +342,7 @@ static bool call_frame_is_live(const struct hwbp_source *source, const struct hw
 }
 
 static void call_switch(void *data, bool preempt, struct task_struct *prev,
-			struct task_struct *next)
+			struct task_struct *next, unsigned int prev_state)
 {
 	struct hwbp_source *source = data;
 	struct hwbp_object *object;
@@ -353,6 +355,8 @@ static void call_switch(void *data, bool preempt, struct task_struct *prev,
 
 static int call_start(struct hwbp_source *source)
 {
+	BUILD_BUG_ON(!hwbp_probe_fits(sched_switch, call_switch));
+
 	if (!source->spec->on_caller)
 		return 0;
 	return hwbp_tracepoint_attach("sched_switch", call_switch, source);
@@ -401,9 +405,9 @@ static int call_refuse_kernel(const struct hwbp_spec *spec, struct hwbp_refusal 
 		return hwbp_refuse(why, -EOPNOTSUPP, spec->column.function,
 				   "add the watch from the driver, with hwbp_watch_add()",
 				   "during, from and until are for arm64 only");
-	if (spec->on_caller && !HWBP_CAN_PROBE)
+	if (spec->on_caller && !IS_ENABLED(CONFIG_TRACING))
 		return hwbp_refuse(why, -EOPNOTSUPP, spec->column.cpus, "leave cpus out",
-				   "cpus=caller needs the sched_switch tracepoint (CONFIG_TRACING), and no CFI");
+				   "cpus=caller needs the sched_switch tracepoint (CONFIG_TRACING)");
 	return 0;
 }
 

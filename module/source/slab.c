@@ -9,6 +9,8 @@
  */
 #include <linux/sched/clock.h>
 
+#include <trace/events/kmem.h>
+
 #include "kernel/compat/slab.h"
 #include "kernel/slab_cache.h"
 #include "kernel/tracepoints.h"
@@ -155,9 +157,9 @@ static noinline void slab_bind(struct hwbp_source *source, unsigned long base, u
 	slab_leave(source, &quiet);
 }
 
-/* The probes, which run for every allocation or free. Each tracepoint has these arguments first. */
+/* The probes, which run for every allocation or free. */
 
-static void slab_end(void *data, unsigned long caller, const void *object)
+static __always_inline void slab_end(void *data, unsigned long caller, const void *object)
 {
 	struct hwbp_source *source = data;
 
@@ -177,8 +179,23 @@ static noinline void slab_begin(void *data, unsigned long caller, const void *ob
 	slab_bind(source, base, caller);
 }
 
-static void slab_begin_in(void *data, unsigned long caller, const void *object,
-			  struct kmem_cache *cache)
+static void slab_begin_sized(void *data, unsigned long caller, const void *object, size_t asked,
+			     size_t taken, gfp_t flags, int node)
+{
+	const struct hwbp_source *source = data;
+
+	if (asked <= source->slab.size && source->slab.size <= taken)
+		slab_begin(data, caller, object);
+}
+
+static void slab_end_sized(void *data, unsigned long caller, const void *object, size_t asked,
+			   size_t taken, gfp_t flags, int node)
+{
+	slab_end(data, caller, object);
+}
+
+static void slab_begin_from(void *data, unsigned long caller, const void *object,
+			    struct kmem_cache *cache, gfp_t flags, int node)
 {
 	const struct hwbp_source *source = data;
 
@@ -186,13 +203,25 @@ static void slab_begin_in(void *data, unsigned long caller, const void *object,
 		slab_begin(data, caller, object);
 }
 
-static void slab_begin_sized(void *data, unsigned long caller, const void *object, size_t asked,
-			     size_t taken)
+static void slab_end_from(void *data, unsigned long caller, const void *object,
+			  struct kmem_cache *cache, gfp_t flags, int node)
+{
+	slab_end(data, caller, object);
+}
+
+static void slab_begin_into(void *data, unsigned long caller, const void *object,
+			    const struct kmem_cache *cache)
 {
 	const struct hwbp_source *source = data;
 
-	if (asked <= source->slab.size && source->slab.size <= taken)
+	if (cache == source->slab.cache)
 		slab_begin(data, caller, object);
+}
+
+static void slab_end_into(void *data, unsigned long caller, const void *object,
+			  const struct kmem_cache *cache)
+{
+	slab_end(data, caller, object);
 }
 
 static void slab_end_pages(void *source, struct page *page, unsigned int order)
@@ -207,16 +236,23 @@ static const struct slab_tracepoint {
 	const char *name;
 	enum slab_event event;
 	bool wanted;
-	void *quick_begin;	/* rules out most objects by the later arguments */
+	void *begin, *end;	/* @begin rules out most objects by the later arguments */
 } slab_tracepoints[] = {
-	{ "kmalloc", ALLOCATES, true, slab_begin_sized },
-	{ "kmem_cache_alloc", ALLOCATES, true, slab_begin_in },
-	{ "kmalloc_node", ALLOCATES, HWBP_HAS_NODE_TRACEPOINTS },
-	{ "kmem_cache_alloc_node", ALLOCATES, HWBP_HAS_NODE_TRACEPOINTS },
-	{ "kfree", FREES, true },
-	{ "kmem_cache_free", FREES, !HWBP_FREE_IS_TRACED_LATE, slab_begin_in },
-	{ "mm_page_free", FREES_PAGES, true },
+	{ "kmalloc", ALLOCATES, true, slab_begin_sized, slab_end_sized },
+	{ "kmem_cache_alloc", ALLOCATES, true, slab_begin_from, slab_end_from },
+	{ "kmalloc_node", ALLOCATES, HWBP_HAS_NODE_TRACEPOINTS, slab_begin, slab_end },
+	{ "kmem_cache_alloc_node", ALLOCATES, HWBP_HAS_NODE_TRACEPOINTS, slab_begin, slab_end },
+	{ "kfree", FREES, true, slab_begin, slab_end },
+	{ "kmem_cache_free", FREES, !HWBP_FREE_IS_TRACED_LATE, slab_begin_into, slab_end_into },
+	{ "mm_page_free", FREES_PAGES, true, NULL, slab_end_pages },
 };
+
+/* Each pair of probes has one type. */
+static_assert(hwbp_probe_fits(kmalloc, slab_end_sized));
+static_assert(hwbp_probe_fits(kmem_cache_alloc, slab_end_from));
+static_assert(hwbp_probe_fits(kfree, slab_end));
+static_assert(hwbp_probe_fits(kmem_cache_free, slab_end_into));
+static_assert(hwbp_probe_fits(mm_page_free, slab_end_pages));
 
 static bool slab_begins_at(const struct hwbp_source *source, enum slab_event event)
 {
@@ -225,11 +261,9 @@ static bool slab_begins_at(const struct hwbp_source *source, enum slab_event eve
 
 static void *slab_probe(const struct hwbp_source *source, const struct slab_tracepoint *point)
 {
-	if (point->event == FREES_PAGES)
-		return slab_end_pages;
-	if (!slab_begins_at(source, point->event))
-		return slab_end;
-	return HWBP_TRACEPOINTS_NAME_CACHE && point->quick_begin ? point->quick_begin : slab_begin;
+	if (!point->begin || !slab_begins_at(source, point->event))
+		return point->end;
+	return HWBP_TRACEPOINTS_NAME_CACHE ? point->begin : (void *)slab_begin;
 }
 
 static void slab_detach(struct hwbp_source *source, const struct slab_tracepoint *end)
@@ -313,8 +347,8 @@ static const char *slab_lack(void)
 {
 	if (!IS_ENABLED(CONFIG_ARM64))
 		return "slab: is for arm64 only";
-	if (!HWBP_CAN_PROBE)
-		return "slab: needs the allocator's tracepoints (CONFIG_TRACING), and no CFI";
+	if (!IS_ENABLED(CONFIG_TRACING))
+		return "slab: needs the allocator's tracepoints (CONFIG_TRACING)";
 	if (!IS_ENABLED(CONFIG_SLUB) || IS_ENABLED(CONFIG_SLUB_TINY) || !IS_ENABLED(CONFIG_SYSFS))
 		return "slab: needs CONFIG_SLUB and CONFIG_SYSFS, and no CONFIG_SLUB_TINY";
 	return NULL;

@@ -8,6 +8,7 @@
  */
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
+#include "kernel/compat/cfi.h"
 #include "slot/port_ops.h"
 
 #ifdef CONFIG_X86_KERNEL_IBT
@@ -70,9 +71,10 @@ void *hwbp_arch_callable(void *function)
 	if (*(const u32 *)function == gen_endbr())
 		return function;
 
-	/* A relay's type is not that of the function. */
-	if (IS_ENABLED(CONFIG_CFI_CLANG) || IS_ENABLED(CONFIG_CFI)) {
-		pr_err("cannot call %ps() on a kernel that has both IBT and CFI\n", function);
+	/* Our callers check the type that precedes their target, and a relay has only one. */
+	if (HWBP_HAS_CFI) {
+		pr_err("cannot call %ps(): build the kernel without X86_KERNEL_IBT, or without CFI\n",
+		       function);
 		return NULL;
 	}
 
