@@ -48,6 +48,48 @@ test_without_the_module() {
 	fi
 }
 
+# assert_feature NAME OPTION
+assert_feature() {
+	local expected="no, lacks CONFIG_$2"
+
+	! has_config "$2" || expected=yes
+	reports "^# feature: $1 +$expected\$"
+}
+
+test_features() {
+	doctor 0 setup
+	assert_feature 'the guard for perf' ARM64
+	assert_feature 'the hwbp:hit event' EVENT_TRACING
+	assert_feature 'all data by name' KALLSYMS_ALL
+	assert_feature 'fields without a vmlinux' DEBUG_INFO_BTF
+	[ "$ARCH" != arm64 ] || assert_feature canary STACKPROTECTOR
+	doctor 0 --json setup
+	reports '"features":\[\{"name":"watches and breakpoints","lacks":\[\]\},'
+}
+
+test_stub_system_map() {
+	local map="/boot/System.map-$RELEASE"
+
+	mkdir -p /boot
+	[ ! -e "$map" ] || { mv "$map" real && defer mv "$PWD/real" "$map"; }
+	defer rm "$map"
+	echo "ffffffffffffffff B The real System.map is in the linux-image-<version>-dbg package" >"$map"
+	doctor 0 setup
+	reports '^# setup: note: the System.map in /boot is a stub'
+}
+
+test_report() {
+	doctor 0 --report setup
+	reports '^# --- guard: No such file' "^# Linux version $(uname -r | tr + .)"
+	load watch=jiffies/4:w,name=mine,limit=1
+	doctor 0 --report setup
+	reports '^ok 1 setup' "^# $(cat /sys/module/hwbp/version)\$" '^# state: ' '^# mine +'
+	assert_eq "$(echo "$OUTPUT" | grep -c '^# processor ')" "$CPUS"
+	assert_eq "$(echo "$OUTPUT" | grep -v '^#' | cut -d' ' -f1 | xargs)" "KTAP 1..1 ok"
+	[ "$ARCH" != arm64 ] || reports '^# CPU part +: 0x'
+	doctor 2 --report --json
+}
+
 test_json() {
 	need_config EVENT_TRACING
 	doctor 0 --json coresight sample-ip

@@ -6,6 +6,7 @@
 #include "doctor/accounting_verdict.c"
 #include "doctor/board.c"
 #include "doctor/coresight_verdict.c"
+#include "doctor/features_verdict.c"
 #include "doctor/firing_verdict.c"
 #include "doctor/livelock_verdict.c"
 #include "doctor/setup_verdict.c"
@@ -90,6 +91,36 @@ static void setup_options(void **state)
 	facts.setup.debugfs_error = 0;
 	facts.setup.has[OPTION_HW_BREAKPOINT] = false;
 	expect(judge_setup, OUTCOME_FAIL, "lacks CONFIG_HAVE_HW_BREAKPOINT");
+}
+
+/* The options that @name lacks, with a space after each. */
+static void assert_lacks(const char *name, const char *expected)
+{
+	struct verdict verdict = {};
+	const struct feature *feature = verdict.features;
+	char text[128] = "";
+
+	judge_setup(&board, &facts, &verdict);
+	while (strcmp(feature->name, name) != 0)
+		assert_true(++feature < verdict.features + verdict.feature_count);
+	for (const char *const *option = feature->lacks; *option; option++)
+		strcat(strcat(text, *option), " ");
+	assert_string_equal(text, expected);
+}
+
+static void setup_features(void **state)
+{
+	memset(facts.setup.has, true, sizeof(facts.setup.has));
+	assert_lacks("slab:", "");
+	facts.setup.has[OPTION_EVENT_TRACING] = false;
+	facts.setup.has[OPTION_SLUB] = false;
+	facts.setup.has[OPTION_DYNAMIC_FTRACE] = false;
+	assert_lacks("slab:", "EVENT_TRACING SLUB ");
+	assert_lacks("the guard for perf", "");
+	facts.setup.has[OPTION_PERF_EVENTS] = false;
+	assert_lacks("the guard for perf", "PERF_EVENTS ");
+	board.arch = architecture_of("x86_64");
+	assert_lacks("slab:", "ARM64 ");
 }
 
 static void setup_debug_monitor(void **state)
@@ -301,6 +332,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		TEST(cpu_lists),
 		TEST(setup_options),
+		TEST(setup_features),
 		TEST(setup_debug_monitor),
 		TEST(firing_on_some_cpus),
 		TEST(firing_without_progress),

@@ -12,8 +12,8 @@
 const struct architecture *architecture_of(const char *machine)
 {
 	static const struct architecture known[] = {
-		{ "aarch64", .breakpoint_len = 4, .has_nodebugmon = true },
-		{ "armv8", .breakpoint_len = 4, .has_nodebugmon = true },
+		{ "aarch64", .breakpoint_len = 4, .is_arm64 = true },
+		{ "armv8", .breakpoint_len = 4, .is_arm64 = true },
 		{ "arm", .breakpoint_len = 4, .user_only = true,
 		  .if_disabled = "have the boot firmware enable monitor debug mode (DBGEN)" },
 		{ "x86_64", .breakpoint_len = 8 },

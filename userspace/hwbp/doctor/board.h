@@ -16,7 +16,7 @@ struct architecture {
 	const char *machine;		/* how uname's name for it starts */
 	unsigned int breakpoint_len;	/* what perf wants; 0 if it has no execution breakpoints */
 	bool user_only;			/* perf refuses kernel addresses */
-	bool has_nodebugmon;
+	bool is_arm64;
 	bool blank_frames;		/* the unwinder writes 0 for a frame that it doubts */
 	const char *if_disabled;	/* the remedy when perf answers ENODEV */
 };

@@ -28,4 +28,16 @@ void judge_call_chain(const struct board *board, const union facts *facts, struc
 void judge_text_poke(const struct board *board, const union facts *facts, struct verdict *verdict);
 void judge_coresight(const struct board *board, const union facts *facts, struct verdict *verdict);
 
+struct option_info {
+	const char *name;
+	bool required;
+	const char *loss;	/* for a note; NULL if the table of features says enough */
+};
+
+extern const struct option_info kernel_options[KERNEL_OPTIONS];
+
+/* A part of judge_setup(). */
+void judge_features(const struct board *board, const struct setup_facts *setup,
+		    struct verdict *verdict);
+
 #endif

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "attachments.h"
 #include "commands.h"
 #include "isolate.h"
 #include "kernel.h"
@@ -38,7 +39,7 @@ static const struct check {
 };
 
 struct options {
-	bool json;
+	bool json, report;
 	uint64_t timeout, budget;
 	bool chosen[ARRAY_SIZE(checks)];
 	unsigned int count;
@@ -54,6 +55,7 @@ static int help(void)
 		printf("  %-12s %s\n", checks[i].name, checks[i].question);
 	printf("\n"
 	       "  --json             print one JSON object, not KTAP\n"
+	       "  --report           add what a bug report needs: CPU, kernel, module and log\n"
 	       "  --timeout SECONDS  for all the checks together (%d)\n"
 	       "  --budget HITS      after which the kernel removes a watchpoint (%d)\n",
 	       TIMEOUT_DEFAULT, BUDGET_DEFAULT);
@@ -128,6 +130,8 @@ static int examine(const struct options *options)
 		report_check(&report, checks[i].name, &verdict);
 	}
 	report_end(&report);
+	if (options->report)
+		attachments_print();
 	return report.totals[OUTCOME_FAIL] ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
@@ -135,6 +139,7 @@ int cmd_doctor(int argc, char **argv)
 {
 	static const struct option known[] = {
 		{ "json", no_argument, NULL, 'j' },
+		{ "report", no_argument, NULL, 'r' },
 		{ "timeout", required_argument, NULL, 't' },
 		{ "budget", required_argument, NULL, 'b' },
 		{ "help", no_argument, NULL, 'h' },
@@ -147,6 +152,9 @@ int cmd_doctor(int argc, char **argv)
 		switch (option) {
 		case 'j':
 			options.json = true;
+			break;
+		case 'r':
+			options.report = true;
 			break;
 		case 't':
 			if (!parse_limit("--timeout", 1, TIMEOUT_MAX, &options.timeout))
@@ -170,6 +178,8 @@ int cmd_doctor(int argc, char **argv)
 	for (size_t i = 0; optind == argc && i < ARRAY_SIZE(checks); i++)
 		choose(&options, checks[i].name);
 
+	if (options.json && options.report)
+		return usage_error("doctor", "--report is text, and does not go with --json");
 	if (options.json && !json_available())
 		return EXIT_FAILURE;
 	if (geteuid()) {

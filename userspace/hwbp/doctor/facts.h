@@ -19,6 +19,9 @@ enum kernel_option {
 	OPTION_DYNAMIC_FTRACE,
 	OPTION_KPROBES,
 	OPTION_BTF,
+	OPTION_STACKPROTECTOR,
+	OPTION_SLUB,
+	OPTION_PROC_KCORE,
 	KERNEL_OPTIONS,
 };
 
@@ -26,6 +29,7 @@ enum kernel_option {
 struct setup_facts {
 	bool has[KERNEL_OPTIONS];
 	bool module_loaded;
+	bool map_is_stub;
 	int debugfs_error;
 	char lockdown[64];
 	char sig_enforce[4];

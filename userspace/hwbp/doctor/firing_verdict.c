@@ -24,7 +24,7 @@ static void report(const struct board *board, const char *what, enum failing fai
 	char *subject = xasprintf("a %s on CPU %s", what, list);
 
 	if (failing == FAILING_SILENT)
-		verdict_fault(verdict, board->arch->has_nodebugmon ?
+		verdict_fault(verdict, board->arch->is_arm64 ?
 			      "boot without nodebugmon; " ALLOW_DEBUG : ALLOW_DEBUG,
 			      "%s was accepted, and did not fire", subject);
 	else if (failing == FAILING_STUCK)

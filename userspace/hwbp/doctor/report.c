@@ -22,6 +22,14 @@ static void print_diagnostic(const char *name, const char *label, const char *te
 	putchar('\n');
 }
 
+static void print_feature(const struct feature *feature)
+{
+	printf("# feature: %-30s %s", feature->name, feature->lacks[0] ? "no, lacks" : "yes");
+	for (const char *const *option = feature->lacks; *option; option++)
+		printf(" CONFIG_%s", *option);
+	putchar('\n');
+}
+
 /* In KTAP a test's diagnostics come before its result. */
 static void print_ktap(unsigned int number, const char *name, const struct verdict *verdict)
 {
@@ -31,6 +39,8 @@ static void print_ktap(unsigned int number, const char *name, const struct verdi
 		print_diagnostic(name, finding->is_fault ? "cause" : "note", finding->cause);
 		print_diagnostic(name, "remedy", finding->remedy);
 	}
+	for (size_t i = 0; i < verdict->feature_count; i++)
+		print_feature(&verdict->features[i]);
 
 	colour_printf(stdout, outcomes[verdict->outcome].colour, "%s",
 		      outcomes[verdict->outcome].ktap);
@@ -41,6 +51,18 @@ static void print_ktap(unsigned int number, const char *name, const struct verdi
 	}
 	putchar('\n');
 	fflush(stdout);
+}
+
+static void add_features(struct json *features, const struct verdict *verdict)
+{
+	for (size_t i = 0; i < verdict->feature_count; i++) {
+		struct json *entry = json_add_object(features, NULL), *lacks;
+
+		json_add_string(entry, "name", verdict->features[i].name);
+		lacks = json_add_array(entry, "lacks");
+		for (const char *const *option = verdict->features[i].lacks; *option; option++)
+			json_add_string(lacks, NULL, *option);
+	}
 }
 
 static void add_json(struct json *checks, const char *name, const struct verdict *verdict)
@@ -61,6 +83,8 @@ static void add_json(struct json *checks, const char *name, const struct verdict
 		json_add_string(entry, "cause", finding->cause);
 		json_add_string(entry, "remedy", finding->remedy);
 	}
+	if (verdict->feature_count)
+		add_features(json_add_array(check, "features"), verdict);
 }
 
 void report_begin(struct report *report, bool json, const struct utsname *kernel,

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
 #include <string.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 #include "checks.h"
@@ -21,6 +22,9 @@ static const struct {
 	[OPTION_DYNAMIC_FTRACE]	= { .symbol = "ftrace_set_filter_ip" },
 	[OPTION_KPROBES]	= { .symbol = "register_kprobe" },
 	[OPTION_BTF]		= { .file = "/sys/kernel/btf/vmlinux" },
+	[OPTION_STACKPROTECTOR]	= { .symbol = "__stack_chk_fail" },
+	[OPTION_SLUB]		= { .file = "/sys/kernel/slab" },
+	[OPTION_PROC_KCORE]	= { .file = "/proc/kcore" },
 };
 
 static void read_debugfs(struct setup_facts *setup)
@@ -37,6 +41,18 @@ static void read_debugfs(struct setup_facts *setup)
 	free(path);
 }
 
+static bool map_is_stub(void)
+{
+	struct utsname kernel;
+	char start[128], *path;
+
+	uname(&kernel);
+	path = xasprintf("/boot/System.map-%s", kernel.release);
+	read_setting(path, start, sizeof(start));
+	free(path);
+	return symtab_is_stub(start);
+}
+
 void probe_setup(const struct board *board, double deadline, union facts *facts)
 {
 	struct setup_facts *setup = &facts->setup;
@@ -46,6 +62,7 @@ void probe_setup(const struct board *board, double deadline, union facts *facts)
 				(signs[i].symbol && symtab_find(board->symbols, signs[i].symbol));
 
 	setup->module_loaded = module_is_loaded();
+	setup->map_is_stub = map_is_stub();
 	read_debugfs(setup);
 	mount_if_empty("securityfs", "/sys/kernel/security");
 	read_setting("/sys/kernel/security/lockdown", setup->lockdown, sizeof(setup->lockdown));

@@ -3,11 +3,7 @@
 
 #include "checks.h"
 
-static const struct {
-	const char *name;
-	bool required;
-	const char *loss;
-} options[KERNEL_OPTIONS] = {
+const struct option_info kernel_options[KERNEL_OPTIONS] = {
 	[OPTION_MODULES]	= { "MODULES", true, "hwbp cannot be loaded" },
 	[OPTION_PERF_EVENTS]	= { "PERF_EVENTS", true, "nothing can use the debug registers" },
 	[OPTION_HW_BREAKPOINT]	= { "HAVE_HW_BREAKPOINT", true, "there are no watchpoints" },
@@ -16,23 +12,28 @@ static const struct {
 	[OPTION_KALLSYMS_ALL]	= { "KALLSYMS_ALL", false,
 				    "data that is not exported cannot be looked up by name" },
 	[OPTION_EVENT_TRACING]	= { "EVENT_TRACING", false, "there is no hwbp:hit event" },
-	[OPTION_DYNAMIC_FTRACE]	= { "DYNAMIC_FTRACE", false, "hwbp cannot guard perf" },
-	[OPTION_KPROBES]	= { "KPROBES", false, "the features that need kprobes are off" },
+	[OPTION_DYNAMIC_FTRACE]	= { .name = "DYNAMIC_FTRACE" },
+	[OPTION_KPROBES]	= { .name = "KPROBES" },
 	[OPTION_BTF]		= { "DEBUG_INFO_BTF", false, "struct fields need a vmlinux" },
+	[OPTION_STACKPROTECTOR]	= { .name = "STACKPROTECTOR" },
+	[OPTION_SLUB]		= { .name = "SLUB" },
+	[OPTION_PROC_KCORE]	= { .name = "PROC_KCORE" },
 };
 
 static void judge_options(const struct setup_facts *setup, struct verdict *verdict)
 {
 	for (int i = 0; i < KERNEL_OPTIONS; i++) {
+		const struct option_info *option = &kernel_options[i];
 		const char *remedy = "build the kernel with that option";
 
 		/* Most of the others are known only by their symbols. */
-		if (setup->has[i] || (!options[i].required && !setup->has[OPTION_KALLSYMS]))
+		if (setup->has[i] || !option->loss ||
+		    (!option->required && !setup->has[OPTION_KALLSYMS]))
 			continue;
 		if (i == OPTION_KALLSYMS_ALL)
 			remedy = "give hwbp an address, --vmlinux or --system-map";
-		(options[i].required ? verdict_fault : verdict_note)(verdict, remedy,
-			"the kernel lacks CONFIG_%s, so %s", options[i].name, options[i].loss);
+		(option->required ? verdict_fault : verdict_note)(verdict, remedy,
+			"the kernel lacks CONFIG_%s, so %s", option->name, option->loss);
 	}
 }
 
@@ -91,14 +92,18 @@ void judge_setup(const struct board *board, const union facts *facts, struct ver
 	const struct setup_facts *setup = &facts->setup;
 
 	judge_options(setup, verdict);
+	judge_features(board, setup, verdict);
 	if (setup->has[OPTION_DEBUG_FS] && setup->debugfs_error)
 		verdict_fault(verdict, "boot with debugfs=on",
 			      "debugfs cannot be mounted: %s", strerror(setup->debugfs_error));
 	if (setup->has[OPTION_KALLSYMS] && !board_address(board, "_stext"))
 		verdict_fault(verdict, "set kernel.kptr_restrict to 1 or 0",
 			      "/proc/kallsyms hides its addresses, so no sample can be resolved");
+	if (setup->map_is_stub)
+		verdict_note(verdict, "install the kernel's -dbg package, which has the real one",
+			     "the System.map in /boot is a stub, with no symbols");
 	judge_security(setup, verdict);
-	if (board->arch->has_nodebugmon)
+	if (board->arch->is_arm64)
 		judge_monitor(setup, verdict);
 
 	verdict_summary(verdict, "hwbp is %sloaded; data symbols can%s be looked up",

@@ -7,6 +7,8 @@
 
 #define VERDICT_TEXT_SIZE	320	/* longer text is cut short */
 #define VERDICT_FINDINGS_MAX	24
+#define VERDICT_FEATURES_MAX	16
+#define FEATURE_LACKS_MAX	3
 
 enum outcome { OUTCOME_PASS, OUTCOME_FAIL, OUTCOME_SKIP, OUTCOMES };
 
@@ -16,12 +18,19 @@ struct finding {
 	const char *remedy;
 };
 
+struct feature {
+	const char *name;
+	const char *lacks[FEATURE_LACKS_MAX + 1];	/* kernel options, up to a NULL */
+};
+
 struct verdict {
 	enum outcome outcome;
 	const char *state;		/* one word for scripts, or NULL */
 	char summary[VERDICT_TEXT_SIZE];
 	struct finding findings[VERDICT_FINDINGS_MAX];
 	size_t count;
+	struct feature features[VERDICT_FEATURES_MAX];
+	size_t feature_count;
 };
 
 __printf(2, 3) void verdict_summary(struct verdict *verdict, const char *fmt, ...);

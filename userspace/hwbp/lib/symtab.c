@@ -51,6 +51,11 @@ static bool parse_line(struct symtab *table, char *line)
 	return true;
 }
 
+bool symtab_is_stub(const char *text)
+{
+	return strstr(text, "The real System.map is in");
+}
+
 size_t symtab_parse(struct symtab *table, char *text)
 {
 	size_t number = 0, first_bad = 0;
@@ -93,7 +98,11 @@ const struct symbol *symtab_find_next(const struct symtab *table, const char *na
 				      const struct symbol *previous)
 {
 	for (size_t i = previous ? previous - table->symbols + 1 : 0; i < table->count; i++) {
-		if (table->symbols[i].name[0] == name[0] && !strcmp(table->symbols[i].name, name))
+		const char *own = table->symbols[i].name;
+		const char *rest = own[0] == name[0] ? text_after(own, name) : NULL;
+
+		/* ThinLTO renames some static symbols, and the module takes them by either name. */
+		if (rest && (!*rest || text_after(rest, ".llvm.")))
 			return &table->symbols[i];
 	}
 	return NULL;

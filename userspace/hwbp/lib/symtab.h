@@ -35,6 +35,9 @@ size_t symtab_parse(struct symtab *table, char *text);
 void symtab_sort(struct symtab *table);
 void symtab_free(struct symtab *table);
 
+/* Debian installs one line in place of a System.map. */
+bool symtab_is_stub(const char *text);
+
 /* The first symbol called @name, or the next one after @previous. NULL if there is none. */
 const struct symbol *symtab_find(const struct symtab *table, const char *name);
 const struct symbol *symtab_find_next(const struct symtab *table, const char *name,

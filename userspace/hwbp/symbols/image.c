@@ -152,8 +152,7 @@ static int open_map(const char *path, bool named)
 
 	if (!text)
 		return -1;
-	/* Debian installs one line in place of the map. */
-	if (strstr(text, "The real System.map is in")) {
+	if (symtab_is_stub(text)) {
 		free(text);
 		if (named)
 			print_error("%s is a stub: the real one is in the -dbg package", path);
