@@ -5,6 +5,7 @@ define help
 On a board, or with KDIR=, ARCH= and CROSS_COMPILE= (docs/install.md):
   all             hwbp.ko, and hwbp and hwbp-trigger in build/native/; STATIC=1 links statically
   module, programs, driver      one part; the driver is hwbp_test.ko
+  symbols         list the kernel's exports that hwbp.ko needs
   install         the module, the programs and the manual, under DESTDIR and PREFIX
   install-driver  the test driver
   uninstall       undo both
@@ -39,6 +40,13 @@ version := $(file <VERSION)
 release = $(or $(shell cut -s -d'"' -f2 $(KDIR)/include/generated/utsrelease.h 2>/dev/null),$(KVER))
 moddir = $(DESTDIR)/lib/modules/$(release)/updates
 depmod = $(if $(DESTDIR),,depmod $(release))
+configured = $(shell grep -qsx CONFIG_$(1)=y $(KDIR)/.config $(KDIR)/include/config/auto.conf && echo y)
+ifneq ($(call configured,CC_IS_CLANG),)
+LLVM ?= 1
+endif
+kbuild = -C $(KDIR) $(if $(LLVM),LLVM=$(LLVM))
+imports = $(if $(LLVM),llvm-nm$(filter -%,$(LLVM)),$(CROSS_COMPILE)nm) -u hwbp.o | \
+	awk '$$2 != "__this_module" { print $$2 }'
 userspace = -C userspace O=$(CURDIR)/build/native PREFIX=$(PREFIX)
 
 all: module programs
@@ -48,12 +56,25 @@ headers:
 		echo "hwbp: no kernel headers in $(KDIR)." >&2; \
 		echo "Install linux-headers-$(KVER), set KDIR=, or try it in QEMU: make demo" >&2; \
 		exit 1; }
+	@tool=$(KDIR)/scripts/basic/fixdep; test ! -e $$tool || $$tool 2>&1 | grep -q Usage || { \
+		echo "hwbp: $$tool cannot run here: it was built for another architecture." >&2; \
+		echo "Build hwbp where the kernel was built, or run 'make modules_prepare' here, in its source." >&2; \
+		exit 1; }
 
 module: headers
-	$(MAKE) -C $(KDIR) M=$(CURDIR) modules
+	$(MAKE) $(kbuild) M=$(CURDIR) modules || { test ! -e hwbp.o || $(imports) | awk '$(missing)' \
+		$(KDIR)/Module.symvers - >&2; exit 1; }
+
+missing = NR == FNR { exported[$$2]; next } !($$1 in exported) { names = names " " $$1 } \
+	END { if (names) print "hwbp: this kernel does not export:" names \
+		"\nAdd what \"make symbols\" lists to its CONFIG_UNUSED_KSYMS_WHITELIST, and rebuild it." }
+
+symbols: headers
+	@$(MAKE) -s $(kbuild) M=$(CURDIR) hwbp.o >&2
+	@$(imports); $(if $(call configured,MODVERSIONS),echo module_layout)
 
 driver: headers
-	$(MAKE) -C $(KDIR) M=$(CURDIR)/tests/driver modules
+	$(MAKE) $(kbuild) M=$(CURDIR)/tests/driver modules
 
 programs:
 	$(MAKE) $(userspace)
@@ -85,7 +106,7 @@ deb:
 
 clean:
 	rm -rf build
-	if test -e $(KDIR)/Makefile; then $(MAKE) -C $(KDIR) M=$(CURDIR) clean; fi
+	if test -e $(KDIR)/Makefile; then $(MAKE) $(kbuild) M=$(CURDIR) clean; fi
 
 # The scripts take ARCH, KERNEL, CPU, SMP and T from the environment, where make puts them.
 demo:
@@ -131,6 +152,6 @@ fuzz:
 help:
 	@: $(info $(help))
 
-.PHONY: all headers module driver programs install install-driver uninstall dist deb clean
+.PHONY: all headers module symbols driver programs install install-driver uninstall dist deb clean
 .PHONY: demo shell run test test-unit test-guest test-build test-debug test-all test-dkms
 .PHONY: test-quick test-install test-harness bench soak lint fuzz help

@@ -54,6 +54,14 @@ assert_nothing_left() {
 	assert_status 1 grep -s hwbp /debian/lib/modules/$RELEASE/modules.dep
 }
 
+# This comes first: there are no headers yet, so nothing can be compiled.
+test_binary_tarball() {
+	assert_status 1 test -e /debian/usr/src/linux-headers-$RELEASE/.config
+	debian dkms ldtarball hwbp.dkms.tar.gz
+	debian dkms install hwbp/$VERSION
+	use_and_remove
+}
+
 # The kernel's headers come second, as they do with each new kernel.
 test_package() {
 	debian dpkg -i 'hwbp-*.deb'
