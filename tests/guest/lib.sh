@@ -183,7 +183,7 @@ address_of() {
 }
 
 need_symbol() {
-	kallsyms_line "$1" >/dev/null || skip "this kernel's symbol table lacks $1"
+	kallsyms_line "$1" >/dev/null || skip "$1 has no symbol without CONFIG_KALLSYMS_ALL"
 }
 
 # The modules.

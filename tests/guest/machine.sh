@@ -6,11 +6,20 @@ test_kernel_is_the_one_asked_for() {
 	case $KERNEL in
 	debug) has_config KASAN ;;
 	bare) assert_status 1 has_config KPROBES ;;
+	vendor) has_config CFI_CLANG && assert_status 1 has_config FUNCTION_TRACER ;;
 	*) assert_match "$(uname -r)" "^${KERNEL%-*}[.+-]" ;;
 	esac
 	case $KERNEL in
 	*-rt) has_config PREEMPT_RT ;;
 	*-16k) has_config ARM64_16K_PAGES ;;
+	esac
+}
+
+test_cpu_is_the_one_asked_for() {
+	case $CPU in
+	vhe) assert_match "$(dmesg)" 'All CPU.s. started at EL2' && assert_match "$(dmesg)" 'Virtualization Host' ;;
+	mte) has_cpu_feature mte && assert_match "$(dmesg)" 'initialized .hw-tags, mode=sync' ;;
+	*) assert_status 1 has_cpu_feature mte ;;
 	esac
 }
 

@@ -24,17 +24,18 @@ kbuild_directory() {
 # kbuild DIR [ARG...]: run the kernel's make on the external module in DIR.
 kbuild() (
 	directory=$(kbuild_directory)
-	gcc=$(toolchain "$GCC_SUITE" "$GCC")
+	gcc=$(toolchain "$CC_SUITE" "$COMPILER")
 	PATH=$gcc/path:$PATH
 	if ccache=$(command -v ccache); then
 		mkdir -p "$BUILD/ccache"
 		ln -sf "$ccache" "$BUILD/ccache/$TRIPLET-gcc"
-		ln -sf "$ccache" "$BUILD/ccache/$TRIPLET-$GCC"
+		ln -sf "$ccache" "$BUILD/ccache/$TRIPLET-$COMPILER"
+		ln -sf "$ccache" "$BUILD/ccache/clang"
 		PATH=$BUILD/ccache:$PATH
 		export CCACHE_DIR=$CACHE/ccache CCACHE_BASEDIR=$TOP CCACHE_NOHASHDIR=1
 	fi
 	make -s -j"$(nproc)" -C "$directory" M="$1" \
-		ARCH="$KERNEL_ARCH" CROSS_COMPILE="$TRIPLET-" "${@:2}" >&2
+		ARCH="$KERNEL_ARCH" CROSS_COMPILE="$TRIPLET-" "${KBUILD_TOOLS[@]}" "${@:2}" >&2
 )
 
 # link_sources DIR: before 6.13 kbuild writes beside the sources, so give it a tree of links.

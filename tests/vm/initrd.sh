@@ -86,7 +86,7 @@ stage_root() {
 		echo
 	done >"$modules/modules.dep"
 	# Nine tenths of it are DWARF, which each load would copy. Only the driver's is read.
-	"$(toolchain "$GCC_SUITE" "$GCC")/path/$TRIPLET-objcopy" --strip-debug "$modules/extra/hwbp.ko"
+	"$(toolchain bookworm gcc-12)/path/$TRIPLET-objcopy" --strip-debug "$modules/extra/hwbp.ko"
 	find "$BUILD"/{tools,userspace} -maxdepth 1 -type f -perm -u+x -exec cp -t "$dir/bin" {} +
 }
 

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
-# The kernels: Debian's own, and two built from Debian's source. A kernel's cache entry has
+# The kernels: Debian's own, and three built from Debian's source. A kernel's cache entry has
 # vmlinuz, and build/ to compile modules against.
 
 # Prints the names of the image and headers packages, and of the parts that they are split into.
@@ -34,8 +34,8 @@ fetch_kernel() {
 	[[ ! -e loop.ko.xz ]] || unxz loop.ko.xz
 	rm -rf {,usr/}lib/modules/*/kernel usr/lib/linux-image-*
 	sed -i "s|/usr/src/|$PWD&|g" build/Makefile
-	sed -i "s/gcc-[0-9]\+/$GCC/" build/.kernelvariables
-	gcc=$(toolchain "$GCC_SUITE" "$GCC")
+	sed -i "s/gcc-[0-9]\+/$COMPILER/" build/.kernelvariables
+	gcc=$(toolchain "$CC_SUITE" "$COMPILER")
 	relocate "$gcc" usr/lib/linux-kbuild-*
 }
 
@@ -59,9 +59,9 @@ compile_kernel() {
 	[[ $ARCH == arm64 ]] || die "the $KERNEL kernel is configured for arm64 only"
 	need_packages make gcc libc6-dev flex bison bc
 	source=$(kernel_source)
-	gcc=$(toolchain "$GCC_SUITE" "$GCC")
+	gcc=$(toolchain "$CC_SUITE" "$COMPILER")
 	make=(env PATH="$gcc/path:$PATH" make -s -j"$(nproc)" -C "$source" O="$PWD/build"
-		ARCH="$KERNEL_ARCH" CROSS_COMPILE="$TRIPLET-")
+		ARCH="$KERNEL_ARCH" CROSS_COMPILE="$TRIPLET-" "${KBUILD_TOOLS[@]}" HOSTCC=gcc)
 
 	touch .resumable
 	cat "$@" >wanted

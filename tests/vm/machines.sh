@@ -29,7 +29,7 @@ read -r DEB_ARCH KERNEL_ARCH FLAVOUR TRIPLET CONSOLE PORT \
 	END
 ) || die "unknown ARCH=$ARCH: choose arm64, x86_64, ppc64el or armhf"
 
-GCC_SUITE=bookworm GCC=gcc-12 KERNEL_APPEND='' ICOUNT_SHIFT=1
+CC_SUITE=bookworm COMPILER=gcc-12 KBUILD_TOOLS=() KERNEL_APPEND='' ICOUNT_SHIFT=1
 case ${KERNEL:=6.12} in
 5.10) KERNEL_SUITE=bullseye ;;
 6.1) KERNEL_SUITE=bookworm ;;
@@ -37,13 +37,18 @@ case ${KERNEL:=6.12} in
 debug) KERNEL_SUITE=bookworm-backports KERNEL_APPEND=irqchip.gicv3_pseudo_nmi=1 ICOUNT_SHIFT=0 ;;
 6.12-rt) KERNEL_SUITE=bookworm-backports FLAVOUR=rt-$FLAVOUR ;;
 6.12-16k) KERNEL_SUITE=bookworm-backports FLAVOUR=$FLAVOUR-16k DEFAULT_CPU=max ;;
-7.3) KERNEL_SUITE=trixie-backports GCC_SUITE=trixie GCC=gcc-14 ;;
-*) die "unknown KERNEL=$KERNEL: choose 5.10, 6.1, 6.12, 6.12-rt, 6.12-16k, 7.3, debug or bare" ;;
+7.3) KERNEL_SUITE=trixie-backports CC_SUITE=trixie COMPILER=gcc-14 ;;
+vendor) KERNEL_SUITE=bookworm-backports COMPILER=clang-19 KBUILD_TOOLS=(LLVM=1) DEFAULT_CPU=max ;;
+*) die "KERNEL=$KERNEL is none of 5.10, 6.1, 6.12, 6.12-rt, 6.12-16k, 7.3, debug, bare, vendor" ;;
 esac
 
 QEMU_CPU=${CPU:=$DEFAULT_CPU}
 # The architected algorithm for pointer authentication is very slow to emulate.
-[[ $ARCH/$CPU != arm64/max ]] || QEMU_CPU=max,pauth-impdef=on
+[[ ! $ARCH/$CPU =~ ^arm64/(max|vhe|mte)$ ]] || QEMU_CPU=max,pauth-impdef=on
+case $ARCH/$CPU in
+arm64/vhe) MACHINE+=,virtualization=on ;;
+arm64/mte) MACHINE+=,mte=on ;;
+esac
 
 # For each module that comes or goes, 32-bit ARM flushes its TLB page by page from the modules to
 # the vmalloc area. All of RAM lies between them.

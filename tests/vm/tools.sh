@@ -3,7 +3,7 @@
 # The compilers and the emulator. They are unpacked into the cache, not installed: a kernel needs
 # the compiler of its own suite, and every host should give the same results.
 
-fetch_toolchain() {
+fetch_gcc() {
 	local suite=$1 gcc=$2 package=$2-${TRIPLET//_/-} tool
 
 	[[ $DEB_ARCH != "$(host_arch)" ]] || package=$gcc
@@ -16,9 +16,17 @@ fetch_toolchain() {
 	ln -sf "../usr/bin/$TRIPLET-$gcc" "path/$TRIPLET-gcc"
 }
 
-# toolchain SUITE GCC: its path/ has $TRIPLET-gcc, binutils and pahole.
+fetch_clang() {
+	local llvm=llvm-${2#clang-}
+
+	with_apt "$1" "$(host_arch)" unpack_closure "$2" "lld-${2#clang-}" "$llvm"
+	relocate "$PWD" "usr/lib/$llvm/bin"
+	ln -s "usr/lib/$llvm/bin" path
+}
+
+# toolchain SUITE COMPILER: its path/ has $TRIPLET-gcc, binutils and pahole; or LLVM's tools.
 toolchain() {
-	cached "$2-$ARCH" fetch_toolchain "$@"
+	cached "$2-$ARCH" "fetch_${2%-*}" "$@"
 }
 
 fetch_qemu() {

@@ -11,7 +11,6 @@ setup() {
 }
 
 test_static_needs_no_library() {
-	need_dwarf
 	need_config DEBUG_INFO_BTF
 	mkdir -p root/bin root/proc root/sys
 	cp /bin/hwbp-static /bin/hwbp /bin/busybox "$MODULES/hwbp_test.ko" root/bin/

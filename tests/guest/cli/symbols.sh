@@ -13,7 +13,7 @@ setup() {
 }
 
 test_fields_from_a_modules_btf() {
-	[ -e /sys/kernel/btf/hwbp_test ] || skip "this kernel has no BTF for modules"
+	[ -e /sys/kernel/btf/hwbp_test ] || skip "the driver has no BTF (CONFIG_DEBUG_INFO_BTF_MODULES)"
 	hide_driver_file
 	resolves hwbp_test_port.link.mtu@0x1000:w 0x100c/4:w
 	resolves "hwbp_test_port.queue[3].tail@$PORT" "$PORT+0x22/2:rw"
@@ -52,7 +52,7 @@ test_a_per_cpu_variable_from_btf() {
 test_a_symbol_with_a_dot_is_no_field() {
 	local symbol
 
-	symbol=$(grep -m 1 -oE ' [a-z_]+\.(constprop|isra|part)\.[0-9]+$' /proc/kallsyms)
+	symbol=$(grep -m 1 -oE ' [a-z_]+\.(constprop|isra|part|llvm)\.[0-9]+$' /proc/kallsyms)
 	resolves "${symbol# }+4" "${symbol# }+0x4:rw"
 }
 
@@ -83,7 +83,6 @@ test_finding_what_fits_arms_nothing() {
 }
 
 test_a_pointer_is_not_its_struct() {
-	need_dwarf
 	assert_status 1 hwbp add hwbp_test_request.status@hwbp_test:freed_request
 	assert_eq "$OUTPUT" "hwbp: freed_request is a pointer, not the hwbp_test_request itself
   for what a pointer points to, write hwbp_test_request@hwbp_test:freed_request->status"
@@ -121,7 +120,6 @@ test_a_static_variable_of_a_module() {
 }
 
 test_a_field_is_refused_for_lack_of_slots() {
-	need_dwarf
 	reload_without_masks
 	echo "fill w" >"$DRIVER/slots"
 	echo "release 1" >"$DRIVER/slots"
@@ -133,7 +131,6 @@ test_a_field_is_refused_for_lack_of_slots() {
 test_fields_and_lines_from_dwarf() {
 	local line
 
-	need_dwarf
 	resolves "hwbp_test_port.queue.1.tail" "hwbp_test_port+0x1a/2:rw"
 	hide_driver_file
 	assert_status 0 hwbp watch -m hwbp_test.ko "$PORT.speed:w" -- hwbp-trigger bug-overflow
@@ -144,7 +141,6 @@ test_fields_and_lines_from_dwarf() {
 }
 
 test_files_of_other_code_are_refused() {
-	need_dwarf
 	assert_status 1 hwbp report --vmlinux "$MODULES/hwbp_test.ko"
 	assert_match "$OUTPUT" 'its build ID is [0-9a-f]+, and that of the running kernel is'
 	cp "$MODULES/hwbp_test.ko" hwbp.ko

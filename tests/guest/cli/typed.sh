@@ -13,13 +13,11 @@ setup() {
 }
 
 test_no_field_is_named_from_the_middle_of_a_type() {
-	need_dwarf
 	assert_status 0 hwbp watch 'hwbp_test_capture.samples+16/64:w' -- hwbp-trigger bug-overrun -n 100
 	assert_match "$OUTPUT" 'last: write [0-9]+ bytes?: '
 }
 
 test_a_chain_from_dwarf() {
-	need_dwarf
 	resolves 'hwbp_test:hwbp_test_priv->ring->head:w' 'hwbp_test:hwbp_test_priv->16->8/4:w'
 	assert_status 0 hwbp watch 'hwbp_test_priv->ring->head:w,rate=off' -- \
 		hwbp-trigger heads -n 3 --cpus 0
@@ -28,7 +26,7 @@ test_a_chain_from_dwarf() {
 }
 
 test_types_from_a_modules_btf() {
-	[ -e /sys/kernel/btf/hwbp_test ] || skip "this kernel has no BTF for modules"
+	[ -e /sys/kernel/btf/hwbp_test ] || skip "the driver has no BTF (CONFIG_DEBUG_INFO_BTF_MODULES)"
 	hide_driver_file
 	resolves 'hwbp_test_priv@hwbp_test_priv->ring->tail' 'hwbp_test_priv->16->12/4:rw'
 	resolves "arg2->state,$XMIT" "arg2+0x8/4:rw,$XMIT"

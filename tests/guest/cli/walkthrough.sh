@@ -14,7 +14,6 @@ essence() {
 }
 
 setup() {
-	need_dwarf
 	awk '/^```/ { inside = $0 == "```console"; next }
 	     inside && /^# / { step = sprintf("%02d", ++count); print substr($0, 3) >(step ".command")
 			       printf "" >(step ".shown"); next }

@@ -47,10 +47,6 @@ hide_driver_file() {
 	defer "mv $PWD/hwbp_test.ko $MODULES/"
 }
 
-need_dwarf() {
-	need_config DEBUG_INFO
-}
-
 need_terminals() {
 	need_config UNIX98_PTYS
 	mkdir -p /dev/pts

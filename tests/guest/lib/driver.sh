@@ -111,6 +111,11 @@ set_cpu() {
 	echo "$2" >"/sys/devices/system/cpu/cpu$1/online"
 }
 
+# With LTO each function has a section of its own, and perf finds none of them in a module's file.
+perf_names_the_driver() {
+	! has_config LTO
+}
+
 need_hotplug() {
 	need_cpus 2
 	need_config HOTPLUG_CPU

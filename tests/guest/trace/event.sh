@@ -75,6 +75,7 @@ test_hist_trigger() {
 }
 
 test_perf_has_the_fields_and_kernel_mode() {
+	perf_names_the_driver || skip "with CONFIG_LTO, perf cannot name a module's functions"
 	start_perf record -e hwbp:hit --filter 'new == 8'
 	once $WORD:w leaf n=3 value=7
 	stop_perf

@@ -36,6 +36,8 @@ record_while_toggling() {
 
 	assert_exact w 1000
 	[ -z "$kcore" ] || assert_status 0 test -s perf.data/kcore_dir/kcore
+	assert_eq "$(perf_counts)" 1000
+	perf_names_the_driver || return 0
 	perf report -i perf.data --stdio --no-children -F sample,sym --max-stack 3 \
 		-g folded,0,callee,function,count >resolved
 	assert_eq "$(grep -v '^#' resolved | xargs)" \

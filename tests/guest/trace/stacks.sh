@@ -82,7 +82,7 @@ assert_all_agree() {
 	events | frames_of_lines >from.events
 	traced | frames_of_lines >from.ftrace
 	frames_of_ftrace_stacks >from.stacktrace
-	frames_of_perf >from.perf
+	! perf_names_the_driver || frames_of_perf >from.perf
 
 	# The unwinders of 32-bit ARM and POWER do not restore a return address that a tracer replaced.
 	if [ "${1:-}" = hooked ] && { has_config UNWINDER_ARM || has_config PPC; }; then
