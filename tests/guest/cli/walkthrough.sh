@@ -67,13 +67,14 @@ test_a_stack_overflow() {
 
 test_a_write_to_a_free_slab_object() {
 	[ "$ARCH" != arm64 ] || need_config TRACING
+	! has_config KASAN_GENERIC || skip "with CONFIG_KASAN_GENERIC, a freed object is not used again soon"
 	assert_hunt while hwbp_test_session_touch
 }
 
 test_an_overrun_into_a_large_buffer() {
 	[ "$ARCH" = arm64 ] || skip "ranges are for arm64 only"
-	# How many stores that is depends on the kernel's memcpy().
-	assert_status 0 sh "$(grep -l samples ./*.command)"
+	# How many stores that is depends on the kernel's memcpy(), and KASAN's has a frame more.
+	assert_status 0 sh -c "$(grep -h samples ./*.command | sed 's/-d 2/-d 3/')"
 	assert_match "$OUTPUT" '^hwbp_test_capture.samples: [0-9]+ hits?, exact'
 	assert_match "$OUTPUT" '^100.0% '
 	assert_match "$OUTPUT" '^ +hwbp_test_stage_frame\+'
