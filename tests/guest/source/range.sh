@@ -37,6 +37,7 @@ test_edges_of_aligned_ranges() {
 }
 
 test_2_gib() {
+	! has_config KASAN_GENERIC || skip "with CONFIG_KASAN_GENERIC, so large a mapping needs all RAM"
 	local huge
 
 	# QEMU's window for PCI, in which no device answers.
