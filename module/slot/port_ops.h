@@ -140,9 +140,19 @@ struct hwbp_prologue {
 /* Find where @function has set up its @canary, or else its frame. False if it has none. */
 #ifdef HWBP_ARCH_FOLLOWS_CALLS
 bool hwbp_arch_find_prologue(unsigned long function, bool canary, struct hwbp_prologue *prologue);
+
+/* In the handler. Is @origin within an exception that came with SP above @low, and up to @high? */
+bool hwbp_arch_interrupted_between(const struct hwbp_origin *origin, unsigned long low,
+				   unsigned long high);
 #else
 static inline bool hwbp_arch_find_prologue(unsigned long function, bool canary,
 					   struct hwbp_prologue *prologue)
+{
+	return false;
+}
+
+static inline bool hwbp_arch_interrupted_between(const struct hwbp_origin *origin,
+						 unsigned long low, unsigned long high)
 {
 	return false;
 }

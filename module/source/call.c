@@ -315,23 +315,30 @@ static void call_paused(struct hwbp_source *source, const struct hwbp_binding *t
 
 /*
  * The frame goes before the return: a tail call, a tracer's trampoline or an interrupt may then use
- * its place. That is so if the task that made the call is no longer in the function.
+ * its place. That is so if the task that made the call is no longer in the function, or was
+ * interrupted with its stack pointer above that place.
  */
 static bool call_frame_is_live(const struct hwbp_source *source, const struct hwbp_binding *binding,
 			       unsigned long pc, const struct pt_regs *regs)
 {
 	const struct hwbp_object *object = &source->objects[binding - source->bindings];
 	const unsigned long start = source->target.addr, size = source->prologue.function_size;
+	const unsigned long sp = READ_ONCE(object->sp);
 	unsigned long stack[HWBP_STACK_MAX];
 	struct hwbp_origin origin;
 	unsigned int i, depth;
 
-	/* Code on another stack has no frame of its own there. */
-	if (READ_ONCE(object->task) != current || pc - start < size ||
-	    (READ_ONCE(object->sp) ^ kernel_stack_pointer((struct pt_regs *)regs)) >= THREAD_SIZE)
+	if (READ_ONCE(object->task) != current || pc - start < size)
 		return true;
 
 	hwbp_arch_origin(&origin, regs, pc);
+	if (hwbp_arch_interrupted_between(&origin, READ_ONCE(binding->addr), sp))
+		return false;
+
+	/* Code on another stack has no frame of its own there. */
+	if ((sp ^ kernel_stack_pointer((struct pt_regs *)regs)) >= THREAD_SIZE)
+		return true;
+
 	depth = hwbp_arch_unwind(&origin, stack, ARRAY_SIZE(stack));
 	for (i = 0; i < depth; i++)
 		if (stack[i] - start <= size)

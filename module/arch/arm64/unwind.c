@@ -96,6 +96,48 @@ bool hwbp_arch_is_entry(unsigned long addr)
 	return addr - entry_start < entry_size;
 }
 
+static bool unwind_read(const void *from, unsigned long *word)
+{
+	const unsigned long addr = hwbp_arch_untag((unsigned long)from);
+	struct hwbp_value value;
+
+	if (addr < PAGE_OFFSET || !hwbp_arch_peek(addr, sizeof(*word), &value))
+		return false;
+	*word = value.word[0];
+	return true;
+}
+
+/*
+ * The kernel's unwinder tells no stack pointers, so this follows the frame records itself, and
+ * trusts none of them. The entry code's record lies in the saved registers, and they lie right
+ * below the stack pointer that they hold.
+ */
+bool hwbp_arch_interrupted_between(const struct hwbp_origin *origin, unsigned long low,
+				   unsigned long high)
+{
+	unsigned long pc = origin->regs.pc, fp = origin->regs.regs[HWBP_REG_FP], sp;
+	unsigned int depth;
+
+	for (depth = 0; depth < 2 * HWBP_STACK_MAX; depth++) {
+		const struct pt_regs *saved = (void *)fp - offsetof(struct pt_regs, stackframe);
+		const unsigned long *record = (unsigned long *)fp;
+		const void *next_fp = &record[0], *next_pc = &record[1];
+
+		if (hwbp_arch_is_entry(pc) && unwind_read(&saved->sp, &sp) &&
+		    sp == (unsigned long)(saved + 1)) {
+			if (low < sp && sp <= high)
+				return true;
+			next_fp = &saved->regs[HWBP_REG_FP];
+			next_pc = &saved->pc;
+		}
+		if (!unwind_read(next_fp, &fp) || !unwind_read(next_pc, &pc))
+			break;
+		/* It may be signed. */
+		pc |= GENMASK(63, VA_BITS_MIN);
+	}
+	return false;
+}
+
 int hwbp_unwind_init(void)
 {
 	kernel_stack_walk = hwbp_kernel_function("arch_stack_walk");

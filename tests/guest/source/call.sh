@@ -235,6 +235,13 @@ test_canary_names_who_smashes_it() {
 	assert_match "$(cat $HWBP/watches/w/sites)" '^  0x[0-9a-f]+ hwbp_test_touch\+'
 }
 
+# The interrupts save their registers where the frame was.
+test_interrupt_after_the_epilogue_is_no_hit() {
+	control "add sp+32/32:w,during=hwbp_test_linger,name=w,rate=off"
+	trigger frame-linger -n 5 --cpus 0
+	assert_objects 5 5 0
+}
+
 test_frame_under_the_graph_tracer() {
 	need_config STACKPROTECTOR_PER_TASK
 	start_graph_tracer

@@ -203,6 +203,32 @@ static int hwbp_test_frame(const struct hwbp_test_batch *batch)
 	return 0;
 }
 
+/* It stores in its frame and drops it, and then stays until jiffies is @until. */
+void hwbp_test_linger(unsigned long until);
+asm(".pushsection .text\n"
+    ".type hwbp_test_linger, %function\n"
+    "hwbp_test_linger:\n"
+    "	stp	x29, x30, [sp, #-64]!\n"
+    "	mov	x29, sp\n"
+    "	str	x0, [sp, #56]\n"
+    "	ldp	x29, x30, [sp], #64\n"
+    "	adrp	x1, jiffies\n"
+    "1:	ldr	x2, [x1, #:lo12:jiffies]\n"
+    "	cmp	x2, x0\n"
+    "	b.mi	1b\n"
+    "	ret\n"
+    ".size hwbp_test_linger, . - hwbp_test_linger\n"
+    ".popsection");
+
+static int hwbp_test_frame_linger(const struct hwbp_test_batch *batch)
+{
+	u64 value;
+
+	for_each_value(value, batch)
+		hwbp_test_linger(jiffies + 3);
+	return 0;
+}
+
 static int frame_show(struct seq_file *m, void *unused)
 {
 	hwbp_test_parse(0, 0);
@@ -238,6 +264,8 @@ static const struct hwbp_test_scenario scenarios[] = {
 	  hwbp_test_life },
 	{ "leak", "store in a request that is never freed", hwbp_test_leak },
 	{ "frame", "store at OFFSET from a 16-byte array in hwbp_test_parse()", hwbp_test_frame },
+	{ "frame-linger", "take interrupts between the epilogue and return of hwbp_test_linger()",
+	  hwbp_test_frame_linger, .sleeps = true },
 	{}
 };
 
