@@ -9,6 +9,7 @@
  * at the end of the prologue. The last trigger lies on `until`, or on do_exit() for a call that
  * never returns.
  */
+#include <linux/mm.h>
 #include <linux/sched/clock.h>
 
 #include <trace/events/sched.h>

@@ -7,7 +7,9 @@
  * end an object's time without a tracepoint of their own: its slab goes back to the page allocator,
  * which has one, or a bulk allocation takes it, which gets a trigger.
  */
+#include <linux/mm.h>
 #include <linux/sched/clock.h>
+#include <linux/slab.h>
 
 #include <trace/events/kmem.h>
 
