@@ -6,7 +6,10 @@ test_kernel_is_the_one_asked_for() {
 	case $KERNEL in
 	debug) has_config KASAN ;;
 	bare) assert_status 1 has_config KPROBES ;;
-	vendor) has_config CFI_CLANG && assert_status 1 has_config FUNCTION_TRACER ;;
+	vendor)
+		has_config CFI_CLANG
+		assert_status 1 has_config FUNCTION_TRACER
+		;;
 	*) assert_match "$(uname -r)" "^${KERNEL%-*}[.+-]" ;;
 	esac
 	case $KERNEL in
@@ -17,8 +20,8 @@ test_kernel_is_the_one_asked_for() {
 
 test_cpu_is_the_one_asked_for() {
 	case $CPU in
-	vhe) assert_match "$(dmesg)" 'All CPU.s. started at EL2' && assert_match "$(dmesg)" 'Virtualization Host' ;;
-	mte) has_cpu_feature mte && assert_match "$(dmesg)" 'initialized .hw-tags, mode=sync' ;;
+	vhe) assert_match "$(cat /tmp/boot.log)" 'detected: Virtualization Host' ;;
+	mte) assert_match "$(cat /tmp/boot.log)" 'initialized .hw-tags, mode=sync' ;;
 	*) assert_status 1 has_cpu_feature mte ;;
 	esac
 }

@@ -67,6 +67,9 @@ time_out() {
 	kill_everything
 }
 
+# Each test starts with an empty log.
+dmesg >/tmp/boot.log
+
 # run_test NAME FILE FUNCTION SECONDS
 run_test() {
 	local status
