@@ -33,6 +33,11 @@
 static inline void hwbp_arch_before_panic(void) {}
 #endif
 
+/* Can an interrupt come while the kernel looks for the slot that was hit? */
+#ifndef HWBP_ARCH_SEARCH_IS_OPEN
+#define HWBP_ARCH_SEARCH_IS_OPEN	false
+#endif
+
 /* False only for an address that is not in the linear map. */
 #ifndef hwbp_arch_may_be_linear
 static inline bool hwbp_arch_may_be_linear(unsigned long addr) { return true; }

@@ -3,7 +3,9 @@
 
 #include <linux/idr.h>
 #include <linux/module.h>
+#include <linux/smp.h>
 
+#include "kernel/arch.h"
 #include "kernel/cpus.h"
 #include "slot.h"
 
@@ -86,6 +88,31 @@ struct perf_event *hwbp_slot_fill(struct hwbp_slot *slot, unsigned int cpu)
 	if (!IS_ERR(event))
 		*entry = event;
 	return event;
+}
+
+static int event_enable(void *event)
+{
+	perf_event_enable(event);
+	return 0;
+}
+
+static int event_disable(void *event)
+{
+	perf_event_disable(event);
+	return 0;
+}
+
+/*
+ * perf switches another CPU's event by IPI, and an enable renumbers all of that CPU's slots. The
+ * kernel does not survive that in the middle of its search for a hit's slot. A task on that CPU
+ * never runs there.
+ */
+void hwbp_event_switch(struct perf_event *event, bool on)
+{
+	int (*change)(void *event) = on ? event_enable : event_disable;
+
+	if (!HWBP_ARCH_SEARCH_IS_OPEN || smp_call_on_cpu(event->cpu, change, event, false))
+		change(event);
 }
 
 void hwbp_slot_drop(struct hwbp_slot *slot, unsigned int cpu)

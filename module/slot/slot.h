@@ -47,6 +47,9 @@ struct perf_event *hwbp_slot_fill(struct hwbp_slot *slot, unsigned int cpu);
 void hwbp_slot_drop(struct hwbp_slot *slot, unsigned int cpu);
 void hwbp_slot_close(struct hwbp_slot *slot);
 
+/* Enable or disable a slot's event. Its CPU must stay online. */
+void hwbp_event_switch(struct perf_event *event, bool on);
+
 /*
  * Is @event one of hwbp's? It must be on its context's list, with the context's lock held, and
  * the slot may be used only as long. Any context.

@@ -151,7 +151,7 @@ static void remove_from(struct hwbp_binding *shared, unsigned int cpu)
 		if (shared->percpu)
 			hwbp_last_known_suspend(call.account->last_known);
 		for (i = 0; i < nr_own; i++)
-			perf_event_disable(binding->events[i]);
+			hwbp_event_switch(binding->events[i], false);
 	}
 	call_on(cpu, &call, do_detach);
 
@@ -179,7 +179,7 @@ static int add_to(struct hwbp_binding *shared, unsigned int cpu)
 
 	call_on(cpu, &call, do_attach);
 	for (i = 0; i < binding->nr_events; i++)
-		perf_event_enable(binding->events[i]);
+		hwbp_event_switch(binding->events[i], true);
 	call_on(cpu, &call, do_started);
 
 	if (call.health == HWBP_HEALTH_DEAD)

@@ -15,6 +15,7 @@
 #define HWBP_ARCH_PIECES_MAX	(HWBP_VALUE_MAX / 4 + 1)
 #define HWBP_ARCH_ENTRY_COUNT	0
 #define HWBP_ARCH_TELLS_READS	true
+#define HWBP_ARCH_SEARCH_IS_OPEN	true
 #define HWBP_ARCH_NO_GUARD \
 	"perf cannot watch kernel addresses on 32-bit ARM: there is nothing to guard"
 #define hwbp_arch_may_program()	true

@@ -55,7 +55,7 @@ void hwbp_step_slot_get(unsigned int cpu)
 	event = hwbp_slot_fill(&step_slot, cpu);
 	if (IS_ERR(event))
 		return;
-	perf_event_enable(event);
+	hwbp_event_switch(event, true);
 	smp_call_function_single(cpu, slot_prove, NULL, true);
 }
 
