@@ -93,8 +93,8 @@ test_unknown_cache_is_pending_and_says_so() {
 test_merged_cache_is_explained() {
 	local link
 
+	need_config SLAB_MERGE_DEFAULT
 	link=$(find /sys/kernel/slab -maxdepth 1 -type l | head -n 1)
-	[ -n "$link" ] || skip "this kernel merges no caches"
 	control "add slab:${link##*/}/4:w,while=live,name=w"
 	assert_match "$(cat $HWBP/error_log)" 'hint: the kernel may merge this cache'
 }
