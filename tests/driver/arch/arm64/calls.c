@@ -206,19 +206,19 @@ static int hwbp_test_frame(const struct hwbp_test_batch *batch)
 /* It stores in its frame and drops it, and then stays until jiffies is @until. */
 void hwbp_test_linger(unsigned long until);
 asm(".pushsection .text\n"
-    ".type hwbp_test_linger, %function\n"
-    "hwbp_test_linger:\n"
-    "	stp	x29, x30, [sp, #-64]!\n"
-    "	mov	x29, sp\n"
-    "	str	x0, [sp, #56]\n"
-    "	ldp	x29, x30, [sp], #64\n"
-    "	adrp	x1, jiffies\n"
-    "1:	ldr	x2, [x1, #:lo12:jiffies]\n"
-    "	cmp	x2, x0\n"
-    "	b.mi	1b\n"
-    "	ret\n"
-    ".size hwbp_test_linger, . - hwbp_test_linger\n"
-    ".popsection");
+	".type hwbp_test_linger, %function\n"
+	"hwbp_test_linger:\n"
+	"	stp	x29, x30, [sp, #-64]!\n"
+	"	mov	x29, sp\n"
+	"	str	x0, [sp, #56]\n"
+	"	ldp	x29, x30, [sp], #64\n"
+	"	adrp	x1, jiffies\n"
+	"1:	ldr	x2, [x1, #:lo12:jiffies]\n"
+	"	cmp	x2, x0\n"
+	"	b.mi	1b\n"
+	"	ret\n"
+	".size hwbp_test_linger, . - hwbp_test_linger\n"
+	".popsection");
 
 static int hwbp_test_frame_linger(const struct hwbp_test_batch *batch)
 {
