@@ -11,6 +11,7 @@
 #include "kernel/percpu.h"
 #include "kernel/symbol.h"
 #include "kernel/tasks.h"
+#include "record/dump.h"
 #include "record/error_log.h"
 #include "record/frame_text.h"
 #include "record/ring.h"
@@ -56,6 +57,7 @@ static int rings_init(void)
 		       HWBP_RING_KB_MAX);
 		return -EINVAL;
 	}
+	hwbp_recent_set_size(buffer_kb);
 	return hwbp_rings_init(buffer_kb);
 }
 
@@ -96,6 +98,7 @@ static const struct part {
 	{ hwbp_tasks_init, NULL },
 	{ hwbp_quick_check_init, NULL },
 	{ rings_init, hwbp_rings_exit },
+	{ hwbp_dump_init, hwbp_dump_exit },
 	{ hwbp_action_init, hwbp_action_exit },
 	{ hwbp_trace_init, NULL },
 	{ hwbp_arch_init, hwbp_arch_exit },

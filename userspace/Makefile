@@ -76,14 +76,15 @@ $(eval $(call library,LIBDW,libdw,dwfl_report_offline,-ldw -lelf))
 $(eval $(call library,JSON_C,json-c,json_object_new_uint64,-ljson-c))
 endif
 
-# hwbp compiles the module's parser, for which include/ stands in for the kernel's headers.
+# hwbp compiles the module's parser and A64 decoder. include/ stands in for the kernel's headers.
 includes := $(addprefix -I,$(src)/hwbp $(src) $(src)/include $(top)/module)
 compile := $(CC) $(cflags) $(features) $(includes) $(CPPFLAGS) $(CFLAGS)
 link := $(CC) $(CFLAGS) $(ldflags) $(LDFLAGS)
 
 objects = $(patsubst $(top)/%.c,$(O)/obj/%.o,$(sort $(wildcard $(1:=/*.c) $(1:=/*/*.c))))
-syntax-objs := $(call objects,$(top)/module/syntax)
-hwbp-objs := $(call objects,$(src)/hwbp $(src)/common) $(syntax-objs)
+module-objs := $(call objects,$(top)/module/syntax) \
+	       $(patsubst $(top)/%.c,$(O)/obj/%.o,$(wildcard $(top)/module/arch/arm64/decode*.c))
+hwbp-objs := $(call objects,$(src)/hwbp $(src)/common) $(module-objs)
 trigger-objs := $(call objects,$(src)/trigger $(src)/common)
 programs := $(O)/hwbp $(O)/hwbp-trigger
 
@@ -106,7 +107,7 @@ $(O)/hwbp-trigger: $(trigger-objs)
 	$(Q)$(link) -o $@ $^ $(LDLIBS)
 
 # As in the kernel.
-$(syntax-objs): private compile += -Wno-sign-compare
+$(module-objs): private compile += -Wno-sign-compare
 
 $(O)/obj/%.o: $(top)/%.c $(O)/obj/flags
 	$(call say,CC)

@@ -48,10 +48,11 @@ _hwbp_watch() {
 		;&
 	*,*)
 		_hwbp_offer_lines "$word" "${word%,*}," < <(printf '%s\n' name= cpus= pid= comm= \
-			ignore= limit= rate= rate=off if=changed record={stack,values,count} \
+			ignore= limit= rate= rate=off if=changed record={stack,values,count,regs} \
 			rearm={auto,step,irq_work} action={warn,traceoff,panic} enabled=no \
 			follow=once during= from= until= objects= hold= cpus=caller \
-			until_arg= while={free,live} by= aliases={none,all} share={no,yes})
+			until_arg= while={free,live} by= aliases={none,all} share={no,yes} \
+			caller= ignore_caller= dump=oops)
 		;;
 	slab:*:*)
 		_hwbp_offer "$word" "${word%:*}":{r,w,rw}
@@ -87,13 +88,13 @@ _hwbp() {
 	done
 
 	if ((${#words[@]} == 2)); then
-		_hwbp_offer "$word" watch add del stats report slots doctor --help --version
+		_hwbp_offer "$word" watch add del stats report whatis slots doctor --help --version
 		return
 	fi
 
 	[[ $word != --*=* ]] || previous=${word%%=*}
 	case $previous in
-	-[fkm] | --file | --vmlinux | --system-map | --module)
+	-[fklm] | --file | --log | --vmlinux | --system-map | --module)
 		compopt -o default 2>/dev/null
 		return 0
 		;;

@@ -38,6 +38,15 @@ static void debugfs_remove_watch(struct hwbp_watch *watch)
 	watch->dir = NULL;
 }
 
+static int debugfs_add_stream(struct hwbp_watch *watch, const char *name,
+			      const struct file_operations *fops)
+{
+	if (!watch->rule.recent)
+		return 0;
+	return debugfs_check(debugfs_create_file_unsafe(name, 0400, watch->dir, watch->rule.recent,
+							fops));
+}
+
 static int debugfs_add_watch(struct hwbp_watch *watch)
 {
 	static const struct debugfs_entry entries[] = {
@@ -48,7 +57,9 @@ static int debugfs_add_watch(struct hwbp_watch *watch)
 	int ret;
 
 	watch->dir = debugfs_create_dir(watch->spec.name, watches_dir);
-	ret = debugfs_check(watch->dir) ?: debugfs_populate(watch->dir, entries, watch);
+	ret = debugfs_check(watch->dir) ?: debugfs_populate(watch->dir, entries, watch) ?:
+	      debugfs_add_stream(watch, "events", &hwbp_watch_events_fops) ?:
+	      debugfs_add_stream(watch, "recent", &hwbp_watch_recent_fops);
 	if (ret)
 		debugfs_remove_watch(watch);
 	return ret;
@@ -65,6 +76,7 @@ int hwbp_debugfs_init(void)
 		{ "events", 0400, &hwbp_events_fops },
 		{ "slots", 0400, &hwbp_slots_fops },
 		{ "slots_query", 0600, &hwbp_slots_query_fops },
+		{ "whatis", 0600, &hwbp_whatis_fops },
 		{}
 	};
 	int ret;

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The `events` file: the rings of all CPUs as one stream of lines, in time order. */
+/*
+ * The rings of all CPUs as one stream of lines, in time order: the shared `events`, a watch's own,
+ * and its `recent`, which is the same stream over a copy.
+ */
 #include <linux/mm.h>
 #include <linux/module.h>
 #include <linux/poll.h>
@@ -7,12 +10,10 @@
 #include <linux/sizes.h>
 #include <linux/slab.h>
 
-#include "record/frame_text.h"
-#include "record/hit_text.h"
-#include "record/ring.h"
+#include "kernel/locks.h"
+#include "record/event_text.h"
+#include "record/recent.h"
 #include "files.h"
-
-#define LINE_SIZE (128 + HWBP_DETAILS_TEXT_SIZE + HWBP_FRAMES_TEXT_SIZE + HWBP_EXTRA_TEXT_SIZE)
 
 #define PAUSE_MAX_MS	100
 #define TRICKLE_BYTES	SZ_32K
@@ -28,54 +29,21 @@ struct events_reader {
 	unsigned long pause;
 	unsigned long rested;	/* when it last slept, or will have */
 	bool losing;		/* it has met a loss since */
-	char line[LINE_SIZE];
+	char line[HWBP_EVENT_TEXT_SIZE];
 	struct hwbp_frame_cache names;
+
+	/* For one watch's events. */
+	struct hwbp_recent *recent;
+	bool claims;
+	u64 entry[HWBP_ENTRY_MAX / sizeof(u64)];
+	struct hwbp_recent_cursor cursors[];
 };
 
-static int events_hit_text(char *buf, size_t size, const struct hwbp_hit *hit,
-			   struct hwbp_frame_cache *names)
-{
-	int len = scnprintf(buf, size, " watch=%s ", hit->watch);
-
-	len += hwbp_details_text(buf + len, size - len, hit);
-	len += hwbp_frames_text(buf + len, hit, names);
-	len += hwbp_extra_text(buf + len, size - len, &hit->touch);
-	return len + hwbp_bound_by_text(buf + len, size - len, hit);
-}
-
-static int events_gap_text(char *buf, size_t size, const struct hwbp_gap *gap, unsigned int cpu)
-{
-	static const char * const names[] = {
-		[HWBP_OFF_DEFERRED] = "deferred",
-		[HWBP_OFF_THROTTLED] = "throttled",
-		[HWBP_OFF_MISSING] = "missing",
-	};
-
-	return scnprintf(buf, size, " watch=%s cpu=%u gap=%s gap_ns=%llu", gap->watch, cpu,
-			 names[gap->why], gap->ns);
-}
-
-static int events_item_text(struct events_reader *reader, const struct hwbp_ring_item *item,
-			    unsigned int cpu)
-{
-	const size_t size = sizeof(reader->line);
-	char *buf = reader->line;
-	int len = hwbp_time_text(buf, size, item->time);
-
-	if (item->lost)
-		len += scnprintf(buf + len, size - len, " lost=%u cpu=%u", item->lost, cpu);
-	else if (item->entry->type == HWBP_ENTRY_HIT)
-		len += events_hit_text(buf + len, size - len, (const void *)item->entry->body,
-				       &reader->names);
-	else
-		len += events_gap_text(buf + len, size - len, (const void *)item->entry->body, cpu);
-	return len + scnprintf(buf + len, size - len, "\n");
-}
-
 /* Take the oldest item, unless an older one might still arrive. */
-static bool events_take(struct events_reader *reader, u64 horizon)
+static bool events_take_shared(struct events_reader *reader, u64 horizon)
 {
 	struct hwbp_ring_item item, oldest = { .time = U64_MAX };
+	const size_t size = sizeof(reader->line);
 	unsigned int cpu, oldest_cpu = 0;
 	bool found;
 
@@ -91,8 +59,10 @@ static bool events_take(struct events_reader *reader, u64 horizon)
 
 	found = oldest.time <= horizon;
 	if (found) {
-		reader->len = events_item_text(reader, &oldest, oldest_cpu);
-		reader->done = 0;
+		reader->len = oldest.lost ?
+			hwbp_loss_text(reader->line, size, &oldest, oldest_cpu) :
+			hwbp_entry_text(reader->line, size, oldest.entry, oldest_cpu,
+					&reader->names);
 		reader->losing |= oldest.lost;
 		hwbp_ring_consume(per_cpu_ptr(hwbp_rings, oldest_cpu), &oldest);
 	}
@@ -100,14 +70,46 @@ static bool events_take(struct events_reader *reader, u64 horizon)
 	return found;
 }
 
-static bool events_have_news(void)
+static bool events_take_own(struct events_reader *reader, u64 horizon)
+{
+	const size_t size = sizeof(reader->line);
+	struct hwbp_ring_item item;
+	int len, cpu;
+
+	cpu = hwbp_recent_take(reader->recent, reader->cursors, horizon, &item, reader->entry);
+	if (cpu < 0)
+		return false;
+	len = item.lost ? hwbp_loss_text(reader->line, size, &item, cpu) : 0;
+	reader->len = len + hwbp_entry_text(reader->line + len, size - len, item.entry, cpu,
+					    &reader->names);
+	reader->losing |= item.lost;
+	return true;
+}
+
+static bool events_take(struct events_reader *reader, u64 horizon)
+{
+	if (!(reader->recent ? events_take_own : events_take_shared)(reader, horizon))
+		return false;
+	reader->done = 0;
+	return true;
+}
+
+static bool events_have_news(const struct events_reader *reader)
 {
 	unsigned int cpu;
 
+	if (reader->recent)
+		return hwbp_recent_has_news(reader->recent, reader->cursors);
 	for_each_possible_cpu(cpu)
 		if (hwbp_ring_has_news(per_cpu_ptr(hwbp_rings, cpu)))
 			return true;
 	return false;
+}
+
+static bool events_have_ended(const struct events_reader *reader)
+{
+	/* Pairs with hwbp_recent_end(). */
+	return reader->recent && smp_load_acquire(&reader->recent->ended);
 }
 
 /*
@@ -155,9 +157,10 @@ static void events_pause(struct events_reader *reader)
 
 static ssize_t events_copy(struct events_reader *reader, char __user *buf, size_t count)
 {
-	u64 horizon = hwbp_rings_horizon();
+	u64 horizon = events_have_ended(reader) ? U64_MAX : hwbp_rings_horizon();
 	size_t copied = 0;
 
+	WRITE_ONCE(hwbp_last_reader, current);
 	while (copied < count) {
 		size_t len;
 
@@ -186,21 +189,24 @@ static ssize_t events_read(struct file *file, char __user *buf, size_t count, lo
 	struct events_reader *reader = file->private_data;
 	ssize_t ret;
 
-	if (!(file->f_flags & O_NONBLOCK))
+	if (!(file->f_flags & O_NONBLOCK) && !events_have_ended(reader))
 		events_pause(reader);
 
 	while (count) {
+		const bool ended = events_have_ended(reader);
+
 		if (mutex_lock_interruptible(&reader->mutex))
 			return -ERESTARTSYS;
 		ret = events_copy(reader, buf, count);
 		mutex_unlock(&reader->mutex);
-		if (ret)
+		if (ret || ended)
 			return ret;
 
 		if (file->f_flags & O_NONBLOCK)
 			return -EAGAIN;
 		if (signal_pending(current) ||
-		    wait_event_interruptible(hwbp_readers, events_have_news()))
+		    wait_event_interruptible(hwbp_readers,
+					     events_have_news(reader) || events_have_ended(reader)))
 			return -ERESTARTSYS;
 		WRITE_ONCE(reader->rested, jiffies);
 		cond_resched();
@@ -211,38 +217,101 @@ static ssize_t events_read(struct file *file, char __user *buf, size_t count, lo
 static __poll_t events_poll(struct file *file, struct poll_table_struct *wait)
 {
 	const struct events_reader *reader = file->private_data;
+	bool ended;
 
 	poll_wait(file, &hwbp_readers, wait);
 	/* Pairs with hwbp_wake(). */
 	smp_mb();
-	if (READ_ONCE(reader->done) < READ_ONCE(reader->len) || events_have_news())
+	ended = events_have_ended(reader);
+	if (READ_ONCE(reader->done) < READ_ONCE(reader->len) || events_have_news(reader))
 		return EPOLLIN | EPOLLRDNORM;
-	return 0;
+	return ended ? EPOLLHUP : 0;
 }
 
-static int events_open(struct inode *inode, struct file *file)
+/* It takes over a reference to @recent, which is NULL for the shared file. */
+static int events_open_reader(struct inode *inode, struct file *file, struct hwbp_recent *recent)
 {
-	struct events_reader *reader = kvzalloc(sizeof(*reader), GFP_KERNEL);
+	struct events_reader *reader;
 
-	if (!reader)
+	reader = kvzalloc(struct_size(reader, cursors, recent ? nr_cpu_ids : 0), GFP_KERNEL);
+	if (!reader) {
+		if (recent)
+			hwbp_recent_put(recent);
 		return -ENOMEM;
+	}
 	mutex_init(&reader->mutex);
 	reader->caught_up = jiffies - HZ;
 	reader->rested = jiffies;
+	reader->recent = recent;
 	file->private_data = reader;
 	return stream_open(inode, file);
 }
 
-static int events_release(struct inode *inode, struct file *file)
+static int events_open(struct inode *inode, struct file *file)
 {
-	kvfree(file->private_data);
+	return events_open_reader(inode, file, NULL);
+}
+
+static int events_open_own(struct inode *inode, struct file *file)
+{
+	struct hwbp_recent *recent = inode->i_private;
+	struct events_reader *reader;
+	int ret;
+
+	kref_get(&recent->ref);
+	ret = events_open_reader(inode, file, recent);
+	if (ret)
+		return ret;
+
+	reader = file->private_data;
+	hwbp_watches_lock();
+	hwbp_recent_rewind(recent, reader->cursors, true);
+	hwbp_watches_unlock();
+	reader->claims = file->f_flags & O_EXCL;
+	if (reader->claims)
+		hwbp_recent_claim(recent, true);
 	return 0;
 }
 
-const struct file_operations hwbp_events_fops = {
-	.owner = THIS_MODULE,
-	.open = events_open,
-	.read = events_read,
-	.poll = events_poll,
-	.release = events_release,
-};
+static int events_open_recent(struct inode *inode, struct file *file)
+{
+	struct events_reader *reader;
+	struct hwbp_recent *copy;
+	int ret;
+
+	hwbp_watches_lock();
+	copy = hwbp_recent_copy(inode->i_private);
+	hwbp_watches_unlock();
+
+	ret = copy ? events_open_reader(inode, file, copy) : -ENOMEM;
+	if (ret)
+		return ret;
+	reader = file->private_data;
+	hwbp_recent_rewind(copy, reader->cursors, false);
+	return 0;
+}
+
+static int events_release(struct inode *inode, struct file *file)
+{
+	struct events_reader *reader = file->private_data;
+
+	if (reader->claims)
+		hwbp_recent_claim(reader->recent, false);
+	if (reader->recent)
+		hwbp_recent_put(reader->recent);
+	kvfree(reader);
+	return 0;
+}
+
+#define DEFINE_EVENTS_FOPS(name, opener)	\
+const struct file_operations name = {		\
+	.owner = THIS_MODULE,			\
+	.open = opener,				\
+	.read = events_read,			\
+	.poll = events_poll,			\
+	.release = events_release,		\
+}
+
+DEFINE_EVENTS_FOPS(hwbp_events_fops, events_open);
+DEFINE_EVENTS_FOPS(hwbp_watch_events_fops, events_open_own);
+DEFINE_EVENTS_FOPS(hwbp_watch_recent_fops, events_open_recent);

@@ -11,12 +11,16 @@ void hwbp_debugfs_exit(void);
 
 extern const struct file_operations hwbp_error_log_fops, hwbp_events_fops, hwbp_guard_fops;
 extern const struct file_operations hwbp_slots_fops, hwbp_slots_query_fops, hwbp_stats_fops;
+extern const struct file_operations hwbp_whatis_fops;
 
 /* For debugfs_create_file_unsafe(): the proxy of debugfs_create_file() drops ->flush(). */
 extern const struct file_operations hwbp_control_fops;
 
 /* Each watch's own. The inode's private data is the watch. */
 extern const struct file_operations hwbp_site_list_fops, hwbp_watch_stats_fops;
+
+/* These get its struct hwbp_recent, and need no proxy: a reader may outlast the watch. */
+extern const struct file_operations hwbp_watch_events_fops, hwbp_watch_recent_fops;
 
 /* What a write to `guard` does. Returns false if the guard is wanted and cannot be had. */
 bool hwbp_guard_set(bool on);

@@ -92,6 +92,8 @@ static void site_list_merge(struct site_list *list)
 			continue;
 		}
 		same->hits += site->hits;
+		same->net += site->net;
+		same->unknown += site->unknown;
 		if (hwbp_site_last(site)->time > hwbp_site_last(same)->time)
 			memcpy(same->last, site->last, sizeof(same->last));
 	}
@@ -118,6 +120,19 @@ static void site_list_stop(struct seq_file *m, void *v)
 {
 }
 
+/* An int that goes below 0 has wrapped around, in the unsigned words that were added up. */
+static void site_list_show_net(struct seq_file *m, const struct hwbp_site *site)
+{
+	const struct hwbp_touch *touch = &hwbp_site_last(site)->touch;
+
+	if (!(touch->access & HWBP_ACCESS_W))
+		return;
+	if (site->unknown || touch->size > sizeof(u64))
+		seq_puts(m, " net=?");
+	else
+		seq_printf(m, " net=%lld", touch->size == sizeof(u32) ? (s32)site->net : (s64)site->net);
+}
+
 static int site_list_show(struct seq_file *m, void *v)
 {
 	const struct site_list *list = m->private;
@@ -140,7 +155,9 @@ static int site_list_show(struct seq_file *m, void *v)
 	hwbp_extra_text(text, sizeof(text), &hit->touch);
 	seq_puts(m, text);
 	hwbp_bound_by_text(text, sizeof(text), hit);
-	seq_printf(m, "%s\n", text);
+	seq_puts(m, text);
+	site_list_show_net(m, site);
+	seq_putc(m, '\n');
 
 	hwbp_frame_text(text, sizeof(text), hit->touch.pc, hit->time);
 	seq_printf(m, "  0x%lx %s\n", hit->touch.pc, text);

@@ -19,6 +19,7 @@
 #include "slot/port_ops.h"
 #include "source/check.h"
 #include "source/source.h"
+#include "answer.h"
 #include "files.h"
 
 #define USAGE		"write `probe`, `explain WATCH` or `explain pid=PID WATCH`"
@@ -237,104 +238,30 @@ static char *run_query(const char *line)
 	return answer;
 }
 
-struct answer {
-	struct mutex lock;	/* guards the rest */
-	char *text;
-	size_t len;
-	loff_t pos;		/* in `slots_query`, which is a stream */
-};
-
-/* It takes over @text, which may be NULL. */
-static void set_answer(struct answer *answer, char *text)
-{
-	mutex_lock(&answer->lock);
-	kvfree(answer->text);
-	answer->text = text;
-	answer->len = text ? strlen(text) : 0;
-	answer->pos = 0;
-	mutex_unlock(&answer->lock);
-}
-
-static int answer_open(struct file *file, char *text)
-{
-	struct answer *answer = kzalloc(sizeof(*answer), GFP_KERNEL);
-
-	if (!answer) {
-		kvfree(text);
-		return -ENOMEM;
-	}
-	mutex_init(&answer->lock);
-	set_answer(answer, text);
-	file->private_data = answer;
-	return 0;
-}
-
-static ssize_t answer_read(struct file *file, char __user *buf, size_t count, loff_t *pos)
-{
-	struct answer *answer = file->private_data;
-	ssize_t ret;
-
-	mutex_lock(&answer->lock);
-	ret = simple_read_from_buffer(buf, count, pos ?: &answer->pos, answer->text, answer->len);
-	mutex_unlock(&answer->lock);
-	return ret;
-}
-
-static int answer_release(struct inode *inode, struct file *file)
-{
-	struct answer *answer = file->private_data;
-
-	kvfree(answer->text);
-	kfree(answer);
-	return 0;
-}
-
 static int slots_open(struct inode *inode, struct file *file)
 {
 	char *text = hwbp_slots_listing(HWBP_CHECK_COUNTERS);
 
-	return IS_ERR(text) ? PTR_ERR(text) : answer_open(file, text);
+	return IS_ERR(text) ? PTR_ERR(text) : hwbp_answer_open(file, text);
 }
 
 const struct file_operations hwbp_slots_fops = {
 	.owner = THIS_MODULE,
 	.open = slots_open,
-	.read = answer_read,
+	.read = hwbp_answer_read,
 	.llseek = default_llseek,
-	.release = answer_release,
+	.release = hwbp_answer_release,
 };
-
-static int query_open(struct inode *inode, struct file *file)
-{
-	stream_open(inode, file);
-	return answer_open(file, NULL);
-}
 
 static ssize_t query_write(struct file *file, const char __user *buf, size_t count, loff_t *pos)
 {
-	/* A line's end, and one byte more to tell that it is too long. */
-	char *line = memdup_user_nul(buf, min_t(size_t, count, HWBP_LINE_MAX + 3));
-	size_t len;
-	char *text;
-
-	if (IS_ERR(line))
-		return PTR_ERR(line);
-	len = strlen(line);
-	if (len && line[len - 1] == '\n')
-		line[--len] = '\0';
-	if (len && line[len - 1] == '\r')
-		line[--len] = '\0';
-
-	text = run_query(line);
-	kfree(line);
-	set_answer(file->private_data, IS_ERR(text) ? NULL : text);
-	return IS_ERR(text) ? PTR_ERR(text) : count;
+	return hwbp_answer_write(file, buf, count, run_query);
 }
 
 const struct file_operations hwbp_slots_query_fops = {
 	.owner = THIS_MODULE,
-	.open = query_open,
-	.read = answer_read,
+	.open = hwbp_answer_open_query,
+	.read = hwbp_answer_read,
 	.write = query_write,
-	.release = answer_release,
+	.release = hwbp_answer_release,
 };

@@ -16,6 +16,7 @@ static const char * const inexact_names[HWBP_INEXACT_REASONS] = {
 	[HWBP_INEXACT_SKIPPED] = "skipped",
 	[HWBP_INEXACT_LATE] = "late",
 	[HWBP_INEXACT_KPROBES] = "kprobes",
+	[HWBP_INEXACT_NO_CALLER] = "no-caller",
 };
 
 static const char *stats_state(const struct hwbp_watch *watch, enum hwbp_off off)

@@ -5,7 +5,7 @@
 
 #include <linux/irq_work.h>
 
-#include "record/hit.h"
+#include "record/recent.h"
 #include "slot/binding.h"
 
 #define HWBP_FUNCTION_RANGES	32
@@ -13,6 +13,7 @@
 /* The functions that an option names, wherever they are at present. */
 struct hwbp_functions {
 	unsigned int count;
+	unsigned int missing;		/* a bit for each name that is nowhere */
 	struct hwbp_text_range {
 		unsigned long start, size;
 	} range[HWBP_FUNCTION_RANGES];
@@ -28,6 +29,11 @@ static inline bool hwbp_functions_contain(const struct hwbp_functions *functions
 	return false;
 }
 
+/* Those of all the filters. A stack that reaches one of the @roots is whole. */
+struct hwbp_function_filters {
+	struct hwbp_functions ignore, caller, ignore_caller, roots;
+};
+
 /* What is to be done with a watch's hits. The handler writes only the last three. */
 struct hwbp_rule {
 	/* The options of these names. */
@@ -40,8 +46,10 @@ struct hwbp_rule {
 	struct hwbp_condition condition;
 	u64 limit;
 	u32 rate;
+	bool has_caller;
 
-	struct hwbp_functions __rcu *ignored;	/* freed after an IPI to every CPU */
+	struct hwbp_function_filters __rcu *functions;	/* freed after an IPI to every CPU */
+	struct hwbp_recent *recent;		/* NULL for record=count */
 	u32 offset;				/* in a range or object, or HWBP_NO_OBJECT */
 	struct irq_work *limit_reached;		/* queued by the last hit that is kept */
 
@@ -89,6 +97,9 @@ struct hwbp_bucket {
 	u32 cost_ns;		/* of a hit; 0 unless @rate follows it */
 	u64 refilled;
 	u64 recording_since;	/* 0 unless the last hit of a batch is being recorded */
+	u64 runtime, ticked;	/* a task's run time as last seen, and when that last changed */
+	u64 gaps, filtered;	/* those counts at the start of the batch */
+	bool is_free;		/* the batch was not taken from @saved */
 };
 
 /**
@@ -100,6 +111,7 @@ struct hwbp_bucket {
  * @tokens: hits until the throttle looks at the clock again
  * @off: why the watch is off on this CPU, if it is
  * @sites: NULL for record=count
+ * @recent: this CPU's part of the rule's
  * @binding: which is parked while the watch is off
  * @last_known: what the watched bytes held; CPUs that watch the same bytes share it
  * @off_since: the start of the open gap
@@ -119,6 +131,7 @@ struct hwbp_account {
 	s32 tokens;
 	enum hwbp_off off;
 	struct hwbp_sites *sites;
+	struct hwbp_recent_ring *recent;
 	struct hwbp_cpu_binding *binding;
 	struct hwbp_last_known *last_known;
 

@@ -4,7 +4,6 @@
  * trace event, the action. The interrupted code may hold any lock, so there are no locks,
  * allocations, printk or wake-ups here, and nothing of another CPU's is written.
  */
-#include "record/ring.h"
 #include "record/sites.h"
 #include "action.h"
 #include "deliver.h"
@@ -38,12 +37,37 @@ static __always_inline void deliver_describe(struct hwbp_hit *hit, const struct 
 	hit->touch = *touch;
 }
 
-static noinline void deliver_unwind(struct hwbp_hit *hit, const struct pt_regs *regs)
+static noinline void deliver_scene(struct hwbp_scene *scene, const struct hwbp_touch *touch,
+				   const struct pt_regs *regs)
+{
+	struct hwbp_value value;
+	unsigned int i;
+
+	memcpy(scene->regs, regs, sizeof(scene->regs));
+	scene->insn = hwbp_arch_peek(touch->pc, sizeof(u32), &value) ? value.word[0] : 0;
+	scene->around_addr = round_down(touch->addr, HWBP_AROUND_PIECE) - HWBP_AROUND_PIECE;
+	for (i = 0; i < HWBP_AROUND_PIECES; i++) {
+		scene->has_around[i] =
+			hwbp_arch_peek(scene->around_addr + i * HWBP_AROUND_PIECE,
+				       HWBP_AROUND_PIECE, &value);
+		if (scene->has_around[i])
+			memcpy(scene->around[i], value.word, HWBP_AROUND_PIECE);
+	}
+}
+
+/* Returns the size of the hit's entry. */
+static noinline size_t deliver_unwind(struct hwbp_hit *hit, enum hwbp_record record,
+				      const struct pt_regs *regs)
 {
 	struct hwbp_origin origin;
 
 	hwbp_arch_origin(&origin, regs, hit->touch.pc);
 	hit->depth = hwbp_arch_unwind(&origin, hit->stack, HWBP_STACK_MAX);
+	if (record != HWBP_RECORD_REGS)
+		return hwbp_entry_size(hwbp_hit_size(hit->depth));
+
+	deliver_scene((struct hwbp_scene *)&hit->stack[hit->depth], &hit->touch, regs);
+	return hwbp_entry_size(hwbp_hit_size(hit->depth) + sizeof(struct hwbp_scene));
 }
 
 static noinline void deliver_trace(const struct hwbp_hit *hit, const struct pt_regs *regs)
@@ -88,18 +112,23 @@ static __always_inline int deliver_record(struct hwbp_account *account, enum hwb
 {
 	const struct hwbp_rule *rule = account->rule;
 	struct hwbp_ring *ring = this_cpu_ptr(hwbp_rings);
+	struct hwbp_recent_ring *own = account->recent;
+	size_t size = hwbp_entry_size(hwbp_hit_size(0));
 	struct hwbp_entry *entry;
 	struct hwbp_hit *hit;
 	int site = -ENOENT;
 
-	if (account->sites) {
-		entry = hwbp_ring_reserve(ring);
+	if (own) {
+		const u64 time = hwbp_ring_begin(ring);
+
+		entry = hwbp_recent_next(own);
+		entry->body[0] = time;
 	} else {
 		entry = (struct hwbp_entry *)ring->spare;
 		entry->body[0] = local_clock();
 	}
 
-	hwbp_throttle_note(account, entry->body[0]);
+	hwbp_throttle_note(account);
 	hit = (struct hwbp_hit *)entry->body;
 	deliver_describe(hit, rule, touch);
 	hit->touch.offset = rule->offset;
@@ -107,12 +136,15 @@ static __always_inline int deliver_record(struct hwbp_account *account, enum hwb
 		hit->touch.offset += touch->addr - account->binding->addr;
 		hit->bound_by = READ_ONCE(account->binding->shared->bound_by);
 	}
-	if (rule->record == HWBP_RECORD_STACK)
-		deliver_unwind(hit, regs);
 
-	if (account->sites) {
-		if (!hwbp_ring_commit(ring, entry, HWBP_ENTRY_HIT, hwbp_hit_size(hit->depth)))
+	if (own) {
+		if (rule->record != HWBP_RECORD_VALUES)
+			size = deliver_unwind(hit, rule->record, regs);
+		hwbp_recent_commit(own, entry, HWBP_ENTRY_HIT, size);
+		if (!READ_ONCE(own->is_private) &&
+		    !hwbp_ring_put(ring, entry, HWBP_ENTRY_HIT, size))
 			account->counts.lost++;
+		hwbp_ring_end(ring);
 		site = hwbp_sites_add(account->sites, hit);
 		/* A deferred access has yet to run. The end of its gap, if any, wakes readers. */
 		if (pass != HWBP_PASS_DEFERRED || account->off == HWBP_OFF_DONE)

@@ -52,7 +52,7 @@ static inline void hwbp_deliver(struct hwbp_account *account, enum hwbp_pass pas
 	else if (account->filters & HWBP_FILTER_SOURCE &&
 		 !hwbp_filter_source(account->binding, touch->pc, regs))
 		hwbp_throttle_charge(account);
-	else if (!hwbp_filter_touch(account, touch))
+	else if (!hwbp_filter_touch(account, touch, regs))
 		hwbp_deliver_filtered(account, pass);
 	else
 		hwbp_deliver_kept(account, pass, touch, regs);

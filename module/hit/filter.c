@@ -1,10 +1,52 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The filters that are too long to inline. */
 #include "filter.h"
+#include "throttle.h"
+
+#define FILTER_DEPTH	128
+
+/* Too large for a stack that may be nearly full. */
+static DEFINE_PER_CPU(unsigned long [FILTER_DEPTH], filter_frames);
 
 bool hwbp_filter_ignore(const struct hwbp_rule *rule, unsigned long pc)
 {
-	return !hwbp_functions_contain(rcu_dereference_sched(rule->ignored), pc);
+	return !hwbp_functions_contain(&rcu_dereference_sched(rule->functions)->ignore, pc);
+}
+
+/*
+ * An interrupt's stack ends where it began. Were the interrupted code a caller, a good writer that
+ * is ignored would hide a bad one. Only a stack that was followed to its end shows that a function
+ * is not in it, so any other is kept.
+ */
+bool hwbp_filter_stack(struct hwbp_account *account, unsigned long pc, const struct pt_regs *regs)
+{
+	const struct hwbp_rule *rule = account->rule;
+	const struct hwbp_function_filters *functions = rcu_dereference_sched(rule->functions);
+	const bool in_interrupt = hwbp_hit_context() != HWBP_CTX_TASK;
+	unsigned long *frames = this_cpu_ptr(filter_frames);
+	bool wanted, past_entry = false;
+	struct hwbp_origin origin;
+	unsigned int depth, i;
+
+	hwbp_throttle_note(account);
+	hwbp_arch_origin(&origin, regs, pc);
+	depth = hwbp_arch_unwind(&origin, frames, FILTER_DEPTH);
+
+	/* The unwinder passes over the first caller where it cannot tell if there is a frame. */
+	wanted = !rule->has_caller ||
+		 hwbp_functions_contain(&functions->caller, hwbp_arch_link(regs) - 1);
+
+	/* A call can be its function's last instruction, so look at the call and not past it. */
+	for (i = 0; ; pc = frames[i++] - 1) {
+		if (!past_entry && hwbp_functions_contain(&functions->ignore_caller, pc))
+			return false;
+		wanted = wanted || hwbp_functions_contain(&functions->caller, pc);
+		past_entry = past_entry || hwbp_arch_is_entry(pc);
+		if (in_interrupt && (past_entry || hwbp_functions_contain(&functions->roots, pc)))
+			return wanted;
+		if (i == depth)
+			return wanted || !hwbp_functions_contain(&functions->roots, pc);
+	}
 }
 
 /* A hit whose value is unknown is kept: it may be the one that the user is waiting for. */
@@ -23,10 +65,12 @@ static bool filter_condition(const struct hwbp_account *account, const struct hw
 	return hwbp_filter_words(condition, touch->old.word[0], touch->new.word[0], touch->size);
 }
 
-bool hwbp_filter_touch(const struct hwbp_account *account, const struct hwbp_touch *touch)
+bool hwbp_filter_touch(struct hwbp_account *account, const struct hwbp_touch *touch,
+		       const struct pt_regs *regs)
 {
 	return hwbp_filter_accessor(account, touch->pc) &&
-	       (!(account->filters & HWBP_FILTER_IF) || filter_condition(account, touch));
+	       (!(account->filters & HWBP_FILTER_IF) || filter_condition(account, touch)) &&
+	       hwbp_filter_callers(account, touch->pc, regs);
 }
 
 bool hwbp_filter_source(struct hwbp_cpu_binding *binding, unsigned long pc,

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The options pid, comm, ignore and if. In the handler; true means keep the hit. */
+/* The options that filter hits. In the handler; true means keep the hit. */
 #ifndef HWBP_FILTER_H
 #define HWBP_FILTER_H
 
@@ -13,12 +13,14 @@ enum hwbp_filters {
 	HWBP_FILTER_IGNORE = 4,
 	HWBP_FILTER_IF = 8,
 	HWBP_FILTER_SOURCE = 16,	/* the source has the first word */
+	HWBP_FILTER_CALLERS = 32,
 };
 
 static inline u8 hwbp_filter_wanted(const struct hwbp_spec *spec)
 {
 	return (spec->has_pid ? HWBP_FILTER_PID : 0) | (spec->has_comm ? HWBP_FILTER_COMM : 0) |
 	       (spec->ignore[0] ? HWBP_FILTER_IGNORE : 0) |
+	       (hwbp_spec_filters_callers(spec) ? HWBP_FILTER_CALLERS : 0) |
 	       (spec->condition.test != HWBP_TEST_NONE ? HWBP_FILTER_IF : 0);
 }
 
@@ -36,7 +38,7 @@ static __always_inline bool hwbp_filter_comm(const struct hwbp_rule *rule)
 
 bool hwbp_filter_ignore(const struct hwbp_rule *rule, unsigned long pc);
 
-/* All but `if`. */
+/* pid, comm and ignore. */
 static __always_inline bool hwbp_filter_accessor(const struct hwbp_account *account,
 						 unsigned long pc)
 {
@@ -87,7 +89,17 @@ static __always_inline bool hwbp_filter_words(const struct hwbp_condition *condi
 bool hwbp_filter_source(struct hwbp_cpu_binding *binding, unsigned long pc,
 			const struct pt_regs *regs);
 
+bool hwbp_filter_stack(struct hwbp_account *account, unsigned long pc, const struct pt_regs *regs);
+
+/* caller and ignore_caller. They cost the most, and so come last. */
+static __always_inline bool hwbp_filter_callers(struct hwbp_account *account, unsigned long pc,
+						const struct pt_regs *regs)
+{
+	return !(account->filters & HWBP_FILTER_CALLERS) || hwbp_filter_stack(account, pc, regs);
+}
+
 /* All the options. */
-bool hwbp_filter_touch(const struct hwbp_account *account, const struct hwbp_touch *touch);
+bool hwbp_filter_touch(struct hwbp_account *account, const struct hwbp_touch *touch,
+		       const struct pt_regs *regs);
 
 #endif

@@ -2,7 +2,6 @@
 /* Turning a watch off and on again on one CPU, and the account of that. */
 #include <linux/sched/clock.h>
 
-#include "record/ring.h"
 #include "gap.h"
 #include "unseen.h"
 
@@ -46,8 +45,26 @@ void hwbp_gap_begin(struct hwbp_account *account, enum hwbp_off why)
 
 static void gap_record(struct hwbp_account *account, enum hwbp_off why, u64 ns)
 {
+	const size_t size = hwbp_entry_size(sizeof(struct hwbp_gap));
+	struct hwbp_ring *ring = this_cpu_ptr(hwbp_rings);
+	struct hwbp_recent_ring *own = hwbp_recent_ring_of(account->rule->recent,
+							   smp_processor_id());
+	struct hwbp_entry *entry = own ? hwbp_recent_next(own) : (struct hwbp_entry *)ring->spare;
+	struct hwbp_gap *gap = (struct hwbp_gap *)entry->body;
+	const u64 time = hwbp_ring_begin(ring);
+
 	account->counts.gap_ns += ns;
-	hwbp_ring_put_gap(account->rule->name, why, ns);
+	gap->time = time;
+	gap->ns = ns;
+	gap->why = why;
+	memcpy(gap->watch, account->rule->name, sizeof(gap->watch));
+	entry->type = HWBP_ENTRY_GAP;
+	if (own)
+		hwbp_recent_commit(own, entry, HWBP_ENTRY_GAP, size);
+	if (!own || !READ_ONCE(own->is_private))
+		hwbp_ring_put(ring, entry, HWBP_ENTRY_GAP, size);
+	hwbp_ring_end(ring);
+	hwbp_wake(&ring->waker);
 }
 
 void hwbp_gap_end(struct hwbp_account *account)

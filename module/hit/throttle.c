@@ -2,9 +2,13 @@
 /*
  * The `rate` option: a token bucket for each watch and CPU, so that no watch starves a CPU. Tokens
  * are handed out in batches, so that most hits need no clock.
+ *
+ * The default is there to protect the machine, and is no quota. Hits that slow only the task that
+ * makes them cost no tokens, and those that a filter drops cost few.
  */
 #include <linux/math64.h>
 #include <linux/sched/clock.h>
+#include <linux/sched/rt.h>
 
 #include "kernel/compat/core.h"
 #include "gap.h"
@@ -17,6 +21,8 @@
 #define STORM_MEMORY_SECONDS	60U
 #define DEFAULT_BURST_SECONDS	160U
 #define DEFAULT_BURST_MAX	200000U
+#define TICK_OVERDUE_NS		(50 * NSEC_PER_MSEC)
+#define FILTERED_PER_TOKEN	8
 
 /* The handler may start no timer, so it has the irq_work do that. */
 struct throttle_cpu {
@@ -42,6 +48,8 @@ void hwbp_throttle_start(struct hwbp_account *account)
 		.rate = hwbp_throttle_first_rate(wanted),
 		.size = wanted,
 		.refilled = local_clock(),
+		.gaps = account->counts.gaps,
+		.filtered = account->counts.filtered,
 	};
 	if (wanted == HWBP_RATE_DEFAULT) {
 		bucket->size = min(bucket->rate * DEFAULT_BURST_SECONDS, DEFAULT_BURST_MAX);
@@ -68,6 +76,52 @@ static void throttle_learn(struct hwbp_account *account, u64 now)
 	bucket->rate = hwbp_rate_for_cost(bucket->cost_ns);
 }
 
+/* A task that can be preempted still holds up everybody, if a grace period is waiting for it. */
+static bool throttle_blocks_rcu(void)
+{
+#ifdef CONFIG_PREEMPT_RCU
+	return READ_ONCE(current->rcu_read_unlock_special.s);
+#else
+	return false;
+#endif
+}
+
+/*
+ * Does this hit hold up nobody but its own task? Then the scheduler is the throttle. Its tick must
+ * be running, or nobody could ask for the CPU. A reader may be feeding itself, and an access that
+ * is deferred may be making no progress.
+ */
+static bool throttle_is_harmless(struct hwbp_account *account, u64 now)
+{
+	const u64 runtime = READ_ONCE(current->se.sum_exec_runtime);
+	struct hwbp_bucket *bucket = &account->bucket;
+
+	if (runtime != bucket->runtime) {
+		bucket->runtime = runtime;
+		bucket->ticked = now;
+	}
+	return hwbp_hit_context() == HWBP_CTX_TASK && !need_resched() && !rt_prio(current->prio) &&
+	       !is_idle_task(current) && now - bucket->ticked < TICK_OVERDUE_NS &&
+	       current != READ_ONCE(hwbp_last_reader) && account->counts.gaps == bucket->gaps &&
+	       !throttle_blocks_rcu();
+}
+
+/* For the default rate. Returns true if the next batch is free. */
+static bool throttle_settle(struct hwbp_account *account, u64 now)
+{
+	struct hwbp_bucket *bucket = &account->bucket;
+	const u32 filtered = account->counts.filtered - bucket->filtered;
+
+	/* They have no reader to pay for. */
+	if (!bucket->is_free)
+		bucket->saved = min(bucket->size, bucket->saved + filtered -
+						  DIV_ROUND_UP(filtered, FILTERED_PER_TOKEN));
+	bucket->is_free = throttle_is_harmless(account, now);
+	bucket->gaps = account->counts.gaps;
+	bucket->filtered = account->counts.filtered;
+	return bucket->is_free;
+}
+
 /* Near enough, and one word on any CPU. */
 static u32 throttle_seconds(u64 ns)
 {
@@ -87,6 +141,11 @@ void hwbp_throttle_refill(struct hwbp_account *account)
 	now = local_clock();
 	if (bucket->cost_ns)
 		throttle_learn(account, now);
+	if (account->rule->rate == HWBP_RATE_DEFAULT && throttle_settle(account, now)) {
+		account->tokens = BATCH_MAX;
+		return;
+	}
+
 	earned = mul_u64_u32_div(now - bucket->refilled, bucket->rate, NSEC_PER_SEC);
 	if (earned >= bucket->size - bucket->saved) {
 		bucket->saved = bucket->size;

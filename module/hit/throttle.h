@@ -3,6 +3,8 @@
 #ifndef HWBP_HIT_THROTTLE_H
 #define HWBP_HIT_THROTTLE_H
 
+#include <linux/sched/clock.h>
+
 #include "account.h"
 
 /* What this CPU starts with. @wanted is the `rate` option. */
@@ -19,11 +21,11 @@ static __always_inline void hwbp_throttle_charge(struct hwbp_account *account)
 		hwbp_throttle_refill(account);
 }
 
-/* Quiet. The hit that is about to be charged has been recorded since @time. */
-static __always_inline void hwbp_throttle_note(struct hwbp_account *account, u64 time)
+/* Quiet. Costly work starts for the hit that is about to be charged. */
+static __always_inline void hwbp_throttle_note(struct hwbp_account *account)
 {
-	if (unlikely(account->tokens <= 1))
-		account->bucket.recording_since = time;
+	if (unlikely(account->tokens <= 1) && !account->bucket.recording_since)
+		account->bucket.recording_since = local_clock();
 }
 
 /* Before a CPU's first watch comes, and after its last has gone. */

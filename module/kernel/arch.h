@@ -15,6 +15,9 @@
  * HWBP_ARCH_TELLS_READS	whether a hit says if it was a read or a write
  * HWBP_ARCH_NO_GUARD		why stock perf needs no guard, if it needs none
  * HWBP_ARCH_HAS_MASKS		if one slot can cover an aligned power of two: see slot/cover.h
+ * HWBP_ARCH_STACK_ROOTS	for `caller`, if it has that: the functions in which stacks end
+ * hwbp_arch_link()		with that: the link register
+ * HWBP_ARCH_SAVED_REGS		for record=regs, if it has that: how many words of pt_regs
  * struct hwbp_origin		has `struct pt_regs regs`: see hwbp_arch_origin()
  * struct hwbp_port_binding	what the port keeps for each binding on each CPU
  * hwbp_arch_untag()		strips a kernel pointer's tag
@@ -36,6 +39,15 @@ static inline void hwbp_arch_before_panic(void) {}
 /* Can an interrupt come while the kernel looks for the slot that was hit? */
 #ifndef HWBP_ARCH_SEARCH_IS_OPEN
 #define HWBP_ARCH_SEARCH_IS_OPEN	false
+#endif
+
+#ifndef HWBP_ARCH_STACK_ROOTS
+#define HWBP_ARCH_STACK_ROOTS		""
+#define hwbp_arch_link(regs)		0UL
+#endif
+
+#ifndef HWBP_ARCH_SAVED_REGS
+#define HWBP_ARCH_SAVED_REGS		0
 #endif
 
 /* False only for an address that is not in the linear map. */

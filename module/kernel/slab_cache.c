@@ -42,6 +42,11 @@ struct kmem_cache *hwbp_slab_find(const char *name, bool *mergeable)
 	return kobject ? (struct kmem_cache *)(kobject - kobject_offset) : NULL;
 }
 
+const struct kobject *hwbp_slab_kobject(const struct kmem_cache *cache)
+{
+	return (const void *)cache + kobject_offset;
+}
+
 /* The code of mm/slub.c lies together, in the compiler's order. These are in no other file. */
 static bool survey_text(void)
 {

@@ -18,6 +18,9 @@ int hwbp_slab_survey(void);
 /* The cache that /sys/kernel/slab has under @name, or NULL. It may go at any time. */
 struct kmem_cache *hwbp_slab_find(const char *name, bool *mergeable);
 
+/* Where @cache has its kobject, whose name is that of its folder in /sys/kernel/slab. */
+const struct kobject *hwbp_slab_kobject(const struct kmem_cache *cache);
+
 /* Any context. Is @pc in the allocator's own code? */
 bool hwbp_slab_runs(unsigned long pc);
 

@@ -102,13 +102,15 @@ int hwbp_bound_by_text(char *buf, size_t size, const struct hwbp_hit *hit)
 static char *frame_append(char *out, const char *lead, unsigned long addr, unsigned int back,
 			  u64 time, struct hwbp_frame_cache *cache)
 {
-	struct hwbp_cached_frame *cached =
-		&cache->frames[hash_long(addr, ilog2(ARRAY_SIZE(cache->frames)))];
+	struct hwbp_cached_frame *cached;
 	int len;
 
 	while (*lead)
 		*out++ = *lead++;
+	if (!cache)
+		return out + frame_text(out, HWBP_FRAME_TEXT_SIZE, addr, back, time);
 
+	cached = &cache->frames[hash_long(addr, ilog2(ARRAY_SIZE(cache->frames)))];
 	if (cached->len && cached->addr == addr && cached->back == back) {
 		memcpy(out, cached->text, cached->len);
 		return out + cached->len;

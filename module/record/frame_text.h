@@ -31,7 +31,7 @@ struct hwbp_frame_cache {
 	} frames[512];
 };
 
-/* " pc=... stack=...". @buf has room for all frames. */
+/* " pc=... stack=...". @buf has room for all frames, and @cache may be NULL. */
 int hwbp_frames_text(char *buf, const struct hwbp_hit *hit, struct hwbp_frame_cache *cache);
 
 #define HWBP_FRAMES_TEXT_SIZE	((HWBP_STACK_MAX + 2) * (sizeof(" stack=") + HWBP_FRAME_TEXT_SIZE))

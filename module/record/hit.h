@@ -64,6 +64,18 @@ struct hwbp_hit {
 	unsigned long stack[];		/* the callers, innermost first, without the pc */
 };
 
+#define HWBP_AROUND_PIECE	16
+#define HWBP_AROUND_PIECES	4
+
+/* What record=regs adds. In an event it follows the hit's stack. */
+struct hwbp_scene {
+	unsigned long regs[HWBP_ARCH_SAVED_REGS];
+	unsigned long around_addr;
+	u8 around[HWBP_AROUND_PIECES][HWBP_AROUND_PIECE];
+	bool has_around[HWBP_AROUND_PIECES];
+	u32 insn;			/* 0 if it could not be read */
+};
+
 typedef void (*hwbp_hit_visitor_t)(const struct hwbp_hit *hit, void *data);
 
 static inline size_t hwbp_hit_size(unsigned int depth)

@@ -17,7 +17,7 @@ static struct hwbp_entry *ring_at(const struct hwbp_ring *ring, unsigned long po
 	return (struct hwbp_entry *)(ring->data + (position & (ring->size - 1)));
 }
 
-struct hwbp_entry *hwbp_ring_make_room(struct hwbp_ring *ring)
+bool hwbp_ring_make_room(struct hwbp_ring *ring, const struct hwbp_entry *entry)
 {
 	/* Pairs with hwbp_ring_consume(): the reader has finished with what lies before. */
 	unsigned long room = smp_load_acquire(&ring->tail) + ring->size - ring->head;
@@ -34,21 +34,12 @@ struct hwbp_entry *hwbp_ring_make_room(struct hwbp_ring *ring)
 
 	room = min(room, to_end);
 	ring->limit = ring->head + room;
-	return room >= HWBP_ENTRY_MAX ? ring_at(ring, ring->head) :
-					(struct hwbp_entry *)ring->spare;
-}
-
-void hwbp_ring_put_gap(const char watch[HWBP_NAME_SIZE], enum hwbp_off why, u64 ns)
-{
-	struct hwbp_ring *ring = this_cpu_ptr(hwbp_rings);
-	struct hwbp_entry *entry = hwbp_ring_reserve(ring);
-	struct hwbp_gap *gap = (struct hwbp_gap *)entry->body;
-
-	gap->ns = ns;
-	gap->why = why;
-	memcpy(gap->watch, watch, sizeof(gap->watch));
-	hwbp_ring_commit(ring, entry, HWBP_ENTRY_GAP, sizeof(*gap));
-	hwbp_wake(&ring->waker);
+	if (room < HWBP_ENTRY_MAX && entry->type == HWBP_ENTRY_HIT) {
+		WRITE_ONCE(ring->lost_time, entry->body[0]);
+		/* Pairs with hwbp_ring_peek(). */
+		smp_store_release(&ring->lost, ring->lost + 1);
+	}
+	return room >= HWBP_ENTRY_MAX;
 }
 
 u64 hwbp_rings_horizon(void)
@@ -56,12 +47,12 @@ u64 hwbp_rings_horizon(void)
 	u64 horizon = local_clock();
 	unsigned int cpu;
 
-	/* Pairs with hwbp_ring_reserve(). */
+	/* Pairs with hwbp_ring_begin(). */
 	smp_mb();
 
 	for_each_possible_cpu(cpu) {
 		const unsigned int *sequence = &per_cpu_ptr(hwbp_rings, cpu)->sequence;
-		/* Both loads pair with hwbp_ring_commit(). */
+		/* Both loads pair with hwbp_ring_end(). */
 		unsigned int seen = smp_load_acquire(sequence);
 
 		/* Wait for this entry only: the next will be later than the horizon. */
@@ -89,7 +80,7 @@ bool hwbp_ring_peek(struct hwbp_ring *ring, struct hwbp_ring_item *item)
 	/* Read before the head, so that all entries from before this loss are seen. */
 	u32 lost = smp_load_acquire(&ring->lost);
 	u64 lost_time = READ_ONCE(ring->lost_time);
-	/* Pairs with hwbp_ring_commit(). */
+	/* Pairs with hwbp_ring_put(). */
 	unsigned long head = smp_load_acquire(&ring->head);
 
 	while (ring->tail != head) {
@@ -118,7 +109,7 @@ void hwbp_ring_consume(struct hwbp_ring *ring, const struct hwbp_ring_item *item
 
 static void ring_visit_hits(const struct hwbp_ring *ring, hwbp_hit_visitor_t visit, void *data)
 {
-	/* Pairs with hwbp_ring_commit(). */
+	/* Pairs with hwbp_ring_put(). */
 	unsigned long head = smp_load_acquire(&ring->head);
 	const struct hwbp_entry *entry;
 	unsigned long position;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Each CPU's ring of events, with one writer and one reader. */
+/* Each CPU's ring of all watches' events, with one writer and one reader. */
 #ifndef HWBP_RING_H
 #define HWBP_RING_H
 
@@ -19,7 +19,7 @@ enum hwbp_entry_type { HWBP_ENTRY_PAD, HWBP_ENTRY_HIT, HWBP_ENTRY_GAP };
 struct hwbp_entry {
 	u16 size;		/* with this header; a multiple of its size */
 	u16 type;
-	u32 lost;		/* the ring's count when this was written */
+	u32 lost;		/* the ring's count so far; in record/recent.h, that of all hits */
 	u64 body[];
 };
 
@@ -30,8 +30,24 @@ struct hwbp_gap {
 	enum hwbp_off why;
 };
 
-#define HWBP_ENTRY_MAX \
-	(sizeof(struct hwbp_entry) + sizeof(struct hwbp_hit) + HWBP_STACK_MAX * sizeof(long))
+#define HWBP_ENTRY_MAX								\
+	ALIGN(sizeof(struct hwbp_entry) + sizeof(struct hwbp_hit) +		\
+	      HWBP_STACK_MAX * sizeof(long) + sizeof(struct hwbp_scene), sizeof(u64))
+
+static inline size_t hwbp_entry_size(size_t body_size)
+{
+	return sizeof(struct hwbp_entry) + ALIGN(body_size, sizeof(struct hwbp_entry));
+}
+
+/* Of a hit's entry, or NULL. */
+static inline const struct hwbp_scene *hwbp_entry_scene(const struct hwbp_entry *entry)
+{
+	const struct hwbp_hit *hit = (const struct hwbp_hit *)entry->body;
+
+	if (entry->size == hwbp_entry_size(hwbp_hit_size(hit->depth)))
+		return NULL;
+	return (const struct hwbp_scene *)&hit->stack[hit->depth];
+}
 
 struct hwbp_ring {
 	/* The writer's: the ring's own CPU, when quiet. */
@@ -44,7 +60,7 @@ struct hwbp_ring {
 	u64 lost_time;
 	struct hwbp_waker waker;
 
-	/* Where a hit is made if the ring is full. */
+	/* Where a hit is made that is kept nowhere. */
 	u64 spare[HWBP_ENTRY_MAX / sizeof(u64)];
 
 	/* The reader's, under hwbp_rings_mutex. */
@@ -57,52 +73,49 @@ extern struct hwbp_ring __percpu *hwbp_rings;
 /* The readers' side of all rings. It is never held across a copy to user space. */
 extern struct mutex hwbp_rings_mutex;
 
-struct hwbp_entry *hwbp_ring_make_room(struct hwbp_ring *ring);
-
 /*
- * Quiet. Returns room for any entry, with its time filled in. That is the spare if the ring is
- * full: the caller need not care until it commits.
+ * Quiet. Each entry, of this ring or of a watch's own, is made between these two. The first returns
+ * its time.
  */
-static inline struct hwbp_entry *hwbp_ring_reserve(struct hwbp_ring *ring)
+static inline u64 hwbp_ring_begin(struct hwbp_ring *ring)
 {
-	struct hwbp_entry *entry;
-
 	WRITE_ONCE(ring->sequence, ring->sequence + 1);
 	/* A reader that finds us idle knows that our time is later than its own. */
 	smp_mb();
-
-	if (likely(ring->limit - ring->head >= HWBP_ENTRY_MAX))
-		entry = (struct hwbp_entry *)(ring->data + (ring->head & (ring->size - 1)));
-	else
-		entry = hwbp_ring_make_room(ring);
-	entry->body[0] = local_clock();
-	return entry;
+	return local_clock();
 }
 
-/* Quiet. Returns false if the entry did not fit. It stays readable until the next is reserved. */
-static inline bool hwbp_ring_commit(struct hwbp_ring *ring, struct hwbp_entry *entry,
-				    enum hwbp_entry_type type, size_t body_size)
+static inline void hwbp_ring_end(struct hwbp_ring *ring)
 {
-	bool fits = entry != (struct hwbp_entry *)ring->spare;
-	size_t size = sizeof(*entry) + ALIGN(body_size, sizeof(*entry));
-
-	if (likely(fits)) {
-		*entry = (struct hwbp_entry) { .size = size, .type = type, .lost = ring->lost };
-		/* Pairs with hwbp_ring_peek(). */
-		smp_store_release(&ring->head, ring->head + size);
-	} else if (type == HWBP_ENTRY_HIT) {
-		WRITE_ONCE(ring->lost_time, entry->body[0]);
-		/* Pairs with hwbp_ring_peek(). */
-		smp_store_release(&ring->lost, ring->lost + 1);
-	}
-
 	/* Pairs with hwbp_rings_horizon(). */
 	smp_store_release(&ring->sequence, ring->sequence + 1);
-	return fits;
 }
 
-/* Quiet. */
-void hwbp_ring_put_gap(const char watch[HWBP_NAME_SIZE], enum hwbp_off why, u64 ns);
+/* For hwbp_ring_put(). If there is no room, it counts a hit as lost. */
+bool hwbp_ring_make_room(struct hwbp_ring *ring, const struct hwbp_entry *entry);
+
+/* Quiet. Append a copy of @entry. Returns false if it does not fit. */
+static __always_inline bool hwbp_ring_put(struct hwbp_ring *ring, const struct hwbp_entry *entry,
+					  enum hwbp_entry_type type, size_t size)
+{
+	const size_t known = type == HWBP_ENTRY_HIT ? sizeof(struct hwbp_hit) : 0;
+	struct hwbp_entry *copy;
+	size_t i;
+
+	if (unlikely(ring->limit - ring->head < HWBP_ENTRY_MAX) &&
+	    !hwbp_ring_make_room(ring, entry))
+		return false;
+
+	copy = (struct hwbp_entry *)(ring->data + (ring->head & (ring->size - 1)));
+	*copy = (struct hwbp_entry) { .size = size, .type = type, .lost = ring->lost };
+	if (known)
+		*(struct hwbp_hit *)copy->body = *(const struct hwbp_hit *)entry->body;
+	for (i = known / sizeof(u64); i < (size - sizeof(*entry)) / sizeof(u64); i++)
+		copy->body[i] = entry->body[i];
+	/* Pairs with hwbp_ring_peek(). */
+	smp_store_release(&ring->head, ring->head + size);
+	return true;
+}
 
 /* What the reader finds next: news of a loss if @lost is not 0, and else @entry. */
 struct hwbp_ring_item {

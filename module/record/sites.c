@@ -12,7 +12,7 @@
 /* A struct hwbp_hit follows, with room for the table's greatest depth. */
 struct site_entry {
 	unsigned int sequence;		/* odd while the entry changes */
-	u64 hits;
+	u64 hits, net, unknown;
 	u64 last[];
 };
 
@@ -68,6 +68,15 @@ static bool sites_match(const struct site_entry *entry, const struct hwbp_hit *h
 	return true;
 }
 
+static __always_inline void sites_count(struct site_entry *entry, const struct hwbp_touch *touch)
+{
+	entry->hits++;
+	if (likely(touch->has_old & touch->has_new))
+		entry->net += touch->new.word[0] - touch->old.word[0];
+	else
+		entry->unknown++;
+}
+
 static noinline int sites_append(struct hwbp_sites *sites, unsigned int bucket,
 				 const struct hwbp_hit *hit, unsigned int depth)
 {
@@ -79,8 +88,8 @@ static noinline int sites_append(struct hwbp_sites *sites, unsigned int bucket,
 	}
 
 	entry = sites_entry(sites, sites->count);
-	entry->sequence = 0;
-	entry->hits = 1;
+	*entry = (struct site_entry) {};
+	sites_count(entry, &hit->touch);
 	memcpy(entry->last, hit, hwbp_hit_size(depth));
 	((struct hwbp_hit *)entry->last)->depth = depth;
 	sites->index[bucket] = sites->count + 1;
@@ -97,7 +106,7 @@ static void sites_update(struct site_entry *entry, const struct hwbp_hit *hit, u
 	WRITE_ONCE(entry->sequence, entry->sequence + 1);
 	/* Pairs with hwbp_sites_copy(), as does the release. */
 	smp_wmb();
-	entry->hits++;
+	sites_count(entry, &hit->touch);
 	*last = *hit;
 	last->depth = depth;
 	/* See above. */
@@ -154,6 +163,7 @@ void hwbp_sites_add_again(struct hwbp_sites *sites, int number)
 	}
 	entry = sites_entry(sites, number);
 	WRITE_ONCE(entry->hits, entry->hits + 1);
+	WRITE_ONCE(entry->unknown, entry->unknown + 1);
 }
 
 unsigned int hwbp_sites_count(const struct hwbp_sites *sites)
@@ -177,6 +187,8 @@ void hwbp_sites_copy(const struct hwbp_sites *sites, unsigned int index, struct 
 		/* Pairs with sites_update(), as does the barrier. */
 		sequence = smp_load_acquire(&entry->sequence);
 		copy->hits = entry->hits;
+		copy->net = entry->net;
+		copy->unknown = entry->unknown;
 		for (i = 0; i < (sites->stride - sizeof(*entry)) / sizeof(u64); i++)
 			copy->last[i] = READ_ONCE(entry->last[i]);
 		/* See above. */

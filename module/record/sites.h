@@ -12,6 +12,8 @@ struct hwbp_sites;
 /* A reader's copy of a site. @last is a struct hwbp_hit whose stack is the site's. */
 struct hwbp_site {
 	u64 hits;
+	u64 net;	/* the sum of new - old, in the first word */
+	u64 unknown;	/* hits that are not in @net, for want of a value */
 	u64 last[(sizeof(struct hwbp_hit) + HWBP_STACK_MAX * sizeof(long)) / sizeof(u64)];
 };
 

@@ -15,6 +15,8 @@
 struct wait_queue_head hwbp_readers ____cacheline_aligned_in_smp =
 	__WAIT_QUEUE_HEAD_INITIALIZER(hwbp_readers);
 
+const struct task_struct *hwbp_last_reader;
+
 static void wake_now(struct hwbp_waker *waker)
 {
 	/* Pairs with hwbp_wake(): a request that comes after this is not lost. */

@@ -17,6 +17,9 @@ struct hwbp_waker {
 
 extern struct wait_queue_head hwbp_readers;
 
+/* The task that last read events. It is only compared. */
+extern const struct task_struct *hwbp_last_reader;
+
 /* Quiet, and only once the access has retired or can no longer be interrupted. */
 static inline void hwbp_wake(struct hwbp_waker *waker)
 {

@@ -34,7 +34,7 @@ static bool is_between(unsigned long start, unsigned long end, unsigned long add
 	return start && addr >= start && addr < end;
 }
 
-static bool is_text(unsigned long addr)
+bool hwbp_is_text(unsigned long addr)
 {
 	bool (*in_module)(unsigned long addr) = hwbp_kernel_function_once("is_module_text_address");
 
@@ -135,8 +135,7 @@ static int check_not_physical(const struct candidate *c)
 			   ", unless it is a hashed %p pointer or in user space");
 }
 
-/* The user gave a number that is not the address of anything. Say what it is, if that is known. */
-static int check_known_mistakes(const struct candidate *c)
+const char *hwbp_bad_pointer(unsigned long addr)
 {
 	static const struct {
 		unsigned long first, size;
@@ -153,18 +152,26 @@ static int check_known_mistakes(const struct candidate *c)
 		{ -MAX_ERRNO, MAX_ERRNO, "is an error code from ERR_PTR()" },
 		{ 1, SZ_4K - 1, "is a small offset from NULL" },
 	};
-	unsigned long addr = c->spec->offset;
 	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(bad_pointers); i++)
+		if (addr - bad_pointers[i].first < bad_pointers[i].size)
+			return bad_pointers[i].what;
+	return NULL;
+}
+
+/* The user gave a number that is not the address of anything. Say what it is, if that is known. */
+static int check_known_mistakes(const struct candidate *c)
+{
+	unsigned long addr = c->spec->offset;
 
 	if (!addr)
 		return refuse_target(c,
 				     "read /proc/kallsyms as root, with kernel.kptr_restrict below 2",
 				     "is NULL, which is what the kernel shows for a hidden address");
-	for (i = 0; i < ARRAY_SIZE(bad_pointers); i++) {
-		if (addr - bad_pointers[i].first < bad_pointers[i].size)
-			return refuse_target(c, "watch the pointer that held this value",
-					     bad_pointers[i].what);
-	}
+	if (hwbp_bad_pointer(addr))
+		return refuse_target(c, "watch the pointer that held this value",
+				     hwbp_bad_pointer(addr));
 	if (hwbp_is_percpu_offset(addr))
 		return refuse_percpu_offset(c, "is " PERCPU_OFFSET);
 	return check_not_physical(c);
@@ -390,7 +397,7 @@ static int check_text(const struct candidate *c)
 {
 	unsigned long addr = c->first;
 
-	if (!is_text(addr))
+	if (!hwbp_is_text(addr))
 		return refuse_target(c, "use :w or :rw for data",
 				     "is not in the text of the kernel or of a module");
 	if (!IS_ALIGNED(addr, HWBP_ARCH_INSN_ALIGN))
@@ -511,14 +518,14 @@ void hwbp_target_hint(const struct hwbp_spec *spec, const struct hwbp_target *ta
 		return;
 	hint_if_unchecked(spec, target);
 	if (target->percpu ||
-	    !(is_text(c.first) || (!spec->symbol[0] && hwbp_is_percpu_offset(c.first))))
+	    !(hwbp_is_text(c.first) || (!spec->symbol[0] && hwbp_is_percpu_offset(c.first))))
 		return;
 	hint = kmalloc(sizeof(*hint), GFP_KERNEL);
 	if (!hint)
 		return;
 
 	c.why = &hint->why;
-	if (is_text(c.first))
+	if (hwbp_is_text(c.first))
 		hint_at_breakpoint(&c, hint);
 	else
 		refuse_percpu_offset(&c, "is watched as an address, but may be " PERCPU_OFFSET);

@@ -12,6 +12,11 @@ static inline bool hwbp_is_user_address(unsigned long addr)
 	return IS_ENABLED(CONFIG_64BIT) ? (long)addr >= 0 : addr < TASK_SIZE;
 }
 
+bool hwbp_is_text(unsigned long addr);
+
+/* If @addr is poison or the like, "is ..." and what kind. Else NULL. */
+const char *hwbp_bad_pointer(unsigned long addr);
+
 /* Is @addr a per-CPU variable of vmlinux, rather than one CPU's copy of it or other data? */
 bool hwbp_is_kernel_percpu_pointer(unsigned long addr);
 

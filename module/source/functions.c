@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* From the names in `ignore` or `by` to the text of those functions. */
+/* From the names in an option such as `ignore` or `by` to the text of those functions. */
 #include <linux/bits.h>
 #include <linux/rcupdate.h>
 #include <linux/slab.h>
@@ -12,8 +12,10 @@
 struct name_search {
 	const char *name[HWBP_IGNORE_MAX];	/* in the spec, so ended by '+' or NUL */
 	unsigned int len[HWBP_IGNORE_MAX];
+	unsigned int module_len[HWBP_IGNORE_MAX];	/* of the "MODULE:" before it, or 0 */
 	unsigned int count;
 	unsigned int found;			/* a bit for each name */
+	unsigned int awaited;			/* the same: its module is not there */
 	bool full;
 	struct hwbp_functions *functions;
 };
@@ -21,12 +23,39 @@ struct name_search {
 static void split_names(const char *names, struct name_search *search)
 {
 	while (*names && search->count < HWBP_IGNORE_MAX) {
-		size_t len = strcspn(names, "+");
+		size_t len = strcspn(names, "+"), module_len = strcspn(names, ":") + 1;
 
-		search->name[search->count] = names;
-		search->len[search->count++] = len;
+		if (module_len > len)
+			module_len = 0;
+		else
+			search->awaited |= BIT(search->count);
+		search->module_len[search->count] = module_len;
+		search->name[search->count] = names + module_len;
+		search->len[search->count++] = len - module_len;
 		names += len + (names[len] == '+');
 	}
+}
+
+/* @mod is NULL for vmlinux. */
+static bool may_be_in(const struct name_search *search, unsigned int i, const struct module *mod)
+{
+	const unsigned int len = search->module_len[i];
+	char module[HWBP_MODULE_SIZE];
+
+	if (!len)
+		return true;
+	snprintf(module, sizeof(module), "%.*s", len - 1, search->name[i] - len);
+	strreplace(module, '-', '_');
+	return !strcmp(module, mod ? mod->name : "vmlinux");
+}
+
+static void note_module(struct name_search *search, const struct module *mod)
+{
+	unsigned int i;
+
+	for (i = 0; i < search->count; i++)
+		if (may_be_in(search, i, mod))
+			search->awaited &= ~BIT(i);
 }
 
 static void note_range(struct name_search *search, const struct hwbp_symbol *symbol)
@@ -53,7 +82,8 @@ static bool note_function(const struct hwbp_symbol *symbol, void *data)
 		unsigned int len = search->len[i];
 
 		if (!strncmp(symbol->name, search->name[i], len) &&
-		    (!symbol->name[len] || symbol->name[len] == '.'))
+		    (!symbol->name[len] || symbol->name[len] == '.') &&
+		    may_be_in(search, i, symbol->module))
 			matches |= BIT(i);
 	}
 	search->found |= matches;
@@ -87,25 +117,30 @@ int hwbp_functions_resolve(const char *names, unsigned int column,
 	unsigned int i;
 
 	functions->count = 0;
+	functions->missing = 0;
 	split_names(names, &search);
 	if (!search.count)
 		return 0;
 
+	note_module(&search, NULL);
 	hwbp_kernel_symbols_each(NULL, note_function, &search);
 	find_aliases(&search);
 	rcu_read_lock();
-	hwbp_for_each_module(mod)
+	hwbp_for_each_module(mod) {
+		note_module(&search, mod);
 		hwbp_module_symbols_each(mod, NULL, note_function, &search);
+	}
 	rcu_read_unlock();
+	functions->missing = ~search.found & GENMASK(search.count - 1, 0);
 
 	if (search.full)
 		return hwbp_refuse(why, -EINVAL, column,
 				   "name fewer functions, or ones with less common names",
 				   "more than %d functions have these names", HWBP_FUNCTION_RANGES);
 	for (i = 0; i < search.count; i++) {
-		if (!(search.found & BIT(i)))
+		if (!((search.found | search.awaited) & BIT(i)))
 			return hwbp_refuse(why, -ENOENT, column + (search.name[i] - names),
-					   "use the name that pc= shows in events; an inlined function goes by its caller's",
+					   "use the name that pc= shows in events; an inlined function goes by its caller's; to wait for a module, write MODULE:FUNCTION",
 					   "no function %.*s in the kernel or a loaded module",
 					   search.len[i], search.name[i]);
 	}

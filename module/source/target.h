@@ -40,7 +40,10 @@ static inline unsigned long hwbp_target_addr(const struct hwbp_target *target, u
 int hwbp_target_resolve(const struct hwbp_spec *spec, struct hwbp_target *target,
 			struct hwbp_refusal *why);
 
-/* Fills @functions with all that it finds of the @names, even if it then refuses an unknown one. */
+/*
+ * Fills @functions with all that it finds of the @names, even if it then refuses an unknown one. One
+ * whose module is named and is not there is no reason to refuse.
+ */
 int hwbp_functions_resolve(const char *names, unsigned int column,
 			   struct hwbp_functions *functions, struct hwbp_refusal *why);
 

@@ -416,8 +416,10 @@ static int parse_choice(struct parser *p, const char *const *words, enum hwbp_sy
 
 static int parse_record(struct parser *p)
 {
-	int choice = parse_choice(p, hwbp_record_words, HWBP_SYNTAX_RECORD);
+	int choice;
 
+	p->spec->column.record = column_of(p);
+	choice = parse_choice(p, hwbp_record_words, HWBP_SYNTAX_RECORD);
 	if (choice < 0)
 		return choice;
 	p->spec->record = choice;
@@ -681,14 +683,21 @@ static int parse_condition(struct parser *p)
 	return 0;
 }
 
-static int parse_names(struct parser *p, char names[HWBP_LINE_MAX])
+/* With @may_wait, a name can be MODULE:FUNCTION, for a module that is yet to come. */
+static int parse_names(struct parser *p, char names[HWBP_LINE_MAX], bool may_wait)
 {
 	const char *start = p->at;
 	unsigned int count = 0;
 
 	do {
-		size_t len = symbol_len(p->at);
+		size_t len = word_len(p->at, "-");
 
+		if (may_wait && len && p->at[len] == ':') {
+			if (len >= HWBP_MODULE_SIZE)
+				return reject(p, HWBP_SYNTAX_MODULE_LONG);
+			p->at += len + 1;
+		}
+		len = symbol_len(p->at);
 		if (!len || strspn(p->at, DECIMAL_DIGITS))
 			return reject(p, HWBP_SYNTAX_IGNORE);
 		if (++count > HWBP_IGNORE_MAX)
@@ -704,13 +713,25 @@ static int parse_names(struct parser *p, char names[HWBP_LINE_MAX])
 static int parse_ignore(struct parser *p)
 {
 	p->spec->column.ignore = column_of(p);
-	return parse_names(p, p->spec->ignore);
+	return parse_names(p, p->spec->ignore, true);
+}
+
+static int parse_caller(struct parser *p)
+{
+	p->spec->column.caller = column_of(p);
+	return parse_names(p, p->spec->caller, true);
+}
+
+static int parse_ignore_caller(struct parser *p)
+{
+	p->spec->column.ignore_caller = column_of(p);
+	return parse_names(p, p->spec->ignore_caller, true);
 }
 
 static int parse_by(struct parser *p)
 {
 	p->spec->column.by = column_of(p);
-	return parse_names(p, p->spec->by);
+	return parse_names(p, p->spec->by, false);
 }
 
 static int parse_limit(struct parser *p)
@@ -749,6 +770,13 @@ static int parse_share(struct parser *p)
 	return p->spec->takes_turns || skip_value(p, "no") ? 0 : reject(p, HWBP_SYNTAX_SHARE);
 }
 
+static int parse_dump(struct parser *p)
+{
+	p->spec->column.dump = column_of(p);
+	p->spec->dumps = skip_value(p, "oops");
+	return p->spec->dumps || skip_value(p, "none") ? 0 : reject(p, HWBP_SYNTAX_DUMP);
+}
+
 static const struct {
 	const char *name;
 	int (*parse)(struct parser *p);
@@ -776,6 +804,9 @@ static const struct {
 	{ "by", parse_by },
 	{ "aliases", parse_aliases },
 	{ "share", parse_share },
+	{ "caller", parse_caller },
+	{ "ignore_caller", parse_ignore_caller },
+	{ "dump", parse_dump },
 };
 
 static int parse_option(struct parser *p)
@@ -921,6 +952,8 @@ static int check_scope(const struct parser *p)
 		  HWBP_SYNTAX_ARROW_X, column->access },
 		{ base != HWBP_BASE_FIXED && hwbp_spec_live_pointers(spec),
 		  HWBP_SYNTAX_NEEDS_ONCE, column->target },
+		{ spec->dumps && spec->record == HWBP_RECORD_COUNT,
+		  HWBP_SYNTAX_DUMP_COUNT, column->dump },
 	};
 	size_t i;
 
@@ -967,7 +1000,8 @@ int hwbp_spec_parse(const char *line, unsigned int start, struct hwbp_spec *spec
 		.len = target, .access = target, .name = target,
 		.cpus = target, .condition = target, .ignore = target, .action = target,
 		.function = target, .until = target, .objects = target, .hold = target,
-		.by = target, .aliases = target,
+		.by = target, .aliases = target, .record = target, .caller = target,
+		.ignore_caller = target, .dump = target,
 	};
 	spec->access = HWBP_ACCESS_RW;
 

@@ -25,7 +25,7 @@
 #define HWBP_RATE_DEFAULT	0
 #define HWBP_RATE_OFF		(~0U)
 
-enum hwbp_record { HWBP_RECORD_STACK, HWBP_RECORD_VALUES, HWBP_RECORD_COUNT };
+enum hwbp_record { HWBP_RECORD_STACK, HWBP_RECORD_VALUES, HWBP_RECORD_COUNT, HWBP_RECORD_REGS };
 enum hwbp_rearm { HWBP_REARM_AUTO, HWBP_REARM_STEP, HWBP_REARM_IRQ_WORK };
 enum hwbp_action { HWBP_ACTION_NONE, HWBP_ACTION_WARN, HWBP_ACTION_TRACEOFF, HWBP_ACTION_PANIC };
 
@@ -77,6 +77,7 @@ struct hwbp_condition {
 struct hwbp_spec_columns {
 	unsigned int target, len, access, name, cpus, condition, ignore, action;
 	unsigned int function, until, objects, hold, by, aliases;
+	unsigned int record, caller, ignore_caller, dump;
 };
 
 struct hwbp_spec {
@@ -112,13 +113,21 @@ struct hwbp_spec {
 	char comm[HWBP_COMM_SIZE];	/* padded with NULs */
 	struct hwbp_condition condition;
 	char ignore[HWBP_LINE_MAX];	/* names joined by '+', or empty */
-	char by[HWBP_LINE_MAX];		/* the same */
+	char by[HWBP_LINE_MAX];		/* the same, as are the next two */
+	char caller[HWBP_LINE_MAX];
+	char ignore_caller[HWBP_LINE_MAX];
+	bool dumps;			/* dump=oops */
 	u64 limit;			/* 0 for none */
 	u32 rate;
 	bool disabled;			/* enabled=no: it is added without being armed */
 
 	struct hwbp_spec_columns column;
 };
+
+static inline bool hwbp_spec_filters_callers(const struct hwbp_spec *spec)
+{
+	return spec->caller[0] || spec->ignore_caller[0];
+}
 
 /* Is it a watch on memory, through whatever addresses map that? */
 static inline bool hwbp_spec_has_mappings(const struct hwbp_spec *spec)

@@ -163,6 +163,10 @@ static void put_options(struct hwbp_textbuf *text, const struct hwbp_spec *spec)
 		put_condition(text, &spec->condition);
 	if (spec->ignore[0])
 		hwbp_textbuf_printf(text, ",ignore=%s", spec->ignore);
+	if (spec->caller[0])
+		hwbp_textbuf_printf(text, ",caller=%s", spec->caller);
+	if (spec->ignore_caller[0])
+		hwbp_textbuf_printf(text, ",ignore_caller=%s", spec->ignore_caller);
 	if (spec->limit)
 		hwbp_textbuf_printf(text, ",limit=%llu", spec->limit);
 	if (spec->rate == HWBP_RATE_OFF)
@@ -177,6 +181,8 @@ static void put_options(struct hwbp_textbuf *text, const struct hwbp_spec *spec)
 		hwbp_textbuf_printf(text, ",aliases=all");
 	if (spec->takes_turns)
 		hwbp_textbuf_printf(text, ",share=yes");
+	if (spec->dumps)
+		hwbp_textbuf_printf(text, ",dump=oops");
 	if (spec->disabled)
 		hwbp_textbuf_printf(text, ",enabled=no");
 }

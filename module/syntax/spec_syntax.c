@@ -9,6 +9,7 @@ const char *const hwbp_record_words[] = {
 	[HWBP_RECORD_STACK] = "stack",
 	[HWBP_RECORD_VALUES] = "values",
 	[HWBP_RECORD_COUNT] = "count",
+	[HWBP_RECORD_REGS] = "regs",
 	NULL
 };
 
@@ -218,7 +219,7 @@ static const struct {
 		WRITE_A_WATCH },
 	[HWBP_SYNTAX_OPTION] = {
 		"unknown option",
-		"use name, record, rearm, cpus, pid, comm, if, ignore, limit, rate, action, enabled, follow, during, from, until, until_arg, objects, hold, while, by, aliases or share"
+		"use name, record, rearm, cpus, pid, comm, if, ignore, limit, rate, action, enabled, follow, during, from, until, until_arg, objects, hold, while, by, aliases, share, caller, ignore_caller or dump"
 	},
 	[HWBP_SYNTAX_OPTION_TWICE] = {
 		"the option is given twice",
@@ -234,7 +235,7 @@ static const struct {
 		"choose any name but 'all', '.' and '..'" },
 	[HWBP_SYNTAX_RECORD] = {
 		"unknown value for record",
-		"use stack, values or count" },
+		"use stack, values, count or regs" },
 	[HWBP_SYNTAX_REARM] = {
 		"unknown value for rearm",
 		"use auto, step or irq_work" },
@@ -286,6 +287,12 @@ static const struct {
 	[HWBP_SYNTAX_ENABLED] = {
 		"unknown value for enabled",
 		"use yes or no" },
+	[HWBP_SYNTAX_DUMP] = {
+		"unknown value for dump",
+		"use none or oops" },
+	[HWBP_SYNTAX_DUMP_COUNT] = {
+		"record=count keeps no hits to print",
+		"use record=values, or drop the option" },
 };
 
 /* Ranges of Unicode characters. */

@@ -89,6 +89,8 @@ enum hwbp_syntax_error {
 	HWBP_SYNTAX_LIMIT,
 	HWBP_SYNTAX_RATE,
 	HWBP_SYNTAX_ENABLED,
+	HWBP_SYNTAX_DUMP,
+	HWBP_SYNTAX_DUMP_COUNT,
 };
 
 /* Fill in @why, and return -EINVAL. */

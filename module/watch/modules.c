@@ -8,7 +8,6 @@
 
 #include "record/error_log.h"
 #include "record/frame_text.h"
-#include "record/ring.h"
 #include "record/sites.h"
 #include "modules.h"
 #include "watch.h"
@@ -32,11 +31,11 @@ static bool modules_awaits(const struct hwbp_watch *watch, const struct module *
 
 static void modules_arm(struct hwbp_watch *watch)
 {
-	int ret = hwbp_watch_resolve(watch, &why) ?: hwbp_watch_resolve_ignored(watch, &why);
+	int ret = hwbp_watch_resolve(watch, &why) ?: hwbp_watch_resolve_filters(watch, &why);
 
-	/* A name in `ignore` that is unknown is worth a word, but not the loss of the watch. */
+	/* A name in a filter that is unknown is worth a word, but not the loss of the watch. */
 	if (!hwbp_watch_is_done(watch) &&
-	    (!watch->spec.ignore[0] || rcu_access_pointer(watch->rule.ignored)))
+	    (!hwbp_watch_names_functions(watch) || rcu_access_pointer(watch->rule.functions)))
 		ret = hwbp_watch_arm(watch, &why) ?: ret;
 	hwbp_watch_update_gap(watch);
 
@@ -99,6 +98,7 @@ static void modules_depart(const struct module *mod, bool init_only)
 		}
 		modules_keep_sites(watch, &departure);
 	}
+	hwbp_recent_visit_hits(modules_keep_frames, &departure);
 	hwbp_rings_visit_hits(modules_keep_frames, &departure);
 }
 
@@ -123,7 +123,7 @@ static int modules_notify(struct notifier_block *nb, unsigned long state, void *
 		    state == MODULE_STATE_COMING && modules_awaits(watch, mod))
 			modules_arm(watch);
 		else
-			hwbp_watch_resolve_ignored(watch, &why);
+			hwbp_watch_resolve_filters(watch, &why);
 	}
 	hwbp_commands_unlock();
 	return NOTIFY_OK;

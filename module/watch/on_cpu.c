@@ -219,6 +219,7 @@ static void do_reset(struct call *call)
 	account->binding->late_ns = 0;
 	account->fold.call.sp = 0;
 	hwbp_sites_clear(account->sites);
+	hwbp_recent_clear(account->recent);
 	hwbp_gap_cancel(account, HWBP_OFF_THROTTLED);
 	hwbp_gap_restart(account);
 	if (!is_attached(account))

@@ -185,7 +185,9 @@ unsigned long hwbp_watch_read(struct hwbp_watch *watch, struct hwbp_reading *tot
 	       !!watch->findings.unseen << HWBP_INEXACT_UNSEEN |
 	       !!atomic_long_read(&watch->source.skipped) << HWBP_INEXACT_SKIPPED |
 	       !!total->late_ns << HWBP_INEXACT_LATE |
-	       watch->findings.kprobes << HWBP_INEXACT_KPROBES;
+	       watch->findings.kprobes << HWBP_INEXACT_KPROBES |
+	       (READ_ONCE(watch->callers_missing) || READ_ONCE(watch->callers_lost))
+	       << HWBP_INEXACT_NO_CALLER;
 }
 
 void hwbp_watch_start_findings(struct hwbp_watch *watch)

@@ -6,6 +6,7 @@
 #include "hit/filter.h"
 #include "hit/throttle.h"
 #include "kernel/compat/core.h"
+#include "record/dump.h"
 #include "record/sites.h"
 #include "source/check.h"
 #include "on_cpu.h"
@@ -67,6 +68,7 @@ static void watch_make_rule(struct hwbp_rule *rule, const struct hwbp_spec *spec
 	rule->limit = spec->limit;
 	rule->offset = hwbp_source_offset(spec);
 	rule->rate = spec->rate;
+	rule->has_caller = spec->caller[0];
 }
 
 /* What each CPU has for each binding. */
@@ -114,23 +116,35 @@ static bool watch_alloc_cpus(struct hwbp_watch *watch, struct hwbp_binding *bind
 	return true;
 }
 
-static bool watch_alloc_sites(struct hwbp_watch *watch)
+static bool watch_alloc_records(struct hwbp_watch *watch)
 {
-	unsigned int cpu, depth = watch->spec.record == HWBP_RECORD_STACK ? HWBP_STACK_MAX : 0;
+	const struct hwbp_spec *spec = &watch->spec;
+	unsigned int cpu, depth = spec->record == HWBP_RECORD_VALUES ? 0 : HWBP_STACK_MAX;
+
+	if (spec->record == HWBP_RECORD_COUNT)
+		return true;
+	watch->rule.recent = hwbp_recent_alloc(spec->name,
+					       spec->has_cpus ? &spec->cpus : cpu_possible_mask);
+	if (!watch->rule.recent)
+		return false;
 
 	for_each_possible_cpu(cpu) {
 		const struct hwbp_binding *binding;
 		struct hwbp_sites *sites;
 
-		if (watch->spec.record == HWBP_RECORD_COUNT || !hwbp_watch_covers(watch, cpu))
+		if (!hwbp_watch_covers(watch, cpu))
 			continue;
 		sites = hwbp_sites_alloc(depth, cpu);
 		if (!sites)
 			return false;
-		hwbp_for_each_object_binding(binding, &watch->source)
-			hwbp_account_of(binding, cpu)->sites = sites;
+		hwbp_for_each_object_binding(binding, &watch->source) {
+			struct hwbp_account *account = hwbp_account_of(binding, cpu);
+
+			account->sites = sites;
+			account->recent = hwbp_recent_ring_of(watch->rule.recent, cpu);
+		}
 	}
-	return true;
+	return !spec->dumps || hwbp_dump_add(watch->rule.recent);
 }
 
 /* All that the handler will need is allocated here, also for CPUs that are offline. */
@@ -155,6 +169,7 @@ struct hwbp_watch *hwbp_watch_alloc(const struct hwbp_spec *spec, struct irq_wor
 	watch->state = spec->disabled ? HWBP_STATE_PENDING_DISABLED : HWBP_STATE_PENDING;
 	watch_make_rule(&watch->rule, spec);
 	watch->rule.limit_reached = limit_reached;
+	watch->callers_missing = spec->caller[0] ? UINT_MAX : 0;
 
 	hwbp_for_each_watch_binding(binding, watch) {
 		INIT_LIST_HEAD(&binding->mates);
@@ -164,7 +179,7 @@ struct hwbp_watch *hwbp_watch_alloc(const struct hwbp_spec *spec, struct irq_wor
 		if (!watch_alloc_cpus(watch, binding))
 			goto err;
 	}
-	if (watch_alloc_sites(watch))
+	if (watch_alloc_records(watch))
 		return watch;
 err:
 	hwbp_watch_free(watch);
@@ -181,31 +196,47 @@ void hwbp_watch_free(struct hwbp_watch *watch)
 			kvfree(hwbp_watch_account(watch, cpu)->sites);
 	hwbp_for_each_watch_binding(binding, watch)
 		free_percpu(binding->cpus);
-	kfree(rcu_access_pointer(watch->rule.ignored));
+	if (watch->rule.recent) {
+		hwbp_dump_remove(watch->rule.recent);
+		hwbp_recent_end(watch->rule.recent);
+	}
+	kfree(rcu_access_pointer(watch->rule.functions));
 	kfree(watch);
 }
 
 /* Even after a refusal the functions that were found are in force. */
-int hwbp_watch_resolve_ignored(struct hwbp_watch *watch, struct hwbp_refusal *why)
+int hwbp_watch_resolve_filters(struct hwbp_watch *watch, struct hwbp_refusal *why)
 {
-	struct hwbp_functions *ignored;
-	int ret;
+	const struct hwbp_spec *spec = &watch->spec;
+	struct hwbp_function_filters *found;
+	int ret, err;
 
-	if (!watch->spec.ignore[0])
+	if (!hwbp_watch_names_functions(watch))
 		return 0;
 
-	ignored = kzalloc(sizeof(*ignored), GFP_KERNEL);
-	if (!ignored)
+	found = kzalloc(sizeof(*found), GFP_KERNEL);
+	if (!found) {
+		watch->callers_lost |= watch->rule.has_caller;
 		return hwbp_refuse_memory(why);
-	ret = hwbp_functions_resolve(watch->spec.ignore, watch->spec.column.ignore, ignored, why);
+	}
+	/* No kernel has all of these. */
+	if (hwbp_spec_filters_callers(spec))
+		hwbp_functions_resolve(HWBP_ARCH_STACK_ROOTS, 0, &found->roots, why);
+	ret = hwbp_functions_resolve(spec->ignore, spec->column.ignore, &found->ignore, why);
+	err = hwbp_functions_resolve(spec->ignore_caller, spec->column.ignore_caller,
+				     &found->ignore_caller, why);
+	ret = err ?: ret;
+	err = hwbp_functions_resolve(spec->caller, spec->column.caller, &found->caller, why);
+	watch->callers_lost |= err && err != -ENOENT;
+	WRITE_ONCE(watch->callers_missing, watch->callers_missing & found->caller.missing);
 
-	ignored = rcu_replace_pointer(watch->rule.ignored, ignored,
-				      lockdep_is_held(&hwbp_commands_mutex));
+	found = rcu_replace_pointer(watch->rule.functions, found,
+				    lockdep_is_held(&hwbp_commands_mutex));
 	/* A handler can run where RCU is not watching, but never where an IPI can. */
 	if (watch->state == HWBP_STATE_ARMED)
 		kick_all_cpus_sync();
-	kfree(ignored);
-	return ret;
+	kfree(found);
+	return err ?: ret;
 }
 
 /* CPUs that watch the same bytes share what is known of them. */

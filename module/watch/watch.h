@@ -36,6 +36,8 @@ struct hwbp_watch {
 
 	/* Under the commands lock. */
 	struct dentry *dir;
+	unsigned int callers_missing;	/* a bit for each name in `caller` that was never found */
+	bool callers_lost;		/* one was there, and there was no room for it */
 	enum hwbp_state state_before;	/* the command that is under way */
 	const struct hwbp_binding *asked;	/* the last whose slots perf was asked for */
 
@@ -79,6 +81,11 @@ static inline bool hwbp_watch_covers_all(const struct hwbp_watch *watch)
 	return !watch->spec.has_cpus || cpumask_subset(cpu_possible_mask, &watch->spec.cpus);
 }
 
+static inline bool hwbp_watch_names_functions(const struct hwbp_watch *watch)
+{
+	return watch->spec.ignore[0] || hwbp_spec_filters_callers(&watch->spec);
+}
+
 static inline bool hwbp_watch_has_triggers(const struct hwbp_watch *watch)
 {
 	return watch->source.nr_bindings > watch->source.nr_objects;
@@ -111,7 +118,7 @@ static inline struct hwbp_account *hwbp_watch_account(const struct hwbp_watch *w
 struct hwbp_watch *hwbp_watch_alloc(const struct hwbp_spec *spec, struct irq_work *limit_reached);
 void hwbp_watch_free(struct hwbp_watch *watch);
 int hwbp_watch_resolve(struct hwbp_watch *watch, struct hwbp_refusal *why);
-int hwbp_watch_resolve_ignored(struct hwbp_watch *watch, struct hwbp_refusal *why);
+int hwbp_watch_resolve_filters(struct hwbp_watch *watch, struct hwbp_refusal *why);
 void hwbp_watch_unresolve(struct hwbp_watch *watch);
 void hwbp_watch_enable(struct hwbp_watch *watch);
 void hwbp_watch_disable(struct hwbp_watch *watch);

@@ -72,6 +72,14 @@ static int watches_admit(struct hwbp_watch *watch, struct hwbp_refusal *why)
 	if (spec->action == HWBP_ACTION_TRACEOFF && !IS_ENABLED(CONFIG_TRACING))
 		return hwbp_refuse(why, -EOPNOTSUPP, spec->column.action, "use action=warn",
 				   "this kernel has no trace to stop (CONFIG_TRACING)");
+	if (hwbp_spec_filters_callers(spec) && !HWBP_ARCH_STACK_ROOTS[0])
+		return hwbp_refuse(why, -EOPNOTSUPP,
+				   max(spec->column.caller, spec->column.ignore_caller),
+				   "use ignore, or read the callers off the watch's sites file",
+				   "caller and ignore_caller are for arm64 only");
+	if (spec->record == HWBP_RECORD_REGS && !HWBP_ARCH_SAVED_REGS)
+		return hwbp_refuse(why, -EOPNOTSUPP, spec->column.record, "use record=stack",
+				   "record=regs is for arm64 only");
 
 	ret = hwbp_watch_resolve(watch, why);
 	if (ret && ret != -EAGAIN)
@@ -82,7 +90,7 @@ static int watches_admit(struct hwbp_watch *watch, struct hwbp_refusal *why)
 			  "there is no such cache now, so the watch is pending");
 
 	/* A pending watch may name functions of the module that it waits for. */
-	ret = hwbp_watch_resolve_ignored(watch, why);
+	ret = hwbp_watch_resolve_filters(watch, why);
 	return ret == -ENOENT && hwbp_watch_is_pending(watch) ? 0 : ret;
 }
 

@@ -27,7 +27,7 @@ build: $(programs)
 $(runs): run-%: $(O)/%_fuzz
 	@echo '  FUZZ    $* for $(FUZZ_SECONDS) s'
 	@mkdir -p $<.corpus
-	@$< -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=$<. \
+	@$< -max_total_time=$(FUZZ_SECONDS) -len_control=10 -artifact_prefix=$<. \
 		$(addprefix -dict=,$(wildcard $*.dict)) $<.corpus >$<.log 2>&1 || \
 		{ tail -n 60 $<.log; exit 1; }
 	@tail -n 1 $<.log

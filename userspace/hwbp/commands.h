@@ -11,6 +11,7 @@ int cmd_add(int argc, char **argv);
 int cmd_del(int argc, char **argv);
 int cmd_stats(int argc, char **argv);
 int cmd_report(int argc, char **argv);
+int cmd_whatis(int argc, char **argv);
 int cmd_slots(int argc, char **argv);
 int cmd_doctor(int argc, char **argv);
 

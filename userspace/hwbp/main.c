@@ -18,6 +18,7 @@ static const struct command commands[] = {
 	{ "del", cmd_del, "delete watches" },
 	{ "stats", cmd_stats, "show the watches' counters" },
 	{ "report", cmd_report, "show who has hit the watches" },
+	{ "whatis", cmd_whatis, "tell what is at an address or behind a crash, and what to watch" },
 	{ "doctor", cmd_doctor, "tell whether debugging and tracing can be trusted here" },
 	{ "slots", cmd_slots, "show who holds the debug slots, and why a request does not fit" },
 	{}

@@ -3,7 +3,7 @@
 #ifndef HWBP_ARM64_DECODE_H
 #define HWBP_ARM64_DECODE_H
 
-#include "insn.h"
+#include "opcode.h"
 
 /* Bits @high to @low of @opcode, numbered as in the Arm ARM's encoding diagrams. */
 static inline u32 a64_field(u32 opcode, unsigned int high, unsigned int low)

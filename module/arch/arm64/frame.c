@@ -9,6 +9,7 @@
 #include <linux/kernel.h>
 
 #include "decode.h"
+#include "insn.h"
 
 #define BUDGET		2048	/* instructions looked at, on all paths together */
 #define NEARBY		32	/* instructions looked at in a straight line */

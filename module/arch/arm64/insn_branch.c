@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Where a decoded branch leads, given the registers. */
 #include "decode.h"
+#include "insn.h"
 
 static bool condition_holds(unsigned int cond, u64 pstate)
 {

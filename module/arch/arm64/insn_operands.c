@@ -4,6 +4,7 @@
 #include <linux/stddef.h>
 
 #include "decode.h"
+#include "insn.h"
 
 static_assert(offsetof(struct pt_regs, regs) == 0);
 static_assert(offsetof(struct pt_regs, sp) == HWBP_REG_SP * sizeof(u64));

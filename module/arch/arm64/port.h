@@ -77,6 +77,19 @@ static inline void hwbp_arch_before_panic(void)
 #define HWBP_ARCH_HAS_MASKS
 #define HWBP_ARCH_FINDS_MAPPINGS
 
+/* A task's way in from user space, in either spelling; a thread's start; a CPU's; a softirq's. */
+#define HWBP_ARCH_STACK_ROOTS							\
+	"el0t_64_sync+el0t_64_irq+el0t_32_sync+el0t_32_irq+"			\
+	"el0_sync+el0_sync_compat+el0_irq_naked+work_pending+ret_from_fork+"	\
+	"__primary_switched+__secondary_switched+start_kernel+secondary_start_kernel+" \
+	"handle_softirqs+__do_softirq"
+
+/* Without its signature. */
+#define hwbp_arch_link(regs)	((regs)->regs[30] | _PAGE_OFFSET(VA_BITS_MIN))
+
+/* x0 to x30, sp, pc and pstate. */
+#define HWBP_ARCH_SAVED_REGS	(sizeof(struct user_pt_regs) / sizeof(long))
+
 bool hwbp_arch_kprobes_hide(void);
 #define hwbp_arch_kprobes_hide hwbp_arch_kprobes_hide
 

@@ -8,6 +8,7 @@
  * store, for which the architecture guarantees progress.
  */
 #include "decode.h"
+#include "insn.h"
 
 #define REACH		(16UL * HWBP_INSN_SIZE)	/* from a load to its store */
 #define LENGTH_MAX	(32UL * HWBP_INSN_SIZE)	/* of a whole sequence */

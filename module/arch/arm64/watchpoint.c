@@ -94,7 +94,8 @@ static __always_inline bool watchpoint_deliver_word(struct hwbp_cpu_binding *bin
 	    (!hwbp_filter_accessor(account, pc) ||
 	     (account->filters & HWBP_FILTER_IF &&
 	      !hwbp_filter_words(&account->rule->condition, result->old[0], result->new[0],
-				 span->size))))
+				 span->size)) ||
+	     !hwbp_filter_callers(account, pc, regs)))
 		hwbp_deliver_filtered(account, HWBP_PASS_EMULATED);
 	else
 		watchpoint_keep_word(account, pc, span, result, regs);

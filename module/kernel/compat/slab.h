@@ -24,4 +24,12 @@
 #define HWBP_BULK_ALLOCATOR	"kmem_cache_alloc_bulk"
 #endif
 
+/* KFENCE's objects have a page each, and lie at either end of it. */
+#ifdef CONFIG_KFENCE
+#include <linux/kfence.h>
+#define hwbp_is_kfence(addr)	is_kfence_address((void *)(addr))
+#else
+#define hwbp_is_kfence(addr)	false
+#endif
+
 #endif

@@ -53,7 +53,7 @@ assert_hunt() {
 test_bugs_at_fixed_addresses() {
 	# shellcheck disable=SC2046
 	assert_culprits 'hwbp_test_set_label hwbp_test_stray_timer hwbp_test_late_reply' \
-		$(grep -LE ',(from|during|while|aliases)=|samples' ./*.command)
+		$(grep -LE ',(from|during|while|aliases|ignore_caller)=|samples|refs|oops|whatis' ./*.command)
 }
 
 test_a_short_lived_request() {
@@ -82,4 +82,23 @@ test_an_overrun_into_a_large_buffer() {
 
 test_a_write_through_a_stale_mapping() {
 	assert_hunt aliases hwbp_test_finish_old_job
+}
+
+test_a_bad_caller_of_a_shared_helper() {
+	[ "$ARCH" = arm64 ] || skip "ignore_caller is for arm64 only"
+	# core/callers.sh makes all 400,000.
+	assert_status 0 sh -c "$(grep -h ignore_caller ./*.command | sed 's/400000/20000/')"
+	assert_match "$OUTPUT" '^hwbp_test_level: 20001 hits, exact; 1 kept'
+	assert_match "$OUTPUT" '^ +hwbp_test_mistune\+'
+}
+
+test_a_leaked_reference() {
+	local command
+
+	has_atomic_watches || skip "POWER's kernel disables a watchpoint that an atomic hits"
+	command=$(grep -l refs ./*.command)
+	assert_status 0 sh "$command"
+	assert_eq "$(echo "$OUTPUT" | awk '/^ +[-+0-9]+  / { sub(/\+.*/, "", $2); print $1, $2 }')" \
+		"$(awk '/^ +[-+0-9]+  / { sub(/\+.*/, "", $2); print $1, $2 }' "${command%.*}.shown")"
+	assert_match "$OUTPUT" '^ +\+2  hwbp_test_lookup <'
 }

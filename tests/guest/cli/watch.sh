@@ -131,16 +131,16 @@ test_depth_applies_to_all_output() {
 	assert_eq "$(jq '.stack // .sites[0].frames // empty | length' json | xargs)" '0 1'
 }
 
-test_second_instance_shows_only_its_summary() {
+test_two_instances_each_show_their_own_hits() {
 	load
 	load_driver
 	need_slots 2
 	need_every_matching_slot
 	start_watch "$WORD:w"
 	assert_status 0 hwbp watch "$WORD:w" -- hwbp-trigger store -n 4
-	assert_match "$OUTPUT" "another 'hwbp watch' is reading"
 	assert_match "$OUTPUT" '^hwbp_test_word-2: 4 hits, exact$'
-	assert_no_match "$OUTPUT" '^[0-9.]+ hwbp_test_word'
+	assert_eq "$(echo "$OUTPUT" | grep -o ' hwbp_test_word.*: write ' | uniq -c | xargs)" \
+		'4 hwbp_test_word-2: write'
 	kill -INT "$WATCHER"
 	finish_watch 0
 	assert_eq "$(grep -c ' hwbp_test_word: write ' watch.out)" 4 "hits shown"

@@ -6,6 +6,7 @@
 #include "scratch.h"
 #include "userspace/hwbp/data/counters.c"
 #include "userspace/hwbp/data/event.c"
+#include "userspace/hwbp/data/frame.c"
 #include "userspace/hwbp/data/record.c"
 #include "userspace/hwbp/data/sites.c"
 #include "userspace/hwbp/lib/colour.c"

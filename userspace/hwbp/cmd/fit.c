@@ -24,7 +24,7 @@ static int would_fit(const struct new_watch *watch, unsigned int len)
 	text = spec_text(&spec);
 	query = xasprintf("explain %s", text);
 
-	ret = slots_query(query, &answer);
+	ret = module_query("slots_query", query, &answer);
 	if (ret) {
 		show_refusal(query, -ret);
 	} else {

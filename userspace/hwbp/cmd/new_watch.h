@@ -14,7 +14,7 @@
 	"          or phys:0xADDRESS, or phys:NAME from /proc/iomem\n" \
 	"  OPTION  name, if, ignore, pid, comm, cpus, limit, rate, action, record, rearm,\n" \
 	"          enabled, follow, during, from, until, until_arg, objects, hold, while, by,\n" \
-	"          aliases, share"
+	"          aliases, share, caller, ignore_caller, dump"
 
 struct new_watch {
 	char *text;			/* as typed */

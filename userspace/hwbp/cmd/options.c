@@ -17,10 +17,12 @@ static const struct {
 	const char *name, *value, *help;
 } table[] = {
 	[OPTION_LIST] = { 'f', "file", "FILE", "take watches from FILE, one a line; - is stdin" },
-	[OPTION_QUIET] = { 'q', "quiet", NULL, "print only the summary, and leave `events` alone" },
+	[OPTION_QUIET] = { 'q', "quiet", NULL, "print only the result" },
 	[OPTION_DRY_RUN] = { 'n', "dry-run", NULL, "only print the lines to write to `control`" },
 	[OPTION_INTERVAL] = { 'i', "interval", "SECONDS", "repeat, with the hits per second" },
 	[OPTION_COUNT] = { 'c', "count", "N", "stop after N intervals" },
+	[OPTION_LOG] = { 'l', "log", "FILE", "read a console log; - is stdin" },
+	[OPTION_BALANCE] = { 'b', "balance", NULL, "show a counter's net change by call path" },
 	[OPTION_DEPTH] = { 'd', "depth", "N", "show at most N frames of a stack" },
 	[OPTION_JSON] = { 0, "json", NULL, "print JSON, one object a line" },
 	[OPTION_FOLDED] = { 0, "folded", NULL, "print folded stacks, for flame graph tools" },
@@ -103,6 +105,12 @@ static int set(const struct usage *usage, struct options *options, enum option_i
 		return set_interval(usage, options);
 	case OPTION_COUNT:
 		return set_positive(usage, id, &options->count);
+	case OPTION_LOG:
+		options->log = optarg;
+		break;
+	case OPTION_BALANCE:
+		options->balance = true;
+		break;
 	case OPTION_DEPTH:
 		return set_positive(usage, id, &options->depth);
 	case OPTION_JSON:

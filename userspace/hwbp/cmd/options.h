@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The options of watch, add, del, stats and report, which each take some of one set. */
+/* The options of most commands, which each take some of one set. */
 #ifndef HWBP_CMD_OPTIONS_H
 #define HWBP_CMD_OPTIONS_H
 
@@ -11,6 +11,8 @@ enum option_id {
 	OPTION_DRY_RUN,
 	OPTION_INTERVAL,
 	OPTION_COUNT,
+	OPTION_LOG,
+	OPTION_BALANCE,
 	OPTION_DEPTH,
 	OPTION_JSON,
 	OPTION_FOLDED,
@@ -34,12 +36,12 @@ struct usage {
 /* The strings are argv's. */
 struct options {
 	enum format format;
-	bool quiet, dry_run;
+	bool quiet, dry_run, balance;
 	double interval;	/* 0 if not given, like the next two */
 	uint64_t count, depth;
 	char **files, **modules, **arguments;
 	size_t file_count, module_count, argument_count;
-	char *vmlinux, *system_map;
+	char *log, *vmlinux, *system_map;
 };
 
 /* Parse the options, open the files that they name, and return what @run does with them. */

@@ -2,134 +2,123 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
-#include <sys/file.h>
+#include <sys/epoll.h>
 #include <unistd.h>
 
-#include "../lib/debugfs.h"
 #include "../lib/util.h"
-#include "../view/hit.h"
-#include "../view/objects.h"
+#include "../view/event.h"
 #include "stream.h"
 
-#define DISCARD_SECONDS	5
+/* No event is as long. */
+#define FEED_SIZE	65536
 
-/* Enough to get out of memcpy() and its like. The summary has the rest. */
-#define TEXT_DEPTH	3
+struct feed {
+	const struct counters *watch;
+	int fd;			/* -1 once it has ended */
+	size_t start, end;	/* of what is yet to be shown */
+	char buffer[FEED_SIZE];
+};
 
-/* Events go by name, so those of a watch that has gone cannot be told from its successor's. */
-static const struct counters *own_watch(const struct stream *stream, const char *name)
+static void feed_close(struct feed *feed)
 {
-	const struct counters *watch = counters_list_find(stream->watches, name);
-
-	return watch && !stream->gone[watch - stream->watches->watches] ? watch : NULL;
+	if (feed->fd >= 0)
+		close(feed->fd);
+	feed->fd = -1;
 }
 
-static void show(struct stream *stream, struct event *event)
+static void feed_fill(struct feed *feed)
 {
-	const char *name = record_find(&event->record, "watch");
-	const struct counters *watch = name ? own_watch(stream, name) : NULL;
+	ssize_t got;
 
-	if (event->kind == EVENT_UNKNOWN || (name && !watch))
+	feed->end -= feed->start;
+	memmove(feed->buffer, feed->buffer + feed->start, feed->end);
+	feed->start = 0;
+	if (feed->fd < 0)
 		return;
-	stream->shown += event->kind == EVENT_HIT;
-	if (stream->format == FORMAT_JSON) {
-		char *field = event->kind == EVENT_HIT && watch ? hit_field(&event->record, watch) :
-								  NULL;
 
-		if (field)
-			*APPEND(event->record.pairs, event->record.count) =
-				(struct pair){ "field", field };
-		event_cut(event, stream->depth);
-		json_print(stdout, event_object(event));
-		free(field);
-	} else {
-		event_cut(event, stream->depth ?: TEXT_DEPTH);
-		event_print(stdout, event, watch);
-	}
+	got = read(feed->fd, feed->buffer + feed->end, FEED_SIZE - feed->end);
+	if (got > 0)
+		feed->end += got;
+	else if (!got || (errno != EAGAIN && errno != EINTR))
+		feed_close(feed);
 }
 
-static void note_foreign(struct stream *stream, const struct event *event)
+/* The feed whose next whole line is the oldest, or NULL. */
+static struct feed *oldest_feed(const struct stream *stream)
 {
-	const char *name = record_text(&event->record, "watch");
+	struct feed *oldest = NULL;
 
-	if (event->kind != EVENT_HIT || stream->took_foreign || !strcmp(name, stream->deleted) ||
-	    own_watch(stream, name))
-		return;
-	stream->took_foreign = watch_exists(name);
-	snprintf(stream->deleted, sizeof(stream->deleted), "%s", name);
+	for (size_t i = 0; i < stream->count; i++) {
+		struct feed *feed = &stream->feeds[i];
+		const char *line = feed->buffer + feed->start;
+
+		if (memchr(line, '\n', feed->end - feed->start) &&
+		    (!oldest || strtod(line, NULL) < strtod(oldest->buffer + oldest->start, NULL)))
+			oldest = feed;
+	}
+	return oldest;
 }
 
-static void take_lines(struct stream *stream)
+static void show_next(struct stream *stream, struct feed *feed)
 {
-	char *line = stream->buffer, *end;
-	size_t left = stream->filled;
+	char *line = feed->buffer + feed->start, *end = rawmemchr(line, '\n');
+	struct event event;
 
-	/* A watch that is still there after the read has had its name all along. */
-	stream->gone = xcalloc(stream->watches->count, sizeof(*stream->gone));
-	for (size_t i = 0; i < stream->watches->count; i++)
-		stream->gone[i] = !counters_watch_exists(&stream->watches->watches[i]);
-
-	while ((end = memchr(line, '\n', left))) {
-		struct event event;
-
-		*end++ = '\0';
-		event_parse(&event, line);
-		note_foreign(stream, &event);
-		if (stream->watches->count)
-			show(stream, &event);
-		record_free(&event.record);
-		left -= end - line;
-		line = end;
-	}
-	free(stream->gone);
-
-	/* No event is as long as the buffer. */
-	stream->filled = left == sizeof(stream->buffer) ? 0 : left;
-	memmove(stream->buffer, line, stream->filled);
+	*end = '\0';
+	feed->start = end + 1 - feed->buffer;
+	event_parse(&event, line);
+	stream->told += (event.kind == EVENT_HIT) + record_number(&event.record, "lost");
+	event_show(stdout, &event, feed->watch, stream->format, stream->depth);
+	record_free(&event.record);
 }
 
 bool stream_pump(struct stream *stream)
 {
-	ssize_t got;
+	bool any = false;
 
-	if (stream->fd < 0)
-		return false;
-	got = read(stream->fd, stream->buffer + stream->filled,
-		   sizeof(stream->buffer) - stream->filled);
-	if (got < 0 && errno != EAGAIN && errno != EINTR) {
-		print_warning("cannot read events: %s; only the summary will be shown",
-			      strerror(errno));
-		stream_close(stream);
-	}
-	if (got <= 0)
-		return false;
-
-	stream->filled += got;
-	take_lines(stream);
+	for (size_t i = 0; i < stream->count; i++)
+		feed_fill(&stream->feeds[i]);
+	for (struct feed *feed; (feed = oldest_feed(stream)); any = true)
+		show_next(stream, feed);
 	fflush(stdout);
-	return true;
+	return any;
 }
 
-void stream_open(struct stream *stream)
+/* O_EXCL keeps these hits from filling the ring that all watches share. */
+static bool feed_open(struct stream *stream, const struct counters *watch)
 {
-	stream->fd = module_open("events", O_RDONLY | O_NONBLOCK);
-	if (stream->fd < 0 || flock(stream->fd, LOCK_EX | LOCK_NB)) {
-		if (errno == EWOULDBLOCK)
-			print_warning("another 'hwbp watch' is reading the events, so this one shows only the summary");
-		else
-			print_warning("cannot read events: %s; only the summary will be shown",
-				      strerror(errno));
-		stream_close(stream);
-		return;
-	}
+	struct feed *feed = &stream->feeds[stream->count++];
+	struct epoll_event readable = { .events = EPOLLIN };
 
-	/* Another watch may fill it as fast as we read. */
-	for (const double end = now() + DISCARD_SECONDS; now() < end && stream_pump(stream);)
-		;
+	feed->watch = watch;
+	feed->fd = openat(watch->dir, "events", O_RDONLY | O_EXCL | O_NONBLOCK | O_CLOEXEC);
+	return feed->fd >= 0 && !epoll_ctl(stream->fd, EPOLL_CTL_ADD, feed->fd, &readable);
+}
+
+void stream_open(struct stream *stream, const struct counters_list *watches)
+{
+	bool ready;
+
+	stream->feeds = xcalloc(watches->count, sizeof(*stream->feeds));
+	stream->fd = epoll_create1(EPOLL_CLOEXEC);
+	ready = stream->fd >= 0;
+	for (size_t i = 0; ready && i < watches->count; i++) {
+		if (strcmp(record_text(&watches->watches[i].record, "record"), "count") != 0)
+			ready = feed_open(stream, &watches->watches[i]);
+	}
+	if (ready)
+		return;
+	print_warning("cannot read events: %s; only the summary will be shown",
+		      errno == ENOENT ? "the module is older than this command" : strerror(errno));
+	stream_close(stream);
 }
 
 void stream_close(struct stream *stream)
 {
+	for (; stream->count; stream->count--)
+		feed_close(&stream->feeds[stream->count - 1]);
+	free(stream->feeds);
+	stream->feeds = NULL;
 	if (stream->fd >= 0)
 		close(stream->fd);
 	stream->fd = -1;

@@ -70,20 +70,16 @@ static void catch_up(struct stream *stream, const struct summary *summaries, siz
 		const struct record *record = &summaries[i].counters.record;
 
 		if (strcmp(record_text(record, "record"), "count") != 0)
-			kept += record_number(record, "kept") - record_number(record, "lost") -
-				record_number(record, "folded");
+			kept += record_number(record, "kept") - record_number(record, "folded");
 	}
 	/* A busy target never lets the stream run dry. */
-	while (stream_pump(stream) && stream->shown < kept) {
+	while (stream_pump(stream) && stream->told < kept) {
 		if (interrupted() && now() - start > BACKLOG_SECONDS)
 			break;
 	}
 
-	if (stream->shown < kept)
-		print_warning("%" PRIu64 " more hits are only in the summary",
-			      kept - stream->shown);
-	if (stream->took_foreign)
-		print_warning("events of other watches were consumed; 'hwbp report' still has their hits");
+	if (stream->told < kept)
+		print_warning("%" PRIu64 " more hits are only in the summary", kept - stream->told);
 }
 
 static int summarise(struct session *session)
@@ -103,7 +99,7 @@ static int summarise(struct session *session)
 	session->control = -1;
 
 	for (size_t i = 0; i < count; i++) {
-		if (options->format == FORMAT_TEXT && (i || session->stream.shown || interrupted()))
+		if (options->format == FORMAT_TEXT && (i || session->stream.told || interrupted()))
 			putchar('\n');
 		summary_print(stdout, &summaries[i], options->format, options->depth);
 		summary_free(&summaries[i]);
@@ -144,12 +140,12 @@ static int run(struct session *session, struct new_watches *wanted)
 	const enum format format = session->options->format;
 	int status;
 
-	if (!session->options->quiet && format != FORMAT_FOLDED)
-		stream_open(&session->stream);
 	catch_signals();
 	if (new_watches_add(wanted, session->control, UNTIL_CLOSED, format,
 			    format == FORMAT_JSON ? stdout : stderr, &session->watches))
 		return EXIT_FAILURE;
+	if (!session->options->quiet && format != FORMAT_FOLDED)
+		stream_open(&session->stream, &session->watches);
 
 	if (session->child.argv && child_start(&session->child, format != FORMAT_TEXT))
 		return EXIT_FAILURE;
@@ -171,7 +167,6 @@ static int watch(const struct options *options, void *command)
 	session->options = options;
 	session->child.argv = command;
 	session->stream.fd = -1;
-	session->stream.watches = &session->watches;
 	session->stream.format = options->format;
 	session->stream.depth = options->depth;
 	session->control = status || module_connect(MODULE_LOAD) ? -1 : control_open();

@@ -141,7 +141,7 @@ enum exactness counters_exactness(const struct counters *counters)
 	return strcmp(exact, "yes") ? INEXACT : EXACT;
 }
 
-static bool is_wanted(const char *name, char * const *names, size_t count)
+bool watch_is_named(const char *name, char * const *names, size_t count)
 {
 	for (size_t i = 0; i < count; i++) {
 		if (!strcmp(names[i], name) || !strcasecmp(names[i], "all"))
@@ -183,7 +183,7 @@ int counters_list_read(struct counters_list *list, char * const *names, size_t c
 			continue;
 		*APPEND(existing, existing_count) = name;
 		/* It may have been deleted since the table was read. */
-		if (is_wanted(name, names, count) && counters_read(&counters, name))
+		if (watch_is_named(name, names, count) && counters_read(&counters, name))
 			*APPEND(list->watches, list->count) = counters;
 	}
 

@@ -48,6 +48,9 @@ enum exactness {
 /* The module's word on whether every access since the watch was added is among its hits. */
 enum exactness counters_exactness(const struct counters *counters);
 
+/* Is @name among the @names, or are those none or "all"? */
+bool watch_is_named(const char *name, char * const *names, size_t count);
+
 /* The named watches, or all for no name or "all". Returns 0, or -1 after saying why. */
 int counters_list_read(struct counters_list *list, char * const *names, size_t count);
 const struct counters *counters_list_find(const struct counters_list *list, const char *name);

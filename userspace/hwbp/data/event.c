@@ -34,6 +34,11 @@ void event_parse(struct event *event, char *line)
 		event->kind = EVENT_HIT;
 }
 
+double event_time(const struct record *record)
+{
+	return strtod(record_text(record, "time"), NULL);
+}
+
 void event_cut(struct event *event, size_t depth)
 {
 	char *end = record_find(&event->record, "stack");

@@ -15,6 +15,9 @@ struct event {
 /* It points into @line. Free it with record_free(). */
 void event_parse(struct event *event, char *line);
 
+/* Of an event, or of the last hit of a site. */
+double event_time(const struct record *record);
+
 /* Keep at most @depth frames of the stack, of which the pc is the first. 0 keeps them all. */
 void event_cut(struct event *event, size_t depth);
 

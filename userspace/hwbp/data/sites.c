@@ -5,29 +5,7 @@
 #include "../lib/file.h"
 #include "../lib/text.h"
 #include "../lib/util.h"
-#include "../symbols/image.h"
-#include "event.h"
 #include "sites.h"
-
-/* "0xADDRESS func+0x3c[module:unloaded]" */
-static void parse_frame(struct frame *frame, char *line)
-{
-	const char *text, *bracket;
-
-	parse_u64(text_next_word(&line) ?: "", 16, &frame->address);
-	text = text_trim(line);
-	frame->text = text;
-
-	if (strchr(text, '+')) {
-		frame->function = xstrndup(text, strcspn(text, "+"));
-		frame->offset = strtoull(strchr(text, '+') + 1, NULL, 16);
-	}
-	bracket = strchr(text, '[');
-	if (bracket) {
-		frame->module = xstrndup(bracket + 1, strcspn(bracket + 1, ":]"));
-		frame->unloaded = strstr(bracket, ":unloaded]");
-	}
-}
 
 /* A return address is past its call, and so is the pc of a data hit on x86. */
 static bool is_past(const struct site *site, size_t index)
@@ -37,6 +15,15 @@ static bool is_past(const struct site *site, size_t index)
 #else
 	return index;
 #endif
+}
+
+static void parse_net(struct site *site)
+{
+	const char *net = record_find(&site->last, "net");
+
+	site->writes = net;
+	site->net_is_unknown = net && *net == '?';
+	site->net = net ? strtoll(net, NULL, 10) : 0;
 }
 
 void sites_parse(struct sites *sites, char *text)
@@ -58,10 +45,12 @@ void sites_parse(struct sites *sites, char *text)
 			hit_parse(&site->last, line);
 			site->hits = record_number(&site->last, "hits");
 			sites->total += site->hits;
+			parse_net(site);
 		} else if (site && text_after(line, "  0x")) {
 			struct frame *frame = APPEND(site->frames, site->depth);
 
-			parse_frame(frame, line);
+			parse_u64(text_next_word(&line), 16, &frame->address);
+			frame_parse(frame, text_trim(line));
 			frame->past = is_past(site, site->depth - 1);
 		}
 	}
@@ -76,12 +65,79 @@ bool sites_read(struct sites *sites, int dir)
 	return text;
 }
 
+static int by_code(const void *left, const void *right)
+{
+	const struct record *a = left, *b = right;
+
+	return strcmp(record_text(a, "pc"), record_text(b, "pc")) ?:
+	       strcmp(record_text(a, "stack"), record_text(b, "stack"));
+}
+
+static int by_code_and_time(const void *left, const void *right)
+{
+	const double a = event_time(left), b = event_time(right);
+
+	return by_code(left, right) ?: (a > b) - (a < b);
+}
+
+/* As the module does it, for a hit that it did not add up. */
+static void count_hit(struct site *site, const struct record *hit)
+{
+	const uint64_t size = record_number(hit, "size");
+	uint64_t old, new;
+
+	site->hits++;
+	if (!strchr(record_text(hit, "access"), 'w'))
+		return;
+	site->writes = true;
+	if (size > sizeof(new) || !parse_u64(record_text(hit, "old"), 16, &old) ||
+	    !parse_u64(record_text(hit, "new"), 16, &new))
+		site->net_is_unknown = true;
+	else
+		site->net = (int64_t)((uint64_t)site->net +
+				      (size == 4 ? (uint64_t)(int32_t)(new - old) : new - old));
+}
+
+static void take_last_hit(struct site *site, const struct record *hit)
+{
+	char *callers = record_find(hit, "stack");
+
+	for (size_t i = 0; i < hit->count; i++)
+		*APPEND(site->last.pairs, site->last.count) = hit->pairs[i];
+	frame_parse(APPEND(site->frames, site->depth), record_text(hit, "pc"));
+	while (callers && *callers)
+		frame_parse(APPEND(site->frames, site->depth), strsep(&callers, ";"));
+	for (size_t i = 0; i < site->depth; i++)
+		site->frames[i].past = is_past(site, i);
+}
+
+void sites_from_events(struct sites *sites, const struct event *events, size_t count)
+{
+	struct record *hits = xcalloc(count, sizeof(*hits));
+	struct site *site = NULL;
+
+	*sites = (struct sites){};
+	for (size_t i = 0; i < count; i++) {
+		if (events[i].kind == EVENT_HIT)
+			hits[sites->total++] = events[i].record;
+	}
+	qsort(hits, sites->total, sizeof(*hits), by_code_and_time);
+
+	for (size_t i = 0; i < sites->total; i++) {
+		site = site ?: APPEND(sites->sites, sites->count);
+		count_hit(site, &hits[i]);
+		if (i + 1 < sites->total && !by_code(&hits[i], &hits[i + 1]))
+			continue;
+		take_last_hit(site, &hits[i]);
+		site = NULL;
+	}
+	free(hits);
+}
+
 static void cut_site(struct site *site, size_t depth)
 {
-	for (; site->depth > depth; site->depth--) {
-		free(site->frames[site->depth - 1].function);
-		free(site->frames[site->depth - 1].module);
-	}
+	for (; site->depth > depth; site->depth--)
+		frame_free(&site->frames[site->depth - 1]);
 }
 
 void sites_cut(struct sites *sites, size_t depth)
@@ -100,19 +156,6 @@ void sites_free(struct sites *sites)
 	free(sites->sites);
 	free(sites->text);
 	*sites = (struct sites){};
-}
-
-static void add_source(struct frame *frame)
-{
-	const int64_t offset = (int64_t)frame->offset - frame->past;
-	struct source source;
-
-	/* An unloaded module's file can no longer be checked against what ran. */
-	if (!frame->function || frame->unloaded)
-		return;
-	if (frame->module ? image_module_source(frame->module, frame->function, offset, &source) :
-			    image_kernel_source(frame->address - frame->past, &source))
-		frame->source = source;
 }
 
 /* The text tells apart two modules that were at one address, one after the other. */
@@ -140,7 +183,7 @@ void sites_add_sources(struct sites *sites)
 			struct frame * const *first = must(tsearch(frame, &seen, by_instruction));
 
 			if (*first == frame)
-				add_source(frame);
+				frame_add_source(frame);
 			else
 				frame->source = (*first)->source;
 		}

@@ -5,25 +5,16 @@
 
 #include <stdbool.h>
 
-#include "../symbols/debuginfo.h"
-#include "record.h"
-
-struct frame {
-	uint64_t address;
-	const char *text;	/* as the module wrote it */
-	char *function;		/* NULL for a bare address */
-	uint64_t offset;
-	char *module;		/* NULL for the kernel itself */
-	bool unloaded;
-	bool past;		/* the instruction that is meant ends at @address */
-	struct source source;	/* once sites_add_sources() has found it */
-};
+#include "event.h"
+#include "frame.h"
 
 struct site {
 	uint64_t hits;
 	struct record last;	/* its last hit */
 	struct frame *frames;	/* the pc, then the callers */
 	size_t depth;
+	bool writes, net_is_unknown;
+	int64_t net;		/* what its hits have added to the watched number */
 };
 
 struct sites {
@@ -37,6 +28,9 @@ struct sites {
 
 /* It takes over @text. */
 void sites_parse(struct sites *sites, char *text);
+
+/* They point into the events, whose stacks are cut up. */
+void sites_from_events(struct sites *sites, const struct event *events, size_t count);
 
 /* From a watch's directory. Prints nothing: false if the watch has gone. */
 bool sites_read(struct sites *sites, int dir);

@@ -270,9 +270,9 @@ int control_send(int fd, const char *command)
 	return err;
 }
 
-int slots_query(const char *query, char **answer)
+int module_query(const char *name, const char *query, char **answer)
 {
-	const int fd = module_open("slots_query", O_RDWR);
+	const int fd = module_open(name, O_RDWR);
 	int err;
 
 	*answer = NULL;

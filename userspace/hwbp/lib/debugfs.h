@@ -41,8 +41,8 @@ int control_try(int fd, const char *command);
 /* Open `control` for writing. On failure it says why and returns -1. */
 int control_open(void);
 
-/* Ask `slots_query`. Prints nothing. Returns 0 with an @answer that is to be freed, or -errno. */
-int slots_query(const char *query, char **answer);
+/* Ask a file such as `whatis`. Prints nothing. Returns 0 with an @answer to free, or -errno. */
+int module_query(const char *name, const char *query, char **answer);
 
 /* Show why the module answered @command, written to any of its files, with -@err. */
 void show_refusal(const char *command, int err);

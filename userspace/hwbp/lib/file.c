@@ -85,13 +85,10 @@ static size_t narrow_utf16(char *data, size_t size)
 	return len;
 }
 
-char *file_read_text(const char *path)
+char *file_read_saved(const char *path, size_t *size)
 {
-	static const char mark[] = "\xef\xbb\xbf";
-	size_t size;
-	char *data;
+	char *data = strcmp(path, "-") ? file_read(path, size) : file_read_fd(STDIN_FILENO, size);
 
-	data = strcmp(path, "-") ? file_read(path, &size) : file_read_fd(STDIN_FILENO, &size);
 	if (!data) {
 		if (errno == EFBIG)
 			print_error("%s: the limit is %d MiB", path, FILE_SIZE_MAX >> 20);
@@ -101,7 +98,18 @@ char *file_read_text(const char *path)
 	}
 
 	if (!strncmp(data, "\xff\xfe", 2) || !strncmp(data, "\xfe\xff", 2))
-		size = narrow_utf16(data, size);
+		*size = narrow_utf16(data, *size);
+	return data;
+}
+
+char *file_read_text(const char *path)
+{
+	static const char mark[] = "\xef\xbb\xbf";
+	size_t size;
+	char *data = file_read_saved(path, &size);
+
+	if (!data)
+		return NULL;
 	if (strlen(data) != size) {
 		print_error("%s: not a text file: it holds a NUL byte", path);
 		free(data);

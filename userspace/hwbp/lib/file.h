@@ -19,9 +19,10 @@ char *file_read_fd(int fd, size_t *size);
 int file_write(const char *path, const char *text);
 
 /*
- * A text file that a person saved, or standard input for "-", as UTF-8 without a byte-order
- * mark. On failure it says why and returns NULL.
+ * A file that a person saved, or standard input for "-", with UTF-16 turned into bytes. The second
+ * insists on text, and drops byte-order marks. On failure they say why and return NULL.
  */
+char *file_read_saved(const char *path, size_t *size);
 char *file_read_text(const char *path);
 
 /* The one number in a file, as in sysfs, or 0. Prints nothing. */

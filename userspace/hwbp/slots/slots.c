@@ -29,7 +29,7 @@ static int help(void)
 static char *ask(const char *query)
 {
 	char *answer;
-	const int err = slots_query(query, &answer);
+	const int err = module_query("slots_query", query, &answer);
 
 	if (err)
 		show_refusal(query, -err);

@@ -45,6 +45,7 @@ static struct {
 	bool sought_vmlinux, sought_map;
 	struct module_file *modules;
 	size_t module_count;
+	bool no_sources;
 } image;
 
 static const char *release(void)
@@ -390,9 +391,14 @@ void image_find(enum type_lookup what, const char *module, const char *name,
 	}
 }
 
+void image_forgo_sources(void)
+{
+	image.no_sources = true;
+}
+
 bool image_kernel_source(uint64_t address, struct source *source)
 {
-	struct debuginfo *file = image_dwarf(NULL);
+	struct debuginfo *file = image.no_sources ? NULL : image_dwarf(NULL);
 
 	return file && debuginfo_source(file, address - image.vmlinux_slide, source);
 }
@@ -400,7 +406,7 @@ bool image_kernel_source(uint64_t address, struct source *source)
 bool image_module_source(const char *module, const char *function, int64_t offset,
 			 struct source *source)
 {
-	struct debuginfo *file = image_dwarf(module);
+	struct debuginfo *file = image.no_sources ? NULL : image_dwarf(module);
 	const struct symbol *symbol = file ? symtab_find(debuginfo_symbols(file), function) : NULL;
 
 	/* Of two static functions with one name, we cannot tell which is meant. */

@@ -32,7 +32,10 @@ struct debuginfo *image_dwarf(const char *module);
 void image_find(enum type_lookup what, const char *module, const char *name,
 		struct type_list *found);
 
-/* The source of an address in the running kernel, or of a place in a module's function. */
+/* From now on find no source: the frames are of another build. */
+void image_forgo_sources(void);
+
+/* The source of an address in the running kernel, or of a place in a function, of any @module. */
 bool image_kernel_source(uint64_t address, struct source *source);
 bool image_module_source(const char *module, const char *function, int64_t offset,
 			 struct source *source);

@@ -138,3 +138,19 @@ char *iomem_expand(const char *line)
 	free(table);
 	return expanded;
 }
+
+char *iomem_name_at(uint64_t phys, uint64_t *offset)
+{
+	char *table = file_read("/proc/iomem", NULL), *cursor = table, *line, *name;
+	struct resource resource, found = {};
+
+	while (table && (line = text_next_line(&cursor))) {
+		if (parse_resource(line, &resource) && resource.first <= phys &&
+		    phys <= resource.last && resource.last)
+			found = resource;
+	}
+	*offset = phys - found.first;
+	name = found.name ? xstrdup(found.name) : NULL;
+	free(table);
+	return name;
+}

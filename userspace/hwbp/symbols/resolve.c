@@ -440,10 +440,23 @@ char *resolve_watch(const char *text)
 	return err || resolve(&e, &extent) ? NULL : spec_text(&e.spec);
 }
 
+static void suggest_functions(const char *list)
+{
+	char *names = xstrdup(list);
+
+	for (char *cursor = *names ? names : NULL; cursor;) {
+		const char *name = strsep(&cursor, "+"), *colon = strchr(name, ':');
+		const char *function = colon ? colon + 1 : name;
+
+		if (!symtab_find(kallsyms(), function))
+			guess_symbol(NULL, function);
+	}
+	free(names);
+}
+
 void resolve_suggest(const struct hwbp_spec *spec)
 {
 	const char *module = module_or_null(spec->module);
-	char *ignored = xstrdup(spec->ignore);
 
 	if (module && module_is_absent(module))
 		guess_module(module);
@@ -452,12 +465,7 @@ void resolve_suggest(const struct hwbp_spec *spec)
 		guess_symbol(module, spec->symbol);
 	function_suggest(&spec->function);
 	function_suggest(&spec->until);
-
-	for (char *cursor = *ignored ? ignored : NULL; cursor;) {
-		const char *function = strsep(&cursor, "+");
-
-		if (!symtab_find(kallsyms(), function))
-			guess_symbol(NULL, function);
-	}
-	free(ignored);
+	suggest_functions(spec->ignore);
+	suggest_functions(spec->caller);
+	suggest_functions(spec->ignore_caller);
 }

@@ -23,11 +23,6 @@ struct printer {
 	int width;			/* of the count */
 };
 
-static double time_of(const struct site *site)
-{
-	return strtod(record_text(&site->last, "time"), NULL);
-}
-
 static struct node *caller_node(struct node *node, const struct frame *frame)
 {
 	struct node *caller;
@@ -49,7 +44,7 @@ static void insert(struct node *node, const struct site *site)
 		node = caller_node(node, &site->frames[i]);
 		node->hits += site->hits;
 	}
-	if (!node->latest || time_of(site) > time_of(node->latest))
+	if (!node->latest || event_time(&site->last) > event_time(&node->latest->last))
 		node->latest = site;
 }
 
@@ -88,8 +83,10 @@ static void print_margin(const struct printer *p, const char *lines)
 	fprintf(p->out, "%*s%s", (int)strlen("100.0% ") + p->width + 2, "", lines);
 }
 
-static void print_source(FILE *out, const struct source *source, bool is_pc)
+void source_print(FILE *out, const struct source *source, bool is_pc)
 {
+	if (!source->own.file)
+		return;
 	fprintf(out, "  %s", colour(out, COLOUR_DIM));
 	text_print(out, source->own.file);
 	fprintf(out, ":%d", source->own.line);
@@ -106,8 +103,7 @@ static void print_source(FILE *out, const struct source *source, bool is_pc)
 static void print_frame(const struct printer *p, const struct frame *frame, bool is_pc)
 {
 	colour_printf(p->out, is_pc ? COLOUR_CYAN : COLOUR_OFF, "%s", frame->text);
-	if (frame->source.own.file)
-		print_source(p->out, &frame->source, is_pc);
+	source_print(p->out, &frame->source, is_pc);
 	fputc('\n', p->out);
 }
 

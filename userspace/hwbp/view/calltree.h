@@ -8,6 +8,9 @@
 #include "../data/counters.h"
 #include "../data/sites.h"
 
+/* "  FILE:LINE", if that is known. */
+void source_print(FILE *out, const struct source *source, bool is_pc);
+
 /* Each accessing instruction, most frequent first, over its callers. */
 void calltree_print(FILE *out, const struct sites *sites, const struct counters *watch);
 

@@ -40,7 +40,7 @@ static void add_pair(struct json *object, const struct pair *pair)
 
 	if (!strcmp(pair->key, "stack"))
 		add_list(object, pair, ";");
-	else if (!strcmp(pair->key, "args"))
+	else if (!strcmp(pair->key, "args") || !strcmp(pair->key, "regs"))
 		add_list(object, pair, ",");
 	else if (!strcmp(pair->key, "time"))
 		json_add_double(object, pair->key, strtod(pair->value, NULL));
@@ -52,7 +52,7 @@ static void add_pair(struct json *object, const struct pair *pair)
 		json_add_string(object, pair->key, strcmp(pair->value, "?") ? pair->value : NULL);
 }
 
-static void add_record(struct json *object, const struct record *record)
+void object_add_record(struct json *object, const struct record *record)
 {
 	for (size_t i = 0; i < record->count; i++)
 		add_pair(object, &record->pairs[i]);
@@ -68,7 +68,7 @@ struct json *event_object(const struct event *event)
 	};
 	struct json *object = typed_object(types[event->kind]);
 
-	add_record(object, &event->record);
+	object_add_record(object, &event->record);
 	return object;
 }
 
@@ -100,7 +100,7 @@ struct json *counters_object(const char *type, const struct counters *counters)
 	}
 	cpus = json_add_array(object, "per_cpu");
 	for (size_t i = 0; i < counters->cpu_count; i++)
-		add_record(json_add_object(cpus, NULL), &counters->cpus[i]);
+		object_add_record(json_add_object(cpus, NULL), &counters->cpus[i]);
 	return object;
 }
 
@@ -128,14 +128,20 @@ static void add_frame(struct json *object, const struct frame *frame)
 	}
 }
 
-static void add_site(struct json *object, const struct site *site)
+void object_add_site(struct json *object, const struct site *site)
 {
 	struct json *last, *frames;
 
 	json_add_u64(object, "hits", site->hits);
+	if (site->net_is_unknown)
+		json_add_string(object, "net", NULL);
+	else if (site->writes)
+		json_add_int(object, "net", site->net);
 	last = json_add_object(object, "last");
 	for (size_t i = 0; i < site->last.count; i++) {
-		if (strcmp(site->last.pairs[i].key, "hits") != 0)
+		const char *key = site->last.pairs[i].key;
+
+		if (strcmp(key, "hits") != 0 && strcmp(key, "net") != 0)
 			add_pair(last, &site->last.pairs[i]);
 	}
 	frames = json_add_array(object, "frames");
@@ -151,5 +157,5 @@ void object_add_sites(struct json *object, const struct sites *sites)
 	json_add_u64(object, "unplaced", sites->unplaced);
 	array = json_add_array(object, "sites");
 	for (size_t i = 0; i < sites->count; i++)
-		add_site(json_add_object(array, NULL), &sites->sites[i]);
+		object_add_site(json_add_object(array, NULL), &sites->sites[i]);
 }

@@ -67,6 +67,8 @@ static void print_reason(FILE *out, const char *reason, const struct record *rec
 		print_total_time(out, record_number(record, "late_ns"));
 	} else if (!strcmp(reason, "kprobes")) {
 		fputs("a kprobe may have hidden accesses", out);
+	} else if (!strcmp(reason, "no-caller")) {
+		fputs("a function in caller= has not been found", out);
 	} else {
 		fputs(reason, out);
 	}
@@ -105,7 +107,7 @@ static void print_waiting(FILE *out, const struct counters *watch)
 		fprintf(out, "; no %s has come", object_word(watch));
 }
 
-static void print_headline(FILE *out, const struct counters *watch)
+void headline_print(FILE *out, const struct counters *watch)
 {
 	const struct record *record = &watch->record;
 	const uint64_t hits = record_number(record, "hits");
@@ -168,7 +170,7 @@ void summary_print(FILE *out, struct summary *summary, enum format format, size_
 		object_add_sites(object, &summary->sites);
 		json_print(out, object);
 	} else {
-		print_headline(out, &summary->counters);
+		headline_print(out, &summary->counters);
 		calltree_print(out, &summary->sites, &summary->counters);
 	}
 }

@@ -22,6 +22,9 @@ void summary_free(struct summary *summary);
 /* @depth limits the frames of each site, unless it is 0. */
 void summary_print(FILE *out, struct summary *summary, enum format format, size_t depth);
 
+/* The count, and whether it is exact. */
+void headline_print(FILE *out, const struct counters *watch);
+
 /* One line on what a new watch watches. */
 void watch_print(FILE *out, const struct counters *watch);
 

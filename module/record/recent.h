@@ -1,0 +1,131 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* One watch's latest events on each CPU. The writer never waits, and any number may read. */
+#ifndef HWBP_RECORD_RECENT_H
+#define HWBP_RECORD_RECENT_H
+
+#include <linux/kref.h>
+#include <linux/sizes.h>
+
+#include "ring.h"
+
+/* Each segment starts with an entry, so a reader that was overtaken knows where to go on. */
+#define HWBP_RECENT_SEGMENT	SZ_16K
+
+/* A place in a ring. */
+struct hwbp_recent_mark {
+	unsigned long position;
+	u32 hits;			/* before it */
+};
+
+/* Written by its own CPU, when quiet. */
+struct hwbp_recent_ring {
+	u8 *data;			/* NULL on a CPU that the watch is not on */
+	unsigned long mask;
+	struct hwbp_recent_mark head;
+	struct hwbp_recent_mark start;	/* the head at the last reset */
+	bool is_private;		/* its events are left out of the shared ring */
+} ____cacheline_aligned_in_smp;
+
+/* It outlives its watch for as long as it has readers. */
+struct hwbp_recent {
+	struct kref ref;
+	struct list_head node;		/* under hwbp_rings_mutex */
+	bool is_copy;
+	char name[HWBP_NAME_SIZE];
+	bool ended;			/* nothing more will come */
+	unsigned int claims;		/* under hwbp_rings_mutex: see hwbp_recent_claim() */
+	struct hwbp_recent_ring rings[];
+};
+
+/* NULL if @recent is, or if it has nothing for @cpu. */
+static inline struct hwbp_recent_ring *hwbp_recent_ring_of(struct hwbp_recent *recent,
+							   unsigned int cpu)
+{
+	return recent && recent->rings[cpu].data ? &recent->rings[cpu] : NULL;
+}
+
+static inline unsigned long hwbp_recent_after(unsigned long position, size_t size)
+{
+	position += size;
+	if (position % HWBP_RECENT_SEGMENT > HWBP_RECENT_SEGMENT - HWBP_ENTRY_MAX)
+		return round_up(position, HWBP_RECENT_SEGMENT);
+	return position;
+}
+
+/* Quiet. Room for any entry, to be written only after hwbp_ring_begin(). */
+static inline struct hwbp_entry *hwbp_recent_next(const struct hwbp_recent_ring *ring)
+{
+	return (struct hwbp_entry *)(ring->data + (ring->head.position & ring->mask));
+}
+
+static __always_inline void hwbp_recent_commit(struct hwbp_recent_ring *ring,
+					       struct hwbp_entry *entry, enum hwbp_entry_type type,
+					       size_t size)
+{
+	*entry = (struct hwbp_entry) { .size = size, .type = type, .lost = ring->head.hits };
+	WRITE_ONCE(ring->head.hits, ring->head.hits + (type == HWBP_ENTRY_HIT));
+	/* Pairs with recent_head(). */
+	smp_store_release(&ring->head.position, hwbp_recent_after(ring->head.position, size));
+}
+
+/* Quiet, with the watches lock. Readers that are yet to come start here. It takes NULL. */
+static inline void hwbp_recent_clear(struct hwbp_recent_ring *ring)
+{
+	if (ring)
+		ring->start = ring->head;
+}
+
+/* Each CPU's part of all that follow is as large as this, within bounds. */
+void hwbp_recent_set_size(unsigned int kb);
+
+/*
+ * These return NULL if there is no memory. The second has what @recent holds now, and has ended. It
+ * needs the watches lock, as does hwbp_recent_rewind() unless the kernel is dying.
+ */
+struct hwbp_recent *hwbp_recent_alloc(const char *name, const struct cpumask *cpus);
+struct hwbp_recent *hwbp_recent_copy(const struct hwbp_recent *recent);
+
+/* The first is for the watch, once no hit can come: it wakes the readers, and then puts. */
+void hwbp_recent_end(struct hwbp_recent *recent);
+void hwbp_recent_put(struct hwbp_recent *recent);
+
+/* While a reader claims the events, they do not also go to the shared ring. Sleeps. */
+void hwbp_recent_claim(struct hwbp_recent *recent, bool claims);
+
+/* A reader's own. */
+struct hwbp_recent_cursor {
+	struct hwbp_recent_mark at;
+	bool counts_losses;		/* if not, it passes over the first in silence */
+};
+
+/* One for each of nr_cpu_ids. They lead to all that is still held since the last reset. */
+void hwbp_recent_rewind(const struct hwbp_recent *recent, struct hwbp_recent_cursor *cursors,
+			bool counts_losses);
+
+/* Any context. Pass over all but a segment of each CPU's, which holds at least this many. */
+#define HWBP_RECENT_LATEST	(HWBP_RECENT_SEGMENT / HWBP_ENTRY_MAX - 1)
+void hwbp_recent_skip_old(const struct hwbp_recent *recent, struct hwbp_recent_cursor *cursors);
+
+/* Any context, and with no lock. */
+bool hwbp_recent_has_news(const struct hwbp_recent *recent,
+			  const struct hwbp_recent_cursor *cursors);
+
+/**
+ * hwbp_recent_take() - read the oldest event of all CPUs, and step past it
+ * @recent: whose events
+ * @cursors: from hwbp_recent_rewind()
+ * @horizon: the latest time to take
+ * @item: gets the event, and how many hits before it were overwritten
+ * @room: gets the entry that @item points at
+ *
+ * Context: Any, and with no lock.
+ * Return: The event's CPU, or -ENOENT if there is none.
+ */
+int hwbp_recent_take(const struct hwbp_recent *recent, struct hwbp_recent_cursor *cursors,
+		     u64 horizon, struct hwbp_ring_item *item,
+		     u64 room[HWBP_ENTRY_MAX / sizeof(u64)]);
+
+/* All that any reader may yet get, of any watch. Sleeps. */
+void hwbp_recent_visit_hits(hwbp_hit_visitor_t visit, void *data);
+
+#endif

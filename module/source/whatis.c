@@ -1,0 +1,307 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The address is anybody's guess, and what is there may be freed meanwhile. So all that it leads to
+ * is read with hwbp_arch_peek(), which neither faults nor reads a device.
+ */
+#include <linux/ctype.h>
+#include <linux/kallsyms.h>
+#include <linux/memory_hotplug.h>
+#include <linux/vmalloc.h>
+
+#include "kernel/compat/slab.h"
+#include "kernel/compat/symbol.h"
+#include "kernel/percpu.h"
+#include "kernel/slab_cache.h"
+#include "kernel/symbol.h"
+#include "kernel/tasks.h"
+#include "record/frame_text.h"
+#include "record/hit_text.h"
+#include "check.h"
+#include "whatis.h"
+
+#ifdef HWBP_ARCH_FINDS_MAPPINGS
+
+#define MAPPINGS_MAX	32
+#define CACHE_NAME_MAX	128
+
+struct question {
+	struct hwbp_span byte;
+	struct hwbp_textbuf *text;
+	bool is_mapped, is_ram;
+	phys_addr_t phys;
+	struct vm_struct area;		/* all zeros if it is in none */
+	unsigned int mappings;
+};
+
+#define say(q, fmt, ...) hwbp_textbuf_printf((q)->text, fmt "\n", ##__VA_ARGS__)
+
+static bool whatis_peek(void *to, const void *from, size_t size)
+{
+	unsigned long addr = hwbp_arch_untag((unsigned long)from);
+	bool done = !hwbp_is_user_address(addr);
+	struct hwbp_value value;
+	struct hwbp_quiet quiet;
+	size_t i;
+
+	hwbp_arch_quiet_begin(&quiet);
+	for (i = 0; i < size && done; i++) {
+		done = hwbp_arch_peek(addr + i, 1, &value);
+		((u8 *)to)[i] = done ? value.word[0] : 0;
+	}
+	hwbp_arch_quiet_end(&quiet);
+	return done;
+}
+
+/* kallsyms gives the last name before any address, however far that is past its end. */
+static noinline void say_symbol(struct question *q, unsigned long addr)
+{
+	char text[KSYM_SYMBOL_LEN], *numbers;
+	unsigned long offset, size;
+
+	sprint_symbol(text, addr);
+	numbers = strchr(text, '+');
+	if (!numbers || sscanf(numbers, "+%lx/%lx", &offset, &size) != 2 || offset >= size)
+		return;
+	say(q, "symbol: %.*s\noffset: %lu", (int)(numbers - text), text, offset);
+	/* A module's last variable is said to end where the module's text does. */
+	if ((long)size > 0)
+		say(q, "size: %lu", size);
+}
+
+static bool is_bad_pointer(struct question *q, unsigned long as_given)
+{
+	const char *what = as_given ? hwbp_bad_pointer(as_given) : "is NULL";
+
+	if (what)
+		say(q, "kind: poison\nwhat: %s", what + strlen("is "));
+	return what;
+}
+
+static bool is_stack_of(const struct hwbp_span *byte, struct task_struct *task)
+{
+	struct question *q = container_of((struct hwbp_span *)byte, struct question, byte);
+	const unsigned long base = hwbp_arch_untag((unsigned long)READ_ONCE(task->stack));
+	char comm[HWBP_COMM_TEXT_SIZE];
+
+	/* The first task is asked twice, as it is also an idle task. */
+	if (byte->addr - base >= THREAD_SIZE || q->text->len)
+		return false;
+	hwbp_comm_text(comm, sizeof(comm), task->comm);
+	say(q, "kind: stack\npid: %d\ncomm: %s\noffset: %lu\nsize: %lu", task->pid, comm,
+	    byte->addr - base, (unsigned long)THREAD_SIZE);
+	return true;
+}
+
+static bool is_stack(struct question *q)
+{
+	return hwbp_any_task(&q->byte, is_stack_of);
+}
+
+static void say_percpu_variable(struct question *q, unsigned long pointer)
+{
+	const struct module *mod;
+	unsigned long start, size;
+
+	if (pointer - hwbp_kernel_percpu.addr < hwbp_kernel_percpu.size)
+		return say_symbol(q, pointer);
+
+	rcu_read_lock();
+	hwbp_for_each_module(mod) {
+		size = hwbp_module_percpu(mod, &start);
+		if (pointer - start < size)
+			say(q, "module: %s", mod->name);
+	}
+	rcu_read_unlock();
+}
+
+/* The first chunk starts with the kernel's variables. Each CPU's part of another is an area. */
+static bool is_percpu(struct question *q)
+{
+	const unsigned long first_size =
+		hwbp_kernel_percpu.size + PERCPU_MODULE_RESERVE + PERCPU_DYNAMIC_RESERVE;
+	const bool in_chunk = q->area.caller && (unsigned long)q->area.caller ==
+						hwbp_kernel_symbol_once("pcpu_get_vm_areas");
+	unsigned int cpu;
+
+	for_each_possible_cpu(cpu) {
+		const unsigned long pointer = q->byte.addr - hwbp_copy_on_cpu(0, cpu);
+
+		if (pointer - hwbp_kernel_percpu.addr < first_size) {
+			say(q, "kind: percpu\ncpu: %u", cpu);
+			say_percpu_variable(q, pointer);
+			return true;
+		}
+	}
+	if (in_chunk)
+		say(q, "kind: percpu");
+	return in_chunk;
+}
+
+static bool is_module(struct question *q)
+{
+	const struct module *mod;
+	bool found = false;
+
+	rcu_read_lock();
+	hwbp_for_each_module(mod) {
+		found = within_module(q->byte.addr, mod);
+		if (found) {
+			say(q, "kind: module\nmodule: %s", mod->name);
+			break;
+		}
+	}
+	rcu_read_unlock();
+	if (found)
+		say_symbol(q, q->byte.addr);
+	return found;
+}
+
+/* Without KALLSYMS_ALL its bounds have no names. But all of it is mapped at one offset. */
+static bool is_image(struct question *q)
+{
+	const unsigned long offset = (unsigned long)&init_task - __pa_symbol(&init_task);
+
+	if (!q->is_mapped || q->byte.addr - q->phys != offset || q->area.flags & VM_ALLOC)
+		return false;
+	say(q, "kind: kernel");
+	say_symbol(q, q->byte.addr);
+	return true;
+}
+
+static bool is_area(struct question *q)
+{
+	const unsigned long start = hwbp_arch_untag((unsigned long)q->area.addr);
+	char creator[HWBP_FRAME_TEXT_SIZE];
+
+	if (!q->area.size)
+		return false;
+	hwbp_frame_text(creator, sizeof(creator), (unsigned long)q->area.caller, U64_MAX);
+	say(q, "kind: %s\noffset: %lu\nsize: %zu\ncreator: %s",
+	    q->is_mapped && !q->is_ram ? "device" : "vmalloc", q->byte.addr - start,
+	    get_vm_area_size(&q->area), creator);
+	return true;
+}
+
+/* The cache's sizes and its other names are in sysfs. */
+static void say_slab(struct question *q, struct page *head)
+{
+	char name[CACHE_NAME_MAX] = "";
+	const struct kmem_cache *cache;
+	const char *from;
+	unsigned int i;
+
+	say(q, "kind: slab");
+	if (!hwbp_is_kfence(q->byte.addr))
+		say(q, "slab_offset: %llu", q->phys - PFN_PHYS(page_to_pfn(head)));
+	if (hwbp_slab_survey())
+		return;
+	cache = READ_ONCE(((void **)head)[hwbp_slab_cache_word]);
+	if (!whatis_peek(&from, &hwbp_slab_kobject(cache)->name, sizeof(from)))
+		return;
+	for (i = 0; i < sizeof(name) && whatis_peek(&name[i], from + i, 1) && isgraph(name[i]); i++)
+		;
+	if (i && i < sizeof(name) && !name[i])
+		say(q, "cache: %s", name);
+}
+
+/* Pages on a CPU's free list have no count, and neither have the later ones of an allocation. */
+static const char *page_use(struct page *page, struct page *head)
+{
+	typeof(is_free_buddy_page) *is_free = hwbp_kernel_function_once("is_free_buddy_page");
+
+	if (PageReserved(head))
+		return "reserved";
+	if (page_ref_count(head))
+		return PageLRU(head) ? "user" : "allocated";
+	return is_free && is_free(page) ? "free" : "unknown";
+}
+
+static bool is_page(struct question *q)
+{
+	struct page *page, *head;
+
+	if (!q->is_ram || !virt_addr_valid((void *)q->byte.addr))
+		return false;
+	page = pfn_to_online_page(PHYS_PFN(q->phys));
+	head = page ? compound_head(page) : NULL;
+	if (head && PageSlab(head))
+		say_slab(q, head);
+	else
+		say(q, "kind: page\nuse: %s", head ? page_use(page, head) : "offline");
+	return true;
+}
+
+static bool is_ram(phys_addr_t phys)
+{
+	return !(phys >> PHYS_MASK_SHIFT) && page_is_ram(PHYS_PFN(phys));
+}
+
+static void whatis_virtual(struct question *q, unsigned long as_given)
+{
+	typeof(find_vm_area) *find_area = hwbp_kernel_function_once("find_vm_area");
+	const unsigned long addr = q->byte.addr;
+	struct hwbp_quiet quiet;
+
+	if (hwbp_is_user_address(addr) || addr != as_given) {
+		if (is_bad_pointer(q, as_given))
+			return;
+		if (hwbp_is_user_address(addr))
+			return say(q, "kind: none");
+	}
+
+	hwbp_arch_quiet_begin(&quiet);
+	q->is_mapped = hwbp_arch_phys_of(addr, &q->phys);
+	hwbp_arch_quiet_end(&quiet);
+	q->is_ram = q->is_mapped && is_ram(q->phys);
+	if (find_area && !whatis_peek(&q->area, find_area((void *)addr), sizeof(q->area)))
+		q->area = (struct vm_struct) {};
+
+	if (!is_stack(q) && !is_percpu(q) && !is_module(q) && !is_page(q) && !is_image(q) &&
+	    !is_area(q) && (q->is_mapped || !is_bad_pointer(q, as_given)))
+		say(q, "kind: %s", !q->is_mapped ? "none" : q->is_ram ? "other" : "device");
+	if (q->is_mapped)
+		say(q, "phys: 0x%llx\ncode: %s", q->phys, hwbp_is_text(addr) ? "yes" : "no");
+}
+
+static void say_mapping(unsigned long addr, phys_addr_t phys, size_t size, void *data)
+{
+	struct question *q = data;
+
+	if (q->phys - phys < size && q->mappings++ < MAPPINGS_MAX)
+		say(q, "mapping: 0x%llx", addr + (q->phys - phys));
+}
+
+static void whatis_physical(struct question *q)
+{
+	const bool ram = is_ram(q->phys);
+
+	say(q, "ram: %s", ram ? "yes" : "no");
+	if (ram && hwbp_arch_is_mapped((unsigned long)__va(q->phys)))
+		say_mapping((unsigned long)__va(q->phys), q->phys, 1, q);
+	hwbp_arch_each_mapping(say_mapping, q);
+	say(q, "mappings: %u", q->mappings);
+}
+
+int hwbp_whatis(unsigned long addr, bool is_physical, struct hwbp_textbuf *text,
+		struct hwbp_refusal *why)
+{
+	struct question q = { .byte = { hwbp_arch_untag(addr), 1 }, .text = text, .phys = addr };
+
+	if (is_physical)
+		whatis_physical(&q);
+	else
+		whatis_virtual(&q, addr);
+	return 0;
+}
+
+#else
+
+int hwbp_whatis(unsigned long addr, bool is_physical, struct hwbp_textbuf *text,
+		struct hwbp_refusal *why)
+{
+	return hwbp_refuse(why, -EOPNOTSUPP, 0,
+			   "look the address up in /proc/kallsyms and /proc/vmallocinfo",
+			   "whatis is for arm64 only");
+}
+
+#endif

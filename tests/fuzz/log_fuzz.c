@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Any bytes as a log: `whatis` and `report` read them, and print nothing but text. */
+#include "fuzzer.h"
+#include "tests/unit/cli/logs.h"
+#include "userspace/hwbp/data/counters.c"
+#include "userspace/hwbp/lib/debugfs.c"
+#include "userspace/hwbp/lib/json.c"
+#include "userspace/hwbp/lib/suggest.c"
+#include "userspace/hwbp/symbols/field.c"
+#include "userspace/hwbp/view/balance.c"
+#include "userspace/hwbp/view/calltree.c"
+#include "userspace/hwbp/view/event.c"
+#include "userspace/hwbp/view/hit.c"
+#include "userspace/hwbp/view/objects.c"
+
+static void print_crash(FILE *out, const char *log)
+{
+	struct crash crash;
+
+	crash_parse(&crash, log);
+	oops_trace(&crash.oops, faulting_pc);
+	fprintf(out, "%s %s\n", crash.story ?: "", crash.watch ?: "");
+	crash_free(&crash);
+}
+
+static void print_dump(FILE *out, const struct dump *dump)
+{
+	const struct counters watch = { .name = dump->watch };
+	struct sites sites;
+
+	for (size_t i = 0; i < dump->count; i++)
+		event_show(out, &dump->events[i], &watch, FORMAT_TEXT, 0);
+	sites_from_events(&sites, dump->events, dump->count);
+	sites_add_sources(&sites);
+	calltree_print(out, &sites, &watch);
+	balance_print(out, &sites, 0);
+	sites_free(&sites);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	char *log = cleaned(data, size), *text;
+	FILE *out = open_memstream(&text, &size);
+	struct dumps dumps;
+
+	print_crash(out, log);
+	dumps_parse(&dumps, log);
+	for (size_t i = 0; i < dumps.count; i++)
+		print_dump(out, &dumps.dumps[i]);
+	fclose(out);
+
+	for (size_t i = 0; i < size; i++) {
+		if ((unsigned char)text[i] < ' ' && text[i] != '\n')
+			abort();
+	}
+	dumps_free(&dumps);
+	free(text);
+	free(log);
+	return 0;
+}

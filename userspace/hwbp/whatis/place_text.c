@@ -1,0 +1,127 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A place in words, and as a watch. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "../lib/util.h"
+#include "place.h"
+
+#define WORD_SIZE	8
+#define REGISTER_SIZE	4
+
+static bool is_code(const struct place *place)
+{
+	return !strcmp(record_text(&place->keys, "code"), "yes");
+}
+
+/* Print the value of @key between the two, if there is one. */
+static void tell(FILE *out, const struct place *place, const char *before, const char *key,
+		 const char *after)
+{
+	if (record_find(&place->keys, key))
+		fprintf(out, "%s%s%s", before, record_find(&place->keys, key), after);
+}
+
+static void tell_symbol(FILE *out, const struct place *place)
+{
+	if (record_find(&place->keys, "symbol"))
+		tell(out, place, is_code(place) ? "the function " :
+		     place_is(place, "percpu") ? "the per-CPU variable " : "the variable ", "symbol", "");
+	else
+		fputs(place_is(place, "percpu") ? "per-CPU data" :
+		      place_is(place, "kernel") ? "the kernel's image" : "data or code", out);
+}
+
+static void tell_kind(FILE *out, const struct place *place)
+{
+	if (place_is(place, "poison"))
+		fputs(record_text(&place->keys, "what"), out);
+	else if (place_is(place, "none"))
+		fputs("not mapped by the kernel", out);
+	else if (place_is(place, "slab"))
+		fputs(record_find(&place->keys, "object") ? "a slab object" : "in a slab", out);
+	else if (place_is(place, "stack"))
+		fprintf(out, "the stack of %s[%s]", record_text(&place->keys, "comm"),
+			record_text(&place->keys, "pid"));
+	else if (place_is(place, "vmalloc"))
+		fputs("a vmalloc area", out);
+	else if (place_is(place, "device"))
+		fputs("a device's memory", out);
+	else if (place_is(place, "page"))
+		tell(out, place, "in a page of the linear map (", "use", ")");
+	else if (place_is(place, "other"))
+		fputs("in a special mapping of RAM, such as the fixmap", out);
+	else
+		tell_symbol(out, place);
+}
+
+char *place_story(const struct place *place)
+{
+	char *text;
+	size_t size;
+	FILE *out = must(open_memstream(&text, &size));
+
+	tell(out, place, "byte ", "offset", " of ");
+	tell_kind(out, place);
+	if (record_find(&place->keys, "offset"))
+		tell(out, place, " (", "size", " bytes)");
+	tell(out, place, " in the module ", "module", "");
+	tell(out, place, " of the cache ", "cache", "");
+	tell(out, place, ", CPU ", "cpu", "'s copy");
+	tell(out, place, ", made by ", "creator", "");
+	fclose(out);
+	return must(text);
+}
+
+/* A word ends where its alignment says, and no watch goes past its variable or object. */
+static unsigned int length_at(const struct place *place, uint64_t address, unsigned int length)
+{
+	const unsigned int word = place_is(place, "device") ? REGISTER_SIZE : WORD_SIZE;
+	const uint64_t left =
+		record_number(&place->keys, "size") - record_number(&place->keys, "offset");
+
+	if (!length)
+		length = 1U << __builtin_ctzll(address | word);
+	return record_find(&place->keys, "offset") && left && left < length ? left : length;
+}
+
+static char *physical_watch(const struct place *place, unsigned int length)
+{
+	const uint64_t phys = record_number(&place->keys, "phys");
+
+	return xasprintf("phys:0x%" PRIx64 "/%u:w", phys, length_at(place, phys, length));
+}
+
+char *place_watch(const struct place *place, unsigned int length)
+{
+	if (!record_find(&place->keys, "phys"))
+		return NULL;
+	if (!place->address)
+		return physical_watch(place, length);
+	if (is_code(place))
+		return xasprintf("0x%" PRIx64 ":x", place->address & ~(uint64_t)3);
+	return xasprintf("0x%" PRIx64 "/%u:w", place->address,
+			 length_at(place, place->address, length));
+}
+
+char *place_lasting_watch(const struct place *place, unsigned int length, bool while_free)
+{
+	const char *symbol = record_find(&place->keys, "symbol");
+	const char *module = record_find(&place->keys, "module");
+	const uint64_t offset = record_number(&place->keys, "offset");
+
+	if (place_is(place, "device"))
+		return physical_watch(place, length);
+	if (symbol && is_code(place))
+		return xasprintf("%s%s%s+0x%" PRIx64 ":x", module ?: "", module ? ":" : "", symbol,
+				 offset & ~(uint64_t)3);
+	length = length_at(place, place->address, length);
+	if (symbol)
+		return xasprintf("%s%s%s+0x%" PRIx64 "/%u:w", module ?: "", module ? ":" : "", symbol,
+				 offset, length);
+	if (record_find(&place->keys, "object"))
+		return xasprintf("slab:%s+0x%" PRIx64 "/%u:%s", record_text(&place->keys, "cache"),
+				 offset, length, while_free ? "rw,while=free" : "w,while=live");
+	return NULL;
+}

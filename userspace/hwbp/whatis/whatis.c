@@ -1,0 +1,210 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <inttypes.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "../cmd/options.h"
+#include "../commands.h"
+#include "../lib/colour.h"
+#include "../lib/debugfs.h"
+#include "../lib/log.h"
+#include "../lib/text.h"
+#include "../lib/util.h"
+#include "../view/objects.h"
+#include "place.h"
+#include "victim.h"
+
+/* All is owned, and may be NULL or empty. */
+struct answer {
+	char *report, *how;
+	struct place place;
+	char *watch;		/* for what is there now */
+	char *lasting;
+	char *module;		/* which @lasting needs */
+};
+
+static void print_row(const char *label, const char *value)
+{
+	if (!value)
+		return;
+	printf("  %-18s", label);
+	text_print(stdout, value);
+	putchar('\n');
+}
+
+static void print_place(const struct place *place)
+{
+	const struct record *keys = &place->keys;
+	char *story = place_story(place);
+
+	if (place->address || !record_find(keys, "phys"))
+		colour_printf(stdout, COLOUR_BOLD, "0x%" PRIx64, place->address);
+	else
+		colour_printf(stdout, COLOUR_BOLD, "phys:%s", record_text(keys, "phys"));
+	printf(" is %s\n", story);
+	free(story);
+
+	print_row("field:", record_find(keys, "field"));
+	print_row("object:", record_find(keys, "object"));
+	print_row("merged with:", record_find(keys, "merged_with"));
+	print_row("physical address:", record_find(keys, "phys"));
+	print_row("resource:", record_find(keys, "resource"));
+	for (size_t i = 0; i < place->mapping_count; i++)
+		printf("  %-18s0x%" PRIx64 "\n", "also mapped at:", place->mappings[i]);
+	if (record_number(keys, "mapping_count") > place->mapping_count + 1)
+		print_row("mappings in all:", record_find(keys, "mapping_count"));
+	if (place_is(place, "poison"))
+		puts("  watch the pointer that held it: 'dmesg | hwbp whatis' finds that in an oops");
+}
+
+static void print_json(const struct answer *answer)
+{
+	struct json *object = typed_object("whatis"), *mappings;
+
+	if (answer->report)
+		json_add_string(object, "report", answer->report);
+	if (answer->place.address)
+		json_add_hex(object, "address", answer->place.address);
+	object_add_record(object, &answer->place.keys);
+	mappings = json_add_array(object, "mappings");
+	for (size_t i = 0; i < answer->place.mapping_count; i++)
+		json_add_hex(mappings, NULL, answer->place.mappings[i]);
+	json_add_string(object, "watch", answer->watch);
+	json_add_string(object, "lasting_watch", answer->lasting);
+	json_print(stdout, object);
+}
+
+static int print_answer(const struct answer *answer, const struct options *options)
+{
+	const char *best = answer->report ? answer->lasting ?: answer->watch : answer->watch;
+
+	if (options->format == FORMAT_JSON) {
+		print_json(answer);
+	} else if (options->quiet && !best) {
+		print_error("there is nothing to watch at that address");
+		return EXIT_FAILURE;
+	} else if (options->quiet) {
+		puts(best);
+	} else {
+		if (answer->report)
+			puts(answer->report);
+		if (answer->how)
+			puts(answer->how);
+		if (answer->place.keys.count)
+			print_place(&answer->place);
+		print_row("watch now:", answer->watch);
+		print_row("watch, any boot:", answer->lasting);
+		print_row("after loading:", answer->module);
+	}
+	return EXIT_SUCCESS;
+}
+
+static int ask_address(struct answer *answer, const char *argument)
+{
+	const bool is_physical = !strncasecmp(argument, "phys:", strlen("phys:"));
+	uint64_t address;
+
+	if (!parse_u64(argument + (is_physical ? strlen("phys:") : 0), 16, &address))
+		return usage_error("whatis", "'%s' is not a hexadecimal address", argument);
+	if (module_connect(MODULE_LOAD) || place_find(&answer->place, address, is_physical))
+		return EXIT_FAILURE;
+	answer->watch = place_watch(&answer->place, 0);
+	answer->lasting = place_lasting_watch(&answer->place, 0, false);
+	return EXIT_SUCCESS;
+}
+
+/* It takes over @watch. The kernel may well die again before anybody has read the hits. */
+static char *with_dump(char *watch)
+{
+	char *longer = watch ? xasprintf("%s,dump=oops", watch) : NULL;
+
+	free(watch);
+	return longer;
+}
+
+static int ask_victim(struct answer *answer, const struct crash *crash, const char *log)
+{
+	struct victim victim;
+	const int err = victim_find(&victim, crash, log_is_of_other_kernel(log));
+
+	answer->how = victim.how;
+	if (err || place_find(&answer->place, victim.address, false))
+		return EXIT_FAILURE;
+	answer->watch = with_dump(place_watch(&answer->place, crash->length));
+	answer->lasting = with_dump(place_lasting_watch(&answer->place, crash->length,
+							victim.was_freed));
+	if (answer->watch && !answer->lasting)
+		print_warning("that memory has no name, so the watch will not survive a reboot");
+	return EXIT_SUCCESS;
+}
+
+static int ask_report(struct answer *answer, const char *path)
+{
+	char *log = log_read(path);
+	int status = EXIT_FAILURE;
+	struct crash crash;
+
+	if (!log)
+		return EXIT_FAILURE;
+	crash_parse(&crash, log);
+	if (crash.has_more)
+		print_warning("the log has more than one report, and this is about the first");
+
+	if (!crash.kind) {
+		print_error("the log has no oops, and no report of KASAN, slub_debug, a list or a stack");
+		print_hint("it must include the report's first line");
+	} else if (!crash.story) {
+		print_error("the report is cut off, or of a kind that names no memory");
+	} else if (crash.watch) {
+		answer->lasting = with_dump(xstrdup(crash.watch));
+		answer->module = crash.module ? xstrdup(crash.module) : NULL;
+		status = EXIT_SUCCESS;
+	} else {
+		status = ask_victim(answer, &crash, log);
+		if (status)
+			print_hint("the report: %s", crash.story);
+	}
+	answer->report = crash.story ? xstrdup(crash.story) : NULL;
+	crash_free(&crash);
+	free(log);
+	return status;
+}
+
+static int whatis(const struct options *options, void *unused)
+{
+	struct answer answer = {};
+	int status;
+
+	if (options->argument_count + !!options->log > 1)
+		return usage_error("whatis", "give one address or one log");
+	if (options->argument_count)
+		status = ask_address(&answer, options->arguments[0]);
+	else if (options->log || !isatty(STDIN_FILENO))
+		status = ask_report(&answer, options->log ?: "-");
+	else
+		return usage_error("whatis", "give an address, or a log: dmesg | hwbp whatis");
+
+	status = status ?: print_answer(&answer, options);
+	place_free(&answer.place);
+	free(answer.report);
+	free(answer.how);
+	free(answer.watch);
+	free(answer.lasting);
+	free(answer.module);
+	return status;
+}
+
+int cmd_whatis(int argc, char **argv)
+{
+	static const struct usage usage = {
+		.name = "whatis",
+		.arguments = "[0xADDRESS | phys:0xADDRESS]",
+		.description = "Tell what is at an address, and give a watch for it. With no address,\n"
+			       "read an oops or a report of KASAN, slub_debug, a corrupt list or the\n"
+			       "stack protector, and give the watch that would catch the writer.",
+		.takes = TAKES(LOG) | TAKES(QUIET) | TAKES(JSON) | TAKES_IMAGES,
+	};
+
+	return run_with_options(&usage, argc, argv, whatis, NULL);
+}
