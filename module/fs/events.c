@@ -19,6 +19,7 @@
 #define TRICKLE_BYTES	SZ_32K
 #define REST_FACTOR	3
 #define REST_MAX	HZ
+#define SELF_FED_MAX	64
 
 /* An open file, and what is left of the line that it took last. */
 struct events_reader {
@@ -29,6 +30,7 @@ struct events_reader {
 	unsigned long pause;
 	unsigned long rested;	/* when it last slept, or will have */
 	bool losing;		/* it has met a loss since */
+	int self_fed;		/* of the latest hits, how many more were on its task than not */
 	char line[HWBP_EVENT_TEXT_SIZE];
 	struct hwbp_frame_cache names;
 
@@ -38,6 +40,19 @@ struct events_reader {
 	u64 entry[HWBP_ENTRY_MAX / sizeof(u64)];
 	struct hwbp_recent_cursor cursors[];
 };
+
+static void events_note(struct events_reader *reader, const struct hwbp_ring_item *item,
+			bool has_entry)
+{
+	const struct hwbp_hit *hit;
+
+	reader->losing |= item->lost;
+	if (!has_entry || item->entry->type != HWBP_ENTRY_HIT)
+		return;
+	hit = (const struct hwbp_hit *)item->entry->body;
+	reader->self_fed = clamp(reader->self_fed + (hit->pid == current->pid ? 1 : -1),
+				 -SELF_FED_MAX, SELF_FED_MAX);
+}
 
 /* Take the oldest item, unless an older one might still arrive. */
 static bool events_take_shared(struct events_reader *reader, u64 horizon)
@@ -63,7 +78,7 @@ static bool events_take_shared(struct events_reader *reader, u64 horizon)
 			hwbp_loss_text(reader->line, size, &oldest, oldest_cpu) :
 			hwbp_entry_text(reader->line, size, oldest.entry, oldest_cpu,
 					&reader->names);
-		reader->losing |= oldest.lost;
+		events_note(reader, &oldest, !oldest.lost);
 		hwbp_ring_consume(per_cpu_ptr(hwbp_rings, oldest_cpu), &oldest);
 	}
 	mutex_unlock(&hwbp_rings_mutex);
@@ -82,7 +97,7 @@ static bool events_take_own(struct events_reader *reader, u64 horizon)
 	len = item.lost ? hwbp_loss_text(reader->line, size, &item, cpu) : 0;
 	reader->len = len + hwbp_entry_text(reader->line + len, size - len, item.entry, cpu,
 					    &reader->names);
-	reader->losing |= item.lost;
+	events_note(reader, &item, true);
 	return true;
 }
 
@@ -127,13 +142,17 @@ static void events_note_caught_up(struct events_reader *reader)
 	reader->backlog = 0;
 }
 
-/* One that can never catch up would be busy for ever. It is held to a quarter of a CPU. */
+/*
+ * One that can never catch up would be busy for ever, and so would one that makes hits just as fast
+ * as it reads them. Both are held to a quarter of a CPU.
+ */
 static long events_pause_left(struct events_reader *reader)
 {
 	long left = reader->caught_up + reader->pause - jiffies;
 	long busy = jiffies - reader->rested;
 
-	if (reader->losing && busy > (long)msecs_to_jiffies(PAUSE_MAX_MS))
+	if ((reader->losing || reader->self_fed > 0) &&
+	    busy > (long)msecs_to_jiffies(PAUSE_MAX_MS))
 		left = REST_FACTOR * min_t(long, busy, REST_MAX / REST_FACTOR);
 	else if (left <= 0 || left > reader->pause)
 		return 0;

@@ -130,7 +130,8 @@ static void site_list_show_net(struct seq_file *m, const struct hwbp_site *site)
 	if (site->unknown || touch->size > sizeof(u64))
 		seq_puts(m, " net=?");
 	else
-		seq_printf(m, " net=%lld", touch->size == sizeof(u32) ? (s32)site->net : (s64)site->net);
+		seq_printf(m, " net=%lld",
+			   touch->size == sizeof(u32) ? (s32)site->net : (s64)site->net);
 }
 
 static int site_list_show(struct seq_file *m, void *v)

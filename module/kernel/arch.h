@@ -43,7 +43,7 @@ static inline void hwbp_arch_before_panic(void) {}
 
 #ifndef HWBP_ARCH_STACK_ROOTS
 #define HWBP_ARCH_STACK_ROOTS		""
-#define hwbp_arch_link(regs)		0UL
+static inline unsigned long hwbp_arch_link(const struct pt_regs *regs) { return 0; }
 #endif
 
 #ifndef HWBP_ARCH_SAVED_REGS

@@ -196,7 +196,8 @@ void hwbp_recent_skip_old(const struct hwbp_recent *recent, struct hwbp_recent_c
 	for_each_possible_cpu(cpu) {
 		const struct hwbp_recent_ring *ring = &recent->rings[cpu];
 		const unsigned long head = recent_head(ring);
-		const unsigned long from = round_down(head, HWBP_RECENT_SEGMENT) - HWBP_RECENT_SEGMENT;
+		const unsigned long from = round_down(head - HWBP_RECENT_SEGMENT,
+						      HWBP_RECENT_SEGMENT);
 
 		if (head - from < head - cursors[cpu].at.position)
 			cursors[cpu] = (struct hwbp_recent_cursor) {
@@ -252,8 +253,7 @@ static void recent_step(struct hwbp_recent_cursor *cursor, const struct hwbp_ent
 }
 
 int hwbp_recent_take(const struct hwbp_recent *recent, struct hwbp_recent_cursor *cursors,
-		     u64 horizon, struct hwbp_ring_item *item,
-		     u64 room[HWBP_ENTRY_MAX / sizeof(u64)])
+		     u64 horizon, struct hwbp_ring_item *item, u64 *room)
 {
 	const struct hwbp_entry *entry = (const struct hwbp_entry *)room;
 	struct hwbp_recent_cursor *cursor;
@@ -311,8 +311,8 @@ void hwbp_recent_visit_hits(hwbp_hit_visitor_t visit, void *data)
 			const struct hwbp_recent_ring *ring = &recent->rings[cpu];
 
 			if (ring->data)
-				recent_visit_ring(ring, recent->is_copy ? ring->start : first, visit,
-						  data);
+				recent_visit_ring(ring, recent->is_copy ? ring->start : first,
+						  visit, data);
 		}
 	}
 	mutex_unlock(&hwbp_rings_mutex);

@@ -116,14 +116,13 @@ bool hwbp_recent_has_news(const struct hwbp_recent *recent,
  * @cursors: from hwbp_recent_rewind()
  * @horizon: the latest time to take
  * @item: gets the event, and how many hits before it were overwritten
- * @room: gets the entry that @item points at
+ * @room: of HWBP_ENTRY_MAX bytes, gets the entry that @item points at
  *
  * Context: Any, and with no lock.
  * Return: The event's CPU, or -ENOENT if there is none.
  */
 int hwbp_recent_take(const struct hwbp_recent *recent, struct hwbp_recent_cursor *cursors,
-		     u64 horizon, struct hwbp_ring_item *item,
-		     u64 room[HWBP_ENTRY_MAX / sizeof(u64)]);
+		     u64 horizon, struct hwbp_ring_item *item, u64 *room);
 
 /* All that any reader may yet get, of any watch. Sleeps. */
 void hwbp_recent_visit_hits(hwbp_hit_visitor_t visit, void *data);

@@ -41,8 +41,8 @@ int hwbp_target_resolve(const struct hwbp_spec *spec, struct hwbp_target *target
 			struct hwbp_refusal *why);
 
 /*
- * Fills @functions with all that it finds of the @names, even if it then refuses an unknown one. One
- * whose module is named and is not there is no reason to refuse.
+ * Fills @functions with all that it finds of the @names, even if it then refuses an unknown one.
+ * One whose module is named and is not there is no reason to refuse.
  */
 int hwbp_functions_resolve(const char *names, unsigned int column,
 			   struct hwbp_functions *functions, struct hwbp_refusal *why);

@@ -78,8 +78,9 @@ struct hwbp_test_part {
 		.release = single_release,					\
 	}
 
-extern u32 hwbp_test_word, hwbp_test_init_word;
-extern atomic_t hwbp_test_atomic;
+extern u32 hwbp_test_word, hwbp_test_init_word, hwbp_test_level;
+extern atomic_t hwbp_test_atomic, hwbp_test_refs;
+extern struct hwbp_test_hub hwbp_test_hub;
 extern u8 hwbp_test_buffer[HWBP_TEST_BUFFER_SIZE];
 extern struct hwbp_test_port hwbp_test_port;
 extern struct hwbp_test_capture hwbp_test_capture;

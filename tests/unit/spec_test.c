@@ -85,8 +85,12 @@ static void every_field(void **state)
 
 static void columns(void **state)
 {
-	const struct hwbp_spec_columns given = { 4, 8, 10, 17, 24, 29, 44, 53, 4, 4, 4, 4, 4, 4 };
-	const struct hwbp_spec_columns left_out = { 8, 8, 8, 8, 8, 8, 8, 8, 8, 8, 8, 8, 8, 8 };
+	const struct hwbp_spec_columns given = {
+		4, 8, 10, 17, 24, 29, 44, 53, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4
+	};
+	const struct hwbp_spec_columns left_out = {
+		8, 8, 8, 8, 8, 8, 8, 8, 8, 8, 8, 8, 8, 8, 8, 8, 8, 8
+	};
 	const char *line = "add foo/4:w,name=n,cpus=1,if=changed,ignore=f,action=warn";
 
 	assert_int_equal(hwbp_spec_parse(line, 3, &spec, &why), 0);
@@ -471,6 +475,10 @@ static void mappings_and_turns(void **state)
 	refused("foo:x,aliases=", "all", HWBP_SYNTAX_MAPPINGS_BASE);
 	refused("foo,aliases=", "yes", HWBP_SYNTAX_ALIASES);
 	refused("foo,share=", "all", HWBP_SYNTAX_SHARE);
+	reads_as("foo,dump=oops,ignore_caller=c,caller=m:a+b,record=regs",
+		 "foo:rw,record=regs,caller=m:a+b,ignore_caller=c,dump=oops");
+	refused("foo,dump=", "always", HWBP_SYNTAX_DUMP);
+	refused("foo,record=count,dump=", "oops", HWBP_SYNTAX_DUMP_COUNT);
 }
 
 static void an_address_with_an_end(void **state)

@@ -29,7 +29,7 @@
 #include <linux/kfence.h>
 #define hwbp_is_kfence(addr)	is_kfence_address((void *)(addr))
 #else
-#define hwbp_is_kfence(addr)	false
+static inline bool hwbp_is_kfence(unsigned long addr) { return false; }
 #endif
 
 #endif

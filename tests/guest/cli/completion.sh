@@ -24,7 +24,7 @@ test_completion() {
 	offers 'hwbp del th' thing
 	offers 'hwbp doctor live' livelock
 	offers 'hwbp watch a:r' 'r rw'
-	offers 'hwbp watch a:w,i' 'w,ignore= w,if=changed'
+	offers 'hwbp watch a:w,i' 'w,ignore= w,if=changed w,ignore_caller='
 	offers 'hwbp watch a:w,record=v' values
 	offers 'hwbp watch arg1:w,during=kernel_restart_prep' kernel_restart_prepare
 	offers 'hwbp watch arg1:w,from=f,wh' 'f,while=free f,while=live'
@@ -34,7 +34,7 @@ test_completion() {
 test_the_man_page_has_every_option() {
 	local command option
 
-	for command in watch add del stats report slots doctor; do
+	for command in watch add del stats report whatis slots doctor; do
 		hwbp $command --help
 	done | grep -E '^ +-' | grep -oE -- '--[a-z][a-z-]+' | sort -u >options
 	assert_gt "$(wc -l <options)" 12

@@ -44,8 +44,8 @@ test_an_oops_prints_the_hits_and_report_reads_them() {
 	assert_match "$expected" '^ 50.0% 1  hwbp_test_set_counter\+.*crashes.c:[0-9]+$'
 	all_logs_give "$expected" report -
 
-	grep -v 'new=0x5dc' dmesg.log >cut
-	assert_status 0 hwbp report cut
+	grep -v 'new=0x5dc' dmesg.log >torn
+	assert_status 0 hwbp report torn
 	assert_match "$OUTPUT" 'only 1 of the 2 events of peer'
 }
 
@@ -59,7 +59,7 @@ test_a_write_after_free() {
 	save_logs
 	assert_match "$(cat dmesg.log)" 'KASAN|Poison overwritten'
 	# With hashed addresses, slub_debug tells only of the first byte.
-	grep -qE 'KASAN|0xffff[0-9a-f]+-' dmesg.log || watch=$(echo $watch | sed 's|/8|/1|')
+	grep -qE 'KASAN|0xffff[0-9a-f]+-' dmesg.log || watch=${watch%/8*}/1${watch#*/8}
 	all_logs_give "$watch" whatis -q
 	catches "$watch" bug-poison hwbp_test_scribble
 }

@@ -57,7 +57,7 @@ test_a_modules_variable() {
 	is "$address" '.symbol, .field, .lasting_watch' \
 		'hwbp_test_port .speed hwbp_test:hwbp_test_port+0x8/8:w'
 	assert_match "$(hwbp whatis "$address")" \
-		"^$address is byte 8 of the variable hwbp_test_port \([0-9]+ bytes\) in the module hwbp_test$"
+		"^$address is byte 8 of the variable hwbp_test_port (\([0-9]+ bytes\) )?in the module hwbp_test$"
 }
 
 test_a_slab_object() {

@@ -134,6 +134,9 @@ replay() {
 	cp -r "$1" replayed
 	mv replayed/events events.captured
 	: >replayed/events
+	# Where watches have files of their own, a loss is told by the watch that had it.
+	awk '$2 ~ /^watch=/ { file = "replayed/watches/" substr($2, 7) "/events" } { print >file }' \
+		events.captured
 	: >replayed/control
 	mount -o bind replayed "$HWBP"
 	defer "umount $HWBP"

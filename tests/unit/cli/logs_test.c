@@ -29,7 +29,8 @@ static void kasan_names_the_place(void **state)
 	assert_string_equal(crash.watch, "slab:kmalloc-64+0x8/4:rw,while=free,by=drop");
 	assert_null(crash.module);
 
-	parse(KASAN("slab-out-of-bounds", "Write of size 8 at addr ffff000001000140") STACKS OBJECT);
+	parse(KASAN("slab-out-of-bounds", "Write of size 8 at addr ffff000001000140")
+	      STACKS OBJECT);
 	assert_string_equal(crash.watch, "slab:kmalloc-64+0x3f/1:w,while=live,by=make");
 	assert_string_equal(crash.module, "acme");
 
@@ -47,7 +48,7 @@ static void kasan_names_the_place(void **state)
 
 static void slub_debug_names_the_place(void **state)
 {
-	parse("[Poison overwritten] 0xffff000001000448-0xffff00000100044b @offset=1096. First byte 0x1 instead of 0x6b\n"
+	parse("[Poison overwritten] 0xffff000001000448-0xffff00000100044b @offset=1096. First byte\n"
 	      "=====\nBUG kmalloc-64 (Not tainted): Object corrupt\n"
 	      "Allocated in make+0x8/0x20 age=1\nFreed in drop+0x8/0x20 age=1\n"
 	      "Object 0xffff000001000440 @offset=1088 fp=0x0\n");
@@ -62,7 +63,7 @@ static void slub_debug_names_the_place(void **state)
 
 static void a_list_names_the_link(void **state)
 {
-	parse("list_add corruption. next->prev should be prev (ffff0001), but was 0. (next=ffff0100).\n"
+	parse("list_add corruption. next->prev should be prev (1), but was 0. (next=ffff0100).\n"
 	      "Kernel Offset: 0x200000 from 0xffff800080000000\n");
 	assert_int_equal(crash.address, 0xffff0108);
 	assert_int_equal(crash.image, 0xffff800080200000);
@@ -76,11 +77,17 @@ static void a_list_names_the_link(void **state)
 	parse(" slab dentry start ffff0300 pointer offset 16 size 192\n"
 	      "list_del corruption. next->prev should be ffff0001, but was 7. (next=ffff0310)\n");
 	assert_string_equal(crash.watch, "slab:dentry+0x18/8:w,while=live");
+
+	parse(" slab dentry start ffff0300 data offset 64 pointer offset 16 size 192\n"
+	      "list_del corruption. next->prev should be ffff0001, but was 7. (next=ffff0350)\n"
+	      "Linux version 6.12\nKernel Offset: 0x200000 from 0xffff800080000000\n");
+	assert_string_equal(crash.watch, "slab:dentry+0x18/8:w,while=live");
+	assert_int_equal(crash.image, 0);
 }
 
 static void the_stack_protector_names_the_function(void **state)
 {
-	parse("Kernel panic - not syncing: stack-protector: Kernel stack is corrupted in: greet+0x8/0x9\n");
+	parse("stack-protector: Kernel stack is corrupted in: greet+0x8/0x9\n");
 	assert_string_equal(crash.watch, "canary:w,during=greet");
 }
 
@@ -100,13 +107,16 @@ static void an_oops_is_traced_to_the_load(void **state)
 		/* ldp x2, x0, [x19, #16] */
 		{ OOPS "a9410262 " NOP NOP NOP "(b9401002)", 0xffff000001000018, 0xb9d, true },
 		/* mov x0, x19; ldr x0, [x0, #8]; add x1, x0, #8; str x2, [x1, #8] */
-		{ OOPS NOP "aa1303e0 f9400400 91002001 (f9000422)", 0xffff000001000008, 0xb9d, true },
+		{ OOPS NOP "aa1303e0 f9400400 91002001 (f9000422)",
+		  0xffff000001000008, 0xb9d, true },
 		/* adrp x0, .+0x2000; ldr x0, [x0, #8] */
 		{ OOPS NOP NOP "d0000000 f9400400 (b9401002)", 0xffff800080003008, 0xb9d, true },
 		/* ldr x0, [x0, #8] alone loses the object. */
 		{ OOPS NOP NOP NOP "f9400400 (b9401002)", 0, 0xb9d, true },
 		/* A call comes between. */
 		{ OOPS NOP "f9400a60 94000010 " NOP "(b9401002)", 0, 0xb9d, false },
+		/* ldr x2, [x19, x0, lsl #3], far from x19 */
+		{ OOPS NOP NOP NOP "f9400833 (f8607a62)", 0, 0, false },
 		{ OOPS "bad PC value", 0, 0xbad, false },
 	};
 
@@ -133,6 +143,7 @@ static void a_dump_is_pieced_together(void **state)
 		"[ 1.0] hwbp: recent: " HIT("0.2") "\\\r\n"
 		"[ 1.0] hwbp: recent: 0.3 watch=w cpu=0 acc\r\n"
 		"[ 1.0] hwbp: recent: " HIT("0.4") "\r\n"
+		"[ 1.0] hwbp: recent: " HIT("0.4") ";ba\r\n"
 		"0.5 lost=7 cpu=0\n";
 	char *log = cleaned(text, sizeof(text) - 1);
 	struct dumps dumps;
@@ -141,15 +152,24 @@ static void a_dump_is_pieced_together(void **state)
 	assert_int_equal(dumps.count, 1);
 	assert_int_equal(dumps.dumps[0].announced, 4);
 	assert_int_equal(dumps.dumps[0].count, 2);
-	assert_string_equal(record_text(&dumps.dumps[0].events[0].record, "stack"), "a+0x8;long+0x4");
-	assert_int_equal(dumps.damaged, 2);
+	assert_string_equal(record_text(&dumps.dumps[0].events[0].record, "stack"),
+			    "a+0x8;long+0x4");
+	assert_int_equal(dumps.damaged, 3);
 	assert_int_equal(dumps.lost, 7);
 	dumps_free(&dumps);
 	free(log);
 }
 
 #define SITE(net, accessor, caller) \
-	"\nhits=1 access=w net=" net "\n  0x1 " accessor "+0x4\n  0x2 " caller "+0x4\n  0x3 top+0x4\n"
+	"\nhits=1 access=w net=" net "\n  0x1 " accessor "+0x4\n" \
+	"  0x2 " caller "+0x4\n  0x3 top+0x4\n"
+
+static void print_paths(FILE *out, const struct balance *balance)
+{
+	for (const struct path *p = balance->paths; p < balance->paths + balance->count; p++)
+		fprintf(out, "%s%s=%ld ", p->adds_up ? "" : "!",
+			function_at(p->sites[0], p->shared - 1), p->net);
+}
 
 static void assert_paths(const char *text, const char *expected)
 {
@@ -158,10 +178,7 @@ static void assert_paths(const char *text, const char *expected)
 
 	sites_parse(&sites, xasprintf("full: no\n%s", text));
 	balance_find(&balance, &sites);
-	assert_owned(PRINTED(
-		for (const struct path *p = balance.paths; p < balance.paths + balance.count; p++)
-			fprintf(out, "%s%s=%ld ", p->adds_up ? "" : "!",
-				function_at(p->sites[0], p->shared - 1), p->net)), expected);
+	assert_owned(PRINTED(print_paths(out, &balance)), expected);
 	balance_free(&balance);
 	sites_free(&sites);
 }

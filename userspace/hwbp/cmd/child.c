@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <poll.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdatomic.h>
@@ -65,23 +64,22 @@ static bool reap(struct child *child)
 }
 
 /* Signals stay blocked from the look at their effects until the sleep, so that none is missed. */
-static void doze(int fd, struct child *child, bool past_interrupt)
+static void doze(struct pollfd *files, size_t count, struct child *child, bool past_interrupt)
 {
 	const struct timespec second = { .tv_sec = 1 };
-	struct pollfd readable = { .fd = fd, .events = POLLIN };
 	sigset_t all, before;
 
 	sigfillset(&all);
 	sigprocmask(SIG_BLOCK, &all, &before);
 	if (!reap(child) && (past_interrupt || !caught))
-		ppoll(&readable, 1, &second, &before);
+		ppoll(files, count, &second, &before);
 	sigprocmask(SIG_SETMASK, &before, NULL);
 	reap(child);
 }
 
-void await(int fd, struct child *child)
+void await(struct pollfd *files, size_t count, struct child *child)
 {
-	doze(fd, child, false);
+	doze(files, count, child, false);
 }
 
 int child_start(struct child *child, bool keep_stdout)
@@ -111,5 +109,5 @@ void child_interrupt(struct child *child)
 	if (!from_terminal)
 		kill(child->pid, caught);
 	while (!child->ended && now() < end)
-		doze(-1, child, true);
+		doze(NULL, 0, child, true);
 }

@@ -3,6 +3,7 @@
 #ifndef HWBP_CMD_CHILD_H
 #define HWBP_CMD_CHILD_H
 
+#include <poll.h>
 #include <stdbool.h>
 #include <sys/types.h>
 
@@ -17,8 +18,8 @@ struct child {
 void catch_signals(void);
 bool interrupted(void);
 
-/* Wait until @fd, which may be -1, can be read, a signal or the child's end comes, or a second. */
-void await(int fd, struct child *child);
+/* Wait until one of @files can be read, a signal or the child's end comes, or a second. */
+void await(struct pollfd *files, size_t count, struct child *child);
 
 /* With @keep_stdout, its output goes to stderr. Returns 0, or -1 after saying why. */
 int child_start(struct child *child, bool keep_stdout);

@@ -110,7 +110,7 @@ static void show_dump(const struct dump *dump, const struct options *options)
 	struct sites sites;
 
 	if (dump->count < dump->announced)
-		print_warning("the log has only %zu of the %" PRIu64 " events of %s that were printed",
+		print_warning("the log has only %zu of the %" PRIu64 " events of %s",
 			      dump->count, dump->announced, dump->watch);
 	if (is_text)
 		colour_printf(stdout, COLOUR_BOLD, "%s: %zu event%s in the log, the latest last\n",
@@ -140,9 +140,9 @@ static int report_log(const char *path, char * const *names, size_t count,
 	}
 	dumps_parse(&dumps, log);
 	if (dumps.damaged)
-		print_warning("events that are cut off or mangled are left out: %zu", dumps.damaged);
+		print_warning("events that are cut off, and left out: %zu", dumps.damaged);
 	if (dumps.lost)
-		print_warning("hits that had been lost before they were saved: %" PRIu64, dumps.lost);
+		print_warning("hits that were lost before they were saved: %" PRIu64, dumps.lost);
 
 	for (size_t i = 0; i < dumps.count; i++) {
 		if (!watch_is_named(dumps.dumps[i].watch, names, count))
@@ -174,7 +174,8 @@ static int report(const struct options *options, void *unused)
 	if (options->balance && options->format == FORMAT_FOLDED)
 		return usage_error("report", "--balance has no folded form");
 	if (options->log)
-		return report_log(options->log, options->arguments, options->argument_count, options);
+		return report_log(options->log, options->arguments, options->argument_count,
+				  options);
 	if (options->argument_count == 1 && names_a_log(options->arguments[0]))
 		return report_log(options->arguments[0], NULL, 0, options);
 	return report_watches(options);
@@ -186,7 +187,7 @@ int cmd_report(int argc, char **argv)
 		.name = "report",
 		.arguments = "[NAME... | LOG]",
 		.description = "Show who has hit the watches, as a call tree. From a LOG, show the\n"
-			       "hits that dump=oops has printed there, or that were saved from events.",
+			       "hits that dump=oops has printed there, or saved events.",
 		.takes = TAKES(LOG) | TAKES(BALANCE) | TAKES(DEPTH) | TAKES(JSON) | TAKES(FOLDED) |
 			 TAKES(VMLINUX) | TAKES(MODULE),
 	};

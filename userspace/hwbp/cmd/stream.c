@@ -2,7 +2,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
-#include <sys/epoll.h>
 #include <unistd.h>
 
 #include "../lib/util.h"
@@ -14,33 +13,32 @@
 
 struct feed {
 	const struct counters *watch;
-	int fd;			/* -1 once it has ended */
 	size_t start, end;	/* of what is yet to be shown */
 	char buffer[FEED_SIZE];
 };
 
-static void feed_close(struct feed *feed)
+static void close_file(struct pollfd *file)
 {
-	if (feed->fd >= 0)
-		close(feed->fd);
-	feed->fd = -1;
+	if (file->fd >= 0)
+		close(file->fd);
+	file->fd = -1;
 }
 
-static void feed_fill(struct feed *feed)
+static void feed_fill(struct feed *feed, struct pollfd *file)
 {
 	ssize_t got;
 
 	feed->end -= feed->start;
 	memmove(feed->buffer, feed->buffer + feed->start, feed->end);
 	feed->start = 0;
-	if (feed->fd < 0)
+	if (file->fd < 0)
 		return;
 
-	got = read(feed->fd, feed->buffer + feed->end, FEED_SIZE - feed->end);
+	got = read(file->fd, feed->buffer + feed->end, FEED_SIZE - feed->end);
 	if (got > 0)
 		feed->end += got;
 	else if (!got || (errno != EAGAIN && errno != EINTR))
-		feed_close(feed);
+		close_file(file);
 }
 
 /* The feed whose next whole line is the oldest, or NULL. */
@@ -77,7 +75,7 @@ bool stream_pump(struct stream *stream)
 	bool any = false;
 
 	for (size_t i = 0; i < stream->count; i++)
-		feed_fill(&stream->feeds[i]);
+		feed_fill(&stream->feeds[i], &stream->files[i]);
 	for (struct feed *feed; (feed = oldest_feed(stream)); any = true)
 		show_next(stream, feed);
 	fflush(stdout);
@@ -87,39 +85,36 @@ bool stream_pump(struct stream *stream)
 /* O_EXCL keeps these hits from filling the ring that all watches share. */
 static bool feed_open(struct stream *stream, const struct counters *watch)
 {
-	struct feed *feed = &stream->feeds[stream->count++];
-	struct epoll_event readable = { .events = EPOLLIN };
+	const int fd = openat(watch->dir, "events", O_RDONLY | O_EXCL | O_NONBLOCK | O_CLOEXEC);
 
-	feed->watch = watch;
-	feed->fd = openat(watch->dir, "events", O_RDONLY | O_EXCL | O_NONBLOCK | O_CLOEXEC);
-	return feed->fd >= 0 && !epoll_ctl(stream->fd, EPOLL_CTL_ADD, feed->fd, &readable);
+	stream->feeds[stream->count].watch = watch;
+	stream->files[stream->count++] = (struct pollfd){ .fd = fd, .events = POLLIN };
+	return fd >= 0;
 }
 
 void stream_open(struct stream *stream, const struct counters_list *watches)
 {
-	bool ready;
-
 	stream->feeds = xcalloc(watches->count, sizeof(*stream->feeds));
-	stream->fd = epoll_create1(EPOLL_CLOEXEC);
-	ready = stream->fd >= 0;
-	for (size_t i = 0; ready && i < watches->count; i++) {
-		if (strcmp(record_text(&watches->watches[i].record, "record"), "count") != 0)
-			ready = feed_open(stream, &watches->watches[i]);
+	stream->files = xcalloc(watches->count, sizeof(*stream->files));
+	for (size_t i = 0; i < watches->count; i++) {
+		const struct counters *watch = &watches->watches[i];
+
+		if (!strcmp(record_text(&watch->record, "record"), "count") ||
+		    feed_open(stream, watch))
+			continue;
+		print_warning("cannot read events: %s; only the summary will be shown",
+			      errno == ENOENT ? "the module is older than this command" :
+						strerror(errno));
+		return stream_close(stream);
 	}
-	if (ready)
-		return;
-	print_warning("cannot read events: %s; only the summary will be shown",
-		      errno == ENOENT ? "the module is older than this command" : strerror(errno));
-	stream_close(stream);
 }
 
 void stream_close(struct stream *stream)
 {
 	for (; stream->count; stream->count--)
-		feed_close(&stream->feeds[stream->count - 1]);
+		close_file(&stream->files[stream->count - 1]);
 	free(stream->feeds);
+	free(stream->files);
 	stream->feeds = NULL;
-	if (stream->fd >= 0)
-		close(stream->fd);
-	stream->fd = -1;
+	stream->files = NULL;
 }

@@ -3,18 +3,20 @@
 #ifndef HWBP_CMD_STREAM_H
 #define HWBP_CMD_STREAM_H
 
+#include <poll.h>
+
 #include "../view/summary.h"
 
 struct stream {
-	int fd;			/* readable when there is news; -1 if we are not reading */
 	enum format format;
 	size_t depth;		/* as --depth gives it */
 	uint64_t told;		/* hits that were shown, or said to be lost */
 	struct feed *feeds;
+	struct pollfd *files;	/* one for each feed; -1 once it has ended */
 	size_t count;
 };
 
-/* It starts with their first hits. If it cannot, it says so and leaves @fd -1. */
+/* It starts with their first hits. If it cannot, it says so and has no feeds. */
 void stream_open(struct stream *stream, const struct counters_list *watches);
 void stream_close(struct stream *stream);
 

@@ -46,7 +46,7 @@ static void follow(struct session *session)
 	double checked = now();
 
 	while (!interrupted() && !session->child.ended && !ferror(stdout)) {
-		await(session->stream.fd, &session->child);
+		await(session->stream.files, session->stream.count, &session->child);
 		stream_pump(&session->stream);
 		if (session->child.pid || now() - checked < STATE_CHECK_SECONDS)
 			continue;
@@ -64,7 +64,7 @@ static void catch_up(struct stream *stream, const struct summary *summaries, siz
 	const double start = now();
 	uint64_t kept = 0;
 
-	if (stream->fd < 0)
+	if (!stream->count)
 		return;
 	for (size_t i = 0; i < count; i++) {
 		const struct record *record = &summaries[i].counters.record;
@@ -166,7 +166,6 @@ static int watch(const struct options *options, void *command)
 		status = usage_error("watch", "no watch given");
 	session->options = options;
 	session->child.argv = command;
-	session->stream.fd = -1;
 	session->stream.format = options->format;
 	session->stream.depth = options->depth;
 	session->control = status || module_connect(MODULE_LOAD) ? -1 : control_open();

@@ -55,7 +55,8 @@ static void take(struct path *path, struct candidate *entry)
 
 	if (!path->count || shared < path->shared)
 		path->shared = shared;
-	*APPEND(path->sites, path->count) = site;
+	path->sites = grow_array(path->sites, path->count, sizeof(void *));
+	path->sites[path->count++] = site;
 	path->is_unknown = site->net_is_unknown;
 	path->net = sum(path->net, site->net);
 	entry->taken = true;
@@ -116,8 +117,9 @@ static void match_paths(struct balance *balance)
 	for (struct path *a = balance->paths; a < end; a++) {
 		a->adds_up |= !a->net && !a->is_unknown;
 		for (struct path *b = a + 1; b < end && a->net && !a->adds_up; b++) {
-			if (!b->adds_up && !sum(a->net, b->net))
-				a->adds_up = b->adds_up = true;
+			a->adds_up = !b->adds_up && !a->is_unknown && !b->is_unknown &&
+				     !sum(a->net, b->net);
+			b->adds_up |= a->adds_up;
 		}
 	}
 }

@@ -44,10 +44,21 @@ static bool starts_event(const char *text)
 	return len && (text_after(text + len, " watch=") || text_after(text + len, " lost="));
 }
 
+static bool ends_with_frame(const char *frames)
+{
+	const char *last = strrchr(frames, ';') ? strrchr(frames, ';') + 1 : frames;
+
+	return (text_after(last, "0x") || strstr(last, "+0x")) &&
+	       !strchr(last, '[') == !strchr(last, ']');
+}
+
 static bool is_whole(const struct event *event)
 {
+	const char *stack = record_find(&event->record, "stack");
+
 	if (event->kind == EVENT_HIT)
-		return strpbrk(record_text(&event->record, "pc"), "+x");
+		return ends_with_frame(record_text(&event->record, "pc")) &&
+		       (!stack || !*stack || ends_with_frame(stack));
 	return event->kind != EVENT_UNKNOWN;
 }
 

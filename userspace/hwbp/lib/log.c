@@ -68,11 +68,16 @@ bool log_find(const char *text, const char *pattern, struct log_match *match)
 
 bool log_is_of_other_kernel(const char *text)
 {
-	const char *task = strstr(text, " Comm: ");
-	struct utsname running;
+	struct utsname running = {};
+	bool is_other = false;
+	char *release;
 
-	return task && !uname(&running) &&
-	       !memmem(task, strcspn(task, "\n"), running.release, strlen(running.release));
+	uname(&running);
+	release = xasprintf(" %s #", running.release);
+	for (const char *task = text; !is_other && (task = strstr(task, " Comm: ")); task++)
+		is_other = !memmem(task, strcspn(task, "\n"), release, strlen(release));
+	free(release);
+	return is_other;
 }
 
 char *log_of_this_boot(void)

@@ -26,7 +26,7 @@ char *log_read(const char *path);
 /* The first match of the extended regex @pattern, which keeps within a line. */
 bool log_find(const char *text, const char *pattern, struct log_match *match);
 
-/* Does an oops in it name another release than the one that is running? */
+/* Does any oops in it name another release than the one that is running? */
 bool log_is_of_other_kernel(const char *text);
 
 /* What the running kernel still has, to be freed. It is empty if we may not know. */

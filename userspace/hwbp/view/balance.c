@@ -73,7 +73,7 @@ void balance_print(FILE *out, const struct sites *sites, size_t depth)
 		const struct path *path = &balance.paths[i];
 
 		if (!i || path->adds_up != path[-1].adds_up)
-			fprintf(out, "\npaths that %s:\n", path->adds_up ? "add up" : "do not add up");
+			fprintf(out, "\npaths that %sadd up:\n", path->adds_up ? "" : "do not ");
 		print_path(out, path, depth ?: PATH_DEPTH);
 	}
 	balance_free(&balance);

@@ -77,8 +77,6 @@ static void print_json(FILE *out, const struct event *event, const struct counte
 	char *field = event->kind == EVENT_HIT ? hit_field(&event->record, watch) : NULL;
 	struct json *object = event_object(event);
 
-	if (event->kind == EVENT_LOST)
-		json_add_string(object, "watch", watch->name);
 	if (field)
 		json_add_string(object, "field", field);
 	if (record_find(&event->record, "insn")) {
@@ -112,7 +110,7 @@ void event_show(FILE *out, struct event *event, const struct counters *watch, en
 	if (format == FORMAT_JSON) {
 		print_json(out, event, watch, &pc);
 	} else {
-		event_print(out, event, watch);
+		event_print(out, event, event->kind == EVENT_LOST ? NULL : watch);
 		if (regs) {
 			print_instruction(out, &event->record, &pc);
 			print_regs(out, regs);

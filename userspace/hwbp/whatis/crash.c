@@ -4,13 +4,17 @@
 #include <sys/param.h>
 
 #include "../lib/log.h"
+#include "../lib/text.h"
 #include "../lib/util.h"
 #include "crash.h"
 
 #define HEX		"([0-9a-f]+)"
 #define NAME		"([[:alnum:]_-][[:alnum:]_.-]*)"
 /* The name, the offset, the size and, as group 5, the module. */
-#define SYMBOL		"\\<([[:alpha:]_][[:alnum:]_.]*)\\+0x" HEX "/0x" HEX "( \\[([[:alnum:]_]+))?"
+#define SYMBOL		"\\<([[:alpha:]_][[:alnum:]_.]*)\\+0x" HEX "/0x" HEX \
+			"( \\[([[:alnum:]_]+))?"
+
+#define SLAB_OBJECT	" slab " NAME " start " HEX "( data offset ([0-9]+))?.* size ([0-9]+)"
 
 #define REPORT_START \
 	"Unable to handle kernel |BUG: KASAN: |BUG [^ ]+ \\((Not t|T)ainted|" \
@@ -65,7 +69,8 @@ static void propose_slab(struct crash *crash, const char *report, const struct s
 	const uint64_t size = damage->size ?: UINT32_MAX;
 	uint64_t offset = MAX(damage->offset, 0), length = damage->length ?: 1;
 	struct log_match user;
-	const bool has_user = damage->user_heading && find_user(report, damage->user_heading, &user);
+	const bool has_user = damage->user_heading &&
+			      find_user(report, damage->user_heading, &user);
 
 	if (offset >= size) {
 		offset = size - 1;
@@ -99,7 +104,9 @@ static void parse_kasan(struct crash *crash, const char *report)
 	crash->address = hex(access.group[4]);
 	crash->length = MIN(decimal(access.group[3]), 32) ?: 1;
 	crash->witness = xstrdup(access.group[0]);
-	crash->story = xasprintf("KASAN found a %s: %s", is_read ? "read" : "write", bug.group[1]);
+	crash->story = xasprintf("KASAN found a %s: %s%s", is_read ? "read" : "write", bug.group[1],
+				 strcmp(bug.group[1], "invalid-access") ? "" :
+				 "; if that is a use after free, watch with while=free");
 
 	if (log_find(report, "belongs to the object at " HEX, &object) &&
 	    log_find(report, "belongs to the cache " NAME " of size ([0-9]+)", &cache)) {
@@ -150,7 +157,7 @@ static void parse_slub(struct crash *crash, const char *report)
 		    hex(padding.group[1]) - hex(bytes.group[1]) < damage.size)
 			damage.size = hex(padding.group[1]) - hex(bytes.group[1]);
 	}
-	crash->story = xasprintf("slub_debug found byte %" PRId64 " of a%s object of %s overwritten",
+	crash->story = xasprintf("slub_debug found byte %" PRId64 " of a%s object of %s changed",
 				 damage.offset, damage.is_free ? " free" : "n", damage.cache);
 	propose_slab(crash, report, &damage);
 }
@@ -159,8 +166,10 @@ static void parse_list(struct crash *crash, const char *report)
 {
 	struct log_match bug, slab;
 	const char *link;
+	uint64_t offset;
 
-	if (log_find(report, "corruption\\. (prev->next|next->prev) should be .*=" HEX "\\)", &bug)) {
+	if (log_find(report, "corruption\\. (prev->next|next->prev) should be .*=" HEX "\\)",
+		     &bug)) {
 		link = bug.group[1] + strlen("prev->");
 		crash->address = hex(bug.group[2]);
 	} else if (log_find(report, "corruption, " HEX "->(next|prev) is ", &bug)) {
@@ -170,22 +179,25 @@ static void parse_list(struct crash *crash, const char *report)
 		link = "next";
 		crash->address = hex(bug.group[1]);
 	} else {
-		crash->story = xstrdup("a list is corrupt, and this kernel does not say at which node");
+		crash->story = xstrdup("a list is corrupt, at a node that is not named");
 		return;
 	}
 
-	crash->story = xasprintf("a list is corrupt: the %s pointer of the node at 0x%" PRIx64, link,
-				 crash->address);
+	crash->story = xasprintf("a list is corrupt: the %s pointer of the node at 0x%" PRIx64,
+				 link, crash->address);
 	crash->address += *link == 'p' ? POINTER_SIZE : 0;
 	crash->length = POINTER_SIZE;
 	crash->witness = xstrdup(bug.group[0]);
 
-	if (log_find(report, " slab " NAME " start " HEX ".* pointer offset [0-9]+ size ([0-9]+)",
-		     &slab) && crash->address - hex(slab.group[2]) < decimal(slab.group[3]))
+	/* The data offset is that of the object, after a red zone. */
+	if (!log_find(report, SLAB_OBJECT, &slab))
+		return;
+	offset = crash->address - hex(slab.group[2]) - decimal(slab.group[4]);
+	if (offset < decimal(slab.group[5]))
 		propose_slab(crash, report, &(struct slab_damage){
 			.cache = slab.group[1],
-			.size = decimal(slab.group[3]),
-			.offset = (int32_t)(crash->address - hex(slab.group[2])),
+			.size = decimal(slab.group[5]),
+			.offset = (int32_t)offset,
 			.length = POINTER_SIZE,
 		});
 }
@@ -247,11 +259,15 @@ void crash_parse(struct crash *crash, const char *log)
 		return;
 	do
 		crash->kind++;
-	while (strncmp(first.start, kinds[crash->kind].start, strlen(kinds[crash->kind].start)) != 0);
+	while (!text_after(first.start, kinds[crash->kind].start));
 
 	crash->has_more = log_find(first.end, REPORT_START, &next);
 	start = lines_before(log, first.start, kinds[crash->kind].lines_before);
-	report = xstrndup(start, crash->has_more ? MIN(next.start - start, REPORT_MAX) : REPORT_MAX);
+	start = first.start - start < REPORT_MAX ? start : first.start;
+	report = xstrndup(start, MIN(crash->has_more ? next.start - start : REPORT_MAX,
+				     REPORT_MAX));
+	if (log_find(report + (first.start - start), "Booting Linux|Linux version ", &next))
+		report[next.start - report] = '\0';
 	kinds[crash->kind].parse(crash, report);
 	parse_image(crash, report);
 	free(report);

@@ -10,15 +10,19 @@
 #include "arch/arm64/decode.h"
 #include "oops.h"
 
+#define REGISTER	"\\<(x([0-9]{1,2})|sp) ?: ([0-9a-f]{16})\\>"
+#define PC		"pc : ([[:alnum:]_.]+)\\+(0x[0-9a-f]+)/0x[0-9a-f]+( \\[([[:alnum:]_]+))?"
+#define CODE		"(([0-9a-f]{8} ){0,4})\\(([0-9a-f]{8})\\)"
+
 #define OPCODE_DIGITS	8
 #define ADRP_PAGE	4096
+#define INDEX_MAX	4096
 
 static void parse_regs(struct oops *oops, const char *report)
 {
 	struct log_match m;
 
-	for (const char *at = report; log_find(at, "\\<(x([0-9]{1,2})|sp) ?: ([0-9a-f]{16})\\>", &m);
-	     at = m.end) {
+	for (const char *at = report; log_find(at, REGISTER, &m); at = m.end) {
 		const unsigned long reg = *m.group[2] ? strtoul(m.group[2], NULL, 10) : HWBP_REG_SP;
 
 		if (reg >= OOPS_REGS || oops->known >> reg & 1)
@@ -35,15 +39,14 @@ void oops_parse(struct oops *oops, const char *report)
 	*oops = (struct oops){};
 	if (log_find(report, "at virtual address ([0-9a-f]+)", &m))
 		oops->fault = strtoull(m.group[1], NULL, 16);
-	if (log_find(report, "pc : ([[:alnum:]_.]+)\\+(0x[0-9a-f]+)/0x[0-9a-f]+( \\[([[:alnum:]_]+))?",
-		     &m)) {
+	if (log_find(report, PC, &m)) {
 		memcpy(oops->function, m.group[1], sizeof(oops->function));
 		memcpy(oops->module, m.group[4], sizeof(oops->module));
 		oops->offset = strtoull(m.group[2], NULL, 16);
 	}
 	parse_regs(oops, report);
 
-	if (!log_find(strstr(report, "Code: ") ?: "", "(([0-9a-f]{8} ){0,4})\\(([0-9a-f]{8})\\)", &m))
+	if (!log_find(strstr(report, "Code: ") ?: "", CODE, &m))
 		return;
 	for (const char *word = m.group[1]; *word; word += OPCODE_DIGITS + 1)
 		oops->code[oops->code_count++] = strtoul(word, NULL, 16);
@@ -114,7 +117,8 @@ static bool loads_pointer(const struct hwbp_insn *insn, unsigned int reg)
 {
 	return insn->class == HWBP_INSN_MEMORY && insn->op == HWBP_OP_LOAD && insn->width == 8 &&
 	       insn->form != HWBP_FORM_SIMD && insn->addressing == HWBP_ADDR_OFFSET &&
-	       insn->rn != HWBP_REG_PC && reg != HWBP_REG_SP && (insn->rt == reg || insn->rt2 == reg);
+	       insn->rn != HWBP_REG_PC && reg != HWBP_REG_SP &&
+	       (insn->rt == reg || insn->rt2 == reg);
 }
 
 struct origin oops_trace(const struct oops *oops, uint64_t (*find_pc)(const struct oops *oops))
@@ -131,6 +135,11 @@ struct origin oops_trace(const struct oops *oops, uint64_t (*find_pc)(const stru
 	reg = insn.rn;
 	if (insn.class != HWBP_INSN_MEMORY || reg >= HWBP_REG_SP || !(oops->known >> reg & 1))
 		return origin;
+
+	/* The index may be what is wild. Tags do not count. */
+	if (insn.addressing != HWBP_ADDR_OFFSET &&
+	    (oops->fault - oops->regs[reg]) << 8 >> 8 > INDEX_MAX)
+		return (struct origin){};
 
 	origin.value = oops->regs[reg];
 	do {

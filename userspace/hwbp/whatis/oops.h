@@ -30,7 +30,7 @@ struct origin {
 
 void oops_parse(struct oops *oops, const char *report);
 
-/* @find_pc gives the address of the instruction that faulted, or 0. It is called only if need be. */
+/* @find_pc gives the address of the instruction that faulted, or 0. It is seldom called. */
 struct origin oops_trace(const struct oops *oops, uint64_t (*find_pc)(const struct oops *oops));
 
 #endif

@@ -143,12 +143,14 @@ static void add_symbol_from_file(struct place *place)
 static void add_field(struct place *place)
 {
 	const struct record *keys = &place->keys;
-	const char *symbol = record_find(keys, "symbol"), *name = symbol ?: record_find(keys, "cache");
+	const char *symbol = record_find(keys, "symbol");
+	const char *name = symbol ?: record_find(keys, "cache");
 	struct type_list found;
 
 	if (!name || !record_find(keys, "offset") || !strcmp(record_text(keys, "code"), "yes"))
 		return;
-	found = find_types(symbol ? LOOKUP_VARIABLE : LOOKUP_TYPE, record_find(keys, "module"), name);
+	found = find_types(symbol ? LOOKUP_VARIABLE : LOOKUP_TYPE, record_find(keys, "module"),
+			   name);
 	if (found.count == 1) {
 		const char *path = keep(place, field_path_at(found.types[0],
 							     record_number(keys, "offset")));
@@ -193,7 +195,8 @@ static int find_physical(struct place *place, uint64_t phys)
 
 	if (err || !bare.mapping_count) {
 		*place = bare;
-		add_key(place, "kind", "%s", record_find(&bare.keys, "resource") ? "device" : "none");
+		add_key(place, "kind", "%s",
+			record_find(&bare.keys, "resource") ? "device" : "none");
 		add_key(place, "phys", "0x%" PRIx64, phys);
 		return err;
 	}

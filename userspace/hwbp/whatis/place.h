@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What is at an address of the running kernel: the module's answer, and what sysfs and files add. */
+/* What is at an address of the running kernel: the module's answer, with sysfs and files. */
 #ifndef HWBP_WHATIS_PLACE_H
 #define HWBP_WHATIS_PLACE_H
 

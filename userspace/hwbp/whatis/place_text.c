@@ -27,7 +27,8 @@ static void tell_symbol(FILE *out, const struct place *place)
 {
 	if (record_find(&place->keys, "symbol"))
 		tell(out, place, is_code(place) ? "the function " :
-		     place_is(place, "percpu") ? "the per-CPU variable " : "the variable ", "symbol", "");
+		     place_is(place, "percpu") ? "the per-CPU variable " : "the variable ",
+		     "symbol", "");
 	else
 		fputs(place_is(place, "percpu") ? "per-CPU data" :
 		      place_is(place, "kernel") ? "the kernel's image" : "data or code", out);
@@ -118,8 +119,8 @@ char *place_lasting_watch(const struct place *place, unsigned int length, bool w
 				 offset & ~(uint64_t)3);
 	length = length_at(place, place->address, length);
 	if (symbol)
-		return xasprintf("%s%s%s+0x%" PRIx64 "/%u:w", module ?: "", module ? ":" : "", symbol,
-				 offset, length);
+		return xasprintf("%s%s%s+0x%" PRIx64 "/%u:w", module ?: "", module ? ":" : "",
+				 symbol, offset, length);
 	if (record_find(&place->keys, "object"))
 		return xasprintf("slab:%s+0x%" PRIx64 "/%u:%s", record_text(&place->keys, "cache"),
 				 offset, length, while_free ? "rw,while=free" : "w,while=live");

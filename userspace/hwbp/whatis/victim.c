@@ -83,8 +83,8 @@ static int search_registers(struct victim *victim, const struct oops *oops,
 			if (words[i] != origin->value)
 				continue;
 			victim->address = start + i * sizeof(*words);
-			victim->how = xasprintf("the bad pointer, 0x%" PRIx64 ", is still in what x%u points to",
-						origin->value, reg);
+			victim->how = xasprintf("the bad pointer is still in what x%u points to",
+						reg);
 			return 0;
 		}
 	}
@@ -122,7 +122,7 @@ int victim_find(struct victim *victim, const struct crash *crash, bool is_of_oth
 	     search_registers(victim, &crash->oops, &origin)))
 		return -1;
 	if (origin.address)
-		victim->how = xasprintf("the bad pointer, 0x%" PRIx64 ", had just been loaded from memory",
+		victim->how = xasprintf("the bad pointer, 0x%" PRIx64 ", had just been loaded",
 					origin.value);
 
 	if (!victim->address) {

@@ -55,7 +55,7 @@ static void print_place(const struct place *place)
 	if (record_number(keys, "mapping_count") > place->mapping_count + 1)
 		print_row("mappings in all:", record_find(keys, "mapping_count"));
 	if (place_is(place, "poison"))
-		puts("  watch the pointer that held it: 'dmesg | hwbp whatis' finds that in an oops");
+		puts("  watch the pointer that held it: see 'dmesg | hwbp whatis'");
 }
 
 static void print_json(const struct answer *answer)
@@ -152,7 +152,7 @@ static int ask_report(struct answer *answer, const char *path)
 		print_warning("the log has more than one report, and this is about the first");
 
 	if (!crash.kind) {
-		print_error("the log has no oops, and no report of KASAN, slub_debug, a list or a stack");
+		print_error("the log has no oops, nor a report that hwbp knows");
 		print_hint("it must include the report's first line");
 	} else if (!crash.story) {
 		print_error("the report is cut off, or of a kind that names no memory");
@@ -200,7 +200,7 @@ int cmd_whatis(int argc, char **argv)
 	static const struct usage usage = {
 		.name = "whatis",
 		.arguments = "[0xADDRESS | phys:0xADDRESS]",
-		.description = "Tell what is at an address, and give a watch for it. With no address,\n"
+		.description = "Tell what is at an address, and give a watch for it. Without one,\n"
 			       "read an oops or a report of KASAN, slub_debug, a corrupt list or the\n"
 			       "stack protector, and give the watch that would catch the writer.",
 		.takes = TAKES(LOG) | TAKES(QUIET) | TAKES(JSON) | TAKES_IMAGES,
