@@ -139,7 +139,7 @@ test-dkms test-install:
 test-harness:
 	@tests/vm/selftest/run
 
-bench soak:
+bench profile soak:
 	@tests/$@/run
 
 lint:
@@ -154,4 +154,4 @@ help:
 
 .PHONY: all headers module symbols driver programs install install-driver uninstall dist deb clean
 .PHONY: demo shell run test test-unit test-guest test-build test-debug test-all test-dkms
-.PHONY: test-quick test-install test-harness bench soak lint fuzz help
+.PHONY: test-quick test-install test-harness bench profile soak lint fuzz help

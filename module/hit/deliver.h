@@ -29,6 +29,11 @@ static inline void hwbp_deliver_count(struct hwbp_account *account, enum hwbp_pa
 void hwbp_deliver_kept(struct hwbp_account *account, enum hwbp_pass pass,
 		       const struct hwbp_touch *touch, const struct pt_regs *regs);
 
+/* The same for an emulated access of at most 8 bytes, all of which are watched. */
+void hwbp_deliver_word(struct hwbp_account *account, unsigned long pc, unsigned long addr,
+		       unsigned int size, enum hwbp_access access, u64 old, u64 new,
+		       const struct pt_regs *regs);
+
 static inline void hwbp_deliver_filtered(struct hwbp_account *account, enum hwbp_pass pass)
 {
 	account->counts.filtered++;

@@ -68,7 +68,7 @@ static bool filter_condition(const struct hwbp_account *account, const struct hw
 bool hwbp_filter_touch(struct hwbp_account *account, const struct hwbp_touch *touch,
 		       const struct pt_regs *regs)
 {
-	return hwbp_filter_accessor(account, touch->pc) &&
+	return hwbp_filter_task(account) && hwbp_filter_code(account, touch->pc) &&
 	       (!(account->filters & HWBP_FILTER_IF) || filter_condition(account, touch)) &&
 	       hwbp_filter_callers(account, touch->pc, regs);
 }

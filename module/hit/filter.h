@@ -38,18 +38,20 @@ static __always_inline bool hwbp_filter_comm(const struct hwbp_rule *rule)
 
 bool hwbp_filter_ignore(const struct hwbp_rule *rule, unsigned long pc);
 
-/* pid, comm and ignore. */
-static __always_inline bool hwbp_filter_accessor(const struct hwbp_account *account,
-						 unsigned long pc)
+/* pid and comm. */
+static __always_inline bool hwbp_filter_task(const struct hwbp_account *account)
 {
 	const struct hwbp_rule *rule = account->rule;
 
 	if (account->filters & HWBP_FILTER_PID && current->pid != rule->pid &&
 	    current->tgid != rule->pid)
 		return false;
-	if (account->filters & HWBP_FILTER_COMM && !hwbp_filter_comm(rule))
-		return false;
-	return !(account->filters & HWBP_FILTER_IGNORE) || hwbp_filter_ignore(rule, pc);
+	return !(account->filters & HWBP_FILTER_COMM) || hwbp_filter_comm(rule);
+}
+
+static __always_inline bool hwbp_filter_code(const struct hwbp_account *account, unsigned long pc)
+{
+	return !(account->filters & HWBP_FILTER_IGNORE) || hwbp_filter_ignore(account->rule, pc);
 }
 
 /* `if`, for known values of @size bytes, at most 8. */

@@ -40,12 +40,17 @@ void hwbp_last_known_resume(struct hwbp_last_known *known);
  * Where the trap comes before the access, the port calls hwbp_access_begin() before that runs or
  * its old value is read. Afterwards it ends or cancels the access, and only then delivers the hit.
  */
-static __always_inline void hwbp_access_begin(struct hwbp_cpu_binding *binding)
+static __always_inline bool hwbp_access_try_begin(struct hwbp_cpu_binding *binding)
 {
 	struct hwbp_last_known *known = binding->last_known;
 
-	if (known && unlikely(cmpxchg_acquire(&known->owner, NULL, binding)))
-		hwbp_last_known_suspend(known);
+	return !known || !cmpxchg_acquire(&known->owner, NULL, binding);
+}
+
+static __always_inline void hwbp_access_begin(struct hwbp_cpu_binding *binding)
+{
+	if (unlikely(!hwbp_access_try_begin(binding)))
+		hwbp_last_known_suspend(binding->last_known);
 }
 
 void hwbp_access_cancel(struct hwbp_cpu_binding *binding);	/* it changed nothing */

@@ -20,6 +20,8 @@ struct hwbp_sites {
 	unsigned int count;
 	unsigned int stride;
 	unsigned long unplaced;
+	struct site_entry *latest;	/* the one that was hit last, or NULL */
+	int latest_number;
 	u8 index[INDEX_SIZE];		/* an entry's number plus 1, or 0 */
 	u64 entries[];
 };
@@ -51,11 +53,12 @@ void hwbp_sites_clear(struct hwbp_sites *sites)
 		return;
 	sites->count = 0;
 	sites->unplaced = 0;
+	sites->latest = NULL;
 	memset(sites->index, 0, sizeof(sites->index));
 }
 
-static bool sites_match(const struct site_entry *entry, const struct hwbp_hit *hit,
-			unsigned int depth)
+static __always_inline bool sites_match(const struct site_entry *entry, const struct hwbp_hit *hit,
+					unsigned int depth)
 {
 	const struct hwbp_hit *last = (const struct hwbp_hit *)entry->last;
 	unsigned int i;
@@ -93,13 +96,16 @@ static noinline int sites_append(struct hwbp_sites *sites, unsigned int bucket,
 	memcpy(entry->last, hit, hwbp_hit_size(depth));
 	((struct hwbp_hit *)entry->last)->depth = depth;
 	sites->index[bucket] = sites->count + 1;
+	sites->latest = entry;
+	sites->latest_number = sites->count;
 	/* Pairs with hwbp_sites_count(). */
 	smp_store_release(&sites->count, sites->count + 1);
 	return sites->count - 1;
 }
 
 /* A seqcount_t would bring lockdep into the handler. */
-static void sites_update(struct site_entry *entry, const struct hwbp_hit *hit, unsigned int depth)
+static __always_inline void sites_update(struct site_entry *entry, const struct hwbp_hit *hit,
+					 unsigned int depth)
 {
 	struct hwbp_hit *last = (struct hwbp_hit *)entry->last;
 
@@ -129,6 +135,8 @@ static noinline int sites_add(struct hwbp_sites *sites, const struct hwbp_hit *h
 
 		if (sites_match(entry, hit, depth)) {
 			sites_update(entry, hit, depth);
+			sites->latest = entry;
+			sites->latest_number = number;
 			return number;
 		}
 	}
@@ -147,9 +155,12 @@ static noinline int sites_add_interrupt(struct hwbp_sites *sites, const struct h
 
 int hwbp_sites_add(struct hwbp_sites *sites, const struct hwbp_hit *hit)
 {
-	if (hit->context == HWBP_CTX_TASK)
+	if (hit->context != HWBP_CTX_TASK)
+		return sites_add_interrupt(sites, hit);
+	if (!sites->latest || !sites_match(sites->latest, hit, hit->depth))
 		return sites_add(sites, hit, hit->depth);
-	return sites_add_interrupt(sites, hit);
+	sites_update(sites->latest, hit, hit->depth);
+	return sites->latest_number;
 }
 
 /* Another binding of the watch may have cleared the table since. */

@@ -6,11 +6,12 @@ set -e
 load_driver
 load
 
-N=500
+N=200
+RUNS=7
 
-# The best of three runs of COMMAND, which prints a number: other CPUs' ticks land in some.
+# The best of some runs of COMMAND, which prints a number: other CPUs' ticks land in some.
 best() {
-	for _ in 1 2 3; do "$@"; done | sort -n | head -n 1
+	for _ in $(seq $RUNS); do "$@"; done | sort -n | head -n 1
 }
 
 stores() {
@@ -33,7 +34,7 @@ for cpus in 2 4 8 14 20; do
 	adding=$(best add)
 	control "add hwbp_test_word/4:w"
 	hit=$((($(best stores) - bare) / N))
-	assert_stat hwbp_test_word hits $((3 * N))
+	assert_stat hwbp_test_word hits $((RUNS * N))
 	control "del all"
 	printf '%4d %8d %10d\n' "$cpus" "$hit" "$adding"
 

@@ -3,6 +3,7 @@
 # Guest instructions per hit, for hwbp and for stock perf, on the same store in the same boot.
 # Under -icount shift=0 a nanosecond is one instruction. See docs/performance.md.
 set -e
+use driver
 load_driver
 
 # Few enough for the default ring to hold them all: a lost hit is cheaper.
@@ -67,6 +68,30 @@ moving() {
 	echo "$cost"
 }
 
+# beside WATCH OFFSET: a trap in its cover that is no hit
+beside() {
+	local SCENARIO=arena-store OFFSET=$2 cost
+
+	control "add $1,name=w"
+	cost=$(best drained)
+	assert_stat w beside $((2 * N))
+	control "del all"
+	echo "$cost"
+}
+
+# sharing COUNT: a hit on one of so many watches, which lie side by side
+sharing() {
+	local SCENARIO=arena-store cost i
+
+	for i in $(seq "$1"); do
+		control "add $(hex_add "$arena" $((8 * i - 8)))/1:w,name=w$i,record=count"
+	done
+	cost=$(best drained)
+	assert_stat w1 hits $((2 * N))
+	control "del all"
+	echo "$cost"
+}
+
 # capped WHAT COST LIMIT
 capped() {
 	local verdict=ok
@@ -104,12 +129,15 @@ stat_of_four=$(perf_stat)
 echo release >/sys/kernel/debug/hwbp_test/slots
 record=$(perf_record)
 graph=$(perf_record -g)
+without=$(time-kernel)
 
 load
 assert_eq "$(value_of "$HWBP/guard" state)" on
+with=$(time-kernel)
 count=$(watched 1 ,record=count)
 values=$(watched 1 ,record=values)
 stack=$(watched 1 "")
+deep=$(WORD=hwbp_test_level/4:w SCENARIO=deep bare=$(SCENARIO=deep run) watched 1 "")
 step=$(watched 1 ,record=values,rearm=step)
 count_of_four=$(one_of_four ,record=count)
 values_of_four=$(one_of_four ,record=values)
@@ -118,6 +146,10 @@ by_value=$(watched 0 ",if=new==0")
 by_pid=$(watched 0 ,pid=1)
 by_comm=$(watched 0 ,comm=other)
 by_function=$(watched 0 ,ignore=hwbp_test_store)
+by_caller=$(watched 0 ,ignore_caller=vfs_write)
+not_by_caller=$(watched 0 ,caller=do_exit)
+beside=$(echo "take 3" >$DRIVER/slots && beside "$arena/40K:w" 50000)
+echo release >$DRIVER/slots
 in_range=$(WORD=$arena/64K:w SCENARIO=arena-store OFFSET=40000 watched 1 "")
 count_in_range=$(WORD=$arena/64K:w SCENARIO=arena-store OFFSET=40000 watched 1 ,record=count)
 in_word=$(WORD=$arena/1:w SCENARIO=arena-store watched 1 "")
@@ -131,22 +163,33 @@ echo "Instructions per hit, $(uname -r):"
 row "perf stat" "$stat"
 row "perf record" "$record"
 row "perf record -g" "$graph"
-row "record=count" "$count" "perf stat" "$stat" 70
-row "record=values" "$values" "perf record" "$record" 50
-row "record=stack" "$stack" "perf record -g" "$graph" 50
-row "record=values,rearm=step" "$step" "perf record" "$record" 85
+row "record=count" "$count" "perf stat" "$stat" 58
+row "record=values" "$values" "perf record" "$record" 47
+row "record=stack" "$stack" "perf record -g" "$graph" 35
+row "each frame more" $(((deep - stack) / (32 - 12)))
+row "record=values,rearm=step" "$step" "perf record" "$record" 90
 row "one of four, record=stack" "$stack_of_four" record=stack "$stack" 115
 row "one of four, record=values" "$values_of_four" record=values "$values" 115
 # The kernel's own search of the slots costs more than 15% of so cheap a hit.
 row "one of four, record=count" "$count_of_four" record=count "$count" 120
 row "three more slots add to perf" $((stat_of_four - stat))
-row "filtered out by if" "$by_value" record=count "$count" 110
+row "filtered out by if" "$by_value" record=count "$count" 115
 row "filtered out by pid" "$by_pid" record=count "$count" 110
 row "filtered out by comm" "$by_comm" record=count "$count" 110
-row "filtered out by ignore" "$by_function" record=count "$count" 110
+row "filtered out by ignore" "$by_function" record=count "$count" 115
+row "dropped by ignore_caller" "$by_caller"
+row "dropped by caller" "$not_by_caller"
 row "in a range, record=stack" "$in_range" "a plain watch" "$in_word" 110
 row "in a range, record=count" "$count_in_range" "a plain watch" "$count_in_word" 110
-row "the guard adds to a perf hit" $((guarded - stat))
+row "beside a range" "$beside"
+for watches in 1 2 10 40; do
+	row "one of $watches neighbours" "$(sharing $watches)"
+done
+capped "the guard adds to a perf hit" $((guarded - stat)) 600
+for what in "a system call" "a context switch" "an interrupt"; do
+	capped "$what, no watch" "${with%% *}" "${without%% *}"
+	with=${with#* } without=${without#* }
+done
 capped "a call with one hit" "$call" 2600
 capped "an allocation, while=live" "$allocation" 60
 capped "an allocation, while=free" "$allocation_while_free" 60

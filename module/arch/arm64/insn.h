@@ -27,6 +27,21 @@ static inline u64 hwbp_truncate(u64 value, unsigned int width)
 	return value & (~0ULL >> (64 - 8 * width));
 }
 
+/* Where @insn accesses, if it is not addressed by a block or as MOPS. */
+static __always_inline u64 hwbp_insn_address(const struct hwbp_insn *insn,
+					     const struct pt_regs *regs)
+{
+	u64 index;
+
+	if (likely(insn->addressing == HWBP_ADDR_OFFSET))
+		return hwbp_base_reg(regs, insn->rn) + insn->offset;
+
+	index = hwbp_reg(regs, insn->rs);
+	if (insn->addressing != HWBP_ADDR_INDEX)
+		index = insn->addressing == HWBP_ADDR_INDEX_UXTW ? (u32)index : (u64)(s32)index;
+	return hwbp_base_reg(regs, insn->rn) + (index << insn->shift);
+}
+
 unsigned int __hwbp_insn_spans(const struct hwbp_insn *insn, const struct pt_regs *regs,
 			       unsigned int block_size, struct hwbp_span spans[HWBP_SPANS_MAX]);
 
@@ -41,7 +56,7 @@ static inline unsigned int hwbp_insn_spans(const struct hwbp_insn *insn,
 	if (unlikely(insn->addressing != HWBP_ADDR_OFFSET))
 		return __hwbp_insn_spans(insn, regs, block_size, spans);
 
-	spans[0].addr = hwbp_base_reg(regs, insn->rn) + insn->offset;
+	spans[0].addr = hwbp_insn_address(insn, regs);
 	spans[0].size = insn->size;
 	spans[0].access = insn->access;
 	return 1;

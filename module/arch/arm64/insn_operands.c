@@ -53,17 +53,12 @@ unsigned int __hwbp_insn_spans(const struct hwbp_insn *insn, const struct pt_reg
 			       unsigned int block_size, struct hwbp_span spans[HWBP_SPANS_MAX])
 {
 	unsigned long addr = hwbp_base_reg(regs, insn->rn), size = insn->size;
-	u64 index = hwbp_reg(regs, insn->rs);
 
 	switch (insn->addressing) {
 	case HWBP_ADDR_INDEX:
-		addr += index << insn->shift;
-		break;
 	case HWBP_ADDR_INDEX_UXTW:
-		addr += hwbp_truncate(index, 4) << insn->shift;
-		break;
 	case HWBP_ADDR_INDEX_SXTW:
-		addr += (u64)a64_sign_extend(index, 4) << insn->shift;
+		addr = hwbp_insn_address(insn, regs);
 		break;
 	case HWBP_ADDR_BLOCK:
 		size = block_size;

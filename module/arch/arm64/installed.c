@@ -58,10 +58,12 @@ bool hwbp_arch_shift(struct perf_event *event, unsigned long addr)
 	}
 
 	counter_arch_bp(event)->address = value;
-	if (is_code)
+	if (is_code) {
 		HWBP_EACH_SLOT(WRITE_AND_RETURN_IF, bvr);
-	else
+	} else {
+		raw_cpu_inc(hwbp_installed->changes);
 		HWBP_EACH_SLOT(WRITE_AND_RETURN_IF, wvr);
+	}
 	/* perf has yet to install it. */
 	return true;
 }
@@ -90,6 +92,7 @@ static void installed_note(struct perf_event *event, enum hwbp_slot_type type, u
 {
 	struct hwbp_installed *installed = this_cpu_ptr(hwbp_installed);
 
+	installed->changes++;
 	installed->events[type][slot] = event;
 	event->pmu_private = (void *)BIT(slot);
 	if (event->overflow_handler == hwbp_watchpoint_handler ||

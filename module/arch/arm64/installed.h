@@ -8,6 +8,7 @@
 
 /**
  * struct hwbp_installed - a copy of the kernel's own tables, which it does not export
+ * @changes: counts whatever may have brought two watchpoints onto the same bytes
  * @masked: the watchpoints that have a mask. They are all ours
  * @hidden: other users' watchpoints, which the kernel cannot find: see neighbours.c
  * @ours: the slots of watches
@@ -18,7 +19,7 @@
  * @proxies: this CPU's, or NULL if it is not guarded
  */
 struct hwbp_installed {
-	unsigned long masked, hidden;
+	unsigned long changes, masked, hidden;
 	unsigned long ours[HWBP_SLOT_TYPES], foreign[HWBP_SLOT_TYPES], guarded[HWBP_SLOT_TYPES];
 	struct perf_event *events[HWBP_SLOT_TYPES][HWBP_SLOTS_MAX];
 	struct perf_event *step_event, *proxies;
@@ -68,6 +69,7 @@ static __always_inline void hwbp_slots_write(struct perf_event *event, unsigned 
 		ctrl |= hwbp_read_wcr(__ffs(slots)) & HWBP_CTRL_ENABLE;
 		hwbp_write_wvr(__ffs(slots), info->address);
 		hwbp_write_wcr(__ffs(slots), ctrl);
+		raw_cpu_inc(hwbp_installed->changes);
 		if (unlikely(hwbp_ctrl_order(info->ctrl) || raw_cpu_read(hwbp_installed->masked) ||
 			     info->ctrl.type != event->attr.bp_type))
 			hwbp_watchpoint_changed(event);

@@ -57,17 +57,16 @@ void hwbp_arch_bind(struct hwbp_cpu_binding *binding)
 {
 	const struct hwbp_binding *shared = binding->shared;
 	const enum hwbp_rearm rearm = binding->account->rule->rearm;
-	const bool alone = binding->mate == binding;
 	const struct hwbp_span first = {
 		hwbp_binding_addr(shared, smp_processor_id()), shared->len
 	};
 
+	binding->port.alone_at = 0;
 	/* Exception entry changes some of the kernel's per-CPU state, and changes it back. */
 	binding->port.may_emulate = rearm == HWBP_REARM_AUTO && !hwbp_covers_kernel_percpu(&first);
-	binding->port.is_plain = alone && binding->port.may_emulate && !binding->is_trigger &&
+	binding->port.is_plain = binding->port.may_emulate && !binding->is_trigger &&
 				 !shared->calls->is_hit;
-	binding->port.must_step = alone && !binding->port.may_emulate &&
-				  rearm != HWBP_REARM_IRQ_WORK;
+	binding->port.must_step = !binding->port.may_emulate && rearm != HWBP_REARM_IRQ_WORK;
 }
 
 bool hwbp_arch_find_prologue(unsigned long function, bool canary, struct hwbp_prologue *prologue)

@@ -28,8 +28,9 @@ struct hwbp_origin {
 };
 
 struct hwbp_port_binding {
+	unsigned long alone_at;	/* see shortcut.c; or 0 */
 	bool may_emulate;
-	bool is_plain;		/* @may_emulate, no mate, and its source has no say in a hit */
+	bool is_plain;		/* @may_emulate, and its source has no say in a hit */
 	bool must_step;
 };
 

@@ -3,6 +3,7 @@
 #ifndef HWBP_ARM64_TRAP_H
 #define HWBP_ARM64_TRAP_H
 
+#include "emulate.h"
 #include "installed.h"
 #include "step.h"
 
@@ -28,11 +29,17 @@ struct hwbp_trap {
 
 extern struct hwbp_trap __percpu *hwbp_traps;
 
+/* What was last decoded for a pc like this. It holds only if its opcode is still at @pc. */
+static __always_inline struct hwbp_insn *hwbp_trap_cached(struct hwbp_trap *trap, unsigned long pc)
+{
+	return &trap->decoded[pc / HWBP_INSN_SIZE % HWBP_DECODED_SIZE];
+}
+
 /* Text can be patched at any time: all that follows must rest on this one read. */
 static __always_inline const struct hwbp_insn *hwbp_trap_decode(struct hwbp_trap *trap,
 								unsigned long pc)
 {
-	struct hwbp_insn *insn = &trap->decoded[pc / HWBP_INSN_SIZE % HWBP_DECODED_SIZE];
+	struct hwbp_insn *insn = hwbp_trap_cached(trap, pc);
 	u32 opcode = __READ_ONCE(*(const u32 *)pc);
 
 	if (unlikely(insn->opcode != opcode))
@@ -104,6 +111,15 @@ void hwbp_breakpoint_proxy_handler(struct perf_event *proxy, struct perf_sample_
 				   struct pt_regs *regs);
 void hwbp_step_handler(struct perf_event *event, struct perf_sample_data *data,
 		       struct pt_regs *regs);
+
+/* watchpoint.c: what the handlers in shortcut.c leave. The first is for a watch's own event. */
+void hwbp_watchpoint_pass_own(struct perf_event *event, struct pt_regs *regs);
+void hwbp_watchpoint_pass(struct hwbp_trap *trap, struct perf_event *event, struct pt_regs *regs);
+
+/* Any emulated access. This ends what hwbp_access_begin() began. */
+void hwbp_watchpoint_deliver(struct hwbp_cpu_binding *binding, unsigned long pc,
+			     const struct hwbp_span *span, const struct hwbp_emulated *result,
+			     const struct pt_regs *regs);
 
 /* ranges.c */
 bool hwbp_mask_probe(u8 *byte);

@@ -1,15 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Call stacks. The kernel's unwinder does the walk, as it knows its stacks, pointer authentication
- * and the return addresses that tracers replace. But it follows only frame records, and so loses
- * the caller of a function that has none at the moment: a leaf, a prologue, memcpy(). For those we
- * make up the record.
+ * Call stacks. The kernel's unwinder does all but the simplest walks, as it knows its stacks and the
+ * return addresses that tracers replace. But it follows only frame records, and so loses the caller
+ * of a function that has none at the moment: a leaf, a prologue, memcpy(). For those we make up the
+ * record.
  */
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
 #include <linux/hash.h>
+#include <linux/sched/task_stack.h>
 #include <linux/stacktrace.h>
 
+#include "kernel/compat/kprobes.h"
 #include "kernel/symbol.h"
 #include "insn.h"
 #include "memory.h"
@@ -83,12 +85,39 @@ static bool unwind_consume(void *cookie, unsigned long addr)
 	return walk->next != walk->end;
 }
 
-unsigned int hwbp_arch_unwind(struct hwbp_origin *origin, unsigned long *stack, unsigned int max)
+static noinline unsigned int unwind_any(struct hwbp_origin *origin, unsigned long *stack,
+					unsigned int max)
 {
 	struct unwind_walk walk = { .next = stack, .end = stack + max };
 
 	kernel_stack_walk(unwind_consume, &walk, current, &origin->regs);
 	return walk.next - stack;
+}
+
+/*
+ * The usual stack is the task's own, with records that lead up to its last, and no tracer's
+ * addresses in them. That takes a fifth of the instructions, and the kernel would find the same.
+ */
+unsigned int hwbp_arch_unwind(struct hwbp_origin *origin, unsigned long *stack, unsigned int max)
+{
+	const unsigned long last = (unsigned long)&task_pt_regs(current)->stackframe;
+	unsigned long fp = origin->regs.regs[HWBP_REG_FP];
+	unsigned int depth;
+
+	if (hwbp_returns_may_be_hooked() || fp < (unsigned long)current->stack || fp > last ||
+	    fp % sizeof(long))
+		return unwind_any(origin, stack, max);
+
+	for (depth = 0; depth < max && fp != last; depth++) {
+		const unsigned long *record = (const unsigned long *)fp;
+		const unsigned long next = READ_ONCE_NOCHECK(record[0]);
+
+		if (unlikely(next <= fp || next > last || next % sizeof(long)))
+			return unwind_any(origin, stack, max);
+		stack[depth] = READ_ONCE_NOCHECK(record[1]) | GENMASK(63, VA_BITS_MIN);
+		fp = next;
+	}
+	return depth;
 }
 
 bool hwbp_arch_is_entry(unsigned long addr)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The handler of data watches. A watchpoint fires before the access, and again for ever unless
+ * Any exception of a data watch. A watchpoint fires before the access, and again for ever unless
  * something gets the CPU past it. We emulate if that is safe, else step, else defer.
  */
 #include <asm/esr.h>
@@ -33,11 +33,9 @@ static __always_inline void watchpoint_describe(struct hwbp_touch *touch,
 	hwbp_value_extract(&touch->new, result->new, touch->addr - span->addr, touch->size);
 }
 
-/* Any emulated access. This ends what hwbp_access_begin() began. */
-static noinline void watchpoint_deliver(struct hwbp_cpu_binding *binding, unsigned long pc,
-					const struct hwbp_span *span,
-					const struct hwbp_emulated *result,
-					const struct pt_regs *regs)
+void hwbp_watchpoint_deliver(struct hwbp_cpu_binding *binding, unsigned long pc,
+			     const struct hwbp_span *span, const struct hwbp_emulated *result,
+			     const struct pt_regs *regs)
 {
 	struct hwbp_touch touch;
 
@@ -49,57 +47,6 @@ static noinline void watchpoint_deliver(struct hwbp_cpu_binding *binding, unsign
 	watchpoint_describe(&touch, binding, pc, span, result);
 	hwbp_access_end(binding, &touch);
 	hwbp_deliver(binding->account, HWBP_PASS_EMULATED, &touch, regs);
-}
-
-static __always_inline void watchpoint_keep_word(struct hwbp_account *account, unsigned long pc,
-						 const struct hwbp_span *span,
-						 const struct hwbp_emulated *result,
-						 const struct pt_regs *regs)
-{
-	struct hwbp_touch touch;
-
-	touch.pc = pc;
-	touch.addr = span->addr;
-	touch.size = span->size;
-	touch.span_addr = span->addr;
-	touch.span_size = span->size;
-	touch.access = result->access;
-	touch.has_old = true;
-	touch.has_new = true;
-	touch.old = (struct hwbp_value) { { result->old[0] } };
-	touch.new = (struct hwbp_value) { { result->new[0] } };
-	hwbp_deliver_kept(account, HWBP_PASS_EMULATED, &touch, regs);
-}
-
-/*
- * The usual access is to just the watched variable, or to a word of a range. Most hits on a
- * filtered watch are dropped, so that must cost little more than counting.
- */
-static __always_inline bool watchpoint_deliver_word(struct hwbp_cpu_binding *binding,
-						    unsigned long pc, const struct hwbp_span *span,
-						    const struct hwbp_emulated *result,
-						    const struct pt_regs *regs)
-{
-	struct hwbp_account *account = binding->account;
-
-	if (unlikely(span->addr != binding->addr || span->size != binding->len) &&
-	    (binding->last_known || span->addr < binding->addr ||
-	     span->addr - binding->addr + span->size > binding->len))
-		return false;
-	if (span->size > sizeof(u64) || !(result->access & binding->access) ||
-	    !hwbp_access_try_end(binding, result->old[0], result->new[0]))
-		return false;
-
-	if (account->filters &&
-	    (!hwbp_filter_accessor(account, pc) ||
-	     (account->filters & HWBP_FILTER_IF &&
-	      !hwbp_filter_words(&account->rule->condition, result->old[0], result->new[0],
-				 span->size)) ||
-	     !hwbp_filter_callers(account, pc, regs)))
-		hwbp_deliver_filtered(account, HWBP_PASS_EMULATED);
-	else
-		watchpoint_keep_word(account, pc, span, result, regs);
-	return true;
 }
 
 static unsigned long watchpoint_own_slots(void)
@@ -143,7 +90,7 @@ static bool watchpoint_emulate_shared(const struct hwbp_intent *intent, unsigned
 		if (!hwbp_intent_touches(intent, binding))
 			continue;
 		if (done)
-			watchpoint_deliver(binding, intent->pc, intent->spans, &result, regs);
+			hwbp_watchpoint_deliver(binding, intent->pc, intent->spans, &result, regs);
 		else
 			hwbp_access_cancel(binding);
 	}
@@ -296,8 +243,7 @@ passed:
 	hwbp_trap_expect_echoes(trap, event, reported, regs);
 }
 
-static noinline void watchpoint_pass(struct hwbp_trap *trap, struct perf_event *event,
-				     struct pt_regs *regs)
+void hwbp_watchpoint_pass(struct hwbp_trap *trap, struct perf_event *event, struct pt_regs *regs)
 {
 	struct hwbp_intent intent;
 	struct hwbp_step *step = &trap->step;
@@ -328,40 +274,24 @@ static noinline void watchpoint_pass(struct hwbp_trap *trap, struct perf_event *
 		watchpoint_pass_unknown(event, &intent, regs);
 }
 
-/* The common case: a plain access to this watch, under one slot, which is therefore its own. */
-static __always_inline bool watchpoint_pass_alone(struct hwbp_trap *trap,
-						  struct hwbp_cpu_binding *binding,
-						  struct pt_regs *regs)
+static __always_inline bool watchpoint_touches(const struct hwbp_cpu_binding *binding,
+					       const struct hwbp_span *span)
 {
-	struct hwbp_span spans[HWBP_SPANS_MAX];
+	return binding->live &&
+	       span->addr + span->size - 1 - binding->addr < binding->len + span->size - 1;
+}
+
+/* This ends with the hit's delivery, or with nothing changed. */
+static __always_inline bool watchpoint_emulate_for(struct hwbp_cpu_binding *binding,
+						   const struct hwbp_insn *insn,
+						   const struct hwbp_span *span,
+						   struct pt_regs *regs)
+{
+	const unsigned long pc = regs->pc;
 	struct hwbp_emulated result;
-	const struct hwbp_insn *insn;
-	unsigned long pc = regs->pc;
-	unsigned long slots;
-
-	if (!binding->live || hwbp_binding_is_behind(binding) || trap->step.active ||
-	    trap->echo.left)
-		return false;
-
-	insn = hwbp_trap_decode(trap, pc);
-	if (!insn->emulable)
-		return false;
-
-	/* A tagged pointer fails this, and is stepped, once its tag is checked. */
-	hwbp_insn_spans(insn, regs, 0, spans);
-	if (spans->addr + spans->size - 1 - binding->addr >= binding->len + spans->size - 1)
-		return false;
-
-	slots = hwbp_watchpoints_near(&trap->installed, spans->addr, spans->size);
-	if (slots & (slots - 1) || hwbp_exception_may_use(spans->addr, regs))
-		return false;
-
-	if (unlikely(!binding->port.is_plain))
-		return binding->port.must_step &&
-		       hwbp_step_begin_simple(&trap->step, binding, insn, spans, slots, regs);
 
 	if (!hwbp_wants_touch(binding->account)) {
-		if (!watchpoint_emulate(insn, spans, regs, false, &result))
+		if (!watchpoint_emulate(insn, span, regs, false, &result))
 			return false;
 		if (likely(result.access & binding->access))
 			hwbp_deliver_count(binding->account, HWBP_PASS_EMULATED);
@@ -371,32 +301,73 @@ static __always_inline bool watchpoint_pass_alone(struct hwbp_trap *trap,
 	}
 
 	hwbp_access_begin(binding);
-	if (!watchpoint_emulate(insn, spans, regs, true, &result)) {
+	if (!watchpoint_emulate(insn, span, regs, true, &result)) {
 		hwbp_access_cancel(binding);
 		return false;
 	}
-	if (!watchpoint_deliver_word(binding, pc, spans, &result, regs))
-		watchpoint_deliver(binding, pc, spans, &result, regs);
+	hwbp_watchpoint_deliver(binding, pc, span, &result, regs);
 	return true;
 }
 
-void hwbp_watchpoint_handler(struct perf_event *event, struct perf_sample_data *data,
-			     struct pt_regs *regs)
+/* The slot is shared by @first and its mates, and the access is to just one of them. */
+static noinline bool watchpoint_pass_mates(struct hwbp_cpu_binding *first,
+					   const struct hwbp_insn *insn,
+					   const struct hwbp_span *span, struct pt_regs *regs)
 {
-	struct hwbp_trap *trap = this_cpu_ptr(hwbp_traps);
-	struct hwbp_cpu_binding *binding = hwbp_binding_of(event);
+	struct hwbp_cpu_binding *mate = first, *touched = NULL;
 
-	/* For want of a better match, the kernel may offer us a user's exception. */
-	if (unlikely(user_mode(regs)))
-		return;
+	do {
+		if (!mate->port.is_plain || (touched && watchpoint_touches(mate, span)))
+			return false;
+		if (watchpoint_touches(mate, span))
+			touched = mate;
+		mate = mate->mate;
+	} while (mate != first);
 
-	if (!watchpoint_pass_alone(trap, binding, regs))
-		watchpoint_pass(trap, event, regs);
+	if (!touched || !(span->access & hwbp_trapped_access(touched->access)) ||
+	    !watchpoint_emulate_for(touched, insn, span, regs))
+		return false;
+	for (mate = touched->mate; first->shared->masked && mate != touched; mate = mate->mate)
+		mate->account->counts.beside += mate->live;
+	return true;
 }
 
-void hwbp_watchpoint_proxy_handler(struct perf_event *proxy, struct perf_sample_data *data,
-				   struct pt_regs *regs)
+/* An access that could be emulated, under one slot, which is therefore that of @binding. */
+static __always_inline bool watchpoint_pass_alone(struct hwbp_trap *trap,
+						  struct hwbp_cpu_binding *binding,
+						  struct pt_regs *regs)
 {
-	if (!user_mode(regs))
-		watchpoint_pass(this_cpu_ptr(hwbp_traps), proxy, regs);
+	struct hwbp_span spans[HWBP_SPANS_MAX];
+	const struct hwbp_insn *insn;
+	unsigned long slots;
+
+	if (hwbp_binding_is_behind(binding) || trap->step.active || trap->echo.left)
+		return false;
+
+	insn = hwbp_trap_decode(trap, regs->pc);
+	if (!insn->emulable)
+		return false;
+
+	hwbp_insn_spans(insn, regs, 0, spans);
+	slots = hwbp_watchpoints_near(&trap->installed, spans->addr, spans->size);
+	if (slots & (slots - 1) || hwbp_exception_may_use(spans->addr, regs))
+		return false;
+
+	/* A tagged pointer touches none, and is stepped, once its tag is checked. */
+	if (binding->mate != binding)
+		return watchpoint_pass_mates(binding, insn, spans, regs);
+	if (!watchpoint_touches(binding, spans))
+		return false;
+	if (likely(binding->port.is_plain))
+		return watchpoint_emulate_for(binding, insn, spans, regs);
+	return binding->port.must_step &&
+	       hwbp_step_begin_simple(&trap->step, binding, insn, spans, slots, regs);
+}
+
+void hwbp_watchpoint_pass_own(struct perf_event *event, struct pt_regs *regs)
+{
+	struct hwbp_trap *trap = this_cpu_ptr(hwbp_traps);
+
+	if (!watchpoint_pass_alone(trap, hwbp_binding_of(event), regs))
+		hwbp_watchpoint_pass(trap, event, regs);
 }

@@ -5,6 +5,7 @@ $(call hwbp-probe,HAVE_TIMER_DELETE_SYNC,include/linux/timer.h,int timer_delete_
 $(call hwbp-probe,HAVE_SCHED_WAIT_EMPTY,include/linux/cpuhotplug.h,CPUHP_AP_SCHED_WAIT_EMPTY)
 $(call hwbp-probe,HAVE_HEX_H,include/linux/hex.h,hex_to_bin)
 $(call hwbp-probe,HAVE_PANIC_NOTIFIER_H,include/linux/panic_notifier.h,panic_notifier_list)
+$(call hwbp-probe,HAVE_TASK_KRETPROBES,include/linux/sched.h,kretprobe_instances)
 $(call hwbp-probe,HAVE_DO_EL1_BRK64,arch/arm64/include/asm/exception.h,do_el1_brk64)
 
 # Before 5.18 the kernel is built as C89.

@@ -156,6 +156,18 @@ test_same_address_with_hwbp_first() {
 	check_shared
 }
 
+# The first hits let the watch note that its slot is alone.
+test_perf_comes_to_a_word_that_was_hit_alone() {
+	load_guarded "watch=$WORD:w,name=w,record=count"
+	trigger store -n 10 --cpus 0
+	start_perf stat -e "$(data_event hwbp_test_word w)"
+	trigger store -n 10 --cpus 0
+	stop_perf
+	trigger store -n 10 --cpus 0
+	assert_eq "$(perf_counts) $(value_of $HWBP/guard hits)" '10 10'
+	assert_exact w 30
+}
+
 test_same_address_with_perf_first() {
 	load_guarded
 	start_shared_perf

@@ -1,0 +1,21 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=dash
+# Two marked stores under each kind of watch, of which the first warms the caches; then the symbols.
+set -e
+use driver
+load_driver
+load
+
+for options in record=count record=values record=stack record=values,rearm=step \
+	ignore_caller=el0_svc; do
+	control "add $WORD:w,name=w,$options"
+	echo "run $options"
+	trigger_here marked n=2
+	assert_exact w 2
+	control del w
+done
+
+echo "run guarded-perf-stat"
+perf stat -a -e "mem:$(target_address hwbp_test_word)/4:w" hwbp-trigger marked -n 2 >/dev/null 2>&1
+
+grep -i ' t [^$]' /proc/kallsyms | grep -v ' __pfx_' | sed 's/^/symbol /'
