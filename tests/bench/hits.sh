@@ -148,8 +148,8 @@ by_comm=$(watched 0 ,comm=other)
 by_function=$(watched 0 ,ignore=hwbp_test_store)
 by_caller=$(watched 0 ,ignore_caller=vfs_write)
 not_by_caller=$(watched 0 ,caller=do_exit)
-beside=$(echo "take 3" >$DRIVER/slots && beside "$arena/40K:w" 50000)
-echo release >$DRIVER/slots
+beside=$(echo "take 3" >"$DRIVER/slots" && beside "$arena/40K:w" 50000)
+echo release >"$DRIVER/slots"
 in_range=$(WORD=$arena/64K:w SCENARIO=arena-store OFFSET=40000 watched 1 "")
 count_in_range=$(WORD=$arena/64K:w SCENARIO=arena-store OFFSET=40000 watched 1 ,record=count)
 in_word=$(WORD=$arena/1:w SCENARIO=arena-store watched 1 "")
@@ -183,7 +183,7 @@ row "in a range, record=stack" "$in_range" "a plain watch" "$in_word" 110
 row "in a range, record=count" "$count_in_range" "a plain watch" "$count_in_word" 110
 row "beside a range" "$beside"
 for watches in 1 2 10 40; do
-	row "one of $watches neighbours" "$(sharing $watches)"
+	row "one of $watches neighbours" "$(sharing "$watches")"
 done
 capped "the guard adds to a perf hit" $((guarded - stat)) 600
 for what in "a system call" "a context switch" "an interrupt"; do

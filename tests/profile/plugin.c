@@ -9,25 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "qemu.h"
+
 #define MARK_START	0xd5032fdf	/* hint #0x7e */
 #define MARK_STOP	0xd5032fff
-
-/* Debian packages no header for this interface. */
-struct qemu_plugin_tb;
-struct qemu_plugin_insn;
-
-extern const int qemu_plugin_version;
-int qemu_plugin_install(uint64_t id, const void *info, int argc, char **argv);
-void qemu_plugin_register_vcpu_tb_trans_cb(uint64_t id,
-					   void (*cb)(uint64_t id, struct qemu_plugin_tb *tb));
-void qemu_plugin_register_vcpu_insn_exec_cb(struct qemu_plugin_insn *insn,
-					    void (*cb)(unsigned int cpu, void *data), int flags,
-					    void *data);
-size_t qemu_plugin_tb_n_insns(const struct qemu_plugin_tb *tb);
-struct qemu_plugin_insn *qemu_plugin_tb_get_insn(const struct qemu_plugin_tb *tb, size_t index);
-size_t qemu_plugin_insn_data(const struct qemu_plugin_insn *insn, void *to, size_t size);
-uint64_t qemu_plugin_insn_vaddr(const struct qemu_plugin_insn *insn);
-char *qemu_plugin_insn_disas(const struct qemu_plugin_insn *insn);
 
 const int qemu_plugin_version = 4;
 

@@ -115,7 +115,8 @@ static __always_inline void shortcut_pass(struct perf_event *event,
 	struct hwbp_account *account = binding->account;
 	struct hwbp_emulated result;
 
-	if (unlikely(!(binding->access & access) || hwbp_memory_at(addr, access) != HWBP_MEMORY_RAM))
+	if (unlikely(!(binding->access & access) ||
+		     hwbp_memory_at(addr, access) != HWBP_MEMORY_RAM))
 		return hwbp_watchpoint_pass_own(event, regs);
 
 	if (hwbp_wants_touch(account))

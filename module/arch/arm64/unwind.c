@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Call stacks. The kernel's unwinder does all but the simplest walks, as it knows its stacks and the
- * return addresses that tracers replace. But it follows only frame records, and so loses the caller
- * of a function that has none at the moment: a leaf, a prologue, memcpy(). For those we make up the
- * record.
+ * Call stacks. The kernel's unwinder does all but the simplest walks, as it knows its stacks and
+ * the return addresses that tracers replace. But it follows only frame records, and so loses the
+ * caller of a function that has none at the moment: a leaf, a prologue, memcpy(). For those we make
+ * up the record.
  */
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 

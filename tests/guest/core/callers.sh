@@ -35,10 +35,8 @@ test_a_busy_task_is_not_throttled() {
 }
 
 test_the_same_storm_in_an_interrupt_is() {
-	control "add $LEVEL,ignore_caller=hwbp_test_tune"
-	start_load bug-helper --context hardirq
-	WAIT_SECONDS=500 wait_for stat_reaches w gaps 1
-	stop_load
+	control "add $WORD:w,name=w,record=count"
+	trigger store -n 250000 --cpus 0 --context hardirq
 	assert_stat w inexact gaps
 }
 

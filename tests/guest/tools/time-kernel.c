@@ -69,8 +69,8 @@ int main(void)
 	other = fork();
 	if (other < 0)
 		err(1, "fork");
-	while (!other)
-		sched_yield();
+	while (!other && !sched_yield())
+		;
 	printf("%lld %lld %lld\n", call, least_ns(sched_yield) / 2, tick);
 	return kill(other, SIGKILL);
 }

@@ -48,7 +48,7 @@ static void kasan_names_the_place(void **state)
 
 static void slub_debug_names_the_place(void **state)
 {
-	parse("[Poison overwritten] 0xffff000001000448-0xffff00000100044b @offset=1096. First byte\n"
+	parse("[Poison overwritten] 0xffff0448-0xffff044b @offset=1096. First byte\n"
 	      "=====\nBUG kmalloc-64 (Not tainted): Object corrupt\n"
 	      "Allocated in make+0x8/0x20 age=1\nFreed in drop+0x8/0x20 age=1\n"
 	      "Object 0xffff000001000440 @offset=1088 fp=0x0\n");

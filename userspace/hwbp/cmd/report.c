@@ -186,8 +186,8 @@ int cmd_report(int argc, char **argv)
 	static const struct usage usage = {
 		.name = "report",
 		.arguments = "[NAME... | LOG]",
-		.description = "Show who has hit the watches, as a call tree. From a LOG, show the\n"
-			       "hits that dump=oops has printed there, or saved events.",
+		.description = "Show who has hit the watches, as a call tree. From a LOG, show\n"
+			       "the hits that dump=oops has printed there, or saved events.",
 		.takes = TAKES(LOG) | TAKES(BALANCE) | TAKES(DEPTH) | TAKES(JSON) | TAKES(FOLDED) |
 			 TAKES(VMLINUX) | TAKES(MODULE),
 	};
