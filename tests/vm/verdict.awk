@@ -12,6 +12,7 @@ function fault(text) {
 BEGIN {
 	test = "boot"
 	bad = "WARNING:|BUG:|BUG at|Oops|Internal error|Kernel panic|Unable to handle|UBSAN:|" \
+	      "BUG [^ ]+ [(](Not t|T)ainted|" \
 	      "KASAN:|ODEBUG:|INFO: (task|rcu|trying|possible)|rcu: INFO:|general protection|" \
 	      "Unexpected kernel|Out of memory|page allocation failure|Unhandled (fault|prefetch)|" \
 	      "Initramfs unpacking failed|kmemleak: [0-9]+ new|hwbp-vm: fault"

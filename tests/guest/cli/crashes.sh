@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # From the kernel's own reports to a watch, and from dump=oops back to the hits.
 # arch: arm64
-# append: kasan_multi_shot
+# append: kasan_multi_shot slub_debug=PU,hwbp_test_poisoned
 # files: docs/walkthrough.md
 # races: none
 

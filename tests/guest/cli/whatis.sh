@@ -39,12 +39,16 @@ test_a_function() {
 }
 
 test_a_variable_and_its_linear_alias() {
+	local aliases=1
+
 	need_config KALLSYMS_ALL
+	# That kernel leaves its own data out of the linear map.
+	! kernel_at_least 7.3 || aliases=0
 	is "$(address_of panic_timeout)" '.kind, .symbol, .offset, (.mappings | length)' \
-		'kernel panic_timeout 0 1'
+		"kernel panic_timeout 0 $aliases"
 	watches_are_accepted
-	is "$(jq -r '.mappings[0]' answer)" '.kind, .use' 'page reserved'
 	is "phys:$(jq -r .phys answer)" .symbol panic_timeout
+	[ $aliases = 0 ] || is "$(jq -r '.mappings[0]' answer)" '.kind, .use' 'page reserved'
 }
 
 test_a_modules_variable() {

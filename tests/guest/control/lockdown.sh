@@ -11,7 +11,7 @@ test_confidentiality_refuses_to_watch() {
 	load
 	[ -e /sys/kernel/security/lockdown ] || mount -t securityfs none /sys/kernel/security
 	exec 3>$HWBP/control
-	exec 4<$HWBP/control 5<$HWBP/error_log
+	exec 4<$HWBP/control 5<$HWBP/error_log 6<>$HWBP/whatis
 
 	echo integrity >/sys/kernel/security/lockdown
 	echo "add jiffies/4:w,name=before,record=count" >&3
@@ -22,4 +22,6 @@ test_confidentiality_refuses_to_watch() {
 	assert_match "$OUTPUT" 'Operation not permitted'
 	assert_match "$(cat <&5)" 'hwbp: EPERM: .*lock'
 	assert_eq "$(cat <&4)" "" control
+	assert_status 1 sh -c 'echo 0x1000 >&6'
+	assert_match "$OUTPUT" 'Operation not permitted'
 }

@@ -18,6 +18,15 @@ test_call_is_refused() {
 	assert_names
 }
 
+test_callers_registers_and_whatis_are_refused() {
+	load
+	refused EOPNOTSUPP 'add jiffies/4:w,caller=vfs_read' 'ignore_caller are for arm64 only'
+	refused EOPNOTSUPP 'add jiffies/4:w,record=regs' 'record=regs is for arm64 only'
+	assert_status 1 hwbp whatis 0x1000
+	assert_match "$OUTPUT" 'whatis is for arm64 only'
+	assert_names
+}
+
 test_slab_is_refused() {
 	load
 	refused EOPNOTSUPP 'add slab:kmalloc-256/4:w,while=free' 'slab: is for arm64 only'
