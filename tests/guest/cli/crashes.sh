@@ -59,7 +59,7 @@ test_a_write_after_free() {
 	save_logs
 	assert_match "$(cat dmesg.log)" 'KASAN|Poison overwritten'
 	# With hashed addresses, slub_debug tells only of the first byte.
-	grep -qE 'KASAN|0xffff[0-9a-f]+-' dmesg.log || watch=${watch%/8*}/1${watch#*/8}
+	grep -qE 'KASAN|0xfff[0-9a-f]+-' dmesg.log || watch=${watch%/8*}/1${watch#*/8}
 	all_logs_give "$watch" whatis -q
 	catches "$watch" bug-poison hwbp_test_scribble
 }
