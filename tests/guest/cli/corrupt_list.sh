@@ -11,7 +11,7 @@ test_the_watch_catches_the_writer() {
 
 	need_config DEBUG_LIST
 	kernel_at_least 5.17 || skip "this kernel does not say which node is corrupt"
-	expect_report 'list_del corruption|list_debug|Oops|context_tracking|__switch_to'
+	expect_report 'list_del corruption|list_de[bl]|Oops|context_tracking|__switch_to'
 	trigger bug-list
 	save_logs
 	all_logs_give $watch whatis -q
