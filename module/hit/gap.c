@@ -58,7 +58,6 @@ static void gap_record(struct hwbp_account *account, enum hwbp_off why, u64 ns)
 	gap->ns = ns;
 	gap->why = why;
 	memcpy(gap->watch, account->rule->name, sizeof(gap->watch));
-	entry->type = HWBP_ENTRY_GAP;
 	if (own)
 		hwbp_recent_commit(own, entry, HWBP_ENTRY_GAP, size);
 	if (!own || !READ_ONCE(own->is_private))

@@ -17,7 +17,7 @@ static struct hwbp_entry *ring_at(const struct hwbp_ring *ring, unsigned long po
 	return (struct hwbp_entry *)(ring->data + (position & (ring->size - 1)));
 }
 
-bool hwbp_ring_make_room(struct hwbp_ring *ring, const struct hwbp_entry *entry)
+bool hwbp_ring_make_room(struct hwbp_ring *ring, enum hwbp_entry_type type, u64 time)
 {
 	/* Pairs with hwbp_ring_consume(): the reader has finished with what lies before. */
 	unsigned long room = smp_load_acquire(&ring->tail) + ring->size - ring->head;
@@ -34,8 +34,8 @@ bool hwbp_ring_make_room(struct hwbp_ring *ring, const struct hwbp_entry *entry)
 
 	room = min(room, to_end);
 	ring->limit = ring->head + room;
-	if (room < HWBP_ENTRY_MAX && entry->type == HWBP_ENTRY_HIT) {
-		WRITE_ONCE(ring->lost_time, entry->body[0]);
+	if (room < HWBP_ENTRY_MAX && type == HWBP_ENTRY_HIT) {
+		WRITE_ONCE(ring->lost_time, time);
 		/* Pairs with hwbp_ring_peek(). */
 		smp_store_release(&ring->lost, ring->lost + 1);
 	}

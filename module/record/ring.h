@@ -92,9 +92,9 @@ static inline void hwbp_ring_end(struct hwbp_ring *ring)
 }
 
 /* For hwbp_ring_put(). If there is no room, it counts a hit as lost. */
-bool hwbp_ring_make_room(struct hwbp_ring *ring, const struct hwbp_entry *entry);
+bool hwbp_ring_make_room(struct hwbp_ring *ring, enum hwbp_entry_type type, u64 time);
 
-/* Quiet. Append a copy of @entry. Returns false if it does not fit. */
+/* Quiet. Append a copy of @entry's body. Returns false if it does not fit. */
 static __always_inline bool hwbp_ring_put(struct hwbp_ring *ring, const struct hwbp_entry *entry,
 					  enum hwbp_entry_type type, size_t size)
 {
@@ -103,7 +103,7 @@ static __always_inline bool hwbp_ring_put(struct hwbp_ring *ring, const struct h
 	size_t i;
 
 	if (unlikely(ring->limit - ring->head < HWBP_ENTRY_MAX) &&
-	    !hwbp_ring_make_room(ring, entry))
+	    !hwbp_ring_make_room(ring, type, entry->body[0]))
 		return false;
 
 	copy = (struct hwbp_entry *)(ring->data + (ring->head & (ring->size - 1)));

@@ -164,14 +164,14 @@ const char *hwbp_bad_pointer(unsigned long addr)
 static int check_known_mistakes(const struct candidate *c)
 {
 	unsigned long addr = c->spec->offset;
+	const char *what = hwbp_bad_pointer(addr);
 
 	if (!addr)
 		return refuse_target(c,
 				     "read /proc/kallsyms as root, with kernel.kptr_restrict below 2",
 				     "is NULL, which is what the kernel shows for a hidden address");
-	if (hwbp_bad_pointer(addr))
-		return refuse_target(c, "watch the pointer that held this value",
-				     hwbp_bad_pointer(addr));
+	if (what)
+		return refuse_target(c, "watch the pointer that held this value", what);
 	if (hwbp_is_percpu_offset(addr))
 		return refuse_percpu_offset(c, "is " PERCPU_OFFSET);
 	return check_not_physical(c);

@@ -85,8 +85,9 @@ static inline void hwbp_arch_before_panic(void)
 	"__primary_switched+__secondary_switched+start_kernel+secondary_start_kernel+" \
 	"handle_softirqs+__do_softirq"
 
-/* Without its signature. */
-#define hwbp_arch_link(regs)	((regs)->regs[30] | _PAGE_OFFSET(VA_BITS_MIN))
+/* A return address in the kernel, without its signature. */
+#define hwbp_strip_pac(addr)	((addr) | _PAGE_OFFSET(VA_BITS_MIN))
+#define hwbp_arch_link(regs)	hwbp_strip_pac((regs)->regs[30])
 
 /* x0 to x30, sp, pc and pstate. */
 #define HWBP_ARCH_SAVED_REGS	(sizeof(struct user_pt_regs) / sizeof(long))

@@ -96,7 +96,7 @@ static noinline unsigned int unwind_any(struct hwbp_origin *origin, unsigned lon
 
 /*
  * The usual stack is the task's own, with records that lead up to its last, and no tracer's
- * addresses in them. That takes a fifth of the instructions, and the kernel would find the same.
+ * addresses in them. The kernel would find the same there, at a higher cost.
  */
 unsigned int hwbp_arch_unwind(struct hwbp_origin *origin, unsigned long *stack, unsigned int max)
 {
@@ -114,7 +114,7 @@ unsigned int hwbp_arch_unwind(struct hwbp_origin *origin, unsigned long *stack, 
 
 		if (unlikely(next <= fp || next > last || next % sizeof(long)))
 			return unwind_any(origin, stack, max);
-		stack[depth] = READ_ONCE_NOCHECK(record[1]) | GENMASK(63, VA_BITS_MIN);
+		stack[depth] = hwbp_strip_pac(READ_ONCE_NOCHECK(record[1]));
 		fp = next;
 	}
 	return depth;
@@ -161,8 +161,7 @@ bool hwbp_arch_interrupted_between(const struct hwbp_origin *origin, unsigned lo
 		}
 		if (!unwind_read(next_fp, &fp) || !unwind_read(next_pc, &pc))
 			break;
-		/* It may be signed. */
-		pc |= GENMASK(63, VA_BITS_MIN);
+		pc = hwbp_strip_pac(pc);
 	}
 	return false;
 }

@@ -274,6 +274,7 @@ void hwbp_watchpoint_pass(struct hwbp_trap *trap, struct perf_event *event, stru
 		watchpoint_pass_unknown(event, &intent, regs);
 }
 
+/* hwbp_span_covers() in one comparison, for the hot path: neither range is ever empty here. */
 static __always_inline bool watchpoint_touches(const struct hwbp_cpu_binding *binding,
 					       const struct hwbp_span *span)
 {
