@@ -158,27 +158,26 @@ static int run(struct session *session, struct new_watches *wanted)
 
 static int watch(const struct options *options, void *command)
 {
-	struct session *session = xcalloc(1, sizeof(*session));
+	struct session session = {
+		.options = options,
+		.child.argv = command,
+		.stream = { .format = options->format, .depth = options->depth },
+	};
 	struct new_watches wanted;
 	int status = new_watches_read(&wanted, options) ? EXIT_FAILURE : EXIT_SUCCESS;
 
 	if (!status && !wanted.count)
 		status = usage_error("watch", "no watch given");
-	session->options = options;
-	session->child.argv = command;
-	session->stream.format = options->format;
-	session->stream.depth = options->depth;
-	session->control = status || module_connect(MODULE_LOAD) ? -1 : control_open();
+	session.control = status || module_connect(MODULE_LOAD) ? -1 : control_open();
 
 	if (!status)
-		status = session->control < 0 ? EXIT_FAILURE : run(session, &wanted);
+		status = session.control < 0 ? EXIT_FAILURE : run(&session, &wanted);
 
-	if (session->control >= 0)
-		close(session->control);
-	stream_close(&session->stream);
-	counters_list_free(&session->watches);
+	if (session.control >= 0)
+		close(session.control);
+	stream_close(&session.stream);
+	counters_list_free(&session.watches);
 	new_watches_free(&wanted);
-	free(session);
 	return status;
 }
 

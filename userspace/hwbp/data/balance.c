@@ -22,12 +22,7 @@ static int64_t sum(int64_t a, int64_t b)
 /* The function at @level, counted from the outermost; "" beyond the innermost. */
 static const char *function_at(const struct site *site, size_t level)
 {
-	const struct frame *frame;
-
-	if (level >= site->depth)
-		return "";
-	frame = &site->frames[site->depth - 1 - level];
-	return frame->function ?: frame->text;
+	return level < site->depth ? frame_name(&site->frames[site->depth - 1 - level]) : "";
 }
 
 static size_t shared_levels(const struct site *a, const struct site *b)

@@ -26,6 +26,11 @@ void frame_free(struct frame *frame)
 	free(frame->module);
 }
 
+const char *frame_name(const struct frame *frame)
+{
+	return frame->function ?: frame->text;
+}
+
 void frame_add_source(struct frame *frame)
 {
 	const int64_t offset = (int64_t)(frame->offset - frame->past);

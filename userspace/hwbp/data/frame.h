@@ -20,6 +20,9 @@ struct frame {
 void frame_parse(struct frame *frame, const char *text);
 void frame_free(struct frame *frame);
 
+/* Its function, or the bare address. */
+const char *frame_name(const struct frame *frame);
+
 /* Look up its file and line, if there is DWARF for it. */
 void frame_add_source(struct frame *frame);
 

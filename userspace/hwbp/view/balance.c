@@ -16,11 +16,6 @@ static size_t fork_of(const struct path *path, const struct site *site)
 	return site->depth - path->shared;
 }
 
-static const char *name_of(const struct frame *frame)
-{
-	return frame->function ?: frame->text;
-}
-
 static void print_net(FILE *out, int indent, int64_t net, bool is_unknown)
 {
 	if (is_unknown)
@@ -36,7 +31,7 @@ static void print_site(FILE *out, const struct path *path, const struct site *si
 
 	print_net(out, 16, site->net, site->net_is_unknown);
 	for (size_t i = 0; i < last; i++)
-		fprintf(out, "%s < ", name_of(&site->frames[i]));
+		fprintf(out, "%s < ", frame_name(&site->frames[i]));
 	fputs(site->frames[last].text, out);
 	source_print(out, &site->frames[last].source, false);
 	fputc('\n', out);
@@ -50,9 +45,9 @@ static void print_path(FILE *out, const struct path *path, size_t depth)
 	fputc('\n', out);
 	print_net(out, 8, path->net, path->is_unknown);
 	colour_printf(out, path->adds_up ? COLOUR_OFF : COLOUR_RED, "%s",
-		      path->shared ? name_of(&first->frames[fork]) : "(no caller in common)");
+		      path->shared ? frame_name(&first->frames[fork]) : "(no caller in common)");
 	for (size_t i = 1; i < path->shared && i < depth; i++)
-		fprintf(out, " < %s", name_of(&first->frames[fork + i]));
+		fprintf(out, " < %s", frame_name(&first->frames[fork + i]));
 	fputc('\n', out);
 	for (size_t i = 0; i < path->count; i++)
 		print_site(out, path, path->sites[i]);
@@ -91,7 +86,7 @@ static void add_path(struct json *object, const struct path *path)
 	json_add_bool(object, "adds_up", path->adds_up);
 	array = json_add_array(object, "callers");
 	for (size_t i = fork_of(path, first); i < first->depth; i++)
-		json_add_string(array, NULL, name_of(&first->frames[i]));
+		json_add_string(array, NULL, frame_name(&first->frames[i]));
 	array = json_add_array(object, "sites");
 	for (size_t i = 0; i < path->count; i++)
 		object_add_site(json_add_object(array, NULL), path->sites[i]);

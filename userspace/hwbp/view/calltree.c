@@ -186,7 +186,7 @@ static char *fold(const struct site *site, const char *watch)
 	for (size_t i = site->depth; i > 0; i--) {
 		const struct frame *frame = &site->frames[i - 1];
 
-		fprintf(out, ";%s", frame->function ?: frame->text);
+		fprintf(out, ";%s", frame_name(frame));
 		if (frame->function && frame->module)
 			fprintf(out, "[%s]", frame->module);
 	}

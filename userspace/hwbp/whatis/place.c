@@ -58,6 +58,11 @@ bool place_is(const struct place *place, const char *kind)
 	return !strcmp(record_text(&place->keys, "kind"), kind);
 }
 
+bool place_is_code(const struct place *place)
+{
+	return !strcmp(record_text(&place->keys, "code"), "yes");
+}
+
 static uint64_t cache_number(const char *folder, const char *name)
 {
 	char *path = xasprintf(SLAB_DIR "%s/%s", folder, name);
@@ -147,7 +152,7 @@ static void add_field(struct place *place)
 	const char *name = symbol ?: record_find(keys, "cache");
 	struct type_list found;
 
-	if (!name || !record_find(keys, "offset") || !strcmp(record_text(keys, "code"), "yes"))
+	if (!name || !record_find(keys, "offset") || place_is_code(place))
 		return;
 	found = find_types(symbol ? LOOKUP_VARIABLE : LOOKUP_TYPE, record_find(keys, "module"),
 			   name);

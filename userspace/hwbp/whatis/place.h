@@ -23,6 +23,7 @@ int place_find(struct place *place, uint64_t address, bool is_physical);
 void place_free(struct place *place);
 
 bool place_is(const struct place *place, const char *kind);
+bool place_is_code(const struct place *place);
 
 /* The rest return text to be freed. "byte 8 of the variable ..." */
 char *place_story(const struct place *place);

@@ -10,11 +10,6 @@
 #define WORD_SIZE	8
 #define REGISTER_SIZE	4
 
-static bool is_code(const struct place *place)
-{
-	return !strcmp(record_text(&place->keys, "code"), "yes");
-}
-
 /* Print the value of @key between the two, if there is one. */
 static void tell(FILE *out, const struct place *place, const char *before, const char *key,
 		 const char *after)
@@ -26,7 +21,7 @@ static void tell(FILE *out, const struct place *place, const char *before, const
 static void tell_symbol(FILE *out, const struct place *place)
 {
 	if (record_find(&place->keys, "symbol"))
-		tell(out, place, is_code(place) ? "the function " :
+		tell(out, place, place_is_code(place) ? "the function " :
 		     place_is(place, "percpu") ? "the per-CPU variable " : "the variable ",
 		     "symbol", "");
 	else
@@ -100,7 +95,7 @@ char *place_watch(const struct place *place, unsigned int length)
 		return NULL;
 	if (!place->address)
 		return physical_watch(place, length);
-	if (is_code(place))
+	if (place_is_code(place))
 		return xasprintf("0x%" PRIx64 ":x", place->address & ~(uint64_t)3);
 	return xasprintf("0x%" PRIx64 "/%u:w", place->address,
 			 length_at(place, place->address, length));
@@ -114,7 +109,7 @@ char *place_lasting_watch(const struct place *place, unsigned int length, bool w
 
 	if (place_is(place, "device"))
 		return physical_watch(place, length);
-	if (symbol && is_code(place))
+	if (symbol && place_is_code(place))
 		return xasprintf("%s%s%s+0x%" PRIx64 ":x", module ?: "", module ? ":" : "", symbol,
 				 offset & ~(uint64_t)3);
 	length = length_at(place, place->address, length);

@@ -56,7 +56,7 @@ static int words_at(uint64_t address)
 	int words = place_ask(&place, address);
 
 	if (!words && (record_find(&place.keys, "object") || record_find(&place.keys, "symbol")) &&
-	    !place_is(&place, "percpu") && strcmp(record_text(&place.keys, "code"), "yes") != 0)
+	    !place_is(&place, "percpu") && !place_is_code(&place))
 		words = (int)MIN((record_number(&place.keys, "size") -
 				  record_number(&place.keys, "offset")) / 8, SEARCH_WORDS);
 	place_free(&place);
