@@ -24,6 +24,7 @@ In QEMU, with ARCH=, KERNEL=, CPU=, SMP= and T=REGEX (docs/testing.md):
   test-install    install and uninstall into a folder
   test-harness    check that the harness notices failures, warnings and hangs
   bench, soak     measure the cost of a hit; run a random mix for a long time
+  profile         show where the instructions of a hit go
 
 On the host:
   lint            all checkers, on every file or on F="FILE..."

@@ -4,26 +4,14 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
+
+#include "clock.h"
 
 #define TRIES	20
 #define CALLS	100
 #define TICKS	50
 #define TICK_MIN_NS	1000
-
-static int get_parent(void)
-{
-	return getppid();
-}
-
-static long long now_ns(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * 1000000000LL + now.tv_nsec;
-}
 
 /* An interrupt is a pause between two readings of the clock. */
 static long long least_pause_ns(void)
@@ -64,7 +52,7 @@ int main(void)
 
 	if (sched_setscheduler(0, SCHED_FIFO, &priority))
 		err(1, "SCHED_FIFO");
-	call = least_ns(get_parent);
+	call = least_ns(getppid);
 	tick = least_pause_ns();
 	other = fork();
 	if (other < 0)
