@@ -41,15 +41,12 @@ struct events_reader {
 	struct hwbp_recent_cursor cursors[];
 };
 
-static void events_note(struct events_reader *reader, const struct hwbp_ring_item *item,
-			bool has_entry)
+static void events_note_author(struct events_reader *reader, const struct hwbp_entry *entry)
 {
-	const struct hwbp_hit *hit;
+	const struct hwbp_hit *hit = (const struct hwbp_hit *)entry->body;
 
-	reader->losing |= item->lost;
-	if (!has_entry || item->entry->type != HWBP_ENTRY_HIT)
+	if (entry->type != HWBP_ENTRY_HIT)
 		return;
-	hit = (const struct hwbp_hit *)item->entry->body;
 	reader->self_fed = clamp(reader->self_fed + (hit->pid == current->pid ? 1 : -1),
 				 -SELF_FED_MAX, SELF_FED_MAX);
 }
@@ -78,7 +75,9 @@ static bool events_take_shared(struct events_reader *reader, u64 horizon)
 			hwbp_loss_text(reader->line, size, &oldest, oldest_cpu) :
 			hwbp_entry_text(reader->line, size, oldest.entry, oldest_cpu,
 					&reader->names);
-		events_note(reader, &oldest, !oldest.lost);
+		reader->losing |= oldest.lost;
+		if (!oldest.lost)
+			events_note_author(reader, oldest.entry);
 		hwbp_ring_consume(per_cpu_ptr(hwbp_rings, oldest_cpu), &oldest);
 	}
 	mutex_unlock(&hwbp_rings_mutex);
@@ -97,7 +96,8 @@ static bool events_take_own(struct events_reader *reader, u64 horizon)
 	len = item.lost ? hwbp_loss_text(reader->line, size, &item, cpu) : 0;
 	reader->len = len + hwbp_entry_text(reader->line + len, size - len, item.entry, cpu,
 					    &reader->names);
-	events_note(reader, &item, true);
+	reader->losing |= item.lost;
+	events_note_author(reader, item.entry);
 	return true;
 }
 

@@ -161,14 +161,14 @@ static u64 stats_share_percent(const struct hwbp_watch *watch)
 }
 
 static void stats_show_cover(struct seq_file *m, const struct hwbp_watch *watch,
-			     const struct hwbp_counts *counts)
+			     const struct hwbp_reading *total)
 {
 	const bool armed = watch->state == HWBP_STATE_ARMED;
 	const u32 offset = watch->rule.offset;
 
 	seq_printf(m, "offset: %u\n", offset == HWBP_NO_OBJECT ? 0 : offset);
-	seq_printf(m, "beside: %llu\n", counts->beside);
-	seq_printf(m, "folded: %llu\n", counts->folded);
+	seq_printf(m, "beside: %llu\n", total->beside);
+	seq_printf(m, "folded: %llu\n", total->counts.folded);
 	seq_printf(m, "aliases: %s\n", hwbp_spec_has_mappings(&watch->spec) ? "all" : "none");
 	seq_printf(m, "mappings: %u\n", armed ? hwbp_source_nr_addrs(&watch->source) : 0);
 	seq_printf(m, "sharers: %u\n",
@@ -211,7 +211,7 @@ static int hwbp_watch_stats_show(struct seq_file *m, void *unused)
 	inexact = hwbp_watch_read(watch, &total, cpus);
 	stats_show_keys(m, watch, &total);
 	stats_show_verdict(m, watch, &total, inexact);
-	stats_show_cover(m, watch, &total.counts);
+	stats_show_cover(m, watch, &total);
 	stats_show_cpus(m, watch, cpus);
 	hwbp_watches_unlock();
 

@@ -64,7 +64,6 @@ struct hwbp_counts {
 	u64 passed[HWBP_PASSES];
 	u64 filtered, lost;
 	u64 folded;		/* kept hits that have no event of their own */
-	u64 beside;		/* traps on the cover that were no hits */
 	u64 gaps, gap_ns;
 	u64 mismatches;		/* hits that found other bytes than were last known */
 	u64 blind_spots;	/* times when the bytes could change and the last known did not */

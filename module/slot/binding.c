@@ -58,17 +58,30 @@ struct hwbp_span hwbp_binding_extent(const struct hwbp_binding *binding, unsigne
 /* What the slots of @binding are to watch: its bytes and its mates', as far as those are live. */
 static struct hwbp_span binding_wanted(const struct hwbp_cpu_binding *binding)
 {
-	const struct hwbp_cpu_binding *mate = binding;
+	const struct hwbp_cpu_binding *mate;
 	struct hwbp_span wanted = {};
 
-	do {
+	hwbp_for_each_cpu_mate(mate, binding) {
 		const struct hwbp_span own = { mate->addr, mate->len, mate->access };
 
 		if (mate->live)
 			wanted = hwbp_hull(&wanted, &own);
-		mate = mate->mate;
-	} while (mate != binding);
+	}
 	return wanted;
+}
+
+void hwbp_binding_share_traps(struct hwbp_cpu_binding *binding)
+{
+	struct hwbp_cpu_binding *mate;
+	u64 total = 0;
+
+	hwbp_for_each_cpu_mate(mate, binding)
+		total += mate->unshared_traps;
+	hwbp_for_each_cpu_mate(mate, binding) {
+		if (mate->live)
+			mate->beside += total - mate->unshared_traps;
+		mate->unshared_traps = 0;
+	}
 }
 
 /* Every change to a watch's registers comes through here, but for hwbp_binding_shift(). */
@@ -77,6 +90,7 @@ static void binding_program(struct hwbp_cpu_binding *binding)
 	struct hwbp_span wanted, pieces[HWBP_ARCH_PIECES_MAX];
 	unsigned int i, count = 0;
 
+	hwbp_binding_share_traps(binding);
 	binding->live = binding->addr && !binding->paused;
 	binding->is_simple = !binding->paused && binding->mate == binding &&
 			     binding->nr_events == 1 && !binding->shared->masked;
@@ -109,14 +123,13 @@ static void binding_program(struct hwbp_cpu_binding *binding)
 /* For each mate, when the ring or its slots have changed. */
 static void binding_review(struct hwbp_cpu_binding *binding)
 {
-	struct hwbp_cpu_binding *mate = binding;
+	struct hwbp_cpu_binding *mate;
 
-	do {
+	hwbp_for_each_cpu_mate(mate, binding) {
 		mate->nr_events = binding->shared->nr_slots;
 		mate->is_simple = false;
 		hwbp_arch_bind(mate);
-		mate = mate->mate;
-	} while (mate != binding);
+	}
 }
 
 static void binding_copy(struct hwbp_cpu_binding *binding, const struct task_struct *running)
@@ -164,6 +177,7 @@ void hwbp_binding_detach(struct hwbp_cpu_binding *binding)
 
 	if (!hwbp_binding_is_attached(binding))
 		return;
+	hwbp_binding_share_traps(binding);
 	hlist_del_init(&binding->node);
 	atomic_dec(&binding->shared->nr_attached);
 	binding->live = false;

@@ -113,6 +113,8 @@ struct hwbp_binding {
  * @nr_events: that of @shared's slots
  * @events: this CPU's part of each slot
  * @late_ns: how long this CPU has lagged behind moves
+ * @beside: traps on its cover that were not its hits; see hwbp_binding_share_traps()
+ * @unshared_traps: its own, which its mates have yet to count as @beside
  *
  * While it is attached only its own CPU touches it, and only when quiet. No IPI arrives in a
  * handler or during a step, so the hit path needs neither locks nor RCU. Otherwise it belongs to
@@ -135,6 +137,7 @@ struct hwbp_cpu_binding {
 	unsigned int nr_events;
 	struct perf_event *events[HWBP_ARCH_PIECES_MAX];
 	u64 late_ns;
+	u64 beside, unshared_traps;
 };
 
 /* The attached bindings of each CPU, parked ones too. It changes under the watches lock. */
@@ -143,6 +146,10 @@ DECLARE_PER_CPU(struct hlist_head, hwbp_bindings);
 /* Quiet. */
 #define hwbp_for_each_binding(binding) \
 	hlist_for_each_entry(binding, this_cpu_ptr(&hwbp_bindings), node)
+
+/* Quiet. @first itself, and then its mates. */
+#define hwbp_for_each_cpu_mate(each, first) \
+	for (each = (first); each; each = each->mate == (first) ? NULL : each->mate)
 
 /* In the handler. One that @event serves, and which may not be live. */
 static inline struct hwbp_cpu_binding *hwbp_binding_of(const struct perf_event *event)
@@ -186,6 +193,12 @@ void hwbp_binding_attach(struct hwbp_cpu_binding *binding);
 void hwbp_binding_detach(struct hwbp_cpu_binding *binding);
 void hwbp_binding_shed_slot(struct hwbp_cpu_binding *binding);	/* its last, for all mates */
 void hwbp_binding_pause(struct hwbp_cpu_binding *binding, bool paused);
+
+/*
+ * Quiet. A trap for one mate is beside all the others that are live. So that it costs the same
+ * however many those are, the handler only counts it in @unshared_traps, and this hands it round.
+ */
+void hwbp_binding_share_traps(struct hwbp_cpu_binding *binding);
 
 /* Quiet, and in no step. Bring this CPU's bindings up to date. Returns true if one has moved. */
 bool hwbp_bindings_follow(void);

@@ -215,7 +215,9 @@ static void do_reset(struct call *call)
 {
 	struct hwbp_account *account = call->account;
 
+	hwbp_binding_share_traps(account->binding);
 	memset(&account->counts, 0, sizeof(account->counts));
+	account->binding->beside = 0;
 	account->binding->late_ns = 0;
 	account->fold.call.sp = 0;
 	hwbp_sites_clear(account->sites);
@@ -257,11 +259,13 @@ static void do_read(struct call *call)
 		hwbp_binding_trigger(account->binding);
 		hwbp_bindings_follow();
 		do_audit(call);
+		hwbp_binding_share_traps(account->binding);
 	}
 
 	*call->reading = (struct hwbp_reading) {
 		.counts = account->counts,
 		.late_ns = account->binding->late_ns,
+		.beside = account->binding->beside,
 		.rate = account->bucket.rate,
 		.off = call->health == HWBP_HEALTH_DEAD ? HWBP_OFF_MISSING : account->off,
 	};

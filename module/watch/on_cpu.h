@@ -7,7 +7,7 @@
 
 struct hwbp_reading {
 	struct hwbp_counts counts;	/* with the gap that is still open */
-	u64 late_ns;
+	u64 late_ns, beside;
 	u32 rate;			/* 0 if it has never been there */
 	enum hwbp_off off;
 };

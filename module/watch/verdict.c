@@ -17,13 +17,13 @@ static void add_reading(struct hwbp_reading *sum, const struct hwbp_reading *one
 		sum->counts.passed[pass] += one->counts.passed[pass];
 	sum->counts.filtered += one->counts.filtered;
 	sum->counts.folded += one->counts.folded;
-	sum->counts.beside += one->counts.beside;
 	sum->counts.lost += one->counts.lost;
 	sum->counts.gaps += one->counts.gaps;
 	sum->counts.gap_ns += one->counts.gap_ns;
 	sum->counts.mismatches += one->counts.mismatches;
 	sum->counts.blind_spots += one->counts.blind_spots;
 	sum->late_ns += one->late_ns;
+	sum->beside += one->beside;
 	sum->rate = min_not_zero(sum->rate, one->rate);
 	if (one->off != HWBP_OFF_DONE)
 		sum->off = max(sum->off, one->off);

@@ -8,7 +8,7 @@
 
 /**
  * struct hwbp_installed - a copy of the kernel's own tables, which it does not export
- * @changes: counts whatever may have brought two watchpoints onto the same bytes
+ * @changes: counts whatever may have changed which watchpoints and watches are on some bytes
  * @masked: the watchpoints that have a mask. They are all ours
  * @hidden: other users' watchpoints, which the kernel cannot find: see neighbours.c
  * @ours: the slots of watches

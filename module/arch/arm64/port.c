@@ -61,7 +61,7 @@ void hwbp_arch_bind(struct hwbp_cpu_binding *binding)
 		hwbp_binding_addr(shared, smp_processor_id()), shared->len
 	};
 
-	binding->port.alone_at = 0;
+	raw_cpu_inc(hwbp_installed->changes);
 	/* Exception entry changes some of the kernel's per-CPU state, and changes it back. */
 	binding->port.may_emulate = rearm == HWBP_REARM_AUTO && !hwbp_covers_kernel_percpu(&first);
 	binding->port.is_plain = binding->port.may_emulate && !binding->is_trigger &&

@@ -28,7 +28,7 @@ struct hwbp_origin {
 };
 
 struct hwbp_port_binding {
-	unsigned long alone_at;	/* see shortcut.c; or 0 */
+	unsigned long alone_at;	/* see shortcut.c */
 	bool may_emulate;
 	bool is_plain;		/* @may_emulate, and its source has no say in a hit */
 	bool must_step;

@@ -82,7 +82,7 @@ static __always_inline void shortcut_with_values(struct perf_event *event,
 						 struct hwbp_cpu_binding *binding,
 						 const struct hwbp_insn *insn,
 						 enum hwbp_access access, unsigned long addr,
-						 struct pt_regs *regs)
+						 bool has_mates, struct pt_regs *regs)
 {
 	struct hwbp_account *account = binding->account;
 	struct hwbp_emulated result;
@@ -93,6 +93,7 @@ static __always_inline void shortcut_with_values(struct perf_event *event,
 	if (unlikely(!shortcut_emulate(insn, access, regs, addr, true, &result)))
 		return shortcut_give_up(event, binding, regs);
 
+	binding->unshared_traps += has_mates;
 	old = result.old[0];
 	new = result.new[0];
 	if (unlikely((binding->last_known && insn->width != binding->len) ||
@@ -107,10 +108,11 @@ static __always_inline void shortcut_with_values(struct perf_event *event,
 				  old, new, regs);
 }
 
-static __always_inline void shortcut_pass(struct perf_event *event,
-					  struct hwbp_cpu_binding *binding,
-					  const struct hwbp_insn *insn, enum hwbp_access access,
-					  unsigned long addr, struct pt_regs *regs)
+static __always_inline void shortcut_access(struct perf_event *event,
+					    struct hwbp_cpu_binding *binding,
+					    const struct hwbp_insn *insn, enum hwbp_access access,
+					    unsigned long addr, bool has_mates,
+					    struct pt_regs *regs)
 {
 	struct hwbp_account *account = binding->account;
 	struct hwbp_emulated result;
@@ -120,11 +122,40 @@ static __always_inline void shortcut_pass(struct perf_event *event,
 		return hwbp_watchpoint_pass_own(event, regs);
 
 	if (hwbp_wants_touch(account))
-		shortcut_with_values(event, binding, insn, access, addr, regs);
-	else if (likely(shortcut_emulate(insn, access, regs, addr, false, &result)))
-		hwbp_deliver_count(account, HWBP_PASS_EMULATED);
-	else
+		return shortcut_with_values(event, binding, insn, access, addr, has_mates, regs);
+	if (unlikely(!shortcut_emulate(insn, access, regs, addr, false, &result)))
+		return hwbp_watchpoint_pass_own(event, regs);
+	binding->unshared_traps += has_mates;
+	hwbp_deliver_count(account, HWBP_PASS_EMULATED);
+}
+
+/* @binding is the only one that the access can touch. A tagged pointer is not within it. */
+static __always_inline void shortcut_pass(struct perf_event *event,
+					  struct hwbp_cpu_binding *binding,
+					  const struct hwbp_insn *insn, unsigned long addr,
+					  bool has_mates, struct pt_regs *regs)
+{
+	if (unlikely(!binding->live || hwbp_binding_is_behind(binding) || addr < binding->addr ||
+		     addr - binding->addr + insn->width > binding->len))
 		hwbp_watchpoint_pass_own(event, regs);
+	else if (insn->plain == HWBP_ACCESS_W)
+		shortcut_access(event, binding, insn, HWBP_ACCESS_W, addr, has_mates, regs);
+	else
+		shortcut_access(event, binding, insn, HWBP_ACCESS_R, addr, has_mates, regs);
+}
+
+/* In a shared slot. The first access to each address goes the long way, which notes its route. */
+static noinline void shortcut_among_mates(struct perf_event *event, struct hwbp_trap *trap,
+					  const struct hwbp_insn *insn, struct pt_regs *regs)
+{
+	struct hwbp_cpu_binding *binding = NULL;
+	unsigned long addr;
+
+	if (shortcut_applies(trap, insn, regs, &addr))
+		binding = hwbp_route_follow(trap, addr, insn->width);
+	if (unlikely(!binding))
+		return hwbp_watchpoint_pass_own(event, regs);
+	shortcut_pass(event, binding, insn, addr, true, regs);
 }
 
 /*
@@ -140,7 +171,7 @@ static noinline void shortcut_look_around(struct perf_event *event,
 	const unsigned long size = max(BIT(hwbp_ctrl_order(info->ctrl)), HWBP_WATCH_GRANULE);
 
 	/* A step may have moved a slot away for now. */
-	if (binding->nr_events != 1 || binding->mate != binding || trap->step.active ||
+	if (binding->nr_events != 1 || trap->step.active ||
 	    hwbp_watchpoints_near(installed, info->address, size) != hwbp_slots_of(event))
 		return hwbp_watchpoint_pass_own(event, regs);
 
@@ -159,19 +190,17 @@ void hwbp_watchpoint_handler(struct perf_event *event, struct perf_sample_data *
 	/* For want of a better match, the kernel may offer us a user's exception. */
 	if (unlikely(user_mode(regs)))
 		return;
-	if (unlikely(binding->port.alone_at != trap->installed.changes))
-		return binding->port.is_plain ? shortcut_look_around(event, binding, regs) :
-						hwbp_watchpoint_pass_own(event, regs);
+	if (unlikely(binding->port.alone_at != trap->installed.changes)) {
+		if (!binding->port.is_plain)
+			return hwbp_watchpoint_pass_own(event, regs);
+		if (binding->mate != binding)
+			return shortcut_among_mates(event, trap, insn, regs);
+		return shortcut_look_around(event, binding, regs);
+	}
 
-	/* A tagged pointer is not within the binding. */
-	if (unlikely(!shortcut_applies(trap, insn, regs, &addr) || !binding->live ||
-		     hwbp_binding_is_behind(binding) || addr < binding->addr ||
-		     addr - binding->addr + insn->width > binding->len))
-		hwbp_watchpoint_pass_own(event, regs);
-	else if (insn->plain == HWBP_ACCESS_W)
-		shortcut_pass(event, binding, insn, HWBP_ACCESS_W, addr, regs);
-	else
-		shortcut_pass(event, binding, insn, HWBP_ACCESS_R, addr, regs);
+	if (unlikely(!shortcut_applies(trap, insn, regs, &addr)))
+		return hwbp_watchpoint_pass_own(event, regs);
+	shortcut_pass(event, binding, insn, addr, false, regs);
 }
 
 /* Exception entry changes some of the kernel's per-CPU state, and changes it back. */

@@ -3,11 +3,14 @@
 #ifndef HWBP_ARM64_TRAP_H
 #define HWBP_ARM64_TRAP_H
 
+#include <linux/hash.h>
+
 #include "emulate.h"
 #include "installed.h"
 #include "step.h"
 
 #define HWBP_DECODED_SIZE	16
+#define HWBP_ROUTE_BITS		7
 
 /*
  * The kernel calls a handler for each slot that matches, but the first call deals with all
@@ -18,6 +21,16 @@ struct hwbp_echo {
 	unsigned long trigger, pc;
 };
 
+/*
+ * An access under a shared slot, and no other slot, that was found to touch just one of its plain
+ * watches. That holds, and @binding is valid, while struct hwbp_installed has the same @changes.
+ */
+struct hwbp_route {
+	unsigned long addr, size;
+	unsigned long changes;
+	struct hwbp_cpu_binding *binding;
+};
+
 /* Used only on its own CPU, when quiet. */
 struct hwbp_trap {
 	struct hwbp_insn decoded[HWBP_DECODED_SIZE];
@@ -25,9 +38,27 @@ struct hwbp_trap {
 	unsigned int zero_block_size, cache_line_size;
 	struct hwbp_installed installed;
 	struct hwbp_step step;
+	struct hwbp_route routes[BIT(HWBP_ROUTE_BITS)];
 };
 
 extern struct hwbp_trap __percpu *hwbp_traps;
+
+static __always_inline struct hwbp_route *hwbp_route_of(struct hwbp_trap *trap, unsigned long addr)
+{
+	return &trap->routes[hash_long(addr, HWBP_ROUTE_BITS)];
+}
+
+/* The one mate that this access is known to touch, or NULL. It may not be live. */
+static __always_inline struct hwbp_cpu_binding *hwbp_route_follow(struct hwbp_trap *trap,
+								  unsigned long addr,
+								  unsigned long size)
+{
+	const struct hwbp_route *route = hwbp_route_of(trap, addr);
+
+	if (route->addr != addr || route->size != size || route->changes != trap->installed.changes)
+		return NULL;
+	return route->binding;
+}
 
 /* What was last decoded for a pc like this. It holds only if its opcode is still at @pc. */
 static __always_inline struct hwbp_insn *hwbp_trap_cached(struct hwbp_trap *trap, unsigned long pc)

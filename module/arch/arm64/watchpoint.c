@@ -183,7 +183,7 @@ static bool watchpoint_count_beside(const struct hwbp_intent *intent)
 		    !hwbp_intent_traps(intent, binding))
 			continue;
 		beside = true;
-		binding->account->counts.beside++;
+		binding->beside++;
 		if (!touched)
 			hwbp_throttle_charge(binding->account);
 	}
@@ -310,26 +310,39 @@ static __always_inline bool watchpoint_emulate_for(struct hwbp_cpu_binding *bind
 	return true;
 }
 
-/* The slot is shared by @first and its mates, and the access is to just one of them. */
-static noinline bool watchpoint_pass_mates(struct hwbp_cpu_binding *first,
+/* The only one of @first and its mates that @span touches, if all are plain; or NULL. */
+static struct hwbp_cpu_binding *watchpoint_find_route(struct hwbp_trap *trap,
+						      struct hwbp_cpu_binding *first,
+						      const struct hwbp_span *span)
+{
+	struct hwbp_cpu_binding *mate, *touched = NULL;
+
+	hwbp_for_each_cpu_mate(mate, first) {
+		if (!mate->port.is_plain)
+			return NULL;
+		if (!hwbp_ranges_overlap(mate->addr, mate->len, span->addr, span->size))
+			continue;
+		if (touched)
+			return NULL;
+		touched = mate;
+	}
+	*hwbp_route_of(trap, span->addr) = (struct hwbp_route) {
+		span->addr, span->size, trap->installed.changes, touched
+	};
+	return touched;
+}
+
+static noinline bool watchpoint_pass_mates(struct hwbp_trap *trap, struct hwbp_cpu_binding *first,
 					   const struct hwbp_insn *insn,
 					   const struct hwbp_span *span, struct pt_regs *regs)
 {
-	struct hwbp_cpu_binding *mate = first, *touched = NULL;
+	struct hwbp_cpu_binding *touched = hwbp_route_follow(trap, span->addr, span->size) ?:
+					   watchpoint_find_route(trap, first, span);
 
-	do {
-		if (!mate->port.is_plain || (touched && watchpoint_touches(mate, span)))
-			return false;
-		if (watchpoint_touches(mate, span))
-			touched = mate;
-		mate = mate->mate;
-	} while (mate != first);
-
-	if (!touched || !(span->access & hwbp_trapped_access(touched->access)) ||
+	if (!touched || !touched->live || !(span->access & hwbp_trapped_access(touched->access)) ||
 	    !watchpoint_emulate_for(touched, insn, span, regs))
 		return false;
-	for (mate = touched->mate; first->shared->masked && mate != touched; mate = mate->mate)
-		mate->account->counts.beside += mate->live;
+	touched->unshared_traps++;
 	return true;
 }
 
@@ -356,7 +369,7 @@ static __always_inline bool watchpoint_pass_alone(struct hwbp_trap *trap,
 
 	/* A tagged pointer touches none, and is stepped, once its tag is checked. */
 	if (binding->mate != binding)
-		return watchpoint_pass_mates(binding, insn, spans, regs);
+		return watchpoint_pass_mates(trap, binding, insn, spans, regs);
 	if (!watchpoint_touches(binding, spans))
 		return false;
 	if (likely(binding->port.is_plain))

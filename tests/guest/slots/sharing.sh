@@ -51,6 +51,47 @@ test_mates_keep_the_slot_when_its_first_watch_goes() {
 	assert_eq "$(free_slots w)" 4
 }
 
+# A hit is beside just those mates that are on at the time, and is not counted twice.
+test_hits_are_beside_the_mates() {
+	echo "take 3" >$DRIVER/slots
+	watch_arena a 4096 1 :w,record=count
+	watch_arena b 4160 4
+	store_at 4096 3
+	watch_arena c 4224 4 :w,limit=2
+	store_at 4096 10
+	trigger_here arena-add offset=4160 n=20
+	control "reset b"
+	trigger_here arena-store offset=4160 size=4 n=40
+	assert_stats c hits=0 beside=70
+	store_at 4224 2
+	wait_for stat_is c slots 0
+	store_at 4096 100
+	store_at 4100 200
+	assert_stats b hits=40 beside=302
+	store_at 4160 400
+	control "del b"
+	assert_stats a hits=113 beside=662 exact=yes
+	assert_stats c hits=2 beside=70
+}
+
+# The same instruction and address, while the watches there come and go.
+test_a_hit_goes_to_the_mates_of_the_moment() {
+	echo "take 3" >$DRIVER/slots
+	watch_arena a 4096 4
+	watch_arena b 4160 4
+	watch_arena z 4224 4
+	store_at 4160 3
+	watch_arena c 4160 1
+	store_at 4160 10
+	assert_stats b hits=13
+	control "del b"
+	store_at 4160 20
+	assert_stats c hits=30
+	control "del c"
+	store_at 4160 40
+	assert_stats a hits=0 beside=73 exact=yes
+}
+
 test_reads_beside_writes() {
 	echo "take 3" >$DRIVER/slots
 	watch_arena w 4096 4 :w
