@@ -41,11 +41,13 @@ static void read_cpu(struct hwbp_watch *watch, unsigned int cpu, struct hwbp_rea
 		if (!hwbp_watch_binds_on(watch, binding, cpu))
 			continue;
 		hwbp_read_on_cpu(binding, cpu, &one);
-		if (binding->is_trigger)
+		if (binding->is_trigger) {
 			one.counts = (struct hwbp_counts) {
 				.gaps = one.counts.gaps,
 				.gap_ns = one.counts.gap_ns,
 			};
+			one.beside = 0;
+		}
 		add_reading(sum, &one);
 	}
 }
