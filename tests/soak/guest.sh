@@ -6,5 +6,5 @@ use driver
 
 load_driver
 free="$(free_slots w) $(free_slots x)"
-./soak "$MODULES" "$SEED" $((MINUTES * 60)) || fail "the soak failed with SEED=$SEED"
+./soak "$MODULES" "$SEED" $((MINUTES * 60)) "$HITS" || fail "the soak failed with SEED=$SEED"
 assert_eq "$(free_slots w) $(free_slots x)" "$free" "free slots afterwards"

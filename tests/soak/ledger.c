@@ -66,6 +66,7 @@ uint64_t ledger_check(const struct ledger *ledger)
 	if (stat_value(stats, "\nfiltered:") + stat_value(stats, "\nkept:") != hits)
 		fail("filtered and kept do not add up to hits:\n%s", stats);
 
+	totals[TOTAL_SHARED] += !!stat_value(stats, "\nsharers:");
 	if (stat_value(stats, "\ngaps:"))
 		totals[TOTAL_GAPS]++;
 	else if (hits < least || hits > most)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* soak MODULE_DIR SEED SECONDS: starts the actors, and loads and unloads hwbp among them. */
+/* soak MODULE_DIR SEED SECONDS HITS: starts the actors, and loads and unloads hwbp among them. */
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -27,11 +27,12 @@ static const char *const total_names[TOTALS] = {
 	[TOTAL_BOUNDED] = "counts within bounds, under traffic",
 	[TOTAL_GAPS] = "counts with a gap",
 	[TOTAL_OBJECTS] = "objects bound",
-	[TOTAL_OBJECTS_EXACT] = "counts on objects found exact",
+	[TOTAL_SHARED] = "counts checked in a shared slot",
 	[TOTAL_ADDS] = "watches added and deleted",
 	[TOTAL_FULL] = "watches refused for lack of a slot",
 	[TOTAL_READERS] = "readers killed",
 	[TOTAL_HOTPLUGS] = "CPU hotplugs",
+	[TOTAL_SUSPENDS] = "suspends",
 	[TOTAL_PERF] = "perf watchpoints",
 	[TOTAL_PTRACE] = "ptrace watchpoints",
 	[TOTAL_TOGGLES] = "guard switches",
@@ -149,12 +150,14 @@ static unsigned int seconds(void)
 int main(int argc, char **argv)
 {
 	unsigned int start = seconds(), reported = start, duration, long_seconds = 0;
+	uint64_t least_hits;
 
-	if (argc != 4)
-		fail("usage: soak MODULE_DIR SEED SECONDS");
+	if (argc != 5)
+		fail("usage: soak MODULE_DIR SEED SECONDS HITS");
 	module_dir = argv[1];
 	seed = strtoul(argv[2], NULL, 10);
 	duration = strtoul(argv[3], NULL, 10);
+	least_hits = strtoull(argv[4], NULL, 10);
 	nr_cpus = sysconf(_SC_NPROCESSORS_ONLN);
 	random_seed(seed, 0);
 	setlinebuf(stdout);
@@ -163,19 +166,19 @@ int main(int argc, char **argv)
 	pthread_rwlock_wrlock(&hwbp_lock);
 	start_actors(make_traffic, nr_cpus);
 	start_actors(use_a_watch, WRITERS);
-	start_actors(follow_objects, 1);
+	start_actors(hunt_a_target, 1);
 	start_actors(read_events, 2);
 	start_actors(toggle_guard, 1);
 	start_actors(reload_driver, 1);
-	start_actors(hotplug_a_cpu, 1);
+	start_actors(manage_power, 1);
 	start_actors(hold_perf_slot, 1);
 	start_actors(hold_ptrace_slot, 1);
 
-	while (seconds() - start < duration) {
+	while (seconds() - start < duration || totals[TOTAL_HITS] < least_hits) {
 		unsigned int now = seconds();
 
-		/* Each kind gets half of the time. */
-		if (2 * long_seconds <= now - start) {
+		/* Most actors need hwbp to stay, so that gets three quarters of the time. */
+		if (4 * long_seconds <= 3 * (now - start)) {
 			long_cycle();
 			long_seconds += seconds() - now;
 		} else {
@@ -189,6 +192,8 @@ int main(int argc, char **argv)
 	}
 	stop_actors();
 
+	print_hunts();
+	printf("\n%10u  seconds\n", seconds() - start);
 	for (unsigned int i = 0; i < TOTALS; i++)
 		printf("%10" PRIu64 "  %s\n", totals[i], total_names[i]);
 	if (!totals[TOTAL_HITS] || !totals[TOTAL_EXACT])

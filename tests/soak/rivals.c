@@ -5,7 +5,6 @@
 #include <linux/hw_breakpoint.h>
 #include <linux/perf_event.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -19,35 +18,54 @@
 #define HAS_CPU_EVENTS	true
 #endif
 
+/* On x86 the alarm would come as an ACPI event, which QEMU raises only in S3. */
+#ifdef __x86_64__
+#define ALARM_WAKES	false
+#else
+#define ALARM_WAKES	true
+#endif
+
+#define ALARM		"/sys/class/rtc/rtc0/wakealarm"
 #define PTRACE_TOOL	"/bin/user-watch"
 
-void hotplug_a_cpu(unsigned int index)
+/* With the wakeup count, an alarm that comes too early makes it fail, and not sleep for ever. */
+static void suspend(void)
+{
+	char count[32];
+	int error;
+
+	if (!ALARM_WAKES || access(ALARM, W_OK))
+		return;
+	read_file("/sys/power/wakeup_count", count, sizeof(count));
+	if (try_write("/sys/power/wakeup_count", "%s", count))
+		return;
+	must_write(ALARM, "0");
+	must_write(ALARM, "+2");
+	error = try_write("/sys/power/state", "freeze");
+	if (error != EBUSY)
+		must(error, "suspending");
+	totals[TOTAL_SUSPENDS] += !error;
+}
+
+/* One actor does both, since the kernel refuses hotplug during a suspend. */
+void manage_power(unsigned int index)
 {
 	char path[PATH_MAX];
 
 	(void)index;
 	nap(10000);
+	if (!random_below(8))
+		suspend();
 	if (nr_cpus == 1)
 		return;
 	snprintf(path, sizeof(path), "/sys/devices/system/cpu/cpu%u/online",
 		 1 + random_below(nr_cpus - 1));
 	must_write(path, "0");
 	nap(500);
+	if (!random_below(16))
+		suspend();
 	must_write(path, "1");
 	totals[TOTAL_HOTPLUGS]++;
-}
-
-static uint64_t word_address(void)
-{
-	static const char key[] = "hwbp_test_word ";
-	char targets[4096];
-	const char *line;
-
-	read_file(DRIVER "/targets", targets, sizeof(targets));
-	line = strstr(targets, key);
-	if (!line)
-		fail("the test driver has no %s", key);
-	return strtoull(line + strlen(key), NULL, 16);
 }
 
 /* On the word, not the atomic: with the guard off, perf would hang on an exclusive sequence. */
@@ -65,7 +83,7 @@ void hold_perf_slot(unsigned int index)
 	(void)index;
 	nap(1500);
 	pthread_rwlock_rdlock(&driver_lock);
-	attr.bp_addr = word_address();
+	attr.bp_addr = read_address(DRIVER "/targets", "hwbp_test_word ");
 	fd = syscall(SYS_perf_event_open, &attr, -1, random_below(nr_cpus), -1,
 		     PERF_FLAG_FD_CLOEXEC);
 	if (fd >= 0) {

@@ -32,11 +32,12 @@ enum total {
 	TOTAL_BOUNDED,
 	TOTAL_GAPS,
 	TOTAL_OBJECTS,
-	TOTAL_OBJECTS_EXACT,
+	TOTAL_SHARED,
 	TOTAL_ADDS,
 	TOTAL_FULL,
 	TOTAL_READERS,
 	TOTAL_HOTPLUGS,
+	TOTAL_SUSPENDS,
 	TOTAL_PERF,
 	TOTAL_PTRACE,
 	TOTAL_TOGGLES,
@@ -56,6 +57,7 @@ __printf(2, 3) int try_write(const char *path, const char *format, ...);
 #define must_write(path, ...)	must(try_write(path, __VA_ARGS__), #__VA_ARGS__)
 void must(int error, const char *what);
 void read_file(const char *path, char *text, size_t size);
+uint64_t read_address(const char *path, const char *key);
 int load_module(const char *name, const char *parameters);
 void unload_module(const char *name);
 
@@ -91,11 +93,12 @@ void use_a_watch(unsigned int index);
 void read_events(unsigned int index);
 void toggle_guard(unsigned int index);
 
-/* objects.c: watches that follow what comes and goes. */
-void follow_objects(unsigned int index);
+/* hunts.c: each kind of target. */
+void hunt_a_target(unsigned int index);
+void print_hunts(void);
 
 /* rivals.c: those who know nothing of hwbp. */
-void hotplug_a_cpu(unsigned int index);
+void manage_power(unsigned int index);
 void hold_perf_slot(unsigned int index);
 void hold_ptrace_slot(unsigned int index);
 

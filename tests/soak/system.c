@@ -98,6 +98,19 @@ void read_file(const char *path, char *text, size_t size)
 	fclose(file);
 }
 
+/* The number that follows @key. */
+uint64_t read_address(const char *path, const char *key)
+{
+	char text[4096];
+	const char *found;
+
+	read_file(path, text, sizeof(text));
+	found = strstr(text, key);
+	if (!found)
+		fail("%s has no %s", path, key);
+	return strtoull(found + strlen(key), NULL, 16);
+}
+
 int load_module(const char *name, const char *parameters)
 {
 	char path[PATH_MAX];

@@ -26,6 +26,7 @@ const char *random_options(void)
 		"rate=off,if=new&1",
 		"rate=off,rearm=step",
 		"rate=off,rearm=step,record=values",
+		"rate=off,record=values,share=yes",
 		"record=values",
 		"rate=200",
 		"rearm=irq_work",
