@@ -2,33 +2,7 @@
 # Instructions under a kprobe, which runs them with debug exceptions masked.
 # races: none
 
-use driver
-
-setup() {
-	need_config KPROBE_EVENTS
-	load_driver
-	load
-}
-
-# probe FUNCTION[+OFFSET]
-probe() {
-	defer "echo >$TRACING/kprobe_events"
-	echo "p:probed/here $1" >>$TRACING/kprobe_events
-	defer "echo 0 >$TRACING/events/probed/enable"
-	echo 1 >$TRACING/events/probed/enable
-}
-
-assert_probe_hits() {
-	assert_eq "$(xargs <$TRACING/kprobe_profile)" "here $1 0" "the kprobe's own count"
-}
-
-# probe_access SCENARIO: the instruction that a watch named w sees. Leaves its name in PC.
-probe_access() {
-	trigger_here "$1" value=7
-	PC=$(events | fields pc)
-	probe "${PC%\[*}"
-	control "reset w"
-}
+use kprobes
 
 test_probed_store_is_a_hit() {
 	need_config DYNAMIC_FTRACE
