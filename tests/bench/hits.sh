@@ -182,8 +182,11 @@ row "dropped by caller" "$not_by_caller"
 row "in a range, record=stack" "$in_range" "a plain watch" "$in_word" 110
 row "in a range, record=count" "$count_in_range" "a plain watch" "$count_in_word" 110
 row "beside a range" "$beside"
-for watches in 1 2 10 40; do
-	row "one of $watches neighbours" "$(sharing "$watches")"
+# From four watches on, all slots are in use, and the kernel's search of them costs no more.
+four=$(sharing 4)
+row "one of 4 neighbours" "$four"
+for watches in 10 40; do
+	row "one of $watches neighbours" "$(sharing "$watches")" "one of 4" "$four" 105
 done
 capped "the guard adds to a perf hit" $((guarded - stat)) 600
 for what in "a system call" "a context switch" "an interrupt"; do

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* time-kernel: the least nanoseconds for a system call, a switch of tasks, and a tick. */
+/* time-kernel: the nanoseconds for a system call, a switch of tasks, and a tick. */
 #include <err.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "clock.h"
@@ -13,19 +14,25 @@
 #define TICKS	50
 #define TICK_MIN_NS	1000
 
-/* An interrupt is a pause between two readings of the clock. */
-static long long least_pause_ns(void)
+static int compare_ns(const void *a, const void *b)
 {
-	long long least = 0, before = now_ns();
+	const long long *first = a, *second = b;
+
+	return (*first > *second) - (*first < *second);
+}
+
+/* An interrupt is a pause between two readings of the clock. A rare tick does less than most. */
+static long long median_pause_ns(void)
+{
+	long long pauses[TICKS], before = now_ns();
 
 	for (int seen = 0; seen < TICKS;) {
-		const long long pause = now_ns() - before;
-
-		before += pause;
-		if (pause >= TICK_MIN_NS)
-			least = seen++ && least < pause ? least : pause;
+		pauses[seen] = now_ns() - before;
+		before += pauses[seen];
+		seen += pauses[seen] >= TICK_MIN_NS;
 	}
-	return least;
+	qsort(pauses, TICKS, sizeof(*pauses), compare_ns);
+	return pauses[TICKS / 2];
 }
 
 static long long least_ns(int (*call)(void))
@@ -53,7 +60,7 @@ int main(void)
 	if (sched_setscheduler(0, SCHED_FIFO, &priority))
 		err(1, "SCHED_FIFO");
 	call = least_ns(getppid);
-	tick = least_pause_ns();
+	tick = median_pause_ns();
 	other = fork();
 	if (other < 0)
 		err(1, "fork");
