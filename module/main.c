@@ -78,7 +78,8 @@ static int watch_params_init(void)
 	unsigned int i;
 
 	for (i = 0; i < nr_watch_params; i++) {
-		struct hwbp_watch *watch = hwbp_watch_add_text(watch_params[i], HWBP_TENURE_USER);
+		struct hwbp_watch *watch =
+			hwbp_watch_parse_and_add(watch_params[i], HWBP_TENURE_USER);
 
 		if (IS_ERR(watch))
 			return PTR_ERR(watch);

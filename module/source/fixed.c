@@ -24,8 +24,8 @@ static int fixed_move(struct hwbp_source *source, unsigned long addr)
 	struct hwbp_quiet quiet;
 	int ret = -EINVAL;
 
-	/* The checks of an instruction sleep. */
-	if (binding->access == HWBP_ACCESS_X || binding->percpu)
+	/* The checks of an instruction sleep, and a name may be resolved again at any time. */
+	if (source->spec->symbol[0] || binding->access == HWBP_ACCESS_X || binding->percpu)
 		return -EOPNOTSUPP;
 
 	addr = hwbp_arch_untag(addr);

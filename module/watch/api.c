@@ -13,7 +13,7 @@ struct parsed_watch {
 	struct hwbp_refusal why;
 };
 
-struct hwbp_watch *hwbp_watch_add_text(const char *text, enum hwbp_tenure tenure)
+struct hwbp_watch *hwbp_watch_parse_and_add(const char *text, enum hwbp_tenure tenure)
 {
 	struct parsed_watch *parsed = kzalloc(sizeof(*parsed), GFP_KERNEL);
 	struct hwbp_watch *watch;
@@ -34,6 +34,12 @@ struct hwbp_watch *hwbp_watch_add_text(const char *text, enum hwbp_tenure tenure
 	return watch;
 }
 
+struct hwbp_watch *hwbp_watch_add_text(const char *text)
+{
+	return hwbp_watch_parse_and_add(text, HWBP_TENURE_API);
+}
+EXPORT_SYMBOL_GPL(hwbp_watch_add_text);
+
 struct hwbp_watch *hwbp_watch_add(const void *addr, size_t len, const char *options)
 {
 	struct hwbp_watch *watch;
@@ -47,7 +53,7 @@ struct hwbp_watch *hwbp_watch_add(const void *addr, size_t len, const char *opti
 	if (!text)
 		return ERR_PTR(-ENOMEM);
 
-	watch = hwbp_watch_add_text(text, HWBP_TENURE_API);
+	watch = hwbp_watch_add_text(text);
 	kfree(text);
 	return watch;
 }

@@ -6,6 +6,6 @@
 #include "watches.h"
 
 /* Takes the commands lock. A refusal goes to error_log and to the kernel's log. */
-struct hwbp_watch *hwbp_watch_add_text(const char *text, enum hwbp_tenure tenure);
+struct hwbp_watch *hwbp_watch_parse_and_add(const char *text, enum hwbp_tenure tenure);
 
 #endif

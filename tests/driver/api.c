@@ -27,6 +27,20 @@ struct hwbp_watch *hwbp_test_watch(const void *addr, size_t len, const char *opt
 	return watch;
 }
 
+/* It holds hwbp as hwbp_test_watch() does. */
+static struct hwbp_watch *api_watch_text(const char *text)
+{
+	typeof(hwbp_watch_add_text) *add = symbol_get(hwbp_watch_add_text);
+	struct hwbp_watch *watch;
+
+	if (!add)
+		return ERR_PTR(-ENODEV);
+	watch = add(text);
+	if (IS_ERR(watch))
+		symbol_put(hwbp_watch_add_text);
+	return watch;
+}
+
 void hwbp_test_unwatch(struct hwbp_watch *watch)
 {
 	typeof(hwbp_watch_del) *del;
@@ -60,12 +74,15 @@ static int api_command(const char *line)
 	}
 	if (sscanf(line, "move %lx", &addr) == 1)
 		return api_watch ? api_move(api_watch, (const void *)addr) : -ENOENT;
-	if (sscanf(line, "add %lx %zu%n", &addr, &len, &options) != 2)
-		return -EINVAL;
 	if (api_watch)
 		return -EBUSY;
 
-	watch = hwbp_test_watch((const void *)addr, len, skip_spaces(line + options));
+	if (strstarts(line, "text "))
+		watch = api_watch_text(line + strlen("text "));
+	else if (sscanf(line, "add %lx %zu%n", &addr, &len, &options) == 2)
+		watch = hwbp_test_watch((const void *)addr, len, skip_spaces(line + options));
+	else
+		return -EINVAL;
 	if (IS_ERR(watch))
 		return PTR_ERR(watch);
 	api_move = symbol_get(hwbp_watch_move);

@@ -22,6 +22,18 @@ struct hwbp_watch;
 struct hwbp_watch *hwbp_watch_add(const void *addr, size_t len, const char *options);
 
 /**
+ * hwbp_watch_add_text() - add any watch that `control` can
+ * @text: what follows "add", such as "arg2+8/8:w,during=acme_xmit"
+ *
+ * As hwbp_watch_add(), but the watch is pending for as long as a module or cache that it names is
+ * not there.
+ *
+ * Context: Process context; sleeps. Takes the CPU hotplug lock.
+ * Return: The watch, or an ERR_PTR(). The kernel's log and error_log then say why.
+ */
+struct hwbp_watch *hwbp_watch_add_text(const char *text);
+
+/**
  * hwbp_watch_move() - watch other bytes, with the same slots, options and counts
  * @watch: what hwbp_watch_add() returned; a data watch, and not on a per-CPU pointer
  * @addr: the new first byte, or NULL to watch nothing for now
@@ -39,7 +51,7 @@ int hwbp_watch_move(struct hwbp_watch *watch, const void *addr);
 
 /**
  * hwbp_watch_del() - drop a watch, with its counts and sites
- * @watch: what hwbp_watch_add() returned, be it an error pointer; or NULL
+ * @watch: what either way to add returned, be it an error pointer; or NULL
  *
  * No CPU watches the memory any more on return.
  *

@@ -84,3 +84,10 @@ test_bad_address_changes_nothing() {
 	trigger_here poke n=3 size=4
 	assert_exact w 3
 }
+
+test_watch_by_name_stays() {
+	api text "$WORD:w,name=w"
+	assert_eq "$(write-errno $DRIVER/api "move $FIRST")" EOPNOTSUPP
+	trigger_here store n=3
+	assert_exact w 3
+}

@@ -40,6 +40,12 @@ target_address() {
 		fail "the test driver has no target $1"
 }
 
+# add_from_driver WATCH: through the exported API.
+add_from_driver() {
+	defer "echo del >$DRIVER/api"
+	echo "text $1" >$DRIVER/api || fail "the API refused: $1"
+}
+
 # make_address KIND: sets ADDRESS, without a new process. tests/driver/addresses.c has the kinds.
 make_address() {
 	echo "$1" >$DRIVER/address || fail "the test driver has no address of kind $1"

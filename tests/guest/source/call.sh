@@ -170,6 +170,17 @@ test_parameter_waits_for_the_module() {
 	assert_exact hwbp_test_xmit 10
 }
 
+test_from_the_api() {
+	add_from_driver "$STATE_IN"
+	trigger xmit -n 100 --cpus 0
+	assert_objects 100 100 0
+	assert_eq "$(write-errno $DRIVER/api "move 0")" EOPNOTSUPP
+	echo del >$DRIVER/api
+	add_from_driver "$LIFE,until_arg=2"
+	trigger life -n 100 --cpus 0
+	assert_objects 100 100 0
+}
+
 # The first call returns NULL.
 test_lifetime() {
 	control "add $LIFE,until_arg=2"

@@ -153,6 +153,12 @@ test_goes_and_comes_with_its_module() {
 	assert_exact w 5
 }
 
+test_from_the_api() {
+	add_from_driver "$HEAD,name=w,rate=off"
+	trigger relink -n 100 --cpus 0
+	assert_exact w 100
+}
+
 test_saved_list_and_parameter() {
 	control "add $HEAD,name=a"
 	control "add $HEAD,name=b,follow=once"

@@ -41,6 +41,12 @@ test_write_while_live() {
 	assert_stat w state waiting
 }
 
+test_from_the_api() {
+	add_from_driver "$OBJECT,while=live"
+	trigger slab-live -n 100 --cpus 0
+	assert_objects 100 100
+}
+
 # The free pointer lies in the middle.
 test_free_pointer_is_not_reported() {
 	control "add slab:hwbp_test_object+56/24:rw,name=w,rate=off,while=free,hold=1us"
