@@ -63,7 +63,7 @@ moving() {
 	control "add $3,name=w,rate=off"
 	cost=$(best drained)
 	assert_stat w hits $(($2 * 2 * N))
-	assert_stat w bound $(($2 * 2 * N))
+	assert_stat w bound "${BOUND:-$(($2 * 2 * N))}"
 	control "del all"
 	echo "$cost"
 }
@@ -156,7 +156,9 @@ in_word=$(WORD=$arena/1:w SCENARIO=arena-store watched 1 "")
 count_in_word=$(WORD=$arena/1:w SCENARIO=arena-store watched 1 ,record=count)
 call=$(moving xmit 1 arg2+8/4:w,during=hwbp_test_xmit,record=count)
 allocation=$(moving slab-churn 0 slab:kmalloc-8k/8:w,while=live)
-allocation_while_free=$(moving slab-churn 0 slab:kmalloc-8k/8:w,while=free)
+allocation_while_free=$(moving slab-churn 0 slab:hwbp_test_object/8:w,while=free,by=vfs_read)
+allocation_not_by=$(moving slab-churn 0 slab:hwbp_test_object/8:w,while=live,by=vfs_read)
+allocation_skipped=$(BOUND=2 moving slab-churn 0 slab:hwbp_test_object/8:w,while=live,hold=1000s)
 guarded=$(perf_stat)
 
 echo "Instructions per hit, $(uname -r):"

@@ -14,6 +14,7 @@ struct hwbp_test_object {
 };
 
 static struct kmem_cache *cache;
+static struct hwbp_test_object *last_freed;
 
 /* On purpose behind KASAN's back. */
 static __visible_frame __no_sanitize_address void
@@ -41,6 +42,7 @@ static int cycle(const struct hwbp_test_batch *batch, bool while_free)
 		hwbp_test_set_state(object, while_free ? WRONG_HALF : value);
 		hwbp_test_put(object);
 		hwbp_test_set_state(object, while_free ? value : WRONG_HALF);
+		last_freed = object;
 	}
 	return 0;
 }
@@ -53,6 +55,17 @@ static int hwbp_test_slab_free(const struct hwbp_test_batch *batch)
 static int hwbp_test_slab_live(const struct hwbp_test_batch *batch)
 {
 	return cycle(batch, false);
+}
+
+static int hwbp_test_slab_stale(const struct hwbp_test_batch *batch)
+{
+	u64 value;
+
+	if (!last_freed)
+		return -ENOENT;
+	for_each_value(value, batch)
+		hwbp_test_set_state(last_freed, value);
+	return 0;
 }
 
 /* No tracepoint tells of these. */
@@ -71,22 +84,27 @@ static int hwbp_test_slab_bulk(const struct hwbp_test_batch *batch)
 
 static int hwbp_test_slab_shrink(const struct hwbp_test_batch *batch)
 {
+	last_freed = NULL;
 	return kmem_cache_shrink(cache) ? -EBUSY : 0;
 }
 
-/* An allocation and a free, and nothing else. */
+/* An allocation and a free, and nothing else. An older object is in use meanwhile. */
 static int hwbp_test_slab_churn(const struct hwbp_test_batch *batch)
 {
+	void *older = kmem_cache_alloc(cache, GFP_KERNEL);
 	unsigned int left;
 
+	if (!older)
+		return -ENOMEM;
 	for (left = batch->count; left; left--) {
 		void *object = kmem_cache_alloc(cache, GFP_KERNEL);
 
 		if (!object)
-			return -ENOMEM;
+			break;
 		kmem_cache_free_bulk(cache, 1, &object);
 	}
-	return 0;
+	kmem_cache_free(cache, older);
+	return left ? -ENOMEM : 0;
 }
 
 static int slab_init(struct dentry *dir)
@@ -106,6 +124,7 @@ static const struct hwbp_test_scenario scenarios[] = {
 	  hwbp_test_slab_free, .sleeps = true },
 	{ "slab-live", "store in one before its free, and all ones after", hwbp_test_slab_live,
 	  .sleeps = true },
+	{ "slab-stale", "store in the one that those freed last", hwbp_test_slab_stale },
 	{ "slab-bulk", "allocate some in bulk, and store all ones in them", hwbp_test_slab_bulk,
 	  .sleeps = true },
 	{ "slab-shrink", "give the cache's empty slabs back", hwbp_test_slab_shrink,

@@ -188,6 +188,16 @@ test_lifetime() {
 	assert_objects 1000 1000 0
 }
 
+# The call starts with CPU 0's request, and stores in it on CPU 1.
+test_store_from_another_cpu_in_a_lifetime() {
+	need_cpus 2
+	control "add $LIFE"
+	trigger leak --value 4 --cpus 0
+	trigger xmit-migrate --value 2 --cpus 0
+	assert_eq "$(events | fields cpu new)" "0 0x4 1 0x2"
+	assert_stat w inexact late
+}
+
 test_end_in_a_later_argument_is_in_doubt() {
 	control "add $LIFE"
 	trigger life -n 10 --cpus 0

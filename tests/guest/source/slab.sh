@@ -41,6 +41,16 @@ test_write_while_live() {
 	assert_stat w state waiting
 }
 
+test_store_from_another_cpu() {
+	need_cpus 2
+	control "add $OBJECT,while=free"
+	trigger slab-free --cpus 0
+	trigger slab-stale -n 1000 --cpus 1
+	assert_objects 1001 1
+	assert_eq "$(cpu_stat w 1 HITS)" 1000
+	assert_stat w inexact late
+}
+
 test_from_the_api() {
 	add_from_driver "$OBJECT,while=live"
 	trigger slab-live -n 100 --cpus 0
