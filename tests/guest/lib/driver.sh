@@ -160,6 +160,17 @@ suspend_and_resume() {
 	assert_match "$(dmesg)" 'PM: suspend exit'
 }
 
+# Each CPU loses its debug registers, and the kernel restores them. For arm64.
+power_down() {
+	local cpu restore
+
+	need_config CPU_PM
+	restore=$(address_of hw_breakpoint_reset)
+	for cpu in $(seq 0 $LAST_CPU); do
+		taskset -c "$cpu" sh -c "echo power-down value=$restore >$DRIVER/run"
+	done
+}
+
 # assert_exact NAME HITS
 assert_exact() {
 	local STATS VALUE hits

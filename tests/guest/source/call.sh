@@ -130,6 +130,15 @@ test_stores_by_others_count_while_the_call_sleeps() {
 	assert_stat w state waiting
 }
 
+test_power_down_in_the_middle_of_a_call() {
+	control "add $STATE_IN"
+	start_waiting_call
+	power_down
+	end_waiting_call
+	trigger xmit -n 10 --cpus 0
+	assert_objects 11 11 0
+}
+
 test_disable_in_the_middle_of_a_call() {
 	control "add $STATE_IN"
 	start_waiting_call

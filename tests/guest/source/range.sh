@@ -181,9 +181,8 @@ test_after_suspend() {
 }
 
 test_after_a_power_down() {
-	need_config CPU_PM
 	watch_odd_range
-	trigger power-down -n "$CPUS" --cpus all
+	power_down
 	assert_masks_hold exact=yes
 }
 
