@@ -62,7 +62,7 @@ test_features() {
 	assert_feature 'the hwbp:hit event' EVENT_TRACING
 	assert_feature 'all data by name' KALLSYMS_ALL
 	assert_feature 'fields without a vmlinux' DEBUG_INFO_BTF
-	[ "$ARCH" != arm64 ] || assert_feature canary STACKPROTECTOR
+	[ "$ARCH" != arm64 ] || assert_feature canary STACKPROTECTOR_PER_TASK
 	doctor 0 --json setup
 	reports '"features":\[\{"name":"watches and breakpoints","lacks":\[\]\},'
 }

@@ -13,7 +13,7 @@ static const struct {
 	{ "the guard for perf", true, 0 },
 	{ "ranges, phys: and aliases=all", true, 0 },
 	{ "during=, from= and until=", true, 0 },
-	{ "canary", true, BIT(OPTION_STACKPROTECTOR) },
+	{ "canary", true, BIT(OPTION_CANARY) },
 	{ "cpus=caller", true, BIT(OPTION_EVENT_TRACING) },
 	{ "slab:", true, BIT(OPTION_EVENT_TRACING) | BIT(OPTION_SLUB) },
 	{ "hits under a kprobe", true, BIT(OPTION_KPROBES) | BIT(OPTION_DYNAMIC_FTRACE) },

@@ -11,6 +11,7 @@
 /* Boards seldom keep their kernel's .config, so each option is known by what it leaves behind. */
 static const struct {
 	const char *file, *symbol;
+	const char *contrary;	/* a symbol that is there only without the option */
 } signs[KERNEL_OPTIONS] = {
 	[OPTION_MODULES]	= { .file = "/proc/modules" },
 	[OPTION_PERF_EVENTS]	= { .file = "/proc/sys/kernel/perf_event_paranoid" },
@@ -22,7 +23,7 @@ static const struct {
 	[OPTION_DYNAMIC_FTRACE]	= { .symbol = "ftrace_set_filter_ip" },
 	[OPTION_KPROBES]	= { .symbol = "register_kprobe" },
 	[OPTION_BTF]		= { .file = "/sys/kernel/btf/vmlinux" },
-	[OPTION_STACKPROTECTOR]	= { .symbol = "__stack_chk_fail" },
+	[OPTION_CANARY]		= { .symbol = "__stack_chk_fail", .contrary = "__stack_chk_guard" },
 	[OPTION_SLUB]		= { .file = "/sys/kernel/slab" },
 	[OPTION_PROC_KCORE]	= { .file = "/proc/kcore" },
 };
@@ -53,13 +54,19 @@ static bool map_is_stub(void)
 	return symtab_is_stub(start);
 }
 
+static bool has_symbol(const struct board *board, const char *name)
+{
+	return name && symtab_find(board->symbols, name);
+}
+
 void probe_setup(const struct board *board, double deadline, union facts *facts)
 {
 	struct setup_facts *setup = &facts->setup;
 
 	for (int i = 0; i < KERNEL_OPTIONS; i++)
 		setup->has[i] = (signs[i].file && !access(signs[i].file, F_OK)) ||
-				(signs[i].symbol && symtab_find(board->symbols, signs[i].symbol));
+				(has_symbol(board, signs[i].symbol) &&
+				 !has_symbol(board, signs[i].contrary));
 
 	setup->module_loaded = module_is_loaded();
 	setup->map_is_stub = map_is_stub();

@@ -15,7 +15,7 @@ const struct option_info kernel_options[KERNEL_OPTIONS] = {
 	[OPTION_DYNAMIC_FTRACE]	= { .name = "DYNAMIC_FTRACE" },
 	[OPTION_KPROBES]	= { .name = "KPROBES" },
 	[OPTION_BTF]		= { "DEBUG_INFO_BTF", false, "struct fields need a vmlinux" },
-	[OPTION_STACKPROTECTOR]	= { .name = "STACKPROTECTOR" },
+	[OPTION_CANARY]		= { .name = "STACKPROTECTOR_PER_TASK" },
 	[OPTION_SLUB]		= { .name = "SLUB" },
 	[OPTION_PROC_KCORE]	= { .name = "PROC_KCORE" },
 };
