@@ -85,6 +85,8 @@ static unsigned long make_address(const char *kind)
 		return make_dead_task();
 	if (!strcmp(kind, "live-task"))
 		return (unsigned long)current->comm;
+	if (!strcmp(kind, "init-task"))
+		return (unsigned long)&init_task;
 	if (!strcmp(kind, "perf-event"))
 		return make_perf_event();
 

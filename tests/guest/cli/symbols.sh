@@ -37,7 +37,7 @@ test_an_untyped_variable_gets_the_form_to_type() {
 }
 
 test_a_kernel_without_btf_says_so() {
-	! has_config DEBUG_INFO_BTF || skip "needs a kernel without BTF: KERNEL=bare"
+	! has_config DEBUG_INFO_BTF || skip "the kernel has CONFIG_DEBUG_INFO_BTF"
 	assert_status 1 hwbp add uts_namespace.name.nodename@init_uts_ns
 	assert_match "$OUTPUT" 'this kernel has no BTF \(CONFIG_DEBUG_INFO_BTF\)'
 }

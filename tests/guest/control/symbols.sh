@@ -90,8 +90,8 @@ test_ignore_accepts_a_name_that_only_clones_have() {
 	local clone
 
 	# A function that the compiler left only under a name such as f.isra.0.
-	grep -E -m 20 ' t [a-z_]+\.(isra|constprop)\.0$' /proc/kallsyms >clones ||
-		skip "the compiler cloned no function"
+	need_config CC_IS_GCC
+	grep -E -m 20 ' t [a-z_]+\.(isra|constprop)\.0$' /proc/kallsyms >clones
 	while read -r _ _ clone; do
 		kallsyms_line "${clone%%.*}" >/dev/null || break
 	done <clones

@@ -133,7 +133,7 @@ test_action_warn() {
 }
 
 test_action_traceoff_is_refused_without_tracing() {
-	! has_config TRACING || skip "needs a kernel without ftrace: KERNEL=bare"
+	! has_config TRACING || skip "the kernel has CONFIG_TRACING"
 	refused EOPNOTSUPP "add $WORD:w,action=traceoff" 'CONFIG_TRACING'
 }
 

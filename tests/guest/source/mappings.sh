@@ -98,7 +98,6 @@ test_text_is_patched_through_the_fixmap() {
 }
 
 test_the_image_and_its_linear_alias() {
-	need_symbol panic_timeout
 	control "add panic_timeout/4:w,aliases=all,name=w"
 	echo -1 >/proc/sys/kernel/panic
 	assert_stats w hits=1 mappings=2 exact=yes

@@ -247,8 +247,8 @@ test_a_range_in_an_object() {
 test_what_must_not_be_covered() {
 	local start
 
-	need_symbol init_task
-	start=$(address_of init_task)
+	make_address init-task
+	start=$(hex_add "$ADDRESS" 0)
 	refused EINVAL "add $(hex_add "$start" -64)/128:w" "range that takes in a task's thread_info"
 	echo "take 3" >$DRIVER/slots
 	# Across the end of its page, so that one block would take in all of that.
