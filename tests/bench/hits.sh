@@ -196,6 +196,8 @@ for what in "a system call" "a context switch" "an interrupt"; do
 	with=${with#* } without=${without#* }
 done
 capped "a call with one hit" "$call" 2600
-capped "an allocation, while=live" "$allocation" 60
 capped "an allocation, while=free" "$allocation_while_free" 60
+capped "while=live, from another cache" "$allocation" 60
+row "while=live, not by=" "$allocation_not_by"
+row "while=live, skipped" "$allocation_skipped"
 assert_eq $missed 0 "rows missed"
