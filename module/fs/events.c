@@ -36,7 +36,7 @@ struct events_reader {
 
 	/* For one watch's events. */
 	struct hwbp_recent *recent;
-	bool claims;
+	bool diverts;
 	u64 entry[HWBP_ENTRY_MAX / sizeof(u64)];
 	struct hwbp_recent_cursor cursors[];
 };
@@ -286,9 +286,9 @@ static int events_open_own(struct inode *inode, struct file *file)
 	hwbp_watches_lock();
 	hwbp_recent_rewind(recent, reader->cursors, true);
 	hwbp_watches_unlock();
-	reader->claims = file->f_flags & O_EXCL;
-	if (reader->claims)
-		hwbp_recent_claim(recent, true);
+	reader->diverts = file->f_flags & O_EXCL;
+	if (reader->diverts)
+		hwbp_recent_divert(recent, true);
 	return 0;
 }
 
@@ -314,8 +314,8 @@ static int events_release(struct inode *inode, struct file *file)
 {
 	struct events_reader *reader = file->private_data;
 
-	if (reader->claims)
-		hwbp_recent_claim(reader->recent, false);
+	if (reader->diverts)
+		hwbp_recent_divert(reader->recent, false);
 	if (reader->recent)
 		hwbp_recent_put(reader->recent);
 	kvfree(reader);

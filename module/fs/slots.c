@@ -29,7 +29,7 @@ struct query {
 	const char *line;
 	struct hwbp_refusal why;
 	struct hwbp_spec spec;
-	struct hwbp_request request;
+	struct hwbp_need request;
 	struct cpumask cpus;
 };
 
@@ -130,7 +130,7 @@ static unsigned int query_slots_each(const struct query *query)
 
 static int parse_request(struct query *query, const char *cursor)
 {
-	struct hwbp_request *request = &query->request;
+	struct hwbp_need *request = &query->request;
 	int err = strncasecmp(cursor, "pid=", strlen("pid=")) ? 0 : take_task(query, &cursor);
 
 	err = err ?: hwbp_spec_parse(query->line, cursor - query->line, &query->spec, &query->why);
@@ -151,7 +151,7 @@ static int parse_request(struct query *query, const char *cursor)
 static void put_answer(struct hwbp_textbuf *out, const struct query *query,
 		       const struct hwbp_room *room)
 {
-	const struct hwbp_request *request = &query->request;
+	const struct hwbp_need *request = &query->request;
 	const bool admitted = room->slots >= request->needed;
 	const char *cause;
 
@@ -184,13 +184,13 @@ static char *explain(struct query *query, const char *cursor)
 	if (parse_request(query, cursor))
 		return refuse(query);
 	nr_breakpoints = hwbp_source_nr_triggers(&query->spec) - query->request.pointers;
-	err = hwbp_request_explain(&query->request, &room, &query->why);
+	err = hwbp_need_explain(&query->request, &room, &query->why);
 	/* A watch on calls also needs breakpoints, on every CPU. */
 	if (!err && room.slots >= query->request.needed && nr_breakpoints) {
 		query->request.span.access = HWBP_ACCESS_X;
 		query->request.needed = nr_breakpoints;
 		query->request.cpus = cpu_online_mask;
-		err = hwbp_request_explain(&query->request, &room, &query->why);
+		err = hwbp_need_explain(&query->request, &room, &query->why);
 	}
 	if (err)
 		return ERR_PTR(err);

@@ -5,10 +5,23 @@
 
 #include "account.h"
 
-/* In the handler, with @regs from just before the access. */
+/**
+ * hwbp_rearm_defer() - park a watch, and re-arm it once the access has had time to retire
+ * @account: the watch's, on this CPU
+ * @regs: from just before the access
+ *
+ * Context: The handler.
+ */
 void hwbp_rearm_defer(struct hwbp_account *account, const struct pt_regs *regs);
 
-/* The same. Is this a deferred access, come again because it had not retired? Says so only once. */
+/**
+ * hwbp_rearm_is_repeat() - is this a deferred access, come again because it had not retired?
+ * @account: the watch's, on this CPU
+ * @regs: from just before the access
+ *
+ * Context: The handler.
+ * Return: true only once for each deferral.
+ */
 bool hwbp_rearm_is_repeat(struct hwbp_account *account, const struct pt_regs *regs);
 
 /* Before a CPU's first watch comes, and after its last has gone. */

@@ -7,7 +7,14 @@
 
 #include "account.h"
 
-/* Quiet. Park the watch and open a gap. Returns false if it is off already. */
+/**
+ * hwbp_gap_park() - park a watch on this CPU and open a gap, until hwbp_gap_unpark()
+ * @account: the watch's, on this CPU
+ * @why: the reason that the gap will give
+ *
+ * Context: Quiet.
+ * Return: false if it is off already.
+ */
 bool hwbp_gap_park(struct hwbp_account *account, enum hwbp_off why);
 void hwbp_gap_unpark(struct hwbp_account *account);
 

@@ -8,7 +8,7 @@
 #define EVICTIONS_MAX	6	/* that one remedy lists */
 
 struct explanation {
-	const struct hwbp_request *request;
+	const struct hwbp_need *request;
 	enum hwbp_slot_type type;
 	unsigned int capacity;
 	struct hwbp_snapshot *snapshot;
@@ -102,7 +102,7 @@ static void evict(struct hwbp_snapshot *snapshot, const struct hwbp_holder *hold
 }
 
 static void put_eviction(struct hwbp_textbuf *out, const struct hwbp_reservation *res,
-			 const struct hwbp_request *request)
+			 const struct hwbp_need *request)
 {
 	const struct hwbp_holder *holder = &res->holder;
 	struct hwbp_task_name debuggee = holder->target;
@@ -189,7 +189,7 @@ static void put_follow_once(struct hwbp_textbuf *out, const struct explanation *
 
 static void put_fewer_objects(struct hwbp_textbuf *out, const struct explanation *ex)
 {
-	const struct hwbp_request *request = ex->request;
+	const struct hwbp_need *request = ex->request;
 	unsigned int each = 1, excess;
 
 	if (request->objects && request->span.access != HWBP_ACCESS_X)
@@ -270,15 +270,15 @@ static void explain(struct explanation *ex, struct hwbp_refusal *why)
 	hwbp_refuse(why, -ENOSPC, ex->request->column, ex->remedy, "%s", ex->cause);
 }
 
-static int refuse_blindly(const struct hwbp_request *request, int err, struct hwbp_refusal *why)
+static int refuse_blindly(const struct hwbp_need *request, int err, struct hwbp_refusal *why)
 {
 	return hwbp_refuse(why, -ENOSPC, request->column, "read `slots` to see who holds them",
 			   "%s%stoo few slots are free; listing their holders failed with error %d",
 			   request->preface ?: "", request->preface ? "\n" : "", err);
 }
 
-int hwbp_request_explain(const struct hwbp_request *request, struct hwbp_room *room,
-			 struct hwbp_refusal *why)
+int hwbp_need_explain(const struct hwbp_need *request, struct hwbp_room *room,
+		      struct hwbp_refusal *why)
 {
 	struct hwbp_snapshot *snapshot = hwbp_snapshot_take(HWBP_CHECK_COUNTERS);
 	struct hwbp_load *loads = kvmalloc_array(nr_cpu_ids, sizeof(*loads), GFP_KERNEL);
@@ -310,7 +310,7 @@ int hwbp_slots_refuse(const struct hwbp_spec *spec, const struct hwbp_span *span
 		      unsigned int needed, const struct cpumask *cpus, const char *preface,
 		      struct hwbp_refusal *why)
 {
-	struct hwbp_request request = {
+	struct hwbp_need request = {
 		.span = *span,
 		.needed = needed,
 		.pointers = hwbp_spec_live_pointers(spec),
@@ -325,21 +325,21 @@ int hwbp_slots_refuse(const struct hwbp_spec *spec, const struct hwbp_span *span
 	if (!alloc_cpumask_var(&online, GFP_KERNEL))
 		return refuse_blindly(&request, -ENOMEM, why);
 	request.cpus = cpumask_and(online, cpus, cpu_online_mask) ? online : cpu_possible_mask;
-	hwbp_request_explain(&request, NULL, why);
+	hwbp_need_explain(&request, NULL, why);
 	free_cpumask_var(online);
 	return -ENOSPC;
 }
 
 unsigned int hwbp_slots_free(enum hwbp_access access)
 {
-	const struct hwbp_request request = {
+	const struct hwbp_need request = {
 		.span.access = access, .needed = 1, .cpus = cpu_online_mask
 	};
 	struct hwbp_refusal *why = kmalloc(sizeof(*why), GFP_KERNEL);
 	struct hwbp_room room = {};
 
 	if (why)
-		hwbp_request_explain(&request, &room, why);
+		hwbp_need_explain(&request, &room, why);
 	kfree(why);
 	return room.slots;
 }

@@ -5,7 +5,8 @@
 
 #include "snapshot.h"
 
-struct hwbp_request {
+/* The slots that a watch or another tool asks perf for. */
+struct hwbp_need {
 	struct hwbp_span span;
 	unsigned int needed;		/* slots on each CPU */
 	unsigned int pointers;		/* those of them that follow a pointer */
@@ -24,7 +25,7 @@ struct hwbp_room {
 };
 
 /**
- * hwbp_request_explain() - find out whether a request fits, and why not
+ * hwbp_need_explain() - find out whether a request fits, and why not
  * @request: what is asked for
  * @room: gets the result, unless it is NULL
  * @why: is filled in as if perf had refused the request, even after an error. If the request turns
@@ -33,8 +34,8 @@ struct hwbp_room {
  * Context: Sleeps, and takes the hotplug lock.
  * Return: 0 or an errno.
  */
-int hwbp_request_explain(const struct hwbp_request *request, struct hwbp_room *room,
-			 struct hwbp_refusal *why);
+int hwbp_need_explain(const struct hwbp_need *request, struct hwbp_room *room,
+		      struct hwbp_refusal *why);
 
 /**
  * hwbp_slots_refuse() - turn perf's ENOSPC into a refusal that names the holders

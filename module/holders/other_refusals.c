@@ -102,7 +102,7 @@ static void put_preface(struct hwbp_textbuf *out, const struct incident *inciden
 static void log_incident(const struct incident *incident, struct log_entry *entry)
 {
 	const int cpu = incident->scope.cpu;
-	const struct hwbp_request request = {
+	const struct hwbp_need request = {
 		.span = incident->span,
 		.needed = 1,
 		.cpus = cpu == HWBP_ANY_CPU ? cpu_possible_mask : cpumask_of(cpu),
@@ -115,7 +115,7 @@ static void log_incident(const struct incident *incident, struct log_entry *entr
 	put_preface(&out, incident);
 	snprintf(entry->command, sizeof(entry->command), "mem:0x%lx/%lu:%s", request.span.addr,
 		 request.span.size, hwbp_any_access_name(request.span.access));
-	hwbp_request_explain(&request, NULL, &entry->why);
+	hwbp_need_explain(&request, NULL, &entry->why);
 	incident->budget->log(entry->command, &entry->why);
 }
 

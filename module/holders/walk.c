@@ -133,7 +133,6 @@ static void identify_kernel_holder(struct hwbp_reservation *res, const struct pe
 	struct task_struct *target = event->hw.target;
 	struct task_struct *tracer;
 
-	lockdep_assert_held(&event->ctx->lock);
 	if (slot && slot->use == HWBP_SLOT_FOR_STEP) {
 		/* Where it points, and whether it is on, changes with each hit. */
 		holder->kind = HWBP_HOLDER_STEP;

@@ -5,10 +5,12 @@
  * commands	One change at a time: a command, a module that comes or goes, the guard's switch.
  * hotplug	The kernel's cpus_read_lock().
  * watches	The list of watches, their states, and each CPU's list of bindings.
+ * rings	The readers' side of the rings: see record/ring.h.
  *
- * A change takes all three, except that a hotplug callback has no commands lock. Readers of a
- * watch's own files take the last two, so that a command can wait for them while it removes those
- * files. register_wide_hw_breakpoint() takes the hotplug lock, and so is called under the first.
+ * A change takes the first three, except that a hotplug callback has no commands lock. Readers of
+ * a watch's own files take no commands lock either, so that a command can wait for them while it
+ * removes those files. register_wide_hw_breakpoint() takes the hotplug lock, and so is called under
+ * the commands lock alone.
  */
 #ifndef HWBP_KERNEL_LOCKS_H
 #define HWBP_KERNEL_LOCKS_H

@@ -7,6 +7,7 @@
 #include <linux/kallsyms.h>
 #include <linux/slab.h>
 
+#include "kernel/locks.h"
 #include "frame_text.h"
 
 #define DEPARTED_MAX	8192
@@ -195,6 +196,7 @@ void hwbp_frames_keep(const struct hwbp_hit *hit, const struct hwbp_departure *d
 {
 	unsigned int i;
 
+	lockdep_assert_held(&hwbp_commands_mutex);
 	frame_keep(hit->touch.pc, 0, hit->time, departure);
 	if (hwbp_hit_bound_by(hit))
 		frame_keep(hit->bound_by, 1, hit->time, departure);

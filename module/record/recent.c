@@ -167,14 +167,14 @@ struct hwbp_recent *hwbp_recent_copy(const struct hwbp_recent *recent)
 	return recent_publish(copy);
 }
 
-void hwbp_recent_claim(struct hwbp_recent *recent, bool claims)
+void hwbp_recent_divert(struct hwbp_recent *recent, bool diverts)
 {
 	unsigned int cpu;
 
 	mutex_lock(&hwbp_rings_mutex);
-	recent->claims += claims ? 1 : -1;
+	recent->diverters += diverts ? 1 : -1;
 	for_each_possible_cpu(cpu)
-		WRITE_ONCE(recent->rings[cpu].is_private, recent->claims);
+		WRITE_ONCE(recent->rings[cpu].is_private, recent->diverters);
 	mutex_unlock(&hwbp_rings_mutex);
 }
 
@@ -283,12 +283,12 @@ int hwbp_recent_take(const struct hwbp_recent *recent, struct hwbp_recent_cursor
 static void recent_visit_ring(const struct hwbp_recent_ring *ring, struct hwbp_recent_mark from,
 			      hwbp_hit_visitor_t visit, void *data)
 {
-	/* Under hwbp_rings_mutex. */
 	static u64 room[HWBP_ENTRY_MAX / sizeof(u64)];
 	const struct hwbp_entry *entry = (const struct hwbp_entry *)room;
 	struct hwbp_recent_cursor cursor = { from };
 	const unsigned long end = recent_head(ring);
 
+	lockdep_assert_held(&hwbp_rings_mutex);
 	cursor.at.position = recent_held_from(ring, &from);
 	while ((long)(end - cursor.at.position) > 0 && recent_read(ring, &cursor, room, 0)) {
 		if (entry->type == HWBP_ENTRY_HIT)

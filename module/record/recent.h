@@ -33,7 +33,7 @@ struct hwbp_recent {
 	bool is_copy;
 	char name[HWBP_NAME_SIZE];
 	bool ended;			/* nothing more will come */
-	unsigned int claims;		/* under hwbp_rings_mutex: see hwbp_recent_claim() */
+	unsigned int diverters;		/* under hwbp_rings_mutex: see hwbp_recent_divert() */
 	struct hwbp_recent_ring rings[];
 };
 
@@ -89,8 +89,8 @@ struct hwbp_recent *hwbp_recent_copy(const struct hwbp_recent *recent);
 void hwbp_recent_end(struct hwbp_recent *recent);
 void hwbp_recent_put(struct hwbp_recent *recent);
 
-/* While a reader claims the events, they do not also go to the shared ring. Sleeps. */
-void hwbp_recent_claim(struct hwbp_recent *recent, bool claims);
+/* While a reader diverts the events, they do not also go to the shared ring. Sleeps. */
+void hwbp_recent_divert(struct hwbp_recent *recent, bool diverts);
 
 /* A reader's own. */
 struct hwbp_recent_cursor {

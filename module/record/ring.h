@@ -94,7 +94,16 @@ static inline void hwbp_ring_end(struct hwbp_ring *ring)
 /* For hwbp_ring_put(). If there is no room, it counts a hit as lost. */
 bool hwbp_ring_make_room(struct hwbp_ring *ring, enum hwbp_entry_type type, u64 time);
 
-/* Quiet. Append a copy of @entry's body. Returns false if it does not fit. */
+/**
+ * hwbp_ring_put() - append a hit or a gap
+ * @ring: this CPU's
+ * @entry: its body is copied
+ * @type: what the body is
+ * @size: from hwbp_entry_size()
+ *
+ * Context: Quiet.
+ * Return: false if it does not fit.
+ */
 static __always_inline bool hwbp_ring_put(struct hwbp_ring *ring, const struct hwbp_entry *entry,
 					  enum hwbp_entry_type type, size_t size)
 {

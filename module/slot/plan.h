@@ -5,13 +5,26 @@
 
 #include "binding.h"
 
-/* Give it its range, while its slots are closed, and plan as many as it can use. */
+/**
+ * hwbp_binding_set() - give a binding its bytes, and plan as many slots as it can use
+ * @binding: its slots are closed
+ * @range: the bytes, and the access to trap
+ * @percpu: the address is that of a per-CPU variable
+ */
 void hwbp_binding_set(struct hwbp_binding *binding, const struct hwbp_span *range, bool percpu);
 
 /* Plan at most @most, with masks if that is too few without. Then check its extent. */
 void hwbp_binding_plan(struct hwbp_binding *binding, unsigned int most);
 
-/* Without the watches lock. The events start disabled; see hwbp_slot_open(). */
+/**
+ * hwbp_binding_open() - reserve the planned slots from perf; their events start disabled
+ * @binding: has a plan
+ * @name: what the slot diagnostics call them
+ * @all_cpus: see hwbp_slot_open()
+ *
+ * Context: Without the watches lock.
+ * Return: 0 or perf's errno.
+ */
 int hwbp_binding_open(struct hwbp_binding *binding, const char *name, bool all_cpus);
 
 /* In place of opening: use the slots of @host. Both are fixed, and are on all CPUs. */

@@ -18,13 +18,25 @@ void hwbp_arch_exit(void);
 void hwbp_arch_cpu_up(unsigned int cpu);
 void hwbp_arch_cpu_down(unsigned int cpu);
 
-/* Before a watch is armed, with the commands lock alone: get what the port lacks for that. */
+/**
+ * hwbp_arch_prepare() - get what the port lacks, before a watch is armed
+ * @for_range: the watch has more than HWBP_VALUE_MAX bytes
+ *
+ * Context: With the commands lock alone.
+ */
 void hwbp_arch_prepare(bool for_range);
 
 /* The time that one debug exception takes on this CPU, or 0 if unknown. */
 u32 hwbp_arch_trap_ns(void);
 
-/* Refuse what this architecture cannot watch. */
+/**
+ * hwbp_arch_check() - refuse what this architecture cannot watch
+ * @spec: the watch
+ * @addr: its first byte
+ * @why: gets the refusal
+ *
+ * Return: 0 or an errno.
+ */
 int hwbp_arch_check(const struct hwbp_spec *spec, unsigned long addr, struct hwbp_refusal *why);
 
 /* The part of a range that fits one slot, as perf is asked for it. That may be more. */
@@ -33,14 +45,33 @@ struct hwbp_piece {
 	enum hwbp_access access;
 };
 
-/* Any context, and for at most HWBP_VALUE_MAX bytes. Returns the number of pieces. */
+/**
+ * hwbp_arch_split() - cut some bytes into pieces that each fit a slot
+ * @addr: the first byte
+ * @len: at most HWBP_VALUE_MAX
+ * @access: what is to be trapped
+ * @pieces: gets them
+ *
+ * Context: Any.
+ * Return: The number of pieces.
+ */
 unsigned int hwbp_arch_split(unsigned long addr, unsigned int len, enum hwbp_access access,
 			     struct hwbp_piece pieces[HWBP_ARCH_PIECES_MAX]);
 
-/* It gets the CPU past the instruction, and hands the hit to hit/deliver.h. */
+/**
+ * hwbp_arch_handler() - what perf is to call for a slot
+ * @access: what the slot traps
+ *
+ * Return: A handler that gets the CPU past the instruction, and hands the hit to hit/deliver.h.
+ */
 perf_overflow_handler_t hwbp_arch_handler(enum hwbp_access access);
 
-/* Quiet. @binding is attached, or has gained or lost a mate: fill in @binding->port. */
+/**
+ * hwbp_arch_bind() - fill in a binding's @port
+ * @binding: has just been attached, or has gained or lost a mate
+ *
+ * Context: Quiet.
+ */
 void hwbp_arch_bind(struct hwbp_cpu_binding *binding);
 
 /**
@@ -108,7 +139,13 @@ enum hwbp_health {
 	HWBP_HEALTH_DEAD,	/* this CPU delivers no debug exceptions */
 };
 
-/* Quiet, in an IPI or in a task. Do the registers really hold @binding? */
+/**
+ * hwbp_arch_audit() - see that the registers really hold a binding, and mend them if not
+ * @binding: one of this CPU's
+ *
+ * Context: Quiet, in an IPI or in a task.
+ * Return: What was found.
+ */
 enum hwbp_health hwbp_arch_audit(struct hwbp_cpu_binding *binding);
 
 /* Equal for two exceptions between which the interrupted code has made no progress. */
@@ -117,13 +154,25 @@ u64 hwbp_arch_signature(const struct pt_regs *regs);
 /* Can an interrupt come between the return to @regs and the access? */
 bool hwbp_arch_is_interruptible(const struct pt_regs *regs);
 
-/*
- * In the handler. Make @origin->regs, from which the kernel's unwinder finds @pc and then exactly
- * its callers. @regs is from just before or just after that instruction. @origin is on the stack.
+/**
+ * hwbp_arch_origin() - make registers from which the unwinder finds @pc, and then exactly its callers
+ * @origin: gets them, and must be on the stack
+ * @regs: from just before or just after the instruction
+ * @pc: the instruction
+ *
+ * Context: The handler.
  */
 void hwbp_arch_origin(struct hwbp_origin *origin, const struct pt_regs *regs, unsigned long pc);
 
-/* In the handler. Returns the number of callers stored; the pc is not among them. */
+/**
+ * hwbp_arch_unwind() - collect a hit's callers
+ * @origin: from hwbp_arch_origin()
+ * @stack: gets them; the pc is not among them
+ * @max: the room in @stack
+ *
+ * Context: The handler.
+ * Return: How many were stored.
+ */
 unsigned int hwbp_arch_unwind(struct hwbp_origin *origin, unsigned long *stack, unsigned int max);
 
 /* Called when kernel text is about to go, for whatever is cached by address. */

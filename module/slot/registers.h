@@ -34,10 +34,22 @@ static inline enum hwbp_access hwbp_access_of(const struct perf_event *event)
 	return type >> HWBP_TYPE_SHIFT ?: type;
 }
 
-/* The slots on each CPU, as perf counts them. There may be none. */
+/**
+ * hwbp_arch_slot_count() - the slots on each CPU, as perf counts them
+ * @type: which kind
+ *
+ * Return: The number, which may be 0.
+ */
 unsigned int hwbp_arch_slot_count(enum hwbp_slot_type type);
 
-/* Fill in @reg, which is zeroed, from one of this CPU's registers. Interrupts are off. */
+/**
+ * hwbp_arch_slot_read() - decode one of this CPU's debug registers
+ * @type: which kind
+ * @slot: its number
+ * @reg: is zeroed, and gets what the register catches
+ *
+ * Context: Interrupts off.
+ */
 void hwbp_arch_slot_read(enum hwbp_slot_type type, unsigned int slot, struct hwbp_register *reg);
 
 /* Is @event one that ptrace keeps for @task? It must not sleep. */

@@ -141,6 +141,8 @@ const struct hwbp_slot *hwbp_slot_of(const struct perf_event *event)
 {
 	const struct hwbp_slot *slot = event->overflow_handler_context;
 
+	lockdep_assert_held(&event->ctx->lock);
+
 	/* The events with which the slot diagnostics look around have no context. */
 	return hwbp_is_own_handler(event->overflow_handler) ? slot : NULL;
 }

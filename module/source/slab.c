@@ -14,6 +14,7 @@
 #include <trace/events/kmem.h>
 
 #include "kernel/compat/slab.h"
+#include "kernel/locks.h"
 #include "kernel/slab_cache.h"
 #include "kernel/tracepoints.h"
 #include "check.h"
@@ -419,12 +420,13 @@ static int slab_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 
 static bool slab_is_stale(struct hwbp_source *source)
 {
-	/* Under the commands lock. Static, so that following a module needs no memory. */
+	/* Static, so that following a module needs no memory. */
 	static struct hwbp_functions by;
 	static struct hwbp_refusal why;
 	const struct hwbp_spec *spec = source->spec;
 	bool mergeable;
 
+	lockdep_assert_held(&hwbp_commands_mutex);
 	hwbp_functions_resolve(spec->by, 0, &by, &why);
 	return hwbp_slab_find(spec->symbol, &mergeable) != source->slab.cache ||
 	       by.count != source->slab.by.count ||

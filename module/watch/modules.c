@@ -33,6 +33,8 @@ static void modules_arm(struct hwbp_watch *watch)
 {
 	int ret = hwbp_watch_resolve(watch, &why) ?: hwbp_watch_resolve_filters(watch, &why);
 
+	lockdep_assert_held(&hwbp_commands_mutex);
+
 	/* A name in a filter that is unknown is worth a word, but not the loss of the watch. */
 	if (!hwbp_watch_is_done(watch) &&
 	    (!hwbp_watch_names_functions(watch) || rcu_access_pointer(watch->rule.functions)))

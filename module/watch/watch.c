@@ -530,9 +530,10 @@ int hwbp_watch_check_again(const struct hwbp_watch *watch, struct hwbp_refusal *
 
 void hwbp_watch_take_turn(struct hwbp_watch *watch, u64 before)
 {
-	/* Under the commands lock. Nobody is there to read it. */
+	/* Nobody is there to read it. */
 	static struct hwbp_refusal why;
 
+	lockdep_assert_held(&hwbp_commands_mutex);
 	if (!hwbp_watch_check_again(watch, &why) && !hwbp_check_lockdown(0, &why))
 		watch_arm(watch, before);
 }

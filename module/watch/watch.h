@@ -124,7 +124,14 @@ void hwbp_watch_enable(struct hwbp_watch *watch);
 void hwbp_watch_disable(struct hwbp_watch *watch);
 void hwbp_watch_reset(struct hwbp_watch *watch);
 
-/* Get the slots that the watch lacks, on all its CPUs or on some, unless it is to have none. */
+/**
+ * hwbp_watch_arm() - get the slots that a watch lacks, on all its CPUs or on some
+ * @watch: is left alone if it is to have none
+ * @why: gets the refusal
+ *
+ * Context: With the commands lock. Takes the others.
+ * Return: 0 or an errno.
+ */
 int hwbp_watch_arm(struct hwbp_watch *watch, struct hwbp_refusal *why);
 void hwbp_watch_disarm(struct hwbp_watch *watch);
 

@@ -107,7 +107,7 @@ struct hwbp_sequence {
 	bool keeps_old, keeps_new;	/* in the registers, until the end */
 };
 
-enum hwbp_sequence_verdict {
+enum hwbp_sequence_finding {
 	HWBP_SEQUENCE_NONE,	/* an exception at this pc spoils no store-exclusive */
 	HWBP_SEQUENCE_PROVED,
 	HWBP_SEQUENCE_UNPROVED,
@@ -118,7 +118,7 @@ enum hwbp_sequence_verdict {
  * access, nothing opaque and one end, and if it changes none of its inputs, so that it can be
  * started again from anywhere. A load with no store, as in atomic64_read(), is none.
  */
-enum hwbp_sequence_verdict hwbp_sequence_find(u32 pc, hwbp_fetch_t fetch,
+enum hwbp_sequence_finding hwbp_sequence_find(u32 pc, hwbp_fetch_t fetch,
 					      struct hwbp_sequence *sequence);
 
 enum hwbp_sequence_outcome {

@@ -109,7 +109,7 @@ static bool sequence_prove(struct hwbp_sequence *sequence, u32 store_pc, hwbp_fe
 	return true;
 }
 
-enum hwbp_sequence_verdict hwbp_sequence_find(u32 pc, hwbp_fetch_t fetch,
+enum hwbp_sequence_finding hwbp_sequence_find(u32 pc, hwbp_fetch_t fetch,
 					      struct hwbp_sequence *sequence)
 {
 	struct hwbp_insn *load = &sequence->load, *store = &sequence->store;

@@ -68,7 +68,7 @@ static u32 step_find_end(const struct hwbp_intent *intent, const struct pt_regs 
 	const struct hwbp_span *span = &intent->span;
 	struct hwbp_value target;
 
-	if (intent->verdict == HWBP_SEQUENCE_PROVED)
+	if (intent->finding == HWBP_SEQUENCE_PROVED)
 		return intent->sequence.end;
 	if (!(intent->insn.writes & BIT(HWBP_REG_PC)))
 		return regs->ARM_pc + HWBP_INSN_SIZE;
@@ -85,8 +85,8 @@ bool hwbp_step_plan(struct hwbp_intent *intent, const struct pt_regs *regs)
 	u32 opcode;
 
 	if (!hwbp_step_slot_is(HWBP_STEP_SLOT_READY) || hwbp_step_is_active() ||
-	    intent->verdict == HWBP_SEQUENCE_UNPROVED ||
-	    (intent->verdict == HWBP_SEQUENCE_NONE &&
+	    intent->finding == HWBP_SEQUENCE_UNPROVED ||
+	    (intent->finding == HWBP_SEQUENCE_NONE &&
 	     !hwbp_insn_sp_change(&intent->insn, &sp_change)) ||
 	    !step_memory_proved(intent))
 		return false;
@@ -112,7 +112,7 @@ void hwbp_step_begin(const struct hwbp_intent *intent, struct pt_regs *regs)
 	unsigned long length = HWBP_INSN_SIZE;
 
 	step->intent = *intent;
-	if (intent->verdict == HWBP_SEQUENCE_PROVED) {
+	if (intent->finding == HWBP_SEQUENCE_PROVED) {
 		step->saved_status = hwbp_sequence_enter(&intent->sequence, hwbp_regs(regs));
 		length = intent->sequence.end - intent->sequence.start;
 	}
@@ -199,7 +199,7 @@ bool hwbp_step_arrive(struct pt_regs *regs)
 	step_restore(step);
 	if (step->masked)
 		regs->ARM_cpsr &= ~PSR_I_BIT;
-	if (step->intent.verdict == HWBP_SEQUENCE_PROVED)
+	if (step->intent.finding == HWBP_SEQUENCE_PROVED)
 		step_report_sequence(step, regs);
 	else
 		step_report_single(step, regs);

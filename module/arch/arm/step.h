@@ -10,7 +10,7 @@
 /* What is about to run. */
 struct hwbp_intent {
 	struct hwbp_insn insn;
-	enum hwbp_sequence_verdict verdict;
+	enum hwbp_sequence_finding finding;
 	struct hwbp_sequence sequence;
 	struct hwbp_span span;		/* all zero if it is known to touch no memory, or unknown */
 	union hwbp_data data;		/* what a store writes */

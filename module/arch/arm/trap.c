@@ -54,7 +54,7 @@ static void trap_read_intent(struct hwbp_intent *intent, const struct pt_regs *r
 	u32 opcode;
 
 	intent->span = (struct hwbp_span) {};
-	intent->verdict = HWBP_SEQUENCE_NONE;
+	intent->finding = HWBP_SEQUENCE_NONE;
 	if (thumb_mode(regs) || !hwbp_memory_fetch(pc, &opcode)) {
 		*insn = (struct hwbp_insn) { .class = HWBP_INSN_OPAQUE };
 		return;
@@ -68,13 +68,13 @@ static void trap_read_intent(struct hwbp_intent *intent, const struct pt_regs *r
 	if (insn->op != HWBP_OP_EXCLUSIVE && !trap_breaks_within(pc, pc + 1))
 		return;
 
-	intent->verdict = hwbp_sequence_find(pc, hwbp_memory_fetch, sequence);
+	intent->finding = hwbp_sequence_find(pc, hwbp_memory_fetch, sequence);
 	/* A breakpoint after the load would have to be reported in the middle of the step. */
-	if (intent->verdict == HWBP_SEQUENCE_PROVED &&
+	if (intent->finding == HWBP_SEQUENCE_PROVED &&
 	    trap_breaks_within(sequence->start + HWBP_INSN_SIZE, sequence->end))
-		intent->verdict = HWBP_SEQUENCE_UNPROVED;
+		intent->finding = HWBP_SEQUENCE_UNPROVED;
 	/* The whole sequence is one access, as an atomic instruction would be. */
-	if (intent->verdict != HWBP_SEQUENCE_NONE && intent->span.size)
+	if (intent->finding != HWBP_SEQUENCE_NONE && intent->span.size)
 		intent->span.access = HWBP_ACCESS_RW;
 }
 
@@ -137,7 +137,7 @@ static bool trap_follow(const struct hwbp_intent *intent, struct pt_regs *regs)
 	const struct hwbp_insn *insn = &intent->insn;
 	bool runs = hwbp_insn_runs(insn, hwbp_regs(regs));
 
-	if (insn->class == HWBP_INSN_OPAQUE || intent->verdict != HWBP_SEQUENCE_NONE ||
+	if (insn->class == HWBP_INSN_OPAQUE || intent->finding != HWBP_SEQUENCE_NONE ||
 	    (runs && insn->class != HWBP_INSN_BRANCH))
 		return false;
 
@@ -157,7 +157,7 @@ static bool trap_emulate(struct trap *trap, struct pt_regs *regs)
 	const struct hwbp_span *span = &intent->span;
 
 	if ((insn->op != HWBP_OP_SINGLE && insn->op != HWBP_OP_MULTIPLE) ||
-	    intent->verdict != HWBP_SEQUENCE_NONE ||
+	    intent->finding != HWBP_SEQUENCE_NONE ||
 	    (insn->writes | insn->list) & (BIT(HWBP_REG_SP) | BIT(HWBP_REG_PC)) ||
 	    (insn->writeback && insn->list & BIT(insn->rn)) ||
 	    !IS_ALIGNED(span->addr, min_t(unsigned long, span->size, sizeof(u32))) ||

@@ -94,7 +94,7 @@ struct hwbp_sequence {
 	u32 update;		/* the opcode that turns the old value into the new in place */
 };
 
-enum hwbp_sequence_verdict {
+enum hwbp_sequence_finding {
 	HWBP_SEQUENCE_NONE,	/* an exception at this pc spoils no store-exclusive */
 	HWBP_SEQUENCE_PROVED,
 	HWBP_SEQUENCE_UNPROVED,
@@ -105,7 +105,7 @@ enum hwbp_sequence_verdict {
  * store, if all ways out meet at one pc, if it has no other access and nothing opaque on the way,
  * and if its base register stays as it is. A load with no store, as in __cmpwait, is none.
  */
-enum hwbp_sequence_verdict hwbp_sequence_find(unsigned long pc, hwbp_fetch_t fetch,
+enum hwbp_sequence_finding hwbp_sequence_find(unsigned long pc, hwbp_fetch_t fetch,
 					      struct hwbp_sequence *sequence);
 
 /* What a sequence did on its last pass, whatever other CPUs did meanwhile. */

@@ -2,6 +2,7 @@
 /* What only ranges need: the proof of the mask, and telling one call of memset() from the next. */
 #include <linux/mm.h>
 
+#include "kernel/locks.h"
 #include "kernel/symbol.h"
 #include "attribute.h"
 #include "trap.h"
@@ -69,9 +70,10 @@ static struct routine {
 
 void hwbp_ranges_prepare(void)
 {
-	static bool done;	/* under the commands lock */
+	static bool done;
 	struct routine *routine;
 
+	lockdep_assert_held(&hwbp_commands_mutex);
 	for (routine = routines; !done && routine < routines + ARRAY_SIZE(routines); routine++) {
 		routine->start = hwbp_kernel_symbol(routine->name);
 		routine->size = routine->start ? hwbp_symbol_size(routine->start) : 0;

@@ -259,7 +259,7 @@ static bool prove(struct proof *proof, hwbp_fetch_t fetch)
 	return proof->retries && !((proof->written | load->writes) & a64_base_mask(load->rn));
 }
 
-enum hwbp_sequence_verdict hwbp_sequence_find(unsigned long pc, hwbp_fetch_t fetch,
+enum hwbp_sequence_finding hwbp_sequence_find(unsigned long pc, hwbp_fetch_t fetch,
 					      struct hwbp_sequence *sequence)
 {
 	struct proof proof = { .sequence = sequence, .load_pc = pc };

@@ -20,12 +20,12 @@
 #define CACHE_BITS	5
 
 /* Used only on its own CPU, in the handler. */
-struct unwind_verdicts {
-	struct unwind_verdict {
+struct unwind_cache {
+	struct unwind_cached {
 		unsigned long pc;
 		unsigned int generation;
 		enum hwbp_frame_state state;
-	} verdicts[1 << CACHE_BITS];
+	} entries[1 << CACHE_BITS];
 };
 
 struct unwind_walk {
@@ -33,7 +33,7 @@ struct unwind_walk {
 	bool past_pc;
 };
 
-static struct unwind_verdicts __percpu *unwind_verdicts __read_mostly;
+static struct unwind_cache __percpu *unwind_caches __read_mostly;
 static unsigned int text_generation __read_mostly;
 static unsigned long entry_start __read_mostly, entry_size __read_mostly;
 
@@ -47,15 +47,15 @@ void hwbp_arch_forget_text(void)
 
 static enum hwbp_frame_state unwind_frame_state(unsigned long pc)
 {
-	struct unwind_verdict *verdict =
-		&this_cpu_ptr(unwind_verdicts)->verdicts[hash_long(pc, CACHE_BITS)];
+	struct unwind_cached *cached =
+		&this_cpu_ptr(unwind_caches)->entries[hash_long(pc, CACHE_BITS)];
 	unsigned int generation = READ_ONCE(text_generation);
 
-	if (unlikely(verdict->pc != pc || verdict->generation != generation))
-		*verdict = (struct unwind_verdict) {
+	if (unlikely(cached->pc != pc || cached->generation != generation))
+		*cached = (struct unwind_cached) {
 			pc, generation, hwbp_frame_state(pc, hwbp_memory_fetch)
 		};
-	return verdict->state;
+	return cached->state;
 }
 
 void hwbp_arch_origin(struct hwbp_origin *origin, const struct pt_regs *regs, unsigned long pc)
@@ -177,11 +177,11 @@ int hwbp_unwind_init(void)
 	entry_start = hwbp_kernel_symbol("__entry_text_start");
 	entry_size = hwbp_kernel_symbol("__entry_text_end") - entry_start;
 
-	unwind_verdicts = alloc_percpu(struct unwind_verdicts);
-	return unwind_verdicts ? 0 : -ENOMEM;
+	unwind_caches = alloc_percpu(struct unwind_cache);
+	return unwind_caches ? 0 : -ENOMEM;
 }
 
 void hwbp_unwind_exit(void)
 {
-	free_percpu(unwind_verdicts);
+	free_percpu(unwind_caches);
 }

@@ -188,7 +188,7 @@ static struct hwbp_sequence proved(unsigned int index, unsigned int start, unsig
 	return sequence;
 }
 
-static enum hwbp_sequence_verdict verdict(unsigned int index)
+static enum hwbp_sequence_finding finding(unsigned int index)
 {
 	struct hwbp_sequence sequence;
 
@@ -206,8 +206,8 @@ static void test_sequence_that_adds(void **state)
 		 0xe1803f92 /* strex r3, r2, [r0] */,
 		 0xe3330000 /* teq r3, #0 */,
 		 0x1afffffa /* bne 1b */);
-	assert_int_equal(verdict(0), HWBP_SEQUENCE_NONE);
-	assert_int_equal(verdict(4), HWBP_SEQUENCE_NONE);
+	assert_int_equal(finding(0), HWBP_SEQUENCE_NONE);
+	assert_int_equal(finding(4), HWBP_SEQUENCE_NONE);
 	proved(1, 1, 4);
 	proved(2, 1, 4);
 	sequence = proved(3, 1, 4);
@@ -257,27 +257,27 @@ static void test_sequences_without_a_proof(void **state)
 	SET_TEXT(0xe1902f9f /* ldrex r2, [r0] */,
 		 0xe0811002 /* add r1, r1, r2 */,
 		 0xe1803f91 /* strex r3, r1, [r0] */);
-	assert_int_equal(verdict(2), HWBP_SEQUENCE_UNPROVED);
+	assert_int_equal(finding(2), HWBP_SEQUENCE_UNPROVED);
 
 	SET_TEXT(0xe1902f9f /* ldrex r2, [r0] */,
 		 0xe3320000 /* teq r2, #0 */,
 		 0x1320f002 /* wfene */,
 		 0x01802f91 /* strexeq r2, r1, [r0] */);
-	assert_int_equal(verdict(0), HWBP_SEQUENCE_UNPROVED);
+	assert_int_equal(finding(0), HWBP_SEQUENCE_UNPROVED);
 
 	SET_TEXT(0xe1902f9f /* ldrex r2, [r0] */,
 		 0xe5914000 /* ldr r4, [r1] */,
 		 0xe1803f94 /* strex r3, r4, [r0] */);
-	assert_int_equal(verdict(0), HWBP_SEQUENCE_UNPROVED);
+	assert_int_equal(finding(0), HWBP_SEQUENCE_UNPROVED);
 
 	SET_TEXT(0xe1803f94 /* strex r3, r4, [r0] */);
-	assert_int_equal(verdict(0), HWBP_SEQUENCE_UNPROVED);
+	assert_int_equal(finding(0), HWBP_SEQUENCE_UNPROVED);
 
 	/* The first load has no store. */
 	SET_TEXT(0xe1b02f9f /* ldrexd r2, r3, [r0] */,
 		 0xe1912f9f /* ldrex r2, [r1] */,
 		 0xe1813f92 /* strex r3, r2, [r1] */);
-	assert_int_equal(verdict(0), HWBP_SEQUENCE_NONE);
+	assert_int_equal(finding(0), HWBP_SEQUENCE_NONE);
 }
 
 static void assert_frame(unsigned int index, enum hwbp_frame_state expected, s32 expected_offset)

@@ -8,17 +8,17 @@
 
 static struct hwbp_sequence found;
 
-/* @verdict holds from instruction @first to @last, and no other is in a sequence. */
-static void assert_verdict(size_t first, size_t last, enum hwbp_sequence_verdict verdict)
+/* @finding holds from instruction @first to @last, and no other is in a sequence. */
+static void assert_finding(size_t first, size_t last, enum hwbp_sequence_finding finding)
 {
 	for (size_t i = 0; i < text_words; i++)
 		assert_int_equal(hwbp_sequence_find(pc_of(i), fetch_text, &found),
-				 i >= first && i <= last ? verdict : HWBP_SEQUENCE_NONE);
+				 i >= first && i <= last ? finding : HWBP_SEQUENCE_NONE);
 }
 
 static void assert_proved(size_t load, size_t store, size_t end, bool may_skip_store)
 {
-	assert_verdict(load, store, HWBP_SEQUENCE_PROVED);
+	assert_finding(load, store, HWBP_SEQUENCE_PROVED);
 	assert_int_equal(found.start, pc_of(load));
 	assert_int_equal(found.end, pc_of(end));
 	assert_int_equal(found.may_skip_store, may_skip_store);
@@ -147,7 +147,7 @@ static void a_wait_for_another_cpu_is_not_proved(void **state)
 		 0x35ffffe1,	/*    cbnz w1, 1b */
 		 0x88027c03,	/*    stxr w2, w3, [x0] */
 		 0x35ffffa2);	/*    cbnz w2, 1b */
-	assert_verdict(0, 2, HWBP_SEQUENCE_UNPROVED);
+	assert_finding(0, 2, HWBP_SEQUENCE_UNPROVED);
 }
 
 static void a_store_that_is_not_retried_is_not_proved(void **state)
@@ -157,7 +157,7 @@ static void a_store_that_is_not_retried_is_not_proved(void **state)
 		 0x34000042,	/*    cbz w2, 1f */
 		 0x52800020,	/*    mov w0, #1 */
 		 0xd65f03c0);	/* 1: ret */
-	assert_verdict(0, 1, HWBP_SEQUENCE_UNPROVED);
+	assert_finding(0, 1, HWBP_SEQUENCE_UNPROVED);
 }
 
 static void a_store_out_of_line_is_not_proved(void **state)
@@ -195,7 +195,7 @@ static void one_wrong_instruction_spoils_the_proof(void **state)
 	assert_proved(0, 2, 4, false);
 	for (size_t i = 0; i < ARRAY_SIZE(spoilers); i++) {
 		loop[1] = spoilers[i];
-		assert_verdict(0, 2, HWBP_SEQUENCE_UNPROVED);
+		assert_finding(0, 2, HWBP_SEQUENCE_UNPROVED);
 	}
 }
 
