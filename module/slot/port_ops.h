@@ -155,7 +155,7 @@ u64 hwbp_arch_signature(const struct pt_regs *regs);
 bool hwbp_arch_is_interruptible(const struct pt_regs *regs);
 
 /**
- * hwbp_arch_origin() - make registers from which the unwinder finds @pc, and then exactly its callers
+ * hwbp_arch_origin() - make registers from which the unwinder finds just @pc and its callers
  * @origin: gets them, and must be on the stack
  * @regs: from just before or just after the instruction
  * @pc: the instruction

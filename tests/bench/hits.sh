@@ -158,7 +158,8 @@ call=$(moving xmit 1 arg2+8/4:w,during=hwbp_test_xmit,record=count)
 allocation=$(moving slab-churn 0 slab:kmalloc-8k/8:w,while=live)
 allocation_while_free=$(moving slab-churn 0 slab:hwbp_test_object/8:w,while=free,by=vfs_read)
 allocation_not_by=$(moving slab-churn 0 slab:hwbp_test_object/8:w,while=live,by=vfs_read)
-allocation_skipped=$(BOUND=2 moving slab-churn 0 slab:hwbp_test_object/8:w,while=live,hold=1000s)
+# The driver keeps an older object for each batch of 128, and that has the only place.
+allocation_skipped=$(BOUND=8 moving slab-churn 0 slab:hwbp_test_object/8:w,while=live,hold=1000s)
 guarded=$(perf_stat)
 
 echo "Instructions per hit, $(uname -r):"

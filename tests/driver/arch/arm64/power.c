@@ -11,7 +11,9 @@
 
 #define WCR_MASK	GENMASK(28, 24)
 
-#define FOR_SIX_SLOTS(each)	do { each(0); each(1); each(2); each(3); each(4); each(5); } while (0)
+#define FOR_SIX_SLOTS(each) do {				\
+	each(0); each(1); each(2); each(3); each(4); each(5);	\
+} while (0)
 
 #define DROP_MASK(n) do {								\
 	if ((n) < get_num_wrps())							\
