@@ -31,6 +31,9 @@ static inline struct hwbp_object *hwbp_object_place(struct hwbp_source *source)
 	return __hwbp_object_place(source);
 }
 
+/* With the source's lock. How long until some object gives way; 0 if a place is free. */
+u64 hwbp_objects_held_ns(struct hwbp_source *source);
+
 /* The watched bytes of the object at @base, or 0 if that is NULL or the like. */
 static inline unsigned long hwbp_object_bytes(const struct hwbp_source *source, unsigned long base)
 {

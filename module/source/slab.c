@@ -7,6 +7,7 @@
  * end an object's time without a tracepoint of their own: its slab goes back to the page allocator,
  * which has one, or a bulk allocation takes it, which gets a trigger.
  */
+#include <linux/jiffies.h>
 #include <linux/mm.h>
 #include <linux/sched/clock.h>
 #include <linux/slab.h>
@@ -48,6 +49,7 @@ static void slab_set_base(struct hwbp_source *source, struct hwbp_object *object
 {
 	unsigned long hashes = 0;
 
+	WRITE_ONCE(source->slab.full_until, 0);
 	WRITE_ONCE(object->base, base);
 	hwbp_for_each_object(object, source)
 		if (object->base)
@@ -135,9 +137,7 @@ static noinline void slab_bind(struct hwbp_source *source, unsigned long base, u
 	struct hwbp_object *object;
 	struct hwbp_quiet quiet;
 
-	if (!READ_ONCE(source->running) ||
-	    (source->spec->by[0] && !hwbp_functions_contain(&source->slab.by, caller - 1)) ||
-	    !slab_enter(source, &quiet))
+	if (!slab_enter(source, &quiet))
 		return;
 
 	if (!READ_ONCE(source->running)) {
@@ -156,6 +156,10 @@ static noinline void slab_bind(struct hwbp_source *source, unsigned long base, u
 			object->since = local_clock();
 			slab_set_base(source, object, base);
 		}
+	} else {
+		/* The present tick may be nearly over. */
+		WRITE_ONCE(source->slab.full_until,
+			   jiffies + div_u64(hwbp_objects_held_ns(source), TICK_NSEC) - 1);
 	}
 	slab_leave(source, &quiet);
 }
@@ -172,14 +176,21 @@ static __always_inline void slab_end(void *data, unsigned long caller, const voi
 
 static noinline void slab_begin(void *data, unsigned long caller, const void *object)
 {
-	unsigned long base = hwbp_arch_untag((unsigned long)object);
 	struct hwbp_source *source = data;
 
 	if (!hwbp_slab_owns(source->slab.cache, object))
 		return;
 	/* Its last time may have ended without a tracepoint. */
-	slab_end_within(source, base, 1);
-	slab_bind(source, base, caller);
+	slab_end(source, caller, object);
+	if (!READ_ONCE(source->running) ||
+	    (source->spec->by[0] && !hwbp_functions_contain(&source->slab.by, caller - 1)))
+		return;
+
+	/* Most objects of a busy cache are skipped, so that takes no lock and reads no clock. */
+	if (time_before(jiffies, READ_ONCE(source->slab.full_until)))
+		atomic_long_inc(&source->skipped);
+	else
+		slab_bind(source, hwbp_arch_untag((unsigned long)object), caller);
 }
 
 static void slab_begin_sized(void *data, unsigned long caller, const void *object, size_t asked,

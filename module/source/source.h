@@ -54,6 +54,7 @@ struct hwbp_slab_source {
 	struct kmem_cache *cache;	/* only compared: it may have gone */
 	size_t size;			/* of an object */
 	unsigned long hashes;		/* a bit for each object that is watched */
+	unsigned long full_until;	/* in jiffies: all places are held till then; or 0 */
 	struct hwbp_functions by;
 	unsigned int locked_by;		/* the CPU that has the lock, plus 1; or 0 */
 	u64 bulk_at;			/* when a bulk allocation last began; under the lock */

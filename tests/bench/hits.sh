@@ -54,16 +54,17 @@ one_of_four() {
 	watched 1 "$1" hwbp_test_buffer/8:w,name=a hwbp_test_buffer+8/8:w,name=b hwbp_test_atomic/4:w
 }
 
-# moving SCENARIO HITS WATCH: what the watch adds to one round
+# moving SCENARIO HITS WATCH: what the watch adds to one round. With KEPT=1, it has no place free.
 moving() {
 	local SCENARIO=$1 bare cost
 
 	run >/dev/null
 	bare=$(run)
 	control "add $3,name=w,rate=off"
+	[ ! "${KEPT:-}" ] || trigger_here slab-keep
 	cost=$(best drained)
 	assert_stat w hits $(($2 * 2 * N))
-	assert_stat w bound "${BOUND:-$(($2 * 2 * N))}"
+	assert_stat w bound $(($2 * 2 * N + ${KEPT:-0}))
 	control "del all"
 	echo "$cost"
 }
@@ -158,8 +159,7 @@ call=$(moving xmit 1 arg2+8/4:w,during=hwbp_test_xmit,record=count)
 allocation=$(moving slab-churn 0 slab:kmalloc-8k/8:w,while=live)
 allocation_while_free=$(moving slab-churn 0 slab:hwbp_test_object/8:w,while=free,by=vfs_read)
 allocation_not_by=$(moving slab-churn 0 slab:hwbp_test_object/8:w,while=live,by=vfs_read)
-# The driver keeps an older object for each batch of 128, and that has the only place.
-allocation_skipped=$(BOUND=8 moving slab-churn 0 slab:hwbp_test_object/8:w,while=live,hold=1000s)
+allocation_skipped=$(KEPT=1 moving slab-churn 0 slab:hwbp_test_object/8:w,while=live,hold=1000s)
 guarded=$(perf_stat)
 
 echo "Instructions per hit, $(uname -r):"
@@ -199,6 +199,6 @@ done
 capped "a call with one hit" "$call" 2600
 capped "an allocation, while=free" "$allocation_while_free" 60
 capped "while=live, from another cache" "$allocation" 60
-row "while=live, not by=" "$allocation_not_by"
-row "while=live, skipped" "$allocation_skipped"
+capped "while=live, not by=" "$allocation_not_by" 130
+capped "while=live, skipped" "$allocation_skipped" 130
 assert_eq $missed 0 "rows missed"

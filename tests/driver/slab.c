@@ -14,7 +14,7 @@ struct hwbp_test_object {
 };
 
 static struct kmem_cache *cache;
-static struct hwbp_test_object *last_freed;
+static struct hwbp_test_object *last_freed, *kept;
 
 /* On purpose behind KASAN's back. */
 static __visible_frame __no_sanitize_address void
@@ -88,23 +88,27 @@ static int hwbp_test_slab_shrink(const struct hwbp_test_batch *batch)
 	return kmem_cache_shrink(cache) ? -EBUSY : 0;
 }
 
-/* An allocation and a free, and nothing else. An older object is in use meanwhile. */
+static int hwbp_test_slab_keep(const struct hwbp_test_batch *batch)
+{
+	if (kept)
+		kmem_cache_free(cache, kept);
+	kept = kmem_cache_alloc(cache, GFP_KERNEL);
+	return kept ? 0 : -ENOMEM;
+}
+
+/* An allocation and a free, and nothing else. */
 static int hwbp_test_slab_churn(const struct hwbp_test_batch *batch)
 {
-	void *older = kmem_cache_alloc(cache, GFP_KERNEL);
 	unsigned int left;
 
-	if (!older)
-		return -ENOMEM;
 	for (left = batch->count; left; left--) {
 		void *object = kmem_cache_alloc(cache, GFP_KERNEL);
 
 		if (!object)
-			break;
+			return -ENOMEM;
 		kmem_cache_free_bulk(cache, 1, &object);
 	}
-	kmem_cache_free(cache, older);
-	return left ? -ENOMEM : 0;
+	return 0;
 }
 
 static int slab_init(struct dentry *dir)
@@ -116,6 +120,8 @@ static int slab_init(struct dentry *dir)
 
 static void slab_exit(void)
 {
+	if (kept)
+		kmem_cache_free(cache, kept);
 	kmem_cache_destroy(cache);
 }
 
@@ -128,6 +134,8 @@ static const struct hwbp_test_scenario scenarios[] = {
 	{ "slab-bulk", "allocate some in bulk, and store all ones in them", hwbp_test_slab_bulk,
 	  .sleeps = true },
 	{ "slab-shrink", "give the cache's empty slabs back", hwbp_test_slab_shrink,
+	  .sleeps = true },
+	{ "slab-keep", "free the one that was kept, and keep a new one", hwbp_test_slab_keep,
 	  .sleeps = true },
 	{ "slab-churn", "allocate one, and free it with no tracepoint", hwbp_test_slab_churn,
 	  .sleeps = true },

@@ -41,6 +41,28 @@ test_write_while_live() {
 	assert_stat w state waiting
 }
 
+test_object_keeps_its_place_until_it_is_freed() {
+	control "add $OBJECT,while=live,hold=1000s"
+	trigger slab-keep --cpus 0
+	trigger slab-live -n 100 --cpus 0
+	assert_objects 0 1
+	trigger slab-keep --cpus 0
+	assert_objects 0 2
+	assert_stat w skipped 100
+}
+
+a_newer_object_is_hit() {
+	trigger_here slab-live
+	stat_is w hits 1
+}
+
+test_object_gives_way_after_its_hold() {
+	control "add $OBJECT,while=live,hold=200ms"
+	trigger_here slab-keep
+	wait_for a_newer_object_is_hit
+	assert_objects 1 2
+}
+
 test_store_from_another_cpu() {
 	need_cpus 2
 	control "add $OBJECT,while=free"
