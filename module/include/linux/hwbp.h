@@ -22,11 +22,12 @@ struct hwbp_watch;
 struct hwbp_watch *hwbp_watch_add(const void *addr, size_t len, const char *options);
 
 /**
- * hwbp_watch_add_text() - add any watch that `control` can
+ * hwbp_watch_add_text() - add a watch that is written as for `control`
  * @text: what follows "add", such as "arg2+8/8:w,during=acme_xmit"
  *
- * As hwbp_watch_add(), but the watch is pending for as long as a module or cache that it names is
- * not there.
+ * As hwbp_watch_add(), but the watch is pending while a module that it names is not there. Add one
+ * on a slab cache after creating that, and delete it before destroying it. A driver's watch never
+ * shares a slot.
  *
  * Context: Process context; sleeps. Takes the CPU hotplug lock.
  * Return: The watch, or an ERR_PTR(). The kernel's log and error_log then say why.
