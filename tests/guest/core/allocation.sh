@@ -66,7 +66,7 @@ test_add() {
 check_load() {
 	if [ "$1" = OK ]; then
 		assert_eq "$(cd $HWBP && echo *)" \
-			"control error_log events guard slots slots_query stats watches"
+			"control error_log events guard slots slots_query stats watches whatis"
 		assert_watch_works
 		unload
 	fi
