@@ -43,7 +43,7 @@ assert_counts_reads() {
 	one=$(watch_stat linux_proc_banner hits)
 	assert_gt "$one" 0 "hits of one read"
 	"$@" version -n 10
-	assert_match "$(debian cat $HWBP/stats)" "^linux_proc_banner +armed +rw +$((11 * one)) .* 0\$"
+	assert_match "$(debian cat $HWBP/stats)" "^linux_proc_banner +armed +rw +$((11 * one)) .* 0 +yes\$"
 	debian modprobe -r hwbp
 }
 
