@@ -57,7 +57,9 @@ assert_nothing_left() {
 # This comes first: there are no headers yet, so nothing can be compiled.
 test_binary_tarball() {
 	assert_status 1 test -e /debian/usr/src/linux-headers-$RELEASE/.config
-	debian dkms ldtarball hwbp.dkms.tar.gz
+	# Debian 12's DKMS exits with 1 when it has loaded a tarball that has no source.
+	debian 'dkms ldtarball hwbp.dkms.tar.gz || [ $? = 1 ]'
+	assert_match "$(debian dkms status)" "^hwbp/$VERSION, .*: built\$"
 	debian dkms install hwbp/$VERSION
 	use_and_remove
 }
@@ -79,8 +81,8 @@ test_package() {
 use_and_remove() {
 	assert_counts_reads hwbp-trigger
 	debian dkms remove hwbp/$VERSION --all
-	# DKMS keeps the copy of the source that it made.
-	rm -r /debian/usr/src/hwbp-$VERSION
+	# DKMS keeps the copy of the source that it made, if there was any.
+	rm -rf /debian/usr/src/hwbp-$VERSION
 	assert_nothing_left
 }
 
