@@ -12,8 +12,11 @@
 
 #include "driver.h"
 
-/* The allocator splits small blocks first, so the end of a large one stays free for long. */
-#define FREE_ORDER	6
+/*
+ * The allocator hands out a block from its start, so the last page stays free until all
+ * the rest is in use. That must be far more than a test's commands allocate meanwhile.
+ */
+#define FREE_ORDER	get_order(SZ_4M)
 
 /* What is behind the address lasts until the next write. There is one writer. */
 static unsigned long address;
