@@ -20,7 +20,7 @@
 #define CACHE_BITS	5
 
 /* Used only on its own CPU, in the handler. */
-struct unwind_cache {
+struct hwbp_unwind_cache {
 	struct unwind_cached {
 		unsigned long pc;
 		unsigned int generation;
@@ -33,7 +33,7 @@ struct unwind_walk {
 	bool past_pc;
 };
 
-static struct unwind_cache __percpu *unwind_caches __read_mostly;
+static struct hwbp_unwind_cache __percpu *unwind_caches __read_mostly;
 static unsigned int text_generation __read_mostly;
 static unsigned long entry_start __read_mostly, entry_size __read_mostly;
 
@@ -177,7 +177,7 @@ int hwbp_unwind_init(void)
 	entry_start = hwbp_kernel_symbol("__entry_text_start");
 	entry_size = hwbp_kernel_symbol("__entry_text_end") - entry_start;
 
-	unwind_caches = alloc_percpu(struct unwind_cache);
+	unwind_caches = alloc_percpu(struct hwbp_unwind_cache);
 	return unwind_caches ? 0 : -ENOMEM;
 }
 
