@@ -164,33 +164,56 @@ static noinline void slab_bind(struct hwbp_source *source, unsigned long base, u
 	slab_leave(source, &quiet);
 }
 
-/* The probes, which run for every allocation or free. */
+/*
+ * The probes, which run for every allocation or free. Most objects are of no interest, so until one
+ * is, a probe calls nothing, takes no lock and reads no clock.
+ */
+
+static __always_inline bool slab_may_hold(const struct hwbp_source *source, const void *object)
+{
+	return READ_ONCE(source->slab.hashes) >> slab_hash((unsigned long)object) & 1;
+}
 
 static __always_inline void slab_end(void *data, unsigned long caller, const void *object)
 {
-	struct hwbp_source *source = data;
-
-	if (READ_ONCE(source->slab.hashes) & BIT(slab_hash((unsigned long)object)))
-		slab_end_within(source, hwbp_arch_untag((unsigned long)object), 1);
+	if (slab_may_hold(data, object))
+		slab_end_within(data, hwbp_arch_untag((unsigned long)object), 1);
 }
 
-static noinline void slab_begin(void *data, unsigned long caller, const void *object)
+/* Is an object from @caller unwanted, or is there no place for it? The latter counts as a skip. */
+static __always_inline bool slab_pass_over(struct hwbp_source *source, unsigned long caller)
+{
+	if (source->spec->by[0] && !hwbp_functions_contain(&source->slab.by, caller - 1))
+		return true;
+	/* time_before() would give each probe a stack frame, for its check of types. */
+	if ((long)(jiffies - READ_ONCE(source->slab.full_until)) >= 0)
+		return false;
+	atomic_long_inc(&source->skipped);
+	return true;
+}
+
+static noinline void slab_take(struct hwbp_source *source, unsigned long caller, const void *object)
+{
+	/* Its last time may have ended without a tracepoint. */
+	slab_end(source, caller, object);
+	if (READ_ONCE(source->running) && !slab_pass_over(source, caller))
+		slab_bind(source, hwbp_arch_untag((unsigned long)object), caller);
+}
+
+/* @object is known to be of the watched cache. */
+static __always_inline void slab_offer(struct hwbp_source *source, unsigned long caller,
+				       const void *object)
+{
+	if (slab_may_hold(source, object) || !slab_pass_over(source, caller))
+		slab_take(source, caller, object);
+}
+
+static __always_inline void slab_begin(void *data, unsigned long caller, const void *object)
 {
 	struct hwbp_source *source = data;
 
-	if (!hwbp_slab_owns(source->slab.cache, object))
-		return;
-	/* Its last time may have ended without a tracepoint. */
-	slab_end(source, caller, object);
-	if (!READ_ONCE(source->running) ||
-	    (source->spec->by[0] && !hwbp_functions_contain(&source->slab.by, caller - 1)))
-		return;
-
-	/* Most objects of a busy cache are skipped, so that takes no lock and reads no clock. */
-	if (time_before(jiffies, READ_ONCE(source->slab.full_until)))
-		atomic_long_inc(&source->skipped);
-	else
-		slab_bind(source, hwbp_arch_untag((unsigned long)object), caller);
+	if (hwbp_slab_owns(source->slab.cache, object))
+		slab_offer(source, caller, object);
 }
 
 static void slab_begin_sized(void *data, unsigned long caller, const void *object, size_t asked,
@@ -211,10 +234,10 @@ static void slab_end_sized(void *data, unsigned long caller, const void *object,
 static void slab_begin_from(void *data, unsigned long caller, const void *object,
 			    struct kmem_cache *cache, gfp_t flags, int node)
 {
-	const struct hwbp_source *source = data;
+	struct hwbp_source *source = data;
 
-	if (cache == source->slab.cache)
-		slab_begin(data, caller, object);
+	if (cache == source->slab.cache && object)
+		slab_offer(source, caller, object);
 }
 
 static void slab_end_from(void *data, unsigned long caller, const void *object,
@@ -226,10 +249,10 @@ static void slab_end_from(void *data, unsigned long caller, const void *object,
 static void slab_begin_into(void *data, unsigned long caller, const void *object,
 			    const struct kmem_cache *cache)
 {
-	const struct hwbp_source *source = data;
+	struct hwbp_source *source = data;
 
-	if (cache == source->slab.cache)
-		slab_begin(data, caller, object);
+	if (cache == source->slab.cache && object)
+		slab_offer(source, caller, object);
 }
 
 static void slab_end_into(void *data, unsigned long caller, const void *object,

@@ -192,13 +192,15 @@ for watches in 10 40; do
 	row "one of $watches neighbours" "$(sharing "$watches")" "one of 4" "$four" 105
 done
 capped "the guard adds to a perf hit" $((guarded - stat)) 600
-for what in "a system call" "a context switch" "an interrupt"; do
+for what in "a system call" "a context switch"; do
 	capped "$what, no watch" "${with%% *}" "${without%% *}"
 	with=${with#* } without=${without#* }
 done
+# A tick is timed singly, by a counter that steps by 16 ns.
+capped "an interrupt, no watch" "$with" $((without + 16))
 capped "a call with one hit" "$call" 2600
 capped "an allocation, while=free" "$allocation_while_free" 60
 capped "while=live, from another cache" "$allocation" 60
-capped "while=live, not by=" "$allocation_not_by" 130
-capped "while=live, skipped" "$allocation_skipped" 130
+capped "while=live, not by=" "$allocation_not_by" 80
+capped "while=live, skipped" "$allocation_skipped" 80
 assert_eq $missed 0 "rows missed"
