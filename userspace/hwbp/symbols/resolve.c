@@ -267,6 +267,10 @@ static int resolve_variable(const struct expression *e, struct route *route)
 	struct hwbp_spec *spec = route->spec;
 	struct variable variable = { .offset = spec->offset };
 
+	/* The module can look a plain name up, much faster than we can read kallsyms. */
+	if (!e->type[0] && !e->chain[0] && !strpbrk(spec->symbol, ".["))
+		return 0;
+
 	memcpy(variable.name, spec->symbol, sizeof(variable.name));
 	if (spec->access != HWBP_ACCESS_X && enter_variable(route, e->chain[0] && !e->type[0]))
 		return -1;
