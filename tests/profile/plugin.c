@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "qemu.h"
+#include "../vm/qemu-plugin.h"
 
 #define MARK_START	0xd5032fdf	/* hint #0x7e */
 #define MARK_STOP	0xd5032fff

@@ -21,6 +21,11 @@ take_guest_lock() {
 	exec {queue}<&-
 }
 
+spin_plugin() {
+	need_packages gcc libc6-dev
+	cached "spin-$(digest <"$VM/spin.c")" gcc -O2 -Wall -Werror -shared -fPIC -o spin.so "$VM/spin.c"
+}
+
 # qemu_command INITRD: set the array QEMU_COMMAND, to which the caller adds the serial ports.
 qemu_command() {
 	local root kernel extra
@@ -40,7 +45,7 @@ qemu_command() {
 	# On a clock that counts instructions the CPUs take turns in one thread, idle time is skipped,
 	# and a busy host goes unnoticed. The faster the CPUs seem, the less of their work is ticks.
 	case ${CLOCK:-host} in
-	host) ;;
+	host) extra+=(-plugin "$(spin_plugin)/spin.so") ;;
 	slow) extra+=(-icount "shift=$((ICOUNT_SHIFT + 2)),sleep=off" -rtc clock=vm) ;;
 	virtual) extra+=(-icount "shift=$ICOUNT_SHIFT,sleep=off" -rtc clock=vm) ;;
 	exact) extra+=(-icount "shift=0,sleep=off" -rtc clock=vm) ;;
@@ -99,7 +104,7 @@ boot() (
 			echo "the guest flooded its console with over 32 MiB" >"$dir/killed"
 		fi
 		[[ ! -e $dir/killed ]] || kill -KILL $qemu
-		sleep 0.3
+		timeout --foreground 2 tail -s 0.1 -f --pid=$qemu /dev/null || true
 	done 2>/dev/null
 	wait $qemu 2>/dev/null || [[ -e $dir/killed ]] ||
 		echo "QEMU failed: $(tail -n 3 "$dir/qemu.log")" >"$dir/killed"

@@ -20,10 +20,8 @@ trigger_here() {
 }
 
 # start_load SCENARIO [OPTION...]: accesses without end on every CPU, until stop_load.
-# Its speed is not checked: with more guest CPUs than the host has free, each turn at a spinlock
-# takes one of the host's time slices. A worker that is stuck fails stop_load.
 start_load() {
-	hwbp-trigger "$@" -n 1000000000000 --timeout 1000000000 --cpus all &
+	hwbp-trigger "$@" -n 1000000000000 --cpus all &
 	LOAD=$!
 }
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the profiler uses of QEMU's plugin interface, for which Debian packages no header. */
-#ifndef HWBP_PROFILE_QEMU_H
-#define HWBP_PROFILE_QEMU_H
+/* What we use of QEMU's plugin interface, for which Debian packages no header. */
+#ifndef HWBP_VM_QEMU_PLUGIN_H
+#define HWBP_VM_QEMU_PLUGIN_H
 
 #include <stddef.h>
 #include <stdint.h>
