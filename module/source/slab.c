@@ -196,11 +196,13 @@ static noinline void slab_take(struct hwbp_source *source, unsigned long caller,
 {
 	/* Its last time may have ended without a tracepoint. */
 	slab_end(source, caller, object);
-	if (READ_ONCE(source->running) && !slab_pass_over(source, caller))
+	/* A tracepoint names the cache that its caller gave, which may be the wrong one. */
+	if (READ_ONCE(source->running) && hwbp_slab_owns(source->slab.cache, object) &&
+	    !slab_pass_over(source, caller))
 		slab_bind(source, hwbp_arch_untag((unsigned long)object), caller);
 }
 
-/* @object is known to be of the watched cache. */
+/* @object is said to be of the watched cache. */
 static __always_inline void slab_offer(struct hwbp_source *source, unsigned long caller,
 				       const void *object)
 {
