@@ -21,9 +21,17 @@ take_guest_lock() {
 	exec {queue}<&-
 }
 
-spin_plugin() {
+make_plugin() {
 	need_packages gcc libc6-dev
-	cached "spin-$(digest <"$VM/spin.c")" gcc -O2 -Wall -Werror -shared -fPIC -o spin.so "$VM/spin.c"
+	gcc -O2 -Wall -Werror -shared -fPIC -o plugin.so "$1"
+}
+
+# qemu_plugin SOURCE: print the path of what is compiled from it.
+qemu_plugin() {
+	local dir
+
+	dir=$(cached "plugin-$(cat "$1" "$VM/qemu-plugin.h" | digest)" make_plugin "$1")
+	echo "$dir/plugin.so"
 }
 
 # qemu_command INITRD: set the array QEMU_COMMAND, to which the caller adds the serial ports.
@@ -45,7 +53,7 @@ qemu_command() {
 	# On a clock that counts instructions the CPUs take turns in one thread, idle time is skipped,
 	# and a busy host goes unnoticed. The faster the CPUs seem, the less of their work is ticks.
 	case ${CLOCK:-host} in
-	host) extra+=(-plugin "$(spin_plugin)/spin.so") ;;
+	host) extra+=(-plugin "$(qemu_plugin "$VM/spin.c")") ;;
 	slow) extra+=(-icount "shift=$((ICOUNT_SHIFT + 2)),sleep=off" -rtc clock=vm) ;;
 	virtual) extra+=(-icount "shift=$ICOUNT_SHIFT,sleep=off" -rtc clock=vm) ;;
 	exact) extra+=(-icount "shift=0,sleep=off" -rtc clock=vm) ;;
