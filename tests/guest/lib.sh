@@ -132,7 +132,8 @@ wait_for() {
 	until "$@"; do
 		uptime_seconds
 		[ "$UPTIME" -le $deadline ] || fail "waited ${WAIT_SECONDS:-60} s in vain for: $*"
-		sleep 0.05
+		# shellcheck disable=SC3045
+		read -r -t 0.05 _ <>/tmp/.never || true
 	done
 }
 
@@ -168,7 +169,8 @@ kallsyms_line() {
 	if [ -e "$known" ]; then
 		read -r line <"$known"
 	else
-		line=$(grep -m 1 -E " $1(	|\$)" /proc/kallsyms) || return
+		# A regex on every line would take four times as long as the kernel does to print them.
+		line=$(grep -F " $1" /proc/kallsyms | grep -m 1 -E " $1(	|\$)") || return
 		case $line in *\] | 00000000*) ;; *) echo "$line" >"$known" ;; esac
 	fi
 	echo "$line"

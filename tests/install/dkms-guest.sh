@@ -11,7 +11,7 @@ RELEASE=$(uname -r)
 debian() {
 	echo "<4>dkms test: $*" >/dev/kmsg
 	env -i PATH=/usr/local/bin:/usr/sbin:/usr/bin HOME=/root DEBIAN_FRONTEND=noninteractive \
-		chroot /debian /usr/bin/bash -ec "cd /root; $*" || {
+		CCACHE_DEPEND=1 chroot /debian /usr/bin/bash -ec "cd /root; $*" || {
 		tail -n 30 /debian/var/lib/dkms/hwbp/*/build/make.log >&2 || true
 		fail "failed: $*"
 	}

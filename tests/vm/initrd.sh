@@ -13,6 +13,9 @@ declare -A TOOL_PACKAGE=(
 	[perf]=linux-perf
 	[strace]=strace
 )
+# Debian 12's jq spends 160 million instructions on each start. The ports run it too seldom to be
+# worth another suite's index.
+declare -A TOOL_SUITE=([jq:arm64]=trixie-backports)
 BASE_TOOLS=(bash busybox jq perf)
 
 archive() {
@@ -33,13 +36,22 @@ copy_libraries() {
 	done
 }
 
+# A tool from another suite keeps its loader and libraries to itself.
 make_tool_layer() {
-	local tool=$1
+	local tool=$1 suite=${TOOL_SUITE[$1:$ARCH]:-$BASE_SUITE} home='' loader
 
-	mkdir -p packages layer/bin
-	(cd packages && with_apt "$BASE_SUITE" "$DEB_ARCH" unpack_closure "${TOOL_PACKAGE[$tool]}")
+	[[ $suite == "$BASE_SUITE" ]] || home=/opt/$tool
+	mkdir -p packages/lib layer/bin
+	(cd packages && with_apt "$suite" "$DEB_ARCH" unpack_closure "${TOOL_PACKAGE[$tool]}")
 	cp -L "$(find packages/ -path "*/bin/$tool" -print -quit)" layer/bin/
-	copy_libraries packages layer "layer/bin/$tool"
+	copy_libraries packages "layer$home" "layer/bin/$tool"
+	if [[ $home ]]; then
+		need_packages patchelf
+		loader=$(basename "$(patchelf --print-interpreter "layer/bin/$tool")")
+		cp -L "packages/usr/lib/$TRIPLET/$loader" "layer$home/lib/"
+		patchelf --set-interpreter "$home/lib/$loader" "layer/bin/$tool"
+		patchelf --force-rpath --set-rpath "$home/lib" "layer/bin/$tool"
+	fi
 	archive layer >layer.cpio
 	rm -rf packages layer
 }

@@ -84,7 +84,7 @@ test_unknown_symbols() {
 test_shared_name_is_refused_with_its_addresses() {
 	local address
 
-	awk '$3 == "init_once" { print $1 }' /proc/kallsyms >addresses
+	grep -F init_once /proc/kallsyms | awk '$3 == "init_once" { print $1 }' >addresses
 	refused EINVAL "add init_once" "$(wc -l <addresses) symbols are named init_once:"
 	for address in $(head -n 2 addresses); do
 		assert_match "$OUTPUT" "^    0x$address in vmlinux$"

@@ -20,7 +20,7 @@ test_a_name_that_lto_has_changed() {
 	local address name
 
 	need_config LTO_CLANG_THIN
-	grep -m 1 ' tainted_mask\.llvm\.' /proc/kallsyms >line
+	grep -F -m 1 ' tainted_mask.llvm.' /proc/kallsyms >line
 	read -r address _ name <line
 	control "add tainted_mask:w,name=short"
 	control "add $name:w,name=long"

@@ -7,7 +7,7 @@
 # perf record saves a record twice if it comes just as the ring is being copied: see docs/guard.md.
 # So it is woken as usual, but copies nothing until the accesses are over.
 start_perf() {
-	local command="$1"
+	local command="$1" restrict=/proc/sys/kernel/kptr_restrict was
 
 	shift
 	rm -f perf.ready perf.stop perf.data
@@ -16,10 +16,14 @@ start_perf() {
 	stat) set -- -x, -o perf.counts "$@" ;;
 	record) set -- -q --no-bpf-event --synth=no -B -N -m 8M --mmap-flush 2M -o perf.data "$@" ;;
 	esac
+	# Reading kallsyms is most of perf's start, and a breakpoint's samples are only counted.
+	was=$(cat $restrict)
+	case "$command $*" in record*mem:*) defer "echo $was >$restrict" && echo 2 >$restrict ;; esac
 	perf "$command" -a "$@" -- sh -c ': >perf.ready; read -r _ <perf.stop' &
 	PERF=$!
 	PERF_COMMAND=$command
 	wait_for perf_is_ready
+	echo "$was" >$restrict
 }
 
 perf_is_ready() {
