@@ -60,4 +60,9 @@ esac
 CPUS_YIELD=yes
 [[ $ARCH == arm64 || $ARCH == x86_64 ]] || CPUS_YIELD=no
 
+# With a thread for each CPU, QEMU can go on running its translation of code that another CPU has
+# since patched. x86 patches by way of an INT3, and oopses on one that outlasts the patch.
+PATCHES_RACE=no
+[[ $ARCH != x86_64 ]] || PATCHES_RACE=yes
+
 BUILD=$TOP/build/$ARCH

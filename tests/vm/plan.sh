@@ -42,6 +42,8 @@ choose_clock() {
 		clock=exact
 	elif [[ ${CLOCK:-} ]]; then
 		clock=$CLOCK
+	elif [[ $PATCHES_RACE == yes && " ${HEADER[$1 patches]:-} " == *" $2 "* ]]; then
+		clock=virtual
 	elif [[ " ${HEADER[$1 races]:-$2} " == *" $2 "* || $host_only == *" $2 "* ]]; then
 		clock=host
 	else

@@ -3,6 +3,7 @@
 # timeout: 300
 # races: two_watches_on_one_word breakpoint_is_exact_in_every_context
 # races: breakpoint_on_a_static_branch_that_is_being_patched
+# patches: breakpoint_on_a_static_branch_that_is_being_patched
 
 use driver
 
