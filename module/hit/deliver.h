@@ -55,7 +55,7 @@ static inline void hwbp_deliver(struct hwbp_account *account, enum hwbp_pass pas
 	else if (!account->filters)
 		hwbp_deliver_kept(account, pass, touch, regs);
 	else if (account->filters & HWBP_FILTER_SOURCE &&
-		 !hwbp_filter_source(account->binding, touch->pc, regs))
+		 !hwbp_filter_source(account->binding, touch, regs))
 		hwbp_throttle_charge(account);
 	else if (!hwbp_filter_touch(account, touch, regs))
 		hwbp_deliver_filtered(account, pass);

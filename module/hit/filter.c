@@ -73,13 +73,14 @@ bool hwbp_filter_touch(struct hwbp_account *account, const struct hwbp_touch *to
 	       hwbp_filter_callers(account, touch->pc, regs);
 }
 
-bool hwbp_filter_source(struct hwbp_cpu_binding *binding, unsigned long pc,
+bool hwbp_filter_source(struct hwbp_cpu_binding *binding, const struct hwbp_touch *touch,
 			const struct pt_regs *regs)
 {
+	const struct hwbp_span span = { touch->span_addr, touch->span_size, touch->access };
 	const struct hwbp_binding *shared = binding->shared;
 
 	if (!binding->is_trigger)
-		return shared->calls->is_hit(shared->source, shared, pc, regs);
+		return shared->calls->is_hit(shared->source, shared, &span, touch->pc, regs);
 	hwbp_binding_trigger(binding);
 	return false;
 }

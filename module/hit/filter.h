@@ -88,7 +88,7 @@ static __always_inline bool hwbp_filter_words(const struct hwbp_condition *condi
 }
 
 /* False if the access is no hit at all: a trigger's, or one that the source disowns. */
-bool hwbp_filter_source(struct hwbp_cpu_binding *binding, unsigned long pc,
+bool hwbp_filter_source(struct hwbp_cpu_binding *binding, const struct hwbp_touch *touch,
 			const struct pt_regs *regs);
 
 bool hwbp_filter_stack(struct hwbp_account *account, unsigned long pc, const struct pt_regs *regs);

@@ -33,7 +33,8 @@ static inline unsigned long hwbp_call_arg(const struct hwbp_call_regs *call, uns
  *	move them there, on any CPU and on several at once. Returns true if one has moved
  * @reached: the instruction of a breakpoint trigger is about to run
  * @paused: a trigger is off on this CPU for a while
- * @is_hit: should the access at @pc to a watched object count? @regs is as for hwbp_deliver()
+ * @is_hit: should the access to @span by the instruction at @pc count? @span is all that the
+ *	instruction touches. @regs is as for hwbp_deliver()
  */
 struct hwbp_binding_calls {
 	bool (*refresh)(struct hwbp_source *source);
@@ -41,7 +42,7 @@ struct hwbp_binding_calls {
 			const struct hwbp_call_regs *call);
 	void (*paused)(struct hwbp_source *source, const struct hwbp_binding *trigger);
 	bool (*is_hit)(const struct hwbp_source *source, const struct hwbp_binding *binding,
-		       unsigned long pc, const struct pt_regs *regs);
+		       const struct hwbp_span *span, unsigned long pc, const struct pt_regs *regs);
 };
 
 /**

@@ -320,7 +320,8 @@ static void call_paused(struct hwbp_source *source, const struct hwbp_binding *t
  * interrupted with its stack pointer above that place.
  */
 static bool call_frame_is_live(const struct hwbp_source *source, const struct hwbp_binding *binding,
-			       unsigned long pc, const struct pt_regs *regs)
+			       const struct hwbp_span *span, unsigned long pc,
+			       const struct pt_regs *regs)
 {
 	const struct hwbp_object *object = &source->objects[binding - source->bindings];
 	const unsigned long start = source->target.addr, size = source->prologue.function_size;

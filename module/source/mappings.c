@@ -127,7 +127,8 @@ static bool mappings_is_other(const struct hwbp_source *source, unsigned long ad
 }
 
 static bool mappings_is_hit(const struct hwbp_source *source, const struct hwbp_binding *binding,
-			    unsigned long pc, const struct pt_regs *regs)
+			    const struct hwbp_span *span, unsigned long pc,
+			    const struct pt_regs *regs)
 {
 	return !mappings_is_other(source, this_cpu_ptr(binding->cpus)->addr);
 }

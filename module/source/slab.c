@@ -365,7 +365,8 @@ static void slab_paused(struct hwbp_source *source, const struct hwbp_binding *t
 }
 
 static bool slab_is_hit(const struct hwbp_source *source, const struct hwbp_binding *binding,
-			unsigned long pc, const struct pt_regs *regs)
+			const struct hwbp_span *span, unsigned long pc,
+			const struct pt_regs *regs)
 {
 	unsigned long stack[OWN_FRAMES];
 	struct hwbp_origin origin;
