@@ -61,7 +61,8 @@ compile_kernel() {
 	source=$(kernel_source)
 	gcc=$(toolchain "$CC_SUITE" "$COMPILER")
 	make=(env PATH="$gcc/path:$PATH" make -s -j"$(nproc)" -C "$source" O="$PWD/build"
-		ARCH="$KERNEL_ARCH" CROSS_COMPILE="$TRIPLET-" "${KBUILD_TOOLS[@]}" HOSTCC=gcc)
+		ARCH="$KERNEL_ARCH" CROSS_COMPILE="$TRIPLET-" "${KBUILD_TOOLS[@]}" HOSTCC=gcc
+		"${IMAGE_MAKE_ARGS[@]}")
 
 	touch .resumable
 	cat "$@" >wanted
@@ -75,11 +76,11 @@ compile_kernel() {
 }
 
 kernel_root() {
-	local configs=("$VM/config/base.config" "$VM/config/$KERNEL.config")
+	local configs=("$VM/config/base.config" "$VM/config/$KERNEL.config") recipe
 
 	if [[ -e ${configs[1]} ]]; then
-		cached "linux-$KERNEL-$ARCH-$(grep -h CONFIG_ "${configs[@]}" | digest)" \
-			compile_kernel "${configs[@]}"
+		recipe=$(grep -h CONFIG_ "${configs[@]}")${IMAGE_MAKE_ARGS[*]}
+		cached "linux-$KERNEL-$ARCH-$(digest <<<"$recipe")" compile_kernel "${configs[@]}"
 	else
 		cached "linux-$KERNEL-$ARCH" fetch_kernel
 	fi

@@ -30,6 +30,9 @@ read -r DEB_ARCH KERNEL_ARCH FLAVOUR TRIPLET CONSOLE PORT \
 ) || die "unknown ARCH=$ARCH: choose arm64, x86_64, ppc64el or armhf"
 
 CC_SUITE=bookworm COMPILER=gcc-12 KBUILD_TOOLS=() KERNEL_APPEND='' ICOUNT_SHIFT=1
+# More arguments for the make that compiles a kernel, but not for those that compile modules.
+IMAGE_MAKE_ARGS=()
+FAST_ALLOCATOR='init_on_alloc=0 cgroup_disable=memory'
 case ${KERNEL:=6.12} in
 5.10) KERNEL_SUITE=bullseye ;;
 6.1) KERNEL_SUITE=bookworm ;;
@@ -38,7 +41,11 @@ debug) KERNEL_SUITE=bookworm-backports KERNEL_APPEND=irqchip.gicv3_pseudo_nmi=1 
 6.12-rt) KERNEL_SUITE=bookworm-backports FLAVOUR=rt-$FLAVOUR ;;
 6.12-16k) KERNEL_SUITE=bookworm-backports FLAVOUR=$FLAVOUR-16k DEFAULT_CPU=max ;;
 7.3) KERNEL_SUITE=trixie-backports CC_SUITE=trixie COMPILER=gcc-14 ;;
-vendor) KERNEL_SUITE=bookworm-backports COMPILER=clang-19 KBUILD_TOOLS=(LLVM=1) DEFAULT_CPU=max ;;
+vendor)
+	KERNEL_SUITE=bookworm-backports COMPILER=clang-19 KBUILD_TOOLS=(LLVM=1) DEFAULT_CPU=max
+	# Scatter each file's functions, as AutoFDO does. The seed is fixed.
+	IMAGE_MAKE_ARGS=('LD=ld.lld --shuffle-sections=.text.*=1') FAST_ALLOCATOR=''
+	;;
 *) die "KERNEL=$KERNEL is none of 5.10, 6.1, 6.12, 6.12-rt, 6.12-16k, 7.3, debug, bare, vendor" ;;
 esac
 

@@ -42,7 +42,7 @@ qemu_command() {
 	# Parts that no test uses, and that take a good share of an emulated boot.
 	append+=" cryptomgr.notests ipv6.disable=1 initcall_blacklist=jent_mod_init,init_encrypted"
 	# Nor these, which make each fork dear.
-	append+=" init_on_alloc=0 cgroup_disable=memory lsm=lockdown,yama audit=0 norandmaps"
+	append+=" $FAST_ALLOCATOR lsm=lockdown,yama audit=0 norandmaps"
 	# Unloading waits for several grace periods. Short ones also give a use after free less cover.
 	append+=" rcupdate.rcu_expedited=1 rcupdate.rcu_normal_after_boot=0"
 	# A busy host can stall one virtual CPU for as long as the hard lockup detector allows.
