@@ -3,7 +3,8 @@
  * The symbols in kallsyms and in the modules' own tables.
  *
  * Modules can turn an address into a name, with sprint_symbol(), but not a name into an address.
- * The function that can is in the same source file, so it is among sprint_symbol()'s neighbours.
+ * The function that can is in the same source file, so the search for it starts at sprint_symbol().
+ * It is usually close by, but AutoFDO and the like can put it anywhere in the kernel's text.
  */
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
@@ -14,9 +15,6 @@
 
 #include "kernel/compat/symbol.h"
 #include "symbol.h"
-
-/* Far more than kallsyms.c has functions, even with a padding symbol before each. */
-#define NEIGHBOURS_MAX	1024
 
 #define HWBP_HAS_THIN_LTO	IS_ENABLED(CONFIG_LTO_CLANG_THIN)
 
@@ -67,24 +65,26 @@ unsigned long hwbp_symbol_size(unsigned long addr)
 	return symbol_at(addr, buf, &symbol) && symbol.addr == addr ? symbol.size : 0;
 }
 
-static unsigned long find_neighbour(const char *name)
+/* Go through the symbols on both sides of sprint_symbol(), nearest first. */
+static unsigned long search_outwards(const char *name)
 {
 	unsigned long below = (unsigned long)sprint_symbol, above = below;
 	char buf[KSYM_SYMBOL_LEN];
 	struct hwbp_symbol symbol;
-	unsigned int i;
+	bool down = false;
 
-	for (i = 0; i < NEIGHBOURS_MAX; i++) {
-		bool down = i % 2;
+	while (below || above) {
+		unsigned long *next = down ? &below : &above;
 
-		if (!symbol_at(down ? below : above, buf, &symbol))
-			continue;
-		if (!strcmp(symbol.name, name))
-			return symbol.addr;
-		if (down)
-			below = symbol.addr - 1;
-		else
-			above = symbol.addr + symbol.size;
+		if (*next && symbol_at(*next, buf, &symbol) && *next - symbol.addr < symbol.size) {
+			if (!strcmp(symbol.name, name))
+				return symbol.addr;
+			*next = down ? symbol.addr - 1 : symbol.addr + symbol.size;
+		} else {
+			*next = 0;
+		}
+		down = !down;
+		cond_resched();
 	}
 	return 0;
 }
@@ -163,7 +163,7 @@ void *hwbp_needed_function(const char *name)
 {
 	unsigned long addr;
 
-	addr = kallsyms.lookup_name ? kallsyms.lookup_name(name) : find_neighbour(name);
+	addr = kallsyms.lookup_name ? kallsyms.lookup_name(name) : search_outwards(name);
 	if (addr)
 		return hwbp_function_pointer(addr);
 	pr_err("cannot find the kernel's %s(): the compiler may have inlined it\n", name);
