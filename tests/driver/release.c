@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A driver that knows only the header of release d5adeae. Never edit that copy. */
+/* A driver that knows only the header of release d5adeae. Never edit the copies in release/. */
 #include "driver.h"
 #include "release/hwbp.h"
 
@@ -50,6 +50,8 @@ static const struct hwbp_test_scenario scenarios[] = {
 
 HWBP_TEST_PART(.scenarios = scenarios);
 
-/* If today's header declares one of those functions differently, this fails to compile. */
+/* If today's header declares a function differently from either release, this fails to compile. */
+#undef _LINUX_HWBP_H
+#include "release/d6537be/hwbp.h"
 #undef _LINUX_HWBP_H
 #include <linux/hwbp.h>

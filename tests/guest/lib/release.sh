@@ -1,9 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=dash disable=SC2034
 # What a release promised, as text. release/capture runs these functions on the release itself, and
-# the tests run them on today's code. So they may use nothing that the release lacks.
+# the tests run them on today's code. So they may use nothing that the newest release lacks.
 
 use driver
+
+# The fixtures of each release. What only arm64 has is in a folder "arm64" inside.
+FIXTURES=/src/tests/guest/release
+RELEASES="$FIXTURES/d5adeae $FIXTURES/d6537be"
 
 # The module and its watches.
 
@@ -19,6 +23,29 @@ list_watches() {
 list_parameters() {
 	grep -H . /sys/module/hwbp/parameters/buffer_kb
 	value_of "$HWBP/guard" state | sed 's/unavailable/off/'
+}
+
+# list_kept: each line of the input is "NAME SCENARIO [OPTION...]". Enables that watch alone, runs
+# the scenario, and prints the line again with the number of kept hits before it.
+list_kept() {
+	local name run
+
+	while read -r name run; do
+		control "enable $name"
+		# shellcheck disable=SC2086
+		trigger $run --cpus 0 </dev/null
+		echo "$(watch_stat "$name" kept) $name $run"
+		control "disable $name"
+	done
+}
+
+# modprobe_with FILE: as /etc/modprobe.d/hwbp.conf.
+modprobe_with() {
+	mkdir -p /etc/modprobe.d
+	defer "rm -f /etc/modprobe.d/hwbp.conf"
+	cp "$1" /etc/modprobe.d/hwbp.conf
+	modprobe hwbp
+	rm /etc/modprobe.d/hwbp.conf
 }
 
 # Keys and columns, each list on one line.
@@ -84,6 +111,26 @@ list_call_fields() {
 	fields_after hwbp_test_callee:x args call
 }
 
+list_object_fields() {
+	fields_after "$WORD:w,record=regs" regs ordinary
+	fields_after hwbp_test_buffer/128:w offset poke --offset 100
+	fields_after "hwbp_test_priv->16->8/4:w" object heads
+	fields_after arg2+8/4:w,during=hwbp_test_xmit bound_by xmit
+}
+
+# ask_whatis ADDRESS
+ask_whatis() {
+	{ echo "$1" >&3 && cat <&3; } 3<>"$HWBP/whatis" >answer
+	keys_of answer
+}
+
+list_whatis_keys() {
+	ask_whatis "$(address_of vfs_read)"
+	ask_whatis "$(value_of "$DRIVER/page" linear)"
+	ask_whatis "$(value_of "$DRIVER/page" alias)"
+	ask_whatis 0xdead000000000122
+}
+
 # Offsets are from the first field of hwbp's own: the common ones differ between kernels.
 list_trace_format() {
 	awk -F '[:;]' '
@@ -122,6 +169,18 @@ list_json_keys() {
 	} | sort -u
 }
 
+list_object_json_keys() {
+	{
+		hwbp watch --json "$WORD:w,record=regs" -- hwbp-trigger ordinary
+		hwbp watch --json arg2+8/4:w,during=hwbp_test_xmit -- hwbp-trigger xmit
+		hwbp add hwbp_test_refs/4:w,name=refs >/dev/null
+		trigger bug-leak -n 100 --cpus 0
+		hwbp report --json --balance refs
+		hwbp whatis --json "$(value_of "$DRIVER/page" alias)"
+	} >objects 2>/dev/null
+	json_keys <objects | grep -v ' inexact string' | sort -u
+}
+
 list_metrics() {
 	make_hit
 	hwbp stats --prometheus | sed '/^# HELP/d; /^hwbp/s/ [^ ]*$//'
@@ -131,20 +190,96 @@ list_metrics() {
 
 # replay DIR
 replay() {
-	cp -r "$1" replayed
-	mv replayed/events events.captured
-	: >replayed/events
+	local copy
+
+	copy=$(mktemp -d -p .)
+	cp -r "$1"/* "$copy"
+	mv "$copy/events" events.captured
+	: >"$copy/events"
 	# Where watches have files of their own, a loss is told by the watch that had it.
-	awk '$2 ~ /^watch=/ { file = "replayed/watches/" substr($2, 7) "/events" } { print >file }' \
-		events.captured
-	: >replayed/control
-	mount -o bind replayed "$HWBP"
+	awk -v watches="$copy/watches/" '
+		$2 ~ /^watch=/ { file = watches substr($2, 7) "/events" } { print >file }' events.captured
+	: >"$copy/control"
+	mount -o bind "$copy" "$HWBP"
 	defer "umount $HWBP"
 }
 
 # replay_events OPTION...: the events arrive while the command runs.
 replay_events() {
 	: >"$HWBP/events"
-	hwbp watch "$@" absent:one,name=word absent:two,name=byte absent:three,name=call \
-		absent:four,name=burst -- sh -c "cat events.captured >>$HWBP/events" 2>/dev/null
+	# shellcheck disable=SC2046
+	hwbp watch "$@" $(awk 'NR > 1 { print "absent:symbol,name=" $1 }' "$HWBP/stats") -- \
+		sh -c "cat events.captured >>$HWBP/events" 2>/dev/null
+}
+
+# Comparing with a release's fixtures.
+
+# assert_same FIXTURE FILE
+assert_same() {
+	diff -u "$1" "$2" >difference || fail "not as in ${OLD#"$FIXTURES"/}: $(cat difference)"
+}
+
+# assert_appended FIXTURE FILE: each line has the release's words, and then perhaps more.
+assert_appended() {
+	awk 'NR == FNR { old[FNR] = $0; next }
+	     FNR in old { print (index($0 " ", old[FNR] " ") == 1 ? old[FNR] : $0) }' "$1" "$2" >start
+	assert_same "$1" start
+}
+
+# assert_among FIXTURE FILE: the file has each line of the fixture.
+assert_among() {
+	[ -s "$1" ] || fail "$1 is empty"
+	assert_eq "$(awk 'FILENAME == ARGV[1] { now[$0]; next } !($0 in now)' "$2" "$1")" "" \
+		"missing since ${OLD#"$FIXTURES"/}"
+}
+
+# The rest compare with the fixtures in the folder OLD.
+
+# assert_json_keys FILE
+assert_json_keys() {
+	local absent='^$'
+
+	has_config DEBUG_INFO || absent="$absent|[. ](file|line) "
+	has_config KALLSYMS_ALL || absent="$absent|\.symbol "
+	grep -vE "$absent" "$OLD/json-keys" >expected
+	assert_among expected "$1"
+}
+
+assert_modprobe_options_open() {
+	modprobe_with "$OLD/modprobe.conf"
+	assert_same "$OLD/modprobe.control" "$HWBP/control"
+	list_parameters >parameters
+	assert_same "$OLD/modprobe.parameters" parameters
+	unload
+}
+
+# Source lines are from whichever test driver is installed, so they are no part of a capture. Nor is
+# the verdict, if the release's stats have none. The prose that explains a verdict is no format.
+captured_part() {
+	local verdict='s/(, not exact) .*/\1/'
+
+	grep -q EXACT "$OLD/captured/stats" || verdict='s/, (exact|not exact \([^)]*\))//'
+	sed -E "$verdict"'
+		s/  [^ ]+\.[chS]:[0-9]+.*//' "$@"
+}
+
+assert_sites_give_the_same_report() {
+	replay "$OLD/captured"
+	captured_part "$OLD/captured.report" >expected
+	hwbp report | captured_part >shown
+	assert_same expected shown
+	hwbp report --folded >folded
+	assert_same "$OLD/captured.folded" folded
+}
+
+assert_events_read_the_same() {
+	local events='select(.time) | del(.file, .line)'
+
+	replay "$OLD/captured"
+	captured_part "$OLD/captured.watch" >expected
+	replay_events | captured_part >shown
+	assert_same expected shown
+	replay_events --json | jq -c "$events" >shown
+	jq -c "$events" "$OLD/captured.json" >expected
+	assert_same expected shown
 }
