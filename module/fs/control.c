@@ -319,7 +319,7 @@ static void show_watch(struct seq_file *m, const struct hwbp_watch *watch)
 	struct control_file *file = m->private;
 	struct hwbp_spec *spec = &file->command.spec;
 	/* Its address is another object's by now. */
-	const bool restores = watch->tenure == HWBP_TENURE_USER && !READ_ONCE(watch->source.ended);
+	const bool restores = watch->tenure == HWBP_TENURE_USER && !READ_ONCE(watch->source->ended);
 
 	/* A line that has no room for enabled=no relies on the disable after it. */
 	*spec = watch->spec;

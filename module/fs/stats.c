@@ -17,6 +17,7 @@ static const char * const inexact_names[HWBP_INEXACT_REASONS] = {
 	[HWBP_INEXACT_LATE] = "late",
 	[HWBP_INEXACT_KPROBES] = "kprobes",
 	[HWBP_INEXACT_NO_CALLER] = "no-caller",
+	[HWBP_INEXACT_SAMPLED] = "sampled",
 };
 
 static const char *stats_state(const struct hwbp_watch *watch, enum hwbp_off off)
@@ -29,21 +30,21 @@ static const char *stats_state(const struct hwbp_watch *watch, enum hwbp_off off
 		return "pending";
 	if (hwbp_watch_is_queued(watch))
 		return "queued";
-	if (READ_ONCE(watch->source.ended))
+	if (READ_ONCE(watch->source->ended))
 		return "ended";
 	if (watch->state != HWBP_STATE_ARMED || off == HWBP_OFF_MISSING)
 		return "partial";
 	if (off == HWBP_OFF_THROTTLED)
 		return "throttled";
-	return hwbp_source_addr(&watch->source, 0) ? "armed" : "waiting";
+	return hwbp_source_addr(watch->source, 0) ? "armed" : "waiting";
 }
 
 static unsigned int stats_slots(const struct hwbp_watch *watch)
 {
 	if (watch->state != HWBP_STATE_ARMED)
 		return 0;
-	return hwbp_source_nr_slots(&watch->source, HWBP_ACCESS_RW) +
-	       hwbp_source_nr_slots(&watch->source, HWBP_ACCESS_X);
+	return hwbp_source_nr_slots(watch->source, HWBP_ACCESS_RW) +
+	       hwbp_source_nr_slots(watch->source, HWBP_ACCESS_X);
 }
 
 static const char *stats_exact(unsigned long inexact)
@@ -97,7 +98,7 @@ static void stats_show_target(struct seq_file *m, const struct hwbp_watch *watch
 
 	/* For a per-CPU symbol, that of the first CPU. */
 	if (!hwbp_watch_is_pending(watch))
-		addr = hwbp_source_addr(&watch->source, cpumask_first(cpu_possible_mask));
+		addr = hwbp_source_addr(watch->source, cpumask_first(cpu_possible_mask));
 	if (addr)
 		seq_printf(m, "\naddress: 0x%lx\n", addr);
 	else
@@ -122,7 +123,7 @@ static void stats_show_keys(struct seq_file *m, const struct hwbp_watch *watch,
 	seq_printf(m, "gaps: %llu\n", counts->gaps);
 	seq_printf(m, "gap_ns: %llu\n", counts->gap_ns);
 	seq_printf(m, "length: %u\n",
-		   hwbp_watch_is_pending(watch) ? spec->len : watch->bindings->len);
+		   hwbp_watch_is_pending(watch) ? spec->len : watch->binding->len);
 	seq_printf(m, "access: %s\n", hwbp_access_name(hwbp_access_to_trap(spec)));
 	seq_printf(m, "record: %s\n", hwbp_record_name(spec->record));
 	seq_printf(m, "rearm: %s\n", hwbp_rearm_name(spec->rearm));
@@ -144,8 +145,9 @@ static void stats_show_verdict(struct seq_file *m, const struct hwbp_watch *watc
 		seq_printf(m, "%s%s", reason == __ffs(inexact) ? "" : ",", inexact_names[reason]);
 	seq_printf(m, "\nunseen: %llu\n", watch->findings.unseen);
 	seq_printf(m, "late_ns: %llu\n", total->late_ns);
-	seq_printf(m, "bound: %lu\n", atomic_long_read(&watch->source.bound));
-	seq_printf(m, "skipped: %lu\n", atomic_long_read(&watch->source.skipped));
+	seq_printf(m, "bound: %lu\n", hwbp_source_counted(watch->source, HWBP_BOUND));
+	seq_printf(m, "skipped: %lu\n", hwbp_source_counted(watch->source, HWBP_SKIPPED) +
+					hwbp_source_counted(watch->source, HWBP_GIVEN_UP));
 }
 
 /* Of the time in which it had a target. It is 100 only if there was no wait at all. */
@@ -169,10 +171,10 @@ static void stats_show_cover(struct seq_file *m, const struct hwbp_watch *watch,
 	seq_printf(m, "offset: %u\n", offset == HWBP_NO_OBJECT ? 0 : offset);
 	seq_printf(m, "beside: %llu\n", total->beside);
 	seq_printf(m, "folded: %llu\n", total->counts.folded);
-	seq_printf(m, "aliases: %s\n", hwbp_spec_has_mappings(&watch->spec) ? "all" : "none");
-	seq_printf(m, "mappings: %u\n", armed ? hwbp_source_nr_addrs(&watch->source) : 0);
+	seq_printf(m, "aliases: %s\n", watch->source->ops->maps_one_memory ? "all" : "none");
+	seq_printf(m, "mappings: %u\n", armed ? hwbp_source_nr_addrs(watch->source) : 0);
 	seq_printf(m, "sharers: %u\n",
-		   armed && watch->bindings->slots ? watch->bindings->slots->sharers : 0);
+		   armed && watch->binding->slots ? watch->binding->slots->sharers : 0);
 	seq_printf(m, "share: %s\n", watch->spec.takes_turns ? "yes" : "no");
 	seq_printf(m, "share_percent: %llu\n", stats_share_percent(watch));
 }
@@ -212,6 +214,8 @@ static int hwbp_watch_stats_show(struct seq_file *m, void *unused)
 	stats_show_keys(m, watch, &total);
 	stats_show_verdict(m, watch, &total, inexact);
 	stats_show_cover(m, watch, &total);
+	if (watch->source->ops->show)
+		watch->source->ops->show(watch->source, m);
 	stats_show_cpus(m, watch, cpus);
 	hwbp_watches_unlock();
 

@@ -84,7 +84,7 @@ void hwbp_binding_share_traps(struct hwbp_cpu_binding *binding)
 	}
 }
 
-/* Every change to a watch's registers comes through here, but for hwbp_binding_shift(). */
+/* Write all of the registers of @binding anew. */
 static void binding_program(struct hwbp_cpu_binding *binding)
 {
 	struct hwbp_span wanted, pieces[HWBP_ARCH_PIECES_MAX];
@@ -307,38 +307,52 @@ static void relay_to_all(struct irq_work *work)
 		tell_cpu(cpu);
 }
 
+static noinline void binding_tell_others(const struct hwbp_binding *binding)
+{
+	unsigned int cpu;
+
+	for_each_cpu(cpu, hwbp_cpus())
+		if (cpu != smp_processor_id() &&
+		    hwbp_binding_is_attached(per_cpu_ptr(binding->cpus, cpu)))
+			tell_cpu(cpu);
+}
+
 int hwbp_binding_move(struct hwbp_binding *binding, unsigned long addr)
 {
 	struct hwbp_cpu_binding *copy = this_cpu_ptr(binding->cpus);
-	u64 former = atomic64_read(&binding->moved_at);
-	unsigned int cpu;
+	const struct task_struct *task = READ_ONCE(binding->task);
+	const u64 former = atomic64_read(&binding->moved_at);
+	/* Mostly only the address register of one slot changes. Then @addr is known to fit. */
+	const bool shifted = copy->is_simple && !in_nmi() && (!task || task == current) &&
+			     hwbp_arch_shift(copy->events[0], addr);
 	int generation;
 
-	if (addr && !hwbp_binding_extent(binding, addr).size)
+	if (!shifted && addr && !hwbp_binding_extent(binding, addr).size)
 		return -ERANGE;
-	atomic64_set(&binding->moved_at, local_clock());
+	/* The time is for the CPUs that will lag. */
+	if (!task && (!shifted || atomic_read(&binding->nr_attached) > 1))
+		atomic64_set(&binding->moved_at, local_clock());
 	WRITE_ONCE(binding->addr, addr);
 	/* Fully ordered. Pairs with binding_copy() and hwbp_binding_attach(). */
 	generation = atomic_inc_return(&binding->generation);
 
-	/* An NMI may have interrupted quiet code or perf, and may send no IPI. */
-	if (in_nmi()) {
+	if (likely(shifted && copy->generation + 1 == generation)) {
+		copy->generation = generation;
+		copy->addr = addr;
+		copy->live = addr;
+	} else if (in_nmi()) {
+		/* An NMI may have interrupted quiet code or perf, and may send no IPI. */
 		irq_work_queue(&relay_work);
 		return 0;
-	}
-
-	if (hwbp_binding_is_attached(copy)) {
+	} else if (hwbp_binding_is_attached(copy)) {
 		/* It had yet to follow an earlier move. */
 		if (copy->generation + 1 != generation)
 			binding_add_lateness(copy, former);
 		binding_copy(copy, current);
 	}
-	if (READ_ONCE(binding->task))
-		return 0;
-	for_each_cpu(cpu, hwbp_cpus())
-		if (cpu != smp_processor_id() &&
-		    hwbp_binding_is_attached(per_cpu_ptr(binding->cpus, cpu)))
-			tell_cpu(cpu);
+
+	if (!task && atomic_read(&binding->nr_attached) > shifted)
+		binding_tell_others(binding);
 	return 0;
 }
 

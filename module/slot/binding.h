@@ -62,6 +62,7 @@ struct hwbp_binding_calls {
  * @is_fixed: it never moves, so that it can share its slots
  * @calls: the source's
  * @source: for @calls; opaque here
+ * @source_node: in the list of the bindings of @source
  * @masked: its slots have a cover of it, which may take in more than its bytes
  * @nr_slots: as planned. With none it can have no address
  * @slots: open while the watch is armed, and else NULL
@@ -86,6 +87,7 @@ struct hwbp_binding {
 	bool is_trigger, is_fixed;
 	const struct hwbp_binding_calls *calls;
 	struct hwbp_source *source;
+	struct list_head source_node;
 
 	bool masked;
 	unsigned int nr_slots;
@@ -225,27 +227,10 @@ void hwbp_bindings_refresh(void);
  */
 int hwbp_binding_move(struct hwbp_binding *binding, unsigned long addr);
 
-/*
- * The same in a handler, with a lock that all moves of @binding take. A call makes four, so this is
- * short if no other CPU is concerned. One that attaches just now finds itself behind, and late.
- */
-static __always_inline int hwbp_binding_shift(struct hwbp_binding *binding, unsigned long addr)
+static inline void hwbp_binding_park(struct hwbp_binding *binding)
 {
-	struct hwbp_cpu_binding *copy = this_cpu_ptr(binding->cpus);
-	int generation = atomic_read(&binding->generation);
-
-	if (unlikely(!copy->is_simple || copy->generation != generation ||
-		     (atomic_read(&binding->nr_attached) != 1 && binding->task != current) ||
-		     !hwbp_arch_shift(copy->events[0], addr)))
-		return hwbp_binding_move(binding, addr);
-
-	WRITE_ONCE(binding->addr, addr);
-	/* Pairs with binding_copy(). */
-	atomic_set_release(&binding->generation, generation + 1);
-	copy->generation = generation + 1;
-	copy->addr = addr;
-	copy->live = addr;
-	return 0;
+	if (binding->addr)
+		hwbp_binding_move(binding, 0);
 }
 
 /*

@@ -45,6 +45,13 @@ void hwbp_binding_set(struct hwbp_binding *binding, const struct hwbp_span *rang
 	hwbp_binding_plan(binding, HWBP_ARCH_PIECES_MAX);
 }
 
+void hwbp_binding_set_parked(struct hwbp_binding *binding, const struct hwbp_span *like)
+{
+	hwbp_binding_set(binding, like, false);
+	binding->addr = 0;
+	hwbp_binding_plan(binding, HWBP_ARCH_PIECES_MAX);
+}
+
 int hwbp_binding_open(struct hwbp_binding *binding, const char *name, bool all_cpus)
 {
 	const struct hwbp_span range = binding_first_range(binding);

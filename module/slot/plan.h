@@ -5,6 +5,16 @@
 
 #include "binding.h"
 
+/* Make the zeroed @binding one of those of @source, which has them in @list. */
+static inline void hwbp_binding_init(struct hwbp_binding *binding, struct hwbp_source *source,
+				     struct list_head *list, const struct hwbp_binding_calls *calls)
+{
+	binding->source = source;
+	binding->calls = calls;
+	INIT_LIST_HEAD(&binding->mates);
+	list_add_tail(&binding->source_node, list);
+}
+
 /**
  * hwbp_binding_set() - give a binding its bytes, and plan as many slots as it can use
  * @binding: its slots are closed
@@ -12,6 +22,9 @@
  * @percpu: the address is that of a per-CPU variable
  */
 void hwbp_binding_set(struct hwbp_binding *binding, const struct hwbp_span *range, bool percpu);
+
+/* The same for one that has no address yet, and will move to ranges that are aligned as @like. */
+void hwbp_binding_set_parked(struct hwbp_binding *binding, const struct hwbp_span *like);
 
 /* Plan at most @most, with masks if that is too few without. Then check its extent. */
 void hwbp_binding_plan(struct hwbp_binding *binding, unsigned int most);

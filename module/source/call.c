@@ -20,6 +20,51 @@
 #include "check.h"
 #include "objects.h"
 
+enum call_phase { CALL_OVER, CALL_IN_PROLOGUE, CALL_IN_BODY };
+
+/**
+ * struct call - a call that is followed, under the source's lock
+ * @awaited: the trigger that waits for the end of its prologue, or for its return
+ * @object: the place that it has
+ * @phase: once it is over, the object of `from` stays bound
+ * @task: that made it; only compared
+ * @sp: at the function's first instruction
+ * @return_to: likewise
+ */
+struct call {
+	struct hwbp_binding awaited;
+	struct hwbp_object *object;
+	enum call_phase phase;
+	const struct task_struct *task;
+	unsigned long sp, return_to;
+};
+
+/**
+ * struct call_source - the calls of one function
+ * @source: has a place for each of @calls
+ * @entry: the trigger on the function
+ * @end: the one on `until`, or on do_exit()
+ * @prologue: of the function, for a target in its frame
+ * @calls: one for each place
+ */
+struct call_source {
+	struct hwbp_source source;
+	struct hwbp_binding entry, end;
+	struct hwbp_prologue prologue;
+	struct call calls[HWBP_OBJECTS_MAX];
+};
+
+#define to_calls(ptr)	container_of(ptr, struct call_source, source)
+#define for_each_call(call, src) \
+	for (call = to_calls(src)->calls; call < to_calls(src)->calls + (src)->nr_objects; call++)
+
+static struct call *call_of(const struct hwbp_object *object)
+{
+	struct hwbp_source *source = object->binding.source;
+
+	return &to_calls(source)->calls[object - source->objects];
+}
+
 static bool call_is_in_frame(const struct hwbp_spec *spec)
 {
 	return spec->base == HWBP_BASE_SP || spec->base == HWBP_BASE_CANARY;
@@ -40,257 +85,189 @@ static unsigned int call_nr_triggers(const struct hwbp_spec *spec)
 	return 1 + call_has_end(spec) + (call_awaits_return(spec) ? hwbp_spec_objects(spec) : 0);
 }
 
-/* The triggers follow the objects' bindings: the entry, the end if any, and the returns. */
-static struct hwbp_binding *call_entry(const struct hwbp_source *source)
+static void call_release(struct call *call)
 {
-	return &source->bindings[source->nr_objects];
+	hwbp_object_release(call->object);
+	hwbp_binding_park(&call->awaited);
+	call->phase = CALL_OVER;
 }
 
-static struct hwbp_binding *call_returns(const struct hwbp_source *source)
+static void call_give_up(struct hwbp_source *source, struct call *call)
 {
-	return call_entry(source) + 1 + call_has_end(source->spec);
+	hwbp_object_give_up(source, call->object);
+	call_release(call);
 }
 
-static struct hwbp_binding *call_return_of(const struct hwbp_source *source,
-					   const struct hwbp_object *object)
+static void call_await(struct call *call, enum call_phase phase, unsigned long pc)
 {
-	return call_returns(source) + (object - source->objects);
+	call->phase = phase;
+	hwbp_binding_move(&call->awaited, pc);
 }
 
-static void call_park(struct hwbp_binding *binding)
+/* The watched bytes of the object at @base, or 0 if that is NULL or the like. */
+static unsigned long call_bytes(const struct hwbp_source *source, unsigned long base)
 {
-	if (binding->addr)
-		hwbp_binding_move(binding, 0);
+	unsigned long places[HWBP_ARROWS_MAX], addr = base + source->spec->offset;
+
+	if (hwbp_is_user_address(base) || IS_ERR_VALUE(base) || addr < base)
+		return 0;
+	if (source->spec->nr_arrows)
+		return hwbp_pointers_walk(source, addr, places);
+	return hwbp_is_kernel_memory(addr, source->objects->binding.len) ? addr : 0;
 }
 
-static void call_release(struct hwbp_source *source, struct hwbp_object *object)
+static enum hwbp_outcome call_bind(struct hwbp_source *source, struct call *call,
+				   unsigned long addr)
 {
-	call_park(hwbp_object_binding(source, object));
-	if (call_awaits_return(source->spec))
-		call_park(call_return_of(source, object));
-	object->phase = HWBP_OBJECT_NONE;
-}
+	const enum hwbp_outcome outcome =
+		addr ? hwbp_object_bind(source, call->object, addr, call->return_to) : HWBP_NONE;
 
-static void call_await(struct hwbp_source *source, struct hwbp_object *object,
-		       enum hwbp_object_phase phase, unsigned long pc)
-{
-	object->phase = phase;
-	hwbp_binding_move(call_return_of(source, object), pc);
-}
-
-static void call_bind(struct hwbp_source *source, struct hwbp_object *object, unsigned long addr)
-{
-	if (!addr || !hwbp_object_bind(source, object, addr, object->return_to)) {
-		call_release(source, object);
+	if (outcome != HWBP_BOUND) {
+		call_release(call);
 	} else if (source->spec->when == HWBP_WHEN_DURING) {
-		call_await(source, object, HWBP_OBJECT_IN_CALL, object->return_to);
+		call_await(call, CALL_IN_BODY, call->return_to);
 	} else {
-		if (object->phase == HWBP_OBJECT_IN_CALL)
-			call_park(call_return_of(source, object));
-		object->phase = HWBP_OBJECT_ALIVE;
-		object->since = local_clock();
+		hwbp_binding_park(&call->awaited);
+		call->phase = CALL_OVER;
+		call->object->since = local_clock();
 	}
+	return outcome;
 }
 
-/* Is the call of @object this task's, and on this stack? */
-static bool call_is_current(const struct hwbp_object *object, unsigned long sp)
+/* Is @call this task's, and on this stack? */
+static bool call_is_current(const struct call *call, unsigned long sp)
 {
-	return (object->phase == HWBP_OBJECT_IN_PROLOGUE || object->phase == HWBP_OBJECT_IN_CALL) &&
-	       object->task == current && object->sp - sp < THREAD_SIZE;
+	return call->phase != CALL_OVER && call->task == current && call->sp - sp < THREAD_SIZE;
 }
 
-static void call_enter(struct hwbp_source *source, const struct hwbp_call_regs *call)
+/* A call whose object is not known yet is counted when it is. */
+static enum hwbp_outcome call_enter(struct hwbp_source *source, const struct hwbp_call_regs *regs)
 {
 	const struct hwbp_spec *spec = source->spec;
+	const unsigned long base = hwbp_call_arg(regs, spec->argument);
 	struct hwbp_object *object;
 	unsigned long addr = 0;
+	struct call *call;
 
 	/* The function has jumped to its own start, or its first instruction has trapped twice. */
-	hwbp_for_each_object(object, source)
-		if (call_is_current(object, call->sp) && object->sp == call->sp)
-			call_release(source, object);
+	for_each_call(call, source)
+		if (call_is_current(call, regs->sp) && call->sp == regs->sp)
+			call_release(call);
 
 	if (spec->base == HWBP_BASE_ARGUMENT) {
-		addr = hwbp_object_bytes(source, hwbp_call_arg(call, spec->argument));
+		addr = call_bytes(source, base);
 		object = addr ? hwbp_object_at(source, addr) : NULL;
 		/* There is no object, or it is watched already, and for longer. */
-		if (!addr || (object && (object->phase == HWBP_OBJECT_ALIVE ||
-					 call_is_current(object, call->sp))))
-			return;
+		if (!addr || (object && (call_of(object)->phase == CALL_OVER ||
+					 call_is_current(call_of(object), regs->sp))))
+			return HWBP_NONE;
 	}
-	if (call_awaits_return(spec) && !hwbp_may_break(call->return_to)) {
-		atomic_long_inc(&source->skipped);
-		return;
-	}
-
+	if (call_awaits_return(spec) && !hwbp_may_break(regs->return_to))
+		return HWBP_SKIPPED;
 	object = hwbp_object_place(source);
 	if (!object)
-		return;
-	if (object->phase != HWBP_OBJECT_NONE)
-		call_release(source, object);
-	object->task = current;
-	object->sp = call->sp;
-	object->return_to = call->return_to;
-	object->base = hwbp_call_arg(call, spec->argument);
-	if (spec->when != HWBP_WHEN_DURING)
-		object->since = local_clock();
-	if (spec->on_caller) {
-		hwbp_binding_confine(hwbp_object_binding(source, object), current);
-		hwbp_binding_confine(call_return_of(source, object), current);
-	}
+		return HWBP_SKIPPED;
 
-	if (call_is_in_frame(spec))
-		call_await(source, object, HWBP_OBJECT_IN_PROLOGUE, source->prologue.end);
-	else if (spec->base == HWBP_BASE_RETVAL)
-		call_await(source, object, HWBP_OBJECT_IN_CALL, object->return_to);
-	else
-		call_bind(source, object, addr);
+	call = call_of(object);
+	if (object->held)
+		call_give_up(source, call);
+	call->task = current;
+	call->sp = regs->sp;
+	call->return_to = regs->return_to;
+	object->base = base;
+	if (spec->on_caller) {
+		hwbp_binding_confine(&object->binding, current);
+		hwbp_binding_confine(&call->awaited, current);
+	}
+	if (spec->base == HWBP_BASE_ARGUMENT)
+		return call_bind(source, call, addr);
+
+	object->held = true;
+	if (spec->base == HWBP_BASE_RETVAL) {
+		object->since = local_clock();
+		call_await(call, CALL_IN_BODY, call->return_to);
+	} else {
+		call_await(call, CALL_IN_PROLOGUE, to_calls(source)->prologue.end);
+	}
+	return HWBP_NONE;
 }
 
-/* Any task may pass here. */
-static void call_go_on(struct hwbp_source *source, struct hwbp_object *object,
-		       const struct hwbp_call_regs *call)
+static enum hwbp_outcome call_go_on(struct hwbp_source *source, struct call *call,
+				    const struct hwbp_call_regs *regs)
 {
-	const struct hwbp_prologue *prologue = &source->prologue;
+	const struct hwbp_prologue *prologue = &to_calls(source)->prologue;
 	struct hwbp_object *former;
 	unsigned long addr;
 
-	if (!call_is_current(object, call->sp))
-		return;
-
-	if (object->phase == HWBP_OBJECT_IN_PROLOGUE) {
-		addr = (prologue->from_fp ? call->fp : call->sp) + prologue->offset;
-		call_bind(source, object, hwbp_object_bytes(source, addr));
-	} else if (call->sp != object->sp) {
-		return;
-	} else if (source->spec->when == HWBP_WHEN_DURING) {
-		call_release(source, object);
-	} else {
-		addr = hwbp_object_bytes(source, hwbp_call_arg(call, 0));
-		/* Its former life has ended by some other way than `until`. */
-		former = addr ? hwbp_object_at(source, addr) : NULL;
-		if (former)
-			call_release(source, former);
-		object->base = hwbp_call_arg(call, 0);
-		call_bind(source, object, addr);
+	if (call->phase == CALL_IN_PROLOGUE) {
+		addr = (prologue->from_fp ? regs->fp : regs->sp) + prologue->offset;
+		return call_bind(source, call, call_bytes(source, addr));
 	}
+	if (regs->sp != call->sp)
+		return HWBP_NONE;
+	if (source->spec->when == HWBP_WHEN_DURING) {
+		call_release(call);
+		return HWBP_NONE;
+	}
+
+	call->object->base = hwbp_call_arg(regs, 0);
+	addr = call_bytes(source, call->object->base);
+	/* Its former life has ended by some other way than `until`. */
+	former = addr ? hwbp_object_at(source, addr) : NULL;
+	if (former)
+		call_release(call_of(former));
+	return call_bind(source, call, addr);
+}
+
+static void call_entry_reached(struct hwbp_source *source, const struct hwbp_binding *trigger,
+			       const struct hwbp_call_regs *regs)
+{
+	hwbp_source_lock(source);
+	if (READ_ONCE(source->running))
+		hwbp_source_count(source, call_enter(source, regs));
+	hwbp_source_unlock(source);
+}
+
+/* Any task may pass here, and another CPU may have moved the trigger while we waited. */
+static void call_awaited_reached(struct hwbp_source *source, const struct hwbp_binding *trigger,
+				 const struct hwbp_call_regs *regs)
+{
+	struct call *call = container_of(trigger, struct call, awaited);
+
+	hwbp_source_lock(source);
+	if (trigger->addr == regs->pc && call_is_current(call, regs->sp))
+		hwbp_source_count(source, call_go_on(source, call, regs));
+	hwbp_source_unlock(source);
 }
 
 /*
  * Nothing tells how many arguments `until` has, and a register that is none may still hold the
  * object. So unless `until_arg` names one, an end that is found in a later one is in doubt.
  */
-static bool call_ends_life(struct hwbp_source *source, const struct hwbp_object *object,
-			   const struct hwbp_call_regs *call)
+static void call_check_until(struct hwbp_source *source, struct call *call,
+			     const struct hwbp_call_regs *regs)
 {
-	unsigned int i, named = source->spec->until_arg;
+	const unsigned int named = source->spec->until_arg;
+	unsigned int i;
 
-	if (named)
-		return hwbp_call_arg(call, named - 1) == object->base;
-
-	for (i = 0; i < HWBP_ARGS_MAX; i++) {
-		if (hwbp_call_arg(call, i) != object->base)
-			continue;
-		atomic_long_add(i > 0, &source->skipped);
-		return true;
-	}
-	return false;
+	if (hwbp_call_arg(regs, (named ?: 1) - 1) == call->object->base)
+		return call_release(call);
+	for (i = 1; i < HWBP_ARGS_MAX && !named; i++)
+		if (hwbp_call_arg(regs, i) == call->object->base)
+			return call_give_up(source, call);
 }
 
-static void call_end(struct hwbp_source *source, const struct hwbp_call_regs *call)
+static void call_end_reached(struct hwbp_source *source, const struct hwbp_binding *trigger,
+			     const struct hwbp_call_regs *regs)
 {
-	struct hwbp_object *object;
-
-	hwbp_for_each_object(object, source) {
-		if (source->spec->when == HWBP_WHEN_DURING ? object->task == current :
-		    object->phase == HWBP_OBJECT_ALIVE && call_ends_life(source, object, call))
-			call_release(source, object);
-	}
-}
-
-static noinline void call_reached_any(struct hwbp_source *source,
-				      const struct hwbp_binding *trigger,
-				      const struct hwbp_call_regs *call)
-{
-	/* Another CPU may have moved it, or stopped the watch, while we waited for the lock. */
-	if (!READ_ONCE(source->running) || trigger->addr != call->pc)
-		return;
-
-	if (trigger == call_entry(source))
-		call_enter(source, call);
-	else if (trigger < call_returns(source))
-		call_end(source, call);
-	else
-		call_go_on(source, &source->objects[trigger - call_returns(source)], call);
-}
-
-static void call_reached(struct hwbp_source *source, const struct hwbp_binding *trigger,
-			 const struct hwbp_call_regs *call)
-{
-	hwbp_source_lock(source);
-	call_reached_any(source, trigger, call);
-	hwbp_source_unlock(source);
-}
-
-/* The usual watch is on a field of an argument, during one call at a time. */
-enum { USUAL_BYTES, USUAL_ENTRY, USUAL_EXIT, USUAL_RETURN };
-
-bool hwbp_call_is_usual(const struct hwbp_spec *spec)
-{
-	return spec->base == HWBP_BASE_ARGUMENT && spec->when == HWBP_WHEN_DURING &&
-	       !spec->nr_arrows && hwbp_spec_objects(spec) == 1;
-}
-
-/* Returns false, with nothing bound, for all that is out of the ordinary. */
-static __always_inline bool call_enter_usual(struct hwbp_source *source,
-					     const struct hwbp_call_regs *call)
-{
-	struct hwbp_binding *bindings = source->bindings;
-	struct hwbp_object *object = source->objects;
-	const unsigned long base = hwbp_call_arg(call, source->spec->argument);
-	const unsigned long addr = base + source->spec->offset;
-
-	if (!READ_ONCE(source->running) || !hwbp_source_is_alert(source) || in_nmi() ||
-	    hwbp_is_user_address(base) || !hwbp_is_kernel_memory(addr, bindings->len) ||
-	    (call->return_to != object->return_to && !hwbp_may_break(call->return_to)) ||
-	    !hwbp_may_bind(bindings, addr))
-		return false;
-
-	if (source->spec->on_caller) {
-		hwbp_binding_confine(&bindings[USUAL_BYTES], current);
-		hwbp_binding_confine(&bindings[USUAL_RETURN], current);
-	}
-	WRITE_ONCE(bindings->bound_by, call->return_to);
-	if (hwbp_binding_shift(&bindings[USUAL_BYTES], addr))
-		return false;
-	hwbp_binding_shift(&bindings[USUAL_RETURN], call->return_to);
-
-	object->phase = HWBP_OBJECT_IN_CALL;
-	object->task = current;
-	object->sp = call->sp;
-	object->return_to = call->return_to;
-	/* Only the lock's holder changes it. */
-	atomic_long_set(&source->bound, atomic_long_read(&source->bound) + 1);
-	return true;
-}
-
-static void call_reached_usual(struct hwbp_source *source, const struct hwbp_binding *trigger,
-			       const struct hwbp_call_regs *call)
-{
-	struct hwbp_binding *bindings = source->bindings;
-	struct hwbp_object *object = source->objects;
+	struct call *call;
 
 	hwbp_source_lock(source);
-	if (object->phase == HWBP_OBJECT_NONE) {
-		if (trigger != &bindings[USUAL_ENTRY] || !call_enter_usual(source, call))
-			call_reached_any(source, trigger, call);
-	} else if (object->task == current && object->sp == call->sp &&
-		   object->return_to == call->pc) {
-		hwbp_binding_shift(&bindings[USUAL_BYTES], 0);
-		hwbp_binding_shift(&bindings[USUAL_RETURN], 0);
-		object->phase = HWBP_OBJECT_NONE;
-	} else {
-		call_reached_any(source, trigger, call);
+	for_each_call(call, source) {
+		if (source->spec->when != HWBP_WHEN_DURING && call->phase == CALL_OVER)
+			call_check_until(source, call, regs);
+		else if (source->spec->when == HWBP_WHEN_DURING && call->task == current)
+			call_release(call);
 	}
 	hwbp_source_unlock(source);
 }
@@ -298,19 +275,12 @@ static void call_reached_usual(struct hwbp_source *source, const struct hwbp_bin
 /* Whatever that trigger waits for may now pass unseen, and later hits would be wrong. */
 static void call_paused(struct hwbp_source *source, const struct hwbp_binding *trigger)
 {
-	struct hwbp_object *object;
-
-	if (trigger == call_entry(source))
-		return;
+	struct call *call;
 
 	hwbp_source_lock(source);
-	hwbp_for_each_object(object, source) {
-		if (object->phase == HWBP_OBJECT_NONE ||
-		    (trigger >= call_returns(source) && trigger != call_return_of(source, object)))
-			continue;
-		atomic_long_inc(&source->skipped);
-		call_release(source, object);
-	}
+	for_each_call(call, source)
+		if (trigger == &to_calls(source)->end || trigger == &call->awaited)
+			call_give_up(source, call);
 	hwbp_source_unlock(source);
 }
 
@@ -323,14 +293,14 @@ static bool call_frame_is_live(const struct hwbp_source *source, const struct hw
 			       const struct hwbp_span *span, unsigned long pc,
 			       const struct pt_regs *regs)
 {
-	const struct hwbp_object *object = &source->objects[binding - source->bindings];
-	const unsigned long start = source->target.addr, size = source->prologue.function_size;
-	const unsigned long sp = READ_ONCE(object->sp);
+	const struct call *call = call_of(container_of(binding, struct hwbp_object, binding));
+	const unsigned long start = source->target.addr, sp = READ_ONCE(call->sp);
+	const unsigned long size = to_calls(binding->source)->prologue.function_size;
 	unsigned long stack[HWBP_STACK_MAX];
 	struct hwbp_origin origin;
 	unsigned int i, depth;
 
-	if (READ_ONCE(object->task) != current || pc - start < size)
+	if (READ_ONCE(call->task) != current || pc - start < size)
 		return true;
 
 	hwbp_arch_origin(&origin, regs, pc);
@@ -354,11 +324,11 @@ static void call_switch(void *data, bool preempt, struct task_struct *prev,
 			struct task_struct *next, unsigned int prev_state)
 {
 	struct hwbp_source *source = data;
-	struct hwbp_object *object;
+	struct call *call;
 
-	hwbp_for_each_object(object, source) {
-		hwbp_binding_switch(hwbp_object_binding(source, object), next);
-		hwbp_binding_switch(call_return_of(source, object), next);
+	for_each_call(call, source) {
+		hwbp_binding_switch(&call->object->binding, next);
+		hwbp_binding_switch(&call->awaited, next);
 	}
 }
 
@@ -373,15 +343,13 @@ static int call_start(struct hwbp_source *source)
 
 static void call_stop(struct hwbp_source *source)
 {
-	struct hwbp_object *object;
 	struct hwbp_quiet quiet;
+	struct call *call;
 
-	hwbp_arch_quiet_begin(&quiet);
-	hwbp_source_lock(source);
-	hwbp_for_each_object(object, source)
-		call_release(source, object);
-	hwbp_source_unlock(source);
-	hwbp_arch_quiet_end(&quiet);
+	hwbp_source_enter(source, &quiet);
+	for_each_call(call, source)
+		call_release(call);
+	hwbp_source_leave(source, &quiet);
 
 	if (!source->spec->on_caller)
 		return;
@@ -392,6 +360,7 @@ static void call_stop(struct hwbp_source *source)
 static int call_find_prologue(struct hwbp_source *source, struct hwbp_refusal *why)
 {
 	const struct hwbp_spec *spec = source->spec;
+	struct hwbp_prologue *prologue = &to_calls(source)->prologue;
 	bool canary = spec->base == HWBP_BASE_CANARY;
 
 	if (canary && !IS_ENABLED(CONFIG_STACKPROTECTOR_PER_TASK))
@@ -399,8 +368,8 @@ static int call_find_prologue(struct hwbp_source *source, struct hwbp_refusal *w
 				   "watch the word after the array, as sp+OFFSET",
 				   "this kernel has no canaries (CONFIG_STACKPROTECTOR_PER_TASK)");
 
-	source->prologue.function_size = hwbp_symbol_size(source->target.addr);
-	if (hwbp_arch_find_prologue(source->target.addr, canary, &source->prologue))
+	prologue->function_size = hwbp_symbol_size(source->target.addr);
+	if (hwbp_arch_find_prologue(source->target.addr, canary, prologue))
 		return 0;
 	return hwbp_refuse(why, -EINVAL, spec->column.target,
 			   "name the function that has the array on its stack",
@@ -426,14 +395,15 @@ static int call_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 	const struct hwbp_spec *spec = source->spec;
 	const struct hwbp_span bytes = hwbp_source_object_bytes(spec);
 	struct hwbp_span code = { .size = HWBP_ARCH_INSN_ALIGN, .access = HWBP_ACCESS_X };
-	struct hwbp_binding *binding;
+	struct call_source *calls = to_calls(source);
+	struct call *call;
 	int ret;
 
 	ret = call_refuse_kernel(spec, why) ?:
-	      hwbp_source_set_trigger(call_entry(source), &spec->function, spec->column.function,
+	      hwbp_source_set_trigger(&calls->entry, &spec->function, spec->column.function,
 				      &source->target, why);
 	if (!ret && call_has_end(spec))
-		ret = hwbp_source_set_trigger(call_entry(source) + 1,
+		ret = hwbp_source_set_trigger(&calls->end,
 					      spec->until.name[0] ? &spec->until : &task_exit,
 					      spec->column.until, &source->end, why);
 	if (!ret && call_is_in_frame(spec))
@@ -443,27 +413,43 @@ static int call_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 
 	hwbp_source_set_objects(source, &bytes);
 	code.addr = source->target.addr;
-	for (binding = call_returns(source); binding < source->bindings + source->nr_bindings;
-	     binding++) {
-		hwbp_binding_set(binding, &code, false);
-		binding->addr = 0;
+	for_each_call(call, source)
+		hwbp_binding_set_parked(&call->awaited, &code);
+	return 0;
+}
+
+static int call_alloc(struct hwbp_source *source)
+{
+	static const struct hwbp_binding_calls at_entry = { .reached = call_entry_reached },
+		at_end = { .reached = call_end_reached, .paused = call_paused },
+		at_awaited = { .reached = call_awaited_reached, .paused = call_paused };
+	struct call_source *calls = to_calls(source);
+	struct hwbp_object *object = source->objects;
+	struct call *call;
+
+	hwbp_source_add_trigger(source, &calls->entry, &at_entry);
+	if (call_has_end(source->spec))
+		hwbp_source_add_trigger(source, &calls->end, &at_end);
+	for_each_call(call, source) {
+		call->object = object++;
+		if (call_awaits_return(source->spec))
+			hwbp_source_add_trigger(source, &call->awaited, &at_awaited);
 	}
 	return 0;
 }
 
 #define CALL_OPS				\
+	.size = sizeof(struct call_source),	\
+	.finds_objects = true,			\
 	.nr_triggers = call_nr_triggers,	\
+	.alloc = call_alloc,			\
 	.resolve = call_resolve,		\
 	.start = call_start,			\
 	.stop = call_stop,			\
-	.calls.paused = call_paused
+	.recount = hwbp_objects_recount
 
-const struct hwbp_source_ops hwbp_call_source = { CALL_OPS, .calls.reached = call_reached };
-
-const struct hwbp_source_ops hwbp_usual_call_source = {
-	CALL_OPS, .calls.reached = call_reached_usual
-};
+const struct hwbp_source_ops hwbp_call_source = { CALL_OPS };
 
 const struct hwbp_source_ops hwbp_frame_source = {
-	CALL_OPS, .calls.reached = call_reached, .calls.is_hit = call_frame_is_live
+	CALL_OPS, .hides_stores = true, .calls.is_hit = call_frame_is_live
 };

@@ -14,13 +14,13 @@ static int fixed_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 
 	source->target = found;
 	range = (struct hwbp_span) { found.addr, found.len, hwbp_access_to_trap(source->spec) };
-	hwbp_binding_set(source->bindings, &range, found.percpu);
+	hwbp_binding_set(&source->objects->binding, &range, found.percpu);
 	return 0;
 }
 
 static int fixed_move(struct hwbp_source *source, unsigned long addr)
 {
-	struct hwbp_binding *binding = source->bindings;
+	struct hwbp_binding *binding = &source->objects->binding;
 	struct hwbp_quiet quiet;
 	int ret = -EINVAL;
 
@@ -37,6 +37,7 @@ static int fixed_move(struct hwbp_source *source, unsigned long addr)
 }
 
 const struct hwbp_source_ops hwbp_fixed_source = {
+	.size = sizeof(struct hwbp_source),
 	.resolve = fixed_resolve,
 	.move = fixed_move,
 };

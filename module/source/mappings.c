@@ -17,63 +17,65 @@
 
 #include <asm/fixmap.h>
 
-enum { MAPS_PAGES, MAPS_PHYS, MAPS_FIXED, UNMAPS, TRIGGERS };
-
-static const char * const mappers[TRIGGERS][2] = {
-	[MAPS_PAGES] = HWBP_MAPS_PAGES,
-	[MAPS_PHYS] = HWBP_MAPS_PHYS,
-	[MAPS_FIXED] = { "__set_fixmap" },
-	[UNMAPS] = HWBP_UNMAPS,
+/**
+ * struct mappings_source - one piece of memory
+ * @source: has an object for each mapping
+ * @phys: the first byte
+ * @map_pages: the trigger on the function that maps an array of pages
+ * @map_phys: on the one that maps a physical range
+ * @map_fixed: on __set_fixmap()
+ * @unmap: on the one that removes a mapping
+ */
+struct mappings_source {
+	struct hwbp_source source;
+	phys_addr_t phys;
+	struct hwbp_binding map_pages, map_phys, map_fixed, unmap;
 };
 
-static unsigned int mappings_nr_triggers(const struct hwbp_spec *spec)
+#define to_mappings(ptr)	container_of(ptr, struct mappings_source, source)
+
+static phys_addr_t mappings_phys(const struct hwbp_source *source)
 {
-	return TRIGGERS;
+	return container_of(source, const struct mappings_source, source)->phys;
 }
 
 static unsigned int mappings_len(const struct hwbp_source *source)
 {
-	return source->bindings->len;
+	return source->objects->binding.len;
 }
 
-/* With the lock. Returns false if @addr is now left unwatched. */
-static bool mappings_bind(struct hwbp_source *source, unsigned long addr, unsigned long bound_by)
+/* With the lock. */
+static enum hwbp_outcome mappings_bind(struct hwbp_source *source, unsigned long addr,
+				       unsigned long bound_by)
 {
-	struct hwbp_binding *binding;
+	struct hwbp_object *object;
 
-	hwbp_for_each_object_binding(binding, source) {
-		if (binding->addr || !binding->nr_slots)
-			continue;
-		WRITE_ONCE(binding->bound_by, bound_by);
-		if (!hwbp_may_bind(binding, addr) || hwbp_binding_move(binding, addr))
-			return false;
-		atomic_long_inc(&source->bound);
-		return true;
-	}
-	return false;
+	hwbp_for_each_object(object, source)
+		if (!object->held && object->binding.nr_slots)
+			return hwbp_object_bind(source, object, addr, bound_by);
+	return HWBP_SKIPPED;
 }
 
 static void mappings_release(struct hwbp_source *source, unsigned long start, unsigned long size)
 {
-	struct hwbp_binding *binding;
+	struct hwbp_object *object;
 
-	hwbp_for_each_object_binding(binding, source)
-		if (binding->addr && hwbp_ranges_overlap(binding->addr, binding->len, start, size))
-			hwbp_binding_move(binding, 0);
+	hwbp_for_each_object(object, source)
+		if (hwbp_ranges_overlap(object->binding.addr, object->binding.len, start, size))
+			hwbp_object_release(object);
 }
 
 /* With the lock. @size bytes from @phys are about to be mapped at @addr. */
 static void mappings_coming(struct hwbp_source *source, unsigned long addr, phys_addr_t phys,
 			    size_t size, unsigned long caller)
 {
-	const phys_addr_t offset = source->phys - phys;
-
-	if (!hwbp_ranges_overlap(phys, size, source->phys, mappings_len(source)))
-		return;
+	const phys_addr_t offset = mappings_phys(source) - phys;
 	/* A binding is for all of the bytes. */
-	if (offset > size || offset + mappings_len(source) > size ||
-	    !mappings_bind(source, addr + offset, caller))
-		atomic_long_inc(&source->skipped);
+	const bool whole = offset <= size && offset + mappings_len(source) <= size;
+
+	if (hwbp_ranges_overlap(phys, size, mappings_phys(source), mappings_len(source)))
+		hwbp_source_count(source, whole ? mappings_bind(source, addr + offset, caller) :
+						  HWBP_SKIPPED);
 }
 
 static void mappings_coming_pages(struct hwbp_source *source, unsigned long addr, size_t size,
@@ -94,13 +96,13 @@ static void mappings_coming_pages(struct hwbp_source *source, unsigned long addr
 static void mappings_reached(struct hwbp_source *source, const struct hwbp_binding *trigger,
 			     const struct hwbp_call_regs *call)
 {
-	const unsigned int which = trigger - source->bindings - source->nr_objects;
+	const struct mappings_source *mappings = to_mappings(source);
 	unsigned long addr = hwbp_call_arg(call, 0), size = hwbp_call_arg(call, 1);
 
-	if (which == MAPS_FIXED) {
+	if (trigger == &mappings->map_fixed) {
 		addr = __fix_to_virt((unsigned long)(u32)addr);
 		size = PAGE_SIZE;
-	} else if (which == MAPS_PHYS || !HWBP_MAP_TAKES_SIZE) {
+	} else if (trigger == &mappings->map_phys || !HWBP_MAP_TAKES_SIZE) {
 		size -= addr;
 	}
 
@@ -108,11 +110,11 @@ static void mappings_reached(struct hwbp_source *source, const struct hwbp_bindi
 	if (!READ_ONCE(source->running))
 		goto out;
 	mappings_release(source, addr, size);
-	if (which == MAPS_PAGES)
+	if (trigger == &mappings->map_pages)
 		mappings_coming_pages(source, addr, size, (void *)call->args[3], call->return_to);
-	else if (which == MAPS_PHYS)
+	else if (trigger == &mappings->map_phys)
 		mappings_coming(source, addr, call->args[2], size, call->return_to);
-	else if (which == MAPS_FIXED && call->args[2])
+	else if (trigger == &mappings->map_fixed && call->args[2])
 		mappings_coming(source, addr, call->args[1] & PAGE_MASK, size, call->return_to);
 out:
 	hwbp_source_unlock(source);
@@ -123,7 +125,7 @@ static bool mappings_is_other(const struct hwbp_source *source, unsigned long ad
 {
 	phys_addr_t phys;
 
-	return hwbp_arch_phys_of(addr, &phys) && phys != source->phys;
+	return hwbp_arch_phys_of(addr, &phys) && phys != mappings_phys(source);
 }
 
 static bool mappings_is_hit(const struct hwbp_source *source, const struct hwbp_binding *binding,
@@ -163,33 +165,36 @@ static void mappings_found(struct hwbp_source *source, unsigned long addr, bool 
 {
 	struct hwbp_quiet quiet;
 
-	hwbp_arch_quiet_begin(&quiet);
-	hwbp_source_lock(source);
+	hwbp_source_enter(source, &quiet);
 	if (!hwbp_object_at(source, addr)) {
-		if (whole && mappings_bind(source, addr, 0))
-			atomic_long_add(READ_ONCE(source->running), &source->skipped);
-		else
-			atomic_long_cmpxchg(&source->skipped, 0, 1);
+		if (whole && mappings_bind(source, addr, 0) == HWBP_BOUND) {
+			hwbp_source_count(source, HWBP_BOUND);
+			/* No trigger told of it, so its start was missed. */
+			if (READ_ONCE(source->running))
+				hwbp_source_count(source, HWBP_GIVEN_UP);
+		} else if (!hwbp_source_counted(source, HWBP_SKIPPED)) {
+			hwbp_source_count(source, HWBP_SKIPPED);
+		}
 	}
-	hwbp_source_unlock(source);
-	hwbp_arch_quiet_end(&quiet);
+	hwbp_source_leave(source, &quiet);
 }
 
 static void mappings_visit(unsigned long addr, phys_addr_t phys, size_t size, void *data)
 {
 	struct hwbp_source *source = data;
-	const unsigned long start = addr + (source->phys - phys);
+	const unsigned long start = addr + (mappings_phys(source) - phys);
 	struct hwbp_quiet quiet;
 	bool known;
 
-	if (!hwbp_ranges_overlap(phys, size, source->phys, mappings_len(source)))
+	if (!hwbp_ranges_overlap(phys, size, mappings_phys(source), mappings_len(source)))
 		return;
 
 	hwbp_arch_quiet_begin(&quiet);
 	known = hwbp_object_at(source, start);
 	hwbp_arch_quiet_end(&quiet);
 	if (!known && maps_all(addr, phys, 1))
-		mappings_found(source, start, maps_all(start, source->phys, mappings_len(source)));
+		mappings_found(source, start,
+			       maps_all(start, mappings_phys(source), mappings_len(source)));
 }
 
 static bool mappings_are_linear(phys_addr_t phys)
@@ -199,20 +204,18 @@ static bool mappings_are_linear(phys_addr_t phys)
 
 static void mappings_look(struct hwbp_source *source)
 {
-	struct hwbp_binding *binding;
+	struct hwbp_object *object;
 	struct hwbp_quiet quiet;
 
-	hwbp_arch_quiet_begin(&quiet);
-	hwbp_source_lock(source);
-	hwbp_for_each_object_binding(binding, source)
-		if (binding->addr && mappings_is_other(source, binding->addr))
-			hwbp_binding_move(binding, 0);
-	hwbp_source_unlock(source);
-	hwbp_arch_quiet_end(&quiet);
+	hwbp_source_enter(source, &quiet);
+	hwbp_for_each_object(object, source)
+		if (object->held && mappings_is_other(source, object->binding.addr))
+			hwbp_object_release(object);
+	hwbp_source_leave(source, &quiet);
 
 	/* It comes first, since it is the one whose bytes are compared, and it never goes. */
-	if (mappings_are_linear(source->phys))
-		mappings_found(source, (unsigned long)__va(source->phys), true);
+	if (mappings_are_linear(mappings_phys(source)))
+		mappings_found(source, (unsigned long)__va(mappings_phys(source)), true);
 	hwbp_arch_each_mapping(mappings_visit, source);
 }
 
@@ -220,11 +223,9 @@ static void mappings_stop(struct hwbp_source *source)
 {
 	struct hwbp_quiet quiet;
 
-	hwbp_arch_quiet_begin(&quiet);
-	hwbp_source_lock(source);
+	hwbp_source_enter(source, &quiet);
 	mappings_release(source, 1, ULONG_MAX);
-	hwbp_source_unlock(source);
-	hwbp_arch_quiet_end(&quiet);
+	hwbp_source_leave(source, &quiet);
 }
 
 static int mappings_resolve_virtual(struct hwbp_source *source, struct hwbp_target *found,
@@ -239,8 +240,8 @@ static int mappings_resolve_virtual(struct hwbp_source *source, struct hwbp_targ
 		return hwbp_refuse(why, -EINVAL, spec->column.aliases,
 				   "give the address of one CPU's copy",
 				   "a per-CPU variable is not one piece of memory");
-	if (!maps_one(found->addr, &source->phys) ||
-	    !maps_all(found->addr, source->phys, found->len))
+	if (!maps_one(found->addr, &to_mappings(source)->phys) ||
+	    !maps_all(found->addr, mappings_phys(source), found->len))
 		return hwbp_refuse(why, -EINVAL, spec->column.aliases, "watch one page of it",
 				   "the pages from 0x%lx are not physically contiguous",
 				   found->addr);
@@ -253,12 +254,12 @@ static int mappings_resolve_physical(struct hwbp_source *source, struct hwbp_tar
 	const struct hwbp_spec *spec = source->spec;
 
 	*found = (struct hwbp_target) { .len = spec->len ?: HWBP_LEN_OF_ADDRESS };
-	source->phys = spec->offset;
+	to_mappings(source)->phys = spec->offset;
 	if ((spec->offset | (spec->offset + found->len - 1)) >> PHYS_MASK_SHIFT)
 		return hwbp_refuse(why, -EINVAL, spec->column.target,
 				   "for a virtual address, leave out phys: and add aliases=all",
 				   "0x%lx is too large for a physical address", spec->offset);
-	if (region_intersects(source->phys, found->len, IORESOURCE_MEM, IORES_DESC_NONE) ==
+	if (region_intersects(spec->offset, found->len, IORESOURCE_MEM, IORES_DESC_NONE) ==
 	    REGION_DISJOINT)
 		hwbp_hint(spec, "check the address, unless its driver is yet to be loaded",
 			  "/proc/iomem has nothing there");
@@ -270,11 +271,12 @@ static int mappings_check_ram(const struct hwbp_source *source, unsigned int len
 			      struct hwbp_refusal *why)
 {
 	const struct hwbp_spec *spec = source->spec;
-	const struct hwbp_span linear = { (unsigned long)__va(source->phys), len };
+	const phys_addr_t phys = mappings_phys(source);
+	const struct hwbp_span linear = { (unsigned long)__va(phys), len };
 	const char *what;
 	unsigned long pfn;
 
-	if (!mappings_are_linear(source->phys))
+	if (!mappings_are_linear(phys))
 		return 0;
 	what = hwbp_forbidden_data(&linear);
 	/* The first task is known by its address in the image. */
@@ -285,7 +287,7 @@ static int mappings_check_ram(const struct hwbp_source *source, unsigned int len
 		return hwbp_refuse(why, -EINVAL, spec->column.target, "watch other memory",
 				   "this memory holds %s", what);
 
-	for (pfn = PHYS_PFN(source->phys); pfn <= PHYS_PFN(source->phys + len - 1); pfn++) {
+	for (pfn = PHYS_PFN(phys); pfn <= PHYS_PFN(phys + len - 1); pfn++) {
 		if (!pfn_valid(pfn) || !hwbp_user_maps_page(pfn_to_page(pfn)))
 			continue;
 		hwbp_hint(spec, "a store from there shows only as unseen: find it with gdb",
@@ -295,47 +297,89 @@ static int mappings_check_ram(const struct hwbp_source *source, unsigned int len
 	return 0;
 }
 
-static int mappings_set_trigger(struct hwbp_source *source, unsigned int which,
+/* @names has the function's name, and any other that it has had. */
+static int mappings_set_trigger(struct hwbp_binding *trigger, const char * const names[2],
 				struct hwbp_refusal *why)
 {
-	const char * const *names = mappers[which];
-	int ret = hwbp_source_set_kernel_trigger(source, which, names[0], why);
+	int ret = hwbp_source_set_kernel_trigger(trigger, names[0], why);
 
 	if (ret == -ENOENT && names[1])
-		ret = hwbp_source_set_kernel_trigger(source, which, names[1], why);
+		ret = hwbp_source_set_kernel_trigger(trigger, names[1], why);
 	return ret;
 }
 
 static int mappings_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 {
+	static const char * const map_pages[2] = HWBP_MAPS_PAGES, * const unmap[2] = HWBP_UNMAPS;
+	static const char * const map_phys[2] = HWBP_MAPS_PHYS;
+	struct mappings_source *mappings = to_mappings(source);
 	const struct hwbp_spec *spec = source->spec;
 	struct hwbp_target found;
 	struct hwbp_span bytes;
-	unsigned int i;
 	int ret;
 
 	ret = spec->base == HWBP_BASE_PHYS ? mappings_resolve_physical(source, &found, why) :
 					     mappings_resolve_virtual(source, &found, why);
-	ret = ret ?: mappings_check_ram(source, found.len, why);
-	for (i = 0; i < TRIGGERS && !ret; i++)
-		ret = mappings_set_trigger(source, i, why);
+	ret = ret ?: mappings_check_ram(source, found.len, why) ?:
+	      mappings_set_trigger(&mappings->map_pages, map_pages, why) ?:
+	      mappings_set_trigger(&mappings->map_phys, map_phys, why) ?:
+	      hwbp_source_set_kernel_trigger(&mappings->map_fixed, "__set_fixmap", why) ?:
+	      mappings_set_trigger(&mappings->unmap, unmap, why);
 	if (ret)
 		return ret;
 
 	source->target = found;
 	bytes = hwbp_source_object_bytes(spec);
-	bytes.addr = round_down(bytes.addr, sizeof(u64)) + source->phys % sizeof(u64);
+	bytes.addr = round_down(bytes.addr, sizeof(u64)) + mappings_phys(source) % sizeof(u64);
 	bytes.size = found.len;
 	hwbp_source_set_objects(source, &bytes);
 	return 0;
 }
 
+/* Within a page, all mappings are aligned alike. Across two, one slot could take in any amount. */
+static const char *mappings_plan(struct hwbp_binding *binding, unsigned int most)
+{
+	const struct hwbp_span bytes = {
+		offset_in_page(mappings_phys(binding->source)), binding->len
+	};
+	struct hwbp_span pieces[HWBP_COVER_PIECES_MAX];
+
+	if (!binding->masked || !binding->nr_slots)
+		return NULL;
+	if (bytes.addr + bytes.size > PAGE_SIZE)
+		return most > 1 ? NULL : "whatever is mapped beside its pages";
+	binding->nr_slots = hwbp_cover(&bytes, binding->nr_slots, pieces);
+	return NULL;
+}
+
+static unsigned int mappings_nr_triggers(const struct hwbp_spec *spec)
+{
+	return 4;
+}
+
+static int mappings_alloc(struct hwbp_source *source)
+{
+	static const struct hwbp_binding_calls calls = { .reached = mappings_reached };
+	struct mappings_source *mappings = to_mappings(source);
+
+	hwbp_source_add_trigger(source, &mappings->map_pages, &calls);
+	hwbp_source_add_trigger(source, &mappings->map_phys, &calls);
+	hwbp_source_add_trigger(source, &mappings->map_fixed, &calls);
+	hwbp_source_add_trigger(source, &mappings->unmap, &calls);
+	return 0;
+}
+
 const struct hwbp_source_ops hwbp_mappings_source = {
+	.size = sizeof(struct mappings_source),
+	.finds_objects = true,
+	.maps_one_memory = true,
 	.nr_triggers = mappings_nr_triggers,
+	.alloc = mappings_alloc,
 	.resolve = mappings_resolve,
-	.look = mappings_look,
+	.plan = mappings_plan,
 	.stop = mappings_stop,
-	.calls.reached = mappings_reached,
+	.look = mappings_look,
+	.recount = hwbp_objects_recount,
 	.calls.is_hit = mappings_is_hit,
 };
 
@@ -348,6 +392,10 @@ static int mappings_refuse(struct hwbp_source *source, struct hwbp_refusal *why)
 			   "phys: and aliases=all are for arm64 only");
 }
 
-const struct hwbp_source_ops hwbp_mappings_source = { .resolve = mappings_refuse };
+const struct hwbp_source_ops hwbp_mappings_source = {
+	.size = sizeof(struct hwbp_source),
+	.finds_objects = true,
+	.resolve = mappings_refuse,
+};
 
 #endif

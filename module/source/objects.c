@@ -16,33 +16,74 @@ u64 hwbp_objects_held_ns(struct hwbp_source *source)
 	s64 least = S64_MAX;
 
 	hwbp_for_each_object(object, source) {
-		if (object->phase == HWBP_OBJECT_NONE)
+		if (!object->held)
 			return 0;
 		least = min(least, object_hold_left_ns(source, object));
 	}
 	return max(least, 0LL);
 }
 
-struct hwbp_object *__hwbp_object_place(struct hwbp_source *source)
+struct hwbp_object *hwbp_object_place(struct hwbp_source *source)
 {
 	struct hwbp_object *object, *oldest = source->objects;
 
-	/* In an NMI a move is put off, perhaps until the object has gone. */
-	if (!hwbp_source_is_alert(source) || in_nmi()) {
-		atomic_long_inc(&source->skipped);
+	if (!hwbp_objects_may_bind(source))
 		return NULL;
-	}
 
 	hwbp_for_each_object(object, source) {
-		if (object->phase == HWBP_OBJECT_NONE)
+		if (!object->held)
 			return object;
 		if (object->since < oldest->since)
 			oldest = object;
 	}
 
-	atomic_long_inc(&source->skipped);
 	/* A call ends by itself. */
 	if (source->spec->when == HWBP_WHEN_DURING || object_hold_left_ns(source, oldest) > 0)
 		return NULL;
 	return oldest;
+}
+
+void hwbp_object_give_up(struct hwbp_source *source, struct hwbp_object *object)
+{
+	if (object->held)
+		hwbp_source_count(source, object->binding.addr ? HWBP_GIVEN_UP : HWBP_SKIPPED);
+	hwbp_object_release(object);
+}
+
+void hwbp_objects_recount(struct hwbp_source *source)
+{
+	const struct hwbp_object *object;
+
+	hwbp_for_each_object(object, source)
+		hwbp_source_count(source, object->binding.addr ? HWBP_BOUND : HWBP_NONE);
+}
+
+/* Quiet. What the pointer at @place leads to, plus @offset; or 0 for NULL, poison and the like. */
+static unsigned long pointer_follow(unsigned long place, u32 offset, unsigned int len)
+{
+	struct hwbp_value value;
+	unsigned long object;
+
+	if (!place || !hwbp_arch_peek(place, sizeof(object), &value))
+		return 0;
+	object = hwbp_arch_untag(value.word[0]);
+	if (hwbp_is_user_address(object) || object + offset < object)
+		return 0;
+	return hwbp_is_kernel_memory(object + offset, len) ? object + offset : 0;
+}
+
+unsigned long hwbp_pointers_walk(const struct hwbp_source *source, unsigned long addr,
+				 unsigned long places[HWBP_ARROWS_MAX])
+{
+	const struct hwbp_spec *spec = source->spec;
+	unsigned int i;
+
+	for (i = 0; i < spec->nr_arrows; i++) {
+		bool is_last = i + 1 == spec->nr_arrows;
+
+		places[i] = addr;
+		addr = pointer_follow(addr, spec->arrows[i],
+				      is_last ? source->objects->binding.len : sizeof(addr));
+	}
+	return addr;
 }

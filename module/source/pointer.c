@@ -10,38 +10,25 @@
 #include <linux/uaccess.h>
 
 #include "kernel/symbol.h"
-#include "check.h"
-#include "source.h"
+#include "objects.h"
 
-/* Quiet. What the pointer at @place leads to, plus @offset; or 0 for NULL, poison and the like. */
-static unsigned long pointer_follow(unsigned long place, u32 offset, unsigned int len)
-{
-	struct hwbp_value value;
-	unsigned long object;
+/**
+ * struct pointer_source - under the source's lock
+ * @source: has one object
+ * @pointers: a trigger for each pointer on the way, unless follow=once
+ * @until: the trigger on that function
+ * @latest: where the chain last led, or 0
+ * @once: where it led at first
+ * @may_have_ended: @until could have been passed unseen
+ */
+struct pointer_source {
+	struct hwbp_source source;
+	struct hwbp_binding pointers[HWBP_ARROWS_MAX], until;
+	unsigned long latest, once;
+	bool may_have_ended;
+};
 
-	if (!place || !hwbp_arch_peek(place, sizeof(object), &value))
-		return 0;
-	object = hwbp_arch_untag(value.word[0]);
-	if (hwbp_is_user_address(object) || object + offset < object)
-		return 0;
-	return hwbp_is_kernel_memory(object + offset, len) ? object + offset : 0;
-}
-
-unsigned long hwbp_pointers_walk(const struct hwbp_source *source, unsigned long addr,
-				 unsigned long places[HWBP_ARROWS_MAX])
-{
-	const struct hwbp_spec *spec = source->spec;
-	unsigned int i;
-
-	for (i = 0; i < spec->nr_arrows; i++) {
-		bool is_last = i + 1 == spec->nr_arrows;
-
-		places[i] = addr;
-		addr = pointer_follow(addr, spec->arrows[i],
-				      is_last ? source->bindings->len : sizeof(addr));
-	}
-	return addr;
-}
+#define to_chain(ptr)	container_of(ptr, struct pointer_source, source)
 
 /* Returns false if @addr cannot be watched, and then parks @binding. */
 static bool pointer_bind(struct hwbp_binding *binding, unsigned long addr, bool *moved)
@@ -64,27 +51,28 @@ static bool pointer_bind(struct hwbp_binding *binding, unsigned long addr, bool 
 static bool pointer_walk_and_bind(struct hwbp_source *source)
 {
 	const unsigned int nr_pointers = hwbp_spec_live_pointers(source->spec);
-	unsigned long places[HWBP_ARROWS_MAX], addr = source->ended ? 0 : source->once;
+	struct pointer_source *chain = to_chain(source);
+	unsigned long places[HWBP_ARROWS_MAX], addr = source->ended ? 0 : chain->once;
 	bool moved = false, followed = true, watched;
 	unsigned int i;
 
 	if (nr_pointers)
 		addr = hwbp_pointers_walk(source, source->ended ? 0 : source->target.addr, places);
-	for (i = 1; i <= nr_pointers; i++) {
-		if (pointer_bind(&source->bindings[i], followed ? places[i - 1] : 0, &moved))
+	for (i = 0; i < nr_pointers; i++) {
+		if (pointer_bind(&chain->pointers[i], followed ? places[i] : 0, &moved))
 			continue;
 		/* What lies beyond a pointer that cannot be watched could change unseen. */
 		followed = false;
-		addr = places[i - 1];
+		addr = places[i];
 	}
 	/* A trigger that is off may miss the end of this object. That is a gap, and no skip. */
 	if (!hwbp_source_is_alert(source))
 		addr = 0;
-	watched = pointer_bind(source->bindings, followed ? addr : 0, &moved) && followed;
+	watched = pointer_bind(&source->objects->binding, followed ? addr : 0, &moved) && followed;
 
-	if (addr && addr != source->latest)
-		atomic_long_inc(watched ? &source->bound : &source->skipped);
-	source->latest = addr;
+	if (addr && addr != chain->latest)
+		hwbp_source_count(source, watched ? HWBP_BOUND : HWBP_SKIPPED);
+	chain->latest = addr;
 	return moved;
 }
 
@@ -100,30 +88,47 @@ static bool pointer_refresh(struct hwbp_source *source)
 }
 
 /* No reset makes it certain again that the memory is still the object's. */
+static void pointer_recount(struct hwbp_source *source)
+{
+	const struct pointer_source *chain = to_chain(source);
+
+	hwbp_objects_recount(source);
+	if (chain->latest && !source->objects->binding.addr)
+		hwbp_source_count(source, HWBP_SKIPPED);
+	else if (chain->may_have_ended)
+		hwbp_source_count(source, HWBP_GIVEN_UP);
+}
+
 static void pointer_lose_sight(struct hwbp_source *source)
 {
-	if (!hwbp_spec_is_mortal(source->spec) || READ_ONCE(source->ended))
-		return;
-	WRITE_ONCE(source->may_have_ended, true);
-	atomic_long_cmpxchg(&source->skipped, 0, 1);
+	struct pointer_source *chain = to_chain(source);
+
+	if (!source->ended && !chain->may_have_ended) {
+		chain->may_have_ended = true;
+		hwbp_source_count(source, HWBP_GIVEN_UP);
+	}
 }
 
 static void pointer_stop(struct hwbp_source *source)
 {
-	/* Else it was only a try for slots. */
-	if (atomic_read(&source->bindings[source->nr_bindings - 1].nr_attached))
+	struct hwbp_quiet quiet;
+
+	hwbp_source_enter(source, &quiet);
+	/* Else there is no `until`, or it was only a try for slots. */
+	if (atomic_read(&to_chain(source)->until.nr_attached))
 		pointer_lose_sight(source);
+	hwbp_source_leave(source, &quiet);
 }
 
 static void pointer_paused(struct hwbp_source *source, const struct hwbp_binding *trigger)
 {
-	bool moved;
+	struct pointer_source *chain = to_chain(source);
 
-	if (trigger->access == HWBP_ACCESS_X)
-		pointer_lose_sight(source);
 	hwbp_source_lock(source);
-	pointer_bind(source->bindings, 0, &moved);
-	source->latest = 0;
+	if (trigger == &chain->until)
+		pointer_lose_sight(source);
+	hwbp_binding_park(&source->objects->binding);
+	chain->latest = 0;
 	hwbp_source_unlock(source);
 }
 
@@ -195,6 +200,7 @@ static int pointer_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 {
 	const struct hwbp_spec *spec = source->spec;
 	const struct hwbp_span bytes = hwbp_source_object_bytes(spec);
+	struct pointer_source *chain = to_chain(source);
 	struct hwbp_span pointer = { .size = sizeof(void *), .access = HWBP_ACCESS_W };
 	unsigned long places[HWBP_ARROWS_MAX];
 	struct hwbp_quiet quiet;
@@ -208,21 +214,19 @@ static int pointer_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 				   spec->nr_arrows ? "following a pointer with ->" : "until");
 	ret = pointer_resolve_base(source, why);
 	if (!ret && hwbp_spec_is_mortal(spec))
-		ret = hwbp_source_set_trigger(&source->bindings[source->nr_bindings - 1],
-					      &spec->until, spec->column.until, &source->end, why);
+		ret = hwbp_source_set_trigger(&chain->until, &spec->until, spec->column.until,
+					      &source->end, why);
 	if (ret)
 		return ret;
 
 	hwbp_source_set_objects(source, &bytes);
 	pointer.addr = source->target.addr;
-	for (i = 1; i <= hwbp_spec_live_pointers(spec); i++) {
-		hwbp_binding_set(&source->bindings[i], &pointer, false);
-		source->bindings[i].addr = 0;
-	}
-	source->latest = 0;
+	for (i = 0; i < hwbp_spec_live_pointers(spec); i++)
+		hwbp_binding_set_parked(&chain->pointers[i], &pointer);
+	chain->latest = 0;
 
 	hwbp_arch_quiet_begin(&quiet);
-	source->once = hwbp_pointers_walk(source, source->target.addr, places);
+	chain->once = hwbp_pointers_walk(source, source->target.addr, places);
 	pointer_refresh(source);
 	hwbp_arch_quiet_end(&quiet);
 	return pointer_check_percpu(source, places, why);
@@ -233,11 +237,27 @@ static unsigned int pointer_nr_triggers(const struct hwbp_spec *spec)
 	return hwbp_spec_live_pointers(spec) + hwbp_spec_is_mortal(spec);
 }
 
+static int pointer_alloc(struct hwbp_source *source)
+{
+	static const struct hwbp_binding_calls calls = {
+		.refresh = pointer_refresh, .reached = pointer_reached, .paused = pointer_paused
+	};
+	struct pointer_source *chain = to_chain(source);
+	unsigned int i;
+
+	for (i = 0; i < hwbp_spec_live_pointers(source->spec); i++)
+		hwbp_source_add_trigger(source, &chain->pointers[i], &calls);
+	if (hwbp_spec_is_mortal(source->spec))
+		hwbp_source_add_trigger(source, &chain->until, &calls);
+	return 0;
+}
+
 const struct hwbp_source_ops hwbp_pointer_source = {
+	.size = sizeof(struct pointer_source),
+	.finds_objects = true,
 	.nr_triggers = pointer_nr_triggers,
+	.alloc = pointer_alloc,
 	.resolve = pointer_resolve,
 	.stop = pointer_stop,
-	.calls.refresh = pointer_refresh,
-	.calls.reached = pointer_reached,
-	.calls.paused = pointer_paused,
+	.recount = pointer_recount,
 };

@@ -27,17 +27,31 @@
 /* Of the stack. Further out the allocator may be reclaiming, which runs anyone's code. */
 #define OWN_FRAMES	8
 
-enum { TRIGGER_BULK, TRIGGER_FREE };
+/**
+ * struct slab_source - the objects of one cache
+ * @source: has the places for them
+ * @cache: only compared: it may have gone
+ * @size: of an object
+ * @hashes: a bit for each object that is watched
+ * @full_until: in jiffies: all places are held till then; or 0
+ * @locked_by: the CPU that has the lock, plus 1; or 0
+ * @bulk_at: when a bulk allocation last began; under the lock
+ * @by: the functions of that option
+ * @bulk: the trigger on the bulk allocator
+ * @free: the one on kmem_cache_free(), if its tracepoint comes too late
+ */
+struct slab_source {
+	struct hwbp_source source;
+	struct kmem_cache *cache;
+	size_t size;
+	unsigned long hashes, full_until;
+	unsigned int locked_by;
+	u64 bulk_at;
+	struct hwbp_functions by;
+	struct hwbp_binding bulk, free;
+};
 
-static unsigned int slab_nr_triggers(const struct hwbp_spec *spec)
-{
-	return HWBP_FREE_IS_TRACED_LATE ? TRIGGER_FREE + 1 : TRIGGER_BULK + 1;
-}
-
-static struct hwbp_binding *slab_trigger(const struct hwbp_source *source, unsigned int which)
-{
-	return &source->bindings[source->nr_objects + which];
-}
+#define to_slab(ptr)	container_of(ptr, struct slab_source, source)
 
 static unsigned int slab_hash(unsigned long base)
 {
@@ -49,19 +63,17 @@ static void slab_set_base(struct hwbp_source *source, struct hwbp_object *object
 {
 	unsigned long hashes = 0;
 
-	WRITE_ONCE(source->slab.full_until, 0);
+	WRITE_ONCE(to_slab(source)->full_until, 0);
 	WRITE_ONCE(object->base, base);
 	hwbp_for_each_object(object, source)
 		if (object->base)
 			hashes |= BIT(slab_hash(object->base));
-	WRITE_ONCE(source->slab.hashes, hashes);
+	WRITE_ONCE(to_slab(source)->hashes, hashes);
 }
 
 static void slab_release(struct hwbp_source *source, struct hwbp_object *object)
 {
-	if (object->phase != HWBP_OBJECT_NONE)
-		hwbp_binding_move(hwbp_object_binding(source, object), 0);
-	object->phase = HWBP_OBJECT_NONE;
+	hwbp_object_release(object);
 	slab_set_base(source, object, 0);
 }
 
@@ -70,21 +82,20 @@ static void slab_give_up_all(struct hwbp_source *source)
 	struct hwbp_object *object;
 
 	hwbp_for_each_object(object, source) {
-		if (object->phase != HWBP_OBJECT_NONE)
-			atomic_long_inc(&source->skipped);
-		slab_release(source, object);
+		hwbp_object_give_up(source, object);
+		slab_set_base(source, object, 0);
 	}
 }
 
 static void slab_lock(struct hwbp_source *source)
 {
 	hwbp_source_lock(source);
-	WRITE_ONCE(source->slab.locked_by, smp_processor_id() + 1);
+	WRITE_ONCE(to_slab(source)->locked_by, smp_processor_id() + 1);
 }
 
 static void slab_unlock(struct hwbp_source *source)
 {
-	WRITE_ONCE(source->slab.locked_by, 0);
+	WRITE_ONCE(to_slab(source)->locked_by, 0);
 	hwbp_source_unlock(source);
 }
 
@@ -92,7 +103,7 @@ static void slab_unlock(struct hwbp_source *source)
 static bool slab_enter(struct hwbp_source *source, struct hwbp_quiet *quiet)
 {
 	hwbp_arch_quiet_begin(quiet);
-	if (READ_ONCE(source->slab.locked_by) == smp_processor_id() + 1) {
+	if (READ_ONCE(to_slab(source)->locked_by) == smp_processor_id() + 1) {
 		hwbp_arch_quiet_end(quiet);
 		return false;
 	}
@@ -132,35 +143,37 @@ static noinline void slab_end_within(struct hwbp_source *source, unsigned long s
 	} while (++object < source->objects + source->nr_objects);
 }
 
+static enum hwbp_outcome slab_place(struct hwbp_source *source, unsigned long base,
+				    unsigned long caller)
+{
+	struct hwbp_object *object = NULL;
+
+	if ((s64)(local_clock() - to_slab(source)->bulk_at) > BULK_NS)
+		object = hwbp_object_place(source);
+	if (!object) {
+		/* The present tick may be nearly over. */
+		WRITE_ONCE(to_slab(source)->full_until,
+			   jiffies + div_u64(hwbp_objects_held_ns(source), TICK_NSEC) - 1);
+		return HWBP_SKIPPED;
+	}
+
+	hwbp_object_give_up(source, object);
+	slab_set_base(source, object, 0);
+	if (hwbp_object_bind(source, object, base + source->spec->offset, caller) != HWBP_BOUND)
+		return HWBP_SKIPPED;
+	object->since = local_clock();
+	slab_set_base(source, object, base);
+	return HWBP_BOUND;
+}
+
 static noinline void slab_bind(struct hwbp_source *source, unsigned long base, unsigned long caller)
 {
-	struct hwbp_object *object;
 	struct hwbp_quiet quiet;
 
 	if (!slab_enter(source, &quiet))
 		return;
-
-	if (!READ_ONCE(source->running)) {
-		object = NULL;
-	} else if ((s64)(local_clock() - source->slab.bulk_at) > BULK_NS) {
-		object = hwbp_object_place(source);
-	} else {
-		atomic_long_inc(&source->skipped);
-		object = NULL;
-	}
-
-	if (object) {
-		slab_release(source, object);
-		if (hwbp_object_bind(source, object, base + source->spec->offset, caller)) {
-			object->phase = HWBP_OBJECT_ALIVE;
-			object->since = local_clock();
-			slab_set_base(source, object, base);
-		}
-	} else {
-		/* The present tick may be nearly over. */
-		WRITE_ONCE(source->slab.full_until,
-			   jiffies + div_u64(hwbp_objects_held_ns(source), TICK_NSEC) - 1);
-	}
+	if (READ_ONCE(source->running))
+		hwbp_source_count(source, slab_place(source, base, caller));
 	slab_leave(source, &quiet);
 }
 
@@ -169,9 +182,9 @@ static noinline void slab_bind(struct hwbp_source *source, unsigned long base, u
  * is, a probe calls nothing, takes no lock and reads no clock.
  */
 
-static __always_inline bool slab_may_hold(const struct hwbp_source *source, const void *object)
+static __always_inline bool slab_may_hold(struct hwbp_source *source, const void *object)
 {
-	return READ_ONCE(source->slab.hashes) >> slab_hash((unsigned long)object) & 1;
+	return READ_ONCE(to_slab(source)->hashes) >> slab_hash((unsigned long)object) & 1;
 }
 
 static __always_inline void slab_end(void *data, unsigned long caller, const void *object)
@@ -183,12 +196,12 @@ static __always_inline void slab_end(void *data, unsigned long caller, const voi
 /* Is an object from @caller unwanted, or is there no place for it? The latter counts as a skip. */
 static __always_inline bool slab_pass_over(struct hwbp_source *source, unsigned long caller)
 {
-	if (source->spec->by[0] && !hwbp_functions_contain(&source->slab.by, caller - 1))
+	if (source->spec->by[0] && !hwbp_functions_contain(&to_slab(source)->by, caller - 1))
 		return true;
 	/* time_before() would give each probe a stack frame, for its check of types. */
-	if ((long)(jiffies - READ_ONCE(source->slab.full_until)) >= 0)
+	if ((long)(jiffies - READ_ONCE(to_slab(source)->full_until)) >= 0)
 		return false;
-	atomic_long_inc(&source->skipped);
+	hwbp_source_count(source, HWBP_SKIPPED);
 	return true;
 }
 
@@ -197,7 +210,7 @@ static noinline void slab_take(struct hwbp_source *source, unsigned long caller,
 	/* Its last time may have ended without a tracepoint. */
 	slab_end(source, caller, object);
 	/* A tracepoint names the cache that its caller gave, which may be the wrong one. */
-	if (READ_ONCE(source->running) && hwbp_slab_owns(source->slab.cache, object) &&
+	if (READ_ONCE(source->running) && hwbp_slab_owns(to_slab(source)->cache, object) &&
 	    !slab_pass_over(source, caller))
 		slab_bind(source, hwbp_arch_untag((unsigned long)object), caller);
 }
@@ -214,16 +227,16 @@ static __always_inline void slab_begin(void *data, unsigned long caller, const v
 {
 	struct hwbp_source *source = data;
 
-	if (hwbp_slab_owns(source->slab.cache, object))
+	if (hwbp_slab_owns(to_slab(source)->cache, object))
 		slab_offer(source, caller, object);
 }
 
 static void slab_begin_sized(void *data, unsigned long caller, const void *object, size_t asked,
 			     size_t taken, gfp_t flags, int node)
 {
-	const struct hwbp_source *source = data;
+	struct hwbp_source *source = data;
 
-	if (asked <= source->slab.size && source->slab.size <= taken)
+	if (asked <= to_slab(source)->size && to_slab(source)->size <= taken)
 		slab_begin(data, caller, object);
 }
 
@@ -238,7 +251,7 @@ static void slab_begin_from(void *data, unsigned long caller, const void *object
 {
 	struct hwbp_source *source = data;
 
-	if (cache == source->slab.cache && object)
+	if (cache == to_slab(source)->cache && object)
 		slab_offer(source, caller, object);
 }
 
@@ -253,7 +266,7 @@ static void slab_begin_into(void *data, unsigned long caller, const void *object
 {
 	struct hwbp_source *source = data;
 
-	if (cache == source->slab.cache && object)
+	if (cache == to_slab(source)->cache && object)
 		slab_offer(source, caller, object);
 }
 
@@ -344,14 +357,15 @@ static void slab_reached(struct hwbp_source *source, const struct hwbp_binding *
 {
 	const void *object = (const void *)hwbp_call_arg(call, 1);
 
-	if (trigger != slab_trigger(source, TRIGGER_BULK)) {
+	if (trigger == &to_slab(source)->free) {
 		if (slab_begins_at(source, FREES))
 			slab_begin(source, call->return_to, object);
 		else
 			slab_end(source, call->return_to, object);
-	} else if (hwbp_call_arg(call, 0) == hwbp_arch_untag((unsigned long)source->slab.cache)) {
+	} else if (hwbp_call_arg(call, 0) ==
+		   hwbp_arch_untag((unsigned long)to_slab(source)->cache)) {
 		slab_lock(source);
-		source->slab.bulk_at = local_clock();
+		to_slab(source)->bulk_at = local_clock();
 		slab_give_up_all(source);
 		slab_unlock(source);
 	}
@@ -423,7 +437,7 @@ static int slab_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 {
 	const struct hwbp_spec *spec = source->spec;
 	struct hwbp_span bytes = hwbp_source_object_bytes(spec);
-	struct hwbp_slab_source *slab = &source->slab;
+	struct slab_source *slab = to_slab(source);
 	bool mergeable;
 	int ret;
 
@@ -441,9 +455,9 @@ static int slab_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 	bytes.size = ret;
 
 	ret = hwbp_functions_resolve(spec->by, spec->column.by, &slab->by, why) ?:
-	      hwbp_source_set_kernel_trigger(source, TRIGGER_BULK, HWBP_BULK_ALLOCATOR, why);
+	      hwbp_source_set_kernel_trigger(&slab->bulk, HWBP_BULK_ALLOCATOR, why);
 	if (!ret && HWBP_FREE_IS_TRACED_LATE)
-		ret = hwbp_source_set_kernel_trigger(source, TRIGGER_FREE, "kmem_cache_free", why);
+		ret = hwbp_source_set_kernel_trigger(&slab->free, "kmem_cache_free", why);
 	if (ret)
 		return ret;
 
@@ -465,18 +479,39 @@ static bool slab_is_stale(struct hwbp_source *source)
 
 	lockdep_assert_held(&hwbp_commands_mutex);
 	hwbp_functions_resolve(spec->by, 0, &by, &why);
-	return hwbp_slab_find(spec->symbol, &mergeable) != source->slab.cache ||
-	       by.count != source->slab.by.count ||
-	       memcmp(by.range, source->slab.by.range, by.count * sizeof(*by.range));
+	return hwbp_slab_find(spec->symbol, &mergeable) != to_slab(source)->cache ||
+	       by.count != to_slab(source)->by.count ||
+	       memcmp(by.range, to_slab(source)->by.range, by.count * sizeof(*by.range));
+}
+
+static unsigned int slab_nr_triggers(const struct hwbp_spec *spec)
+{
+	return 1 + HWBP_FREE_IS_TRACED_LATE;
+}
+
+static int slab_alloc(struct hwbp_source *source)
+{
+	static const struct hwbp_binding_calls calls = {
+		.reached = slab_reached, .paused = slab_paused
+	};
+
+	hwbp_source_add_trigger(source, &to_slab(source)->bulk, &calls);
+	if (HWBP_FREE_IS_TRACED_LATE)
+		hwbp_source_add_trigger(source, &to_slab(source)->free, &calls);
+	return 0;
 }
 
 const struct hwbp_source_ops hwbp_slab_source = {
+	.size = sizeof(struct slab_source),
+	.finds_objects = true,
+	.hides_stores = true,
+	.made_by_init = true,
 	.nr_triggers = slab_nr_triggers,
+	.alloc = slab_alloc,
 	.resolve = slab_resolve,
 	.is_stale = slab_is_stale,
 	.start = slab_start,
 	.stop = slab_stop,
-	.calls.reached = slab_reached,
-	.calls.paused = slab_paused,
+	.recount = hwbp_objects_recount,
 	.calls.is_hit = slab_is_hit,
 };

@@ -8,105 +8,112 @@
 #include "target.h"
 
 struct hwbp_source;
+struct seq_file;
 
 /**
- * struct hwbp_source_ops - one kind of target. Only @resolve is required
- * @nr_triggers: how many bindings it needs besides those of the watched bytes
+ * struct hwbp_source_ops - one kind of target. Only @size and @resolve are required
+ * @size: of the kind's own struct, which starts with a struct hwbp_source and is zeroed
+ * @finds_objects: it finds its addresses as it goes, and counts each with hwbp_source_count()
+ * @maps_one_memory: its objects are mappings of the same bytes
+ * @hides_stores: @calls.is_hit disowns stores to the watched bytes, so a change proves nothing
+ * @made_by_init: its target is made by the init function of a module that the spec does not name
+ * @nr_triggers: how many triggers @alloc will add
+ * @alloc: add the triggers, and allocate what else it needs. Returns 0 or -ENOMEM
+ * @free: undo a successful @alloc
  * @resolve: find and check what the spec names, and set the closed bindings. Returns 0, a
  *	refusal's errno, or -EAGAIN (no refusal) to wait for a module
  * @is_stale: a module has come or gone. Would @resolve find something else now?
+ * @plan: trim the plan of an object's @binding, for which @most slots were allowed. Returns what
+ *	the plan could take in that it must not, or NULL
  * @start: before the watch is armed. Returns 0 or an errno
  * @stop: once it has stopped @running, and before it is disarmed
  * @look: find what no trigger told of. With the watches lock, and it may sleep
+ * @recount: the counts have been cleared: count again what still holds. With the source's lock
+ * @show: append "key: value" lines to the watch's stats. With the watches lock
  * @move: check @addr, and move there for the driver that added the watch. Any context
- * @calls: for the handler
+ * @calls: for the bindings of the objects. Each trigger has its own
  *
- * Those from @resolve to @stop are called with the commands lock alone.
+ * Those from @alloc to @stop are called with the commands lock alone.
  */
 struct hwbp_source_ops {
+	size_t size;
+	bool finds_objects, maps_one_memory, hides_stores, made_by_init;
+
 	unsigned int (*nr_triggers)(const struct hwbp_spec *spec);
+	int (*alloc)(struct hwbp_source *source);
+	void (*free)(struct hwbp_source *source);
 	int (*resolve)(struct hwbp_source *source, struct hwbp_refusal *why);
 	bool (*is_stale)(struct hwbp_source *source);
+	const char *(*plan)(struct hwbp_binding *binding, unsigned int most);
 	int (*start)(struct hwbp_source *source);
 	void (*stop)(struct hwbp_source *source);
 	void (*look)(struct hwbp_source *source);
+	void (*recount)(struct hwbp_source *source);
+	void (*show)(const struct hwbp_source *source, struct seq_file *m);
 	int (*move)(struct hwbp_source *source, unsigned long addr);
 	struct hwbp_binding_calls calls;
 };
 
-enum hwbp_object_phase {
-	HWBP_OBJECT_NONE,
-	HWBP_OBJECT_IN_PROLOGUE,
-	HWBP_OBJECT_IN_CALL,
-	HWBP_OBJECT_ALIVE,	/* from `from` to `until`, or what `while` says */
-};
-
-/* One of the objects or calls that a watch follows at a time. */
-struct hwbp_object {
-	enum hwbp_object_phase phase;
-	unsigned long base;		/* as the functions pass it */
-	u64 since;
-	const struct task_struct *task;	/* that made the call; only compared */
-	unsigned long sp, return_to;	/* at the call */
-};
-
-struct hwbp_slab_source {
-	struct kmem_cache *cache;	/* only compared: it may have gone */
-	size_t size;			/* of an object */
-	unsigned long hashes;		/* a bit for each object that is watched */
-	unsigned long full_until;	/* in jiffies: all places are held till then; or 0 */
-	struct hwbp_functions by;
-	unsigned int locked_by;		/* the CPU that has the lock, plus 1; or 0 */
-	u64 bulk_at;			/* when a bulk allocation last began; under the lock */
+/* Each object or call that a source is offered ends in exactly one of the first three. */
+enum hwbp_outcome {
+	HWBP_BOUND,
+	HWBP_SKIPPED,
+	HWBP_NONE,	/* there was no new object: NULL, an error, or one that is watched already */
+	HWBP_GIVEN_UP,	/* later, for one that was bound: it was not watched to its end */
+	HWBP_OUTCOMES,
 };
 
 /**
- * struct hwbp_source - one watch's
+ * struct hwbp_object - a place for one of the objects that a watch has at a time
+ * @binding: of its watched bytes
+ * @held: the place is taken, though @binding may have no address yet
+ * @base: the object's address, as functions pass it
+ * @since: when the place was taken, by local_clock(), if `hold` applies
+ */
+struct hwbp_object {
+	struct hwbp_binding binding;
+	bool held;
+	unsigned long base;
+	u64 since;
+};
+
+/**
+ * struct hwbp_source - what every kind of source has
  * @ops: its kind
  * @spec: the watch's
  * @rule: the watch's
- * @target: what the symbol or address in @spec stands for, or its function
- * @end: the function that ends an object's life, if there is one
- * @prologue: of the function, for a target in its frame
- * @slab: for a target in a slab cache
- * @phys: for a target with mappings
- * @nr_objects: how many of @bindings are of watched bytes. The rest are triggers
- * @nr_bindings: of both kinds
- * @bindings: the watch's
+ * @objects: the places for objects; at least one
+ * @nr_objects: their number
+ * @bindings: those of @objects, and then the triggers
  * @running: every CPU has its bindings
  * @ended: its one object has gone for good
- * @may_have_ended: that could have happened unseen
- * @lock: for @objects, @latest, and the moves that go with them
- * @objects: what the first @nr_objects of @bindings watch
- * @latest: where a chain of pointers last led, or 0
- * @once: where it led at first
- * @bound: how many objects were watched
- * @skipped: how many could not be
+ * @sampled: the kind sets this if objects can come or go without its being told
+ * @lock: for @objects, the kind's own state, and the moves that go with them
+ * @counts: of each enum hwbp_outcome but HWBP_NONE
+ * @target: what the symbol or address in @spec stands for, or its function
+ * @end: the function that ends an object's life, if there is one
  */
 struct hwbp_source {
 	const struct hwbp_source_ops *ops;
 	const struct hwbp_spec *spec;
 	const struct hwbp_rule *rule;
-	struct hwbp_target target, end;
-	struct hwbp_prologue prologue;
-	struct hwbp_slab_source slab;
-	phys_addr_t phys;
-	unsigned int nr_objects, nr_bindings;
-	struct hwbp_binding *bindings;
-	bool running, ended, may_have_ended;
+	struct hwbp_object *objects;
+	unsigned int nr_objects;
+	struct list_head bindings;
+	bool running, ended, sampled;
 
 	arch_spinlock_t lock;
-	struct hwbp_object objects[HWBP_OBJECTS_MAX];
-	unsigned long latest, once;
-	atomic_long_t bound, skipped;
+	atomic_long_t counts[HWBP_OUTCOMES];
+	struct hwbp_target target, end;
 };
 
-#define __hwbp_for_each_binding_of(binding, source, count)	\
-	for (binding = (source)->bindings; binding < (source)->bindings + (count); binding++)
-#define hwbp_for_each_source_binding(binding, source)		\
-	__hwbp_for_each_binding_of(binding, source, (source)->nr_bindings)
-#define hwbp_for_each_object_binding(binding, source)		\
-	__hwbp_for_each_binding_of(binding, source, (source)->nr_objects)
+#define hwbp_for_each_object(object, source)							\
+	for (object = (source)->objects; object < (source)->objects + (source)->nr_objects;	\
+	     object++)
+#define hwbp_for_each_source_binding(binding, source) \
+	list_for_each_entry(binding, &(source)->bindings, source_node)
+#define hwbp_for_each_source_binding_reverse(binding, source) \
+	list_for_each_entry_reverse(binding, &(source)->bindings, source_node)
 
 /*
  * Quiet. This is the one lock that a handler takes. Its holder is quiet too, and so is never
@@ -122,6 +129,23 @@ static inline void hwbp_source_unlock(struct hwbp_source *source)
 	arch_spin_unlock(&source->lock);
 }
 
+/* The same for code that is not yet quiet. */
+void hwbp_source_enter(struct hwbp_source *source, struct hwbp_quiet *quiet);
+void hwbp_source_leave(struct hwbp_source *source, const struct hwbp_quiet *quiet);
+
+/* Any context. All of a source's bookkeeping goes through here. */
+static __always_inline void hwbp_source_count(struct hwbp_source *source, enum hwbp_outcome outcome)
+{
+	if (outcome != HWBP_NONE)
+		atomic_long_inc(&source->counts[outcome]);
+}
+
+static inline unsigned long hwbp_source_counted(const struct hwbp_source *source,
+						enum hwbp_outcome outcome)
+{
+	return atomic_long_read(&source->counts[outcome]);
+}
+
 static inline void hwbp_source_look(struct hwbp_source *source)
 {
 	if (source->ops->look)
@@ -134,23 +158,26 @@ static inline bool hwbp_source_is_alert(const struct hwbp_source *source)
 	return !atomic_read(&source->rule->triggers_off);
 }
 
-extern const struct hwbp_source_ops hwbp_fixed_source, hwbp_pointer_source;
+/* kinds.c: from a spec to its source. */
+
+extern const struct hwbp_source_ops hwbp_fixed_source, hwbp_pointer_source, hwbp_mappings_source;
 extern const struct hwbp_source_ops hwbp_call_source, hwbp_frame_source, hwbp_slab_source;
-extern const struct hwbp_source_ops hwbp_usual_call_source, hwbp_mappings_source;
 
-bool hwbp_call_is_usual(const struct hwbp_spec *spec);
+/* Its bindings have yet to get their per-CPU parts. Returns NULL for want of memory. */
+struct hwbp_source *hwbp_source_alloc(const struct hwbp_spec *spec, const struct hwbp_rule *rule);
+void hwbp_source_free(struct hwbp_source *source);
 
-const struct hwbp_source_ops *hwbp_source_of(const struct hwbp_spec *spec);
 unsigned int hwbp_source_nr_triggers(const struct hwbp_spec *spec);
-
-/* Does it find its addresses as it goes? Then it counts them as bound or skipped. */
-static inline bool hwbp_source_has_objects(const struct hwbp_spec *spec)
-{
-	return hwbp_source_of(spec) != &hwbp_fixed_source;
-}
+bool hwbp_source_has_objects(const struct hwbp_spec *spec);
 
 /* Where the watched bytes lie in their object or range, or HWBP_NO_OBJECT. */
 u32 hwbp_source_offset(const struct hwbp_spec *spec);
+
+/* source.c: for the kinds. */
+
+/* For @alloc: make @trigger, a part of the kind's struct, one of the bindings. */
+void hwbp_source_add_trigger(struct hwbp_source *source, struct hwbp_binding *trigger,
+			     const struct hwbp_binding_calls *calls);
 
 /* Watched bytes with the alignment that they will have, and at an address that is never mapped. */
 struct hwbp_span hwbp_source_object_bytes(const struct hwbp_spec *spec);
@@ -163,9 +190,11 @@ int hwbp_source_set_trigger(struct hwbp_binding *trigger, const struct hwbp_func
 			    unsigned int column, struct hwbp_target *found,
 			    struct hwbp_refusal *why);
 
-/* The same for a function of the kernel's that the source has chosen. @which counts triggers. */
-int hwbp_source_set_kernel_trigger(struct hwbp_source *source, unsigned int which,
-				   const char *name, struct hwbp_refusal *why);
+/* The same for a function of the kernel's that the source has chosen. */
+int hwbp_source_set_kernel_trigger(struct hwbp_binding *trigger, const char *name,
+				   struct hwbp_refusal *why);
+
+/* source.c: for the watch. */
 
 /* May sleep. Count as bound only what is now, and as skipped only what stays unwatched. */
 void hwbp_source_reset(struct hwbp_source *source);
@@ -181,13 +210,6 @@ unsigned int hwbp_source_nr_addrs(const struct hwbp_source *source);
 
 /* Of a resolved source: the slots that it needs of the kind that serves @access. */
 unsigned int hwbp_source_nr_slots(const struct hwbp_source *source, enum hwbp_access access);
-
-/*
- * Quiet. Follow the arrows of the spec from the pointer at @addr. Returns the address of the
- * watched bytes or 0, and that of each pointer in @places.
- */
-unsigned long hwbp_pointers_walk(const struct hwbp_source *source, unsigned long addr,
-				 unsigned long places[HWBP_ARROWS_MAX]);
 
 /* Where a read looks like a write, if=changed would blame it for another's. It keeps no read. */
 static inline enum hwbp_access hwbp_access_to_trap(const struct hwbp_spec *spec)

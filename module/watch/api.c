@@ -61,7 +61,7 @@ EXPORT_SYMBOL_GPL(hwbp_watch_add);
 
 int hwbp_watch_move(struct hwbp_watch *watch, const void *addr)
 {
-	struct hwbp_source *source = &watch->source;
+	struct hwbp_source *source = watch->source;
 
 	return source->ops->move ? source->ops->move(source, (unsigned long)addr) : -EOPNOTSUPP;
 }

@@ -21,7 +21,7 @@ static bool modules_awaits(const struct hwbp_watch *watch, const struct module *
 	const struct hwbp_spec *spec = &watch->spec;
 	const char *const awaited[] = {
 		spec->module, spec->function.module, spec->until.module,
-		watch->source.target.module, watch->source.end.module,
+		watch->source->target.module, watch->source->end.module,
 	};
 
 	/* A bare address means nothing in a module that was loaded again. */
@@ -79,7 +79,7 @@ static bool modules_takes(const struct hwbp_departure *departure, const struct h
 
 static bool modules_loses_target(struct hwbp_watch *watch, const struct hwbp_departure *departure)
 {
-	struct hwbp_source *source = &watch->source;
+	struct hwbp_source *source = watch->source;
 
 	if (hwbp_watch_is_pending(watch))
 		return false;
@@ -120,7 +120,7 @@ static int modules_notify(struct notifier_block *nb, unsigned long state, void *
 
 	hwbp_for_each_watch(watch) {
 		/* A module makes its caches in its init, and they do not tell whose they are. */
-		if (watch->spec.base == HWBP_BASE_SLAB ?
+		if (watch->source->ops->made_by_init ?
 		    state == MODULE_STATE_LIVE && hwbp_watch_is_pending(watch) :
 		    state == MODULE_STATE_COMING && modules_awaits(watch, mod))
 			modules_arm(watch);

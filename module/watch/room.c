@@ -33,32 +33,20 @@ static const char *room_trouble(const struct hwbp_binding *binding)
 	return hwbp_cover_trouble(&cover, &bytes);
 }
 
-/* Within a page, all mappings are aligned alike. Across two, one slot could take in any amount. */
-static const char *room_plan_mapping(struct hwbp_binding *binding, unsigned int most)
-{
-	const struct hwbp_span bytes = { offset_in_page(binding->source->phys), binding->len };
-	struct hwbp_span pieces[HWBP_COVER_PIECES_MAX];
-
-	if (!binding->masked || !binding->nr_slots)
-		return NULL;
-	if (bytes.addr + bytes.size > PAGE_SIZE)
-		return most > 1 ? NULL : "whatever is mapped beside its pages";
-	binding->nr_slots = hwbp_cover(&bytes, binding->nr_slots, pieces);
-	return NULL;
-}
-
 /* Give @most slots to each of the first @objects. Returns room_trouble(). */
 static const char *room_plan(struct hwbp_watch *watch, unsigned int most, unsigned int objects)
 {
+	const struct hwbp_source_ops *ops = watch->source->ops;
 	struct hwbp_binding *binding;
 	const char *trouble = NULL;
+	unsigned int nr = 0;
 
 	hwbp_for_each_watch_binding(binding, watch) {
-		bool spare = !binding->is_trigger && binding >= watch->bindings + objects;
+		bool spare = !binding->is_trigger && nr++ >= objects;
 
 		hwbp_binding_plan(binding, spare ? 0 : most);
-		if (!binding->is_trigger && hwbp_spec_has_mappings(&watch->spec))
-			trouble = trouble ?: room_plan_mapping(binding, most);
+		if (!binding->is_trigger && ops->plan)
+			trouble = trouble ?: ops->plan(binding, most);
 		trouble = trouble ?: room_trouble(binding);
 	}
 	return trouble;
@@ -80,7 +68,7 @@ static const char *room_plan_least(struct hwbp_watch *watch, unsigned int object
 
 static unsigned int room_data_slots(const struct hwbp_watch *watch)
 {
-	return hwbp_source_nr_slots(&watch->source, HWBP_ACCESS_RW);
+	return hwbp_source_nr_slots(watch->source, HWBP_ACCESS_RW);
 }
 
 static bool room_may_share(const struct hwbp_watch *watch, const struct hwbp_binding *binding)
@@ -159,7 +147,7 @@ static bool room_join(struct hwbp_watch *watch)
 /* With @join, each try starts by joining whatever it can. */
 static int room_try_each_plan(struct hwbp_watch *watch, bool join)
 {
-	unsigned int most = HWBP_ARCH_PIECES_MAX, objects = watch->source.nr_objects;
+	unsigned int most = HWBP_ARCH_PIECES_MAX, objects = watch->source->nr_objects;
 	unsigned int tried = UINT_MAX;	/* a plan with as many slots would fail too */
 	int ret = -ENOSPC;
 
@@ -206,11 +194,11 @@ static struct hwbp_binding *room_find_spare(unsigned int *total)
 	unsigned int spare, most = 0;
 
 	hwbp_for_each_watch(other) {
-		spare = other->state == HWBP_STATE_ARMED ? room_to_spare(other->bindings) : 0;
+		spare = other->state == HWBP_STATE_ARMED ? room_to_spare(other->binding) : 0;
 		*total += spare;
 		if (spare > most) {
 			most = spare;
-			best = other->bindings;
+			best = other->binding;
 		}
 	}
 	return best;
@@ -247,7 +235,7 @@ int hwbp_room_find(struct hwbp_watch *watch)
 {
 	int ret;
 
-	watch->asked = watch->bindings;
+	watch->asked = watch->binding;
 	ret = room_try_each_plan(watch, false);
 	if (ret == -ENOSPC)
 		ret = room_try_each_plan(watch, true);
@@ -259,20 +247,20 @@ int hwbp_room_find(struct hwbp_watch *watch)
 int hwbp_room_refuse(struct hwbp_watch *watch, struct hwbp_refusal *why)
 {
 	const struct hwbp_binding *binding =
-		watch->asked->access == HWBP_ACCESS_X ? watch->asked : watch->bindings;
+		watch->asked->access == HWBP_ACCESS_X ? watch->asked : watch->binding;
 	const struct hwbp_span span = { binding->first_addr, binding->len, binding->access };
 	const struct hwbp_spec *spec = &watch->spec;
 	const char *trouble = room_plan_least(watch, hwbp_spec_fewest_objects(&watch->spec));
 	bool on_some = spec->has_cpus && !watch->asked->is_trigger;
 	char preface[128];
 
-	if (room_trouble(watch->bindings))
+	if (room_trouble(watch->binding))
 		return hwbp_refuse(why, -EINVAL, spec->column.len,
 				   "start and end the range on rounder addresses, or shorten it",
 				   "every cover of this range takes in %s", trouble);
 
 	snprintf(preface, sizeof(preface), "with fewer slots its cover would take in %s", trouble);
-	return hwbp_slots_refuse(spec, &span, hwbp_source_nr_slots(&watch->source, span.access),
+	return hwbp_slots_refuse(spec, &span, hwbp_source_nr_slots(watch->source, span.access),
 				 on_some ? &spec->cpus : cpu_online_mask, trouble ? preface : NULL,
 				 why);
 }

@@ -11,7 +11,7 @@ static bool turns_frees_slots(const struct hwbp_watch *watch)
 {
 	const struct hwbp_binding *mate;
 
-	hwbp_for_each_mate(mate, watch->bindings)
+	hwbp_for_each_mate(mate, watch->binding)
 		if (!mate->source->spec->takes_turns)
 			return false;
 	return true;
@@ -25,7 +25,7 @@ bool hwbp_turns_end_one(const struct hwbp_watch *watch, u64 before)
 	hwbp_for_each_watch(other) {
 		if (!other->spec.takes_turns || other->state != HWBP_STATE_ARMED ||
 		    !turns_frees_slots(other) ||
-		    (!hwbp_source_nr_slots(&other->source, watch->asked->access) &&
+		    (!hwbp_source_nr_slots(other->source, watch->asked->access) &&
 		     !IS_ENABLED(CONFIG_HAVE_MIXED_BREAKPOINTS_REGS)))
 			continue;
 		count++;

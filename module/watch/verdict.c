@@ -32,10 +32,9 @@ static void add_reading(struct hwbp_reading *sum, const struct hwbp_reading *one
 /* Of a trigger only the lapses count. They come first, as reading one can move the rest. */
 static void read_cpu(struct hwbp_watch *watch, unsigned int cpu, struct hwbp_reading *sum)
 {
-	unsigned int i = watch->source.nr_bindings;
+	struct hwbp_binding *binding;
 
-	while (i--) {
-		struct hwbp_binding *binding = &watch->bindings[i];
+	hwbp_for_each_source_binding_reverse(binding, watch->source) {
 		struct hwbp_reading one;
 
 		if (!hwbp_watch_binds_on(watch, binding, cpu))
@@ -97,19 +96,19 @@ static bool forget(struct hwbp_last_known *known)
 static unsigned int count_copies(const struct hwbp_watch *watch,
 				 bool (*fn)(struct hwbp_last_known *known))
 {
-	const struct hwbp_binding *binding;
+	const struct hwbp_object *object;
 	unsigned int cpu, count = 0;
 
-	hwbp_for_each_object_binding(binding, &watch->source) {
+	hwbp_for_each_object(object, watch->source) {
 		for_each_cpu(cpu, hwbp_cpus()) {
 			if (!hwbp_watch_covers(watch, cpu))
 				continue;
-			count += fn(hwbp_account_of(binding, cpu)->last_known);
-			if (!binding->percpu)
+			count += fn(hwbp_account_of(&object->binding, cpu)->last_known);
+			if (!object->binding.percpu)
 				break;
 		}
 		/* The others map the same bytes. */
-		if (hwbp_spec_has_mappings(&watch->spec))
+		if (watch->source->ops->maps_one_memory)
 			break;
 	}
 	return count;
@@ -118,7 +117,7 @@ static unsigned int count_copies(const struct hwbp_watch *watch,
 /* Each exception saves its registers there, with stores that no watchpoint sees. */
 static bool is_on_stack(struct hwbp_watch *watch)
 {
-	const struct hwbp_span span = { READ_ONCE(watch->bindings->addr), watch->bindings->len };
+	const struct hwbp_span span = { READ_ONCE(watch->binding->addr), watch->binding->len };
 
 	if (!span.addr)
 		return false;
@@ -140,9 +139,9 @@ static void read_and_compare(struct hwbp_watch *watch, struct hwbp_reading *tota
 	if (watch->state != HWBP_STATE_ARMED)
 		return;
 	/* With neither an address nor a trigger, it watches nothing at all. */
-	findings->was_armed |= hwbp_watch_has_triggers(watch) || READ_ONCE(watch->bindings->addr) ||
+	findings->was_armed |= hwbp_watch_has_triggers(watch) || READ_ONCE(watch->binding->addr) ||
 			       hwbp_counts_hits(&total->counts);
-	if (watch->bindings->access != HWBP_ACCESS_X)
+	if (watch->binding->access != HWBP_ACCESS_X)
 		findings->kprobes |= hwbp_arch_kprobes_hide();
 	if (!hwbp_watch_compares(watch))
 		return;
@@ -179,13 +178,15 @@ unsigned long hwbp_watch_read(struct hwbp_watch *watch, struct hwbp_reading *tot
 {
 	lockdep_assert_held(&hwbp_watches_mutex);
 
-	if (READ_ONCE(watch->source.running))
-		hwbp_source_look(&watch->source);
+	if (READ_ONCE(watch->source->running))
+		hwbp_source_look(watch->source);
 	read_and_compare(watch, total, cpus, false);
 	return !watch->findings.was_armed << HWBP_INEXACT_NEVER_ARMED |
 	       !!total->counts.gaps << HWBP_INEXACT_GAPS |
 	       !!watch->findings.unseen << HWBP_INEXACT_UNSEEN |
-	       !!atomic_long_read(&watch->source.skipped) << HWBP_INEXACT_SKIPPED |
+	       (hwbp_source_counted(watch->source, HWBP_SKIPPED) ||
+		hwbp_source_counted(watch->source, HWBP_GIVEN_UP)) << HWBP_INEXACT_SKIPPED |
+	       READ_ONCE(watch->source->sampled) << HWBP_INEXACT_SAMPLED |
 	       !!total->late_ns << HWBP_INEXACT_LATE |
 	       watch->findings.kprobes << HWBP_INEXACT_KPROBES |
 	       (READ_ONCE(watch->callers_missing) || READ_ONCE(watch->callers_lost))

@@ -13,16 +13,16 @@ enum hwbp_inexact {
 	HWBP_INEXACT_LATE,
 	HWBP_INEXACT_KPROBES,
 	HWBP_INEXACT_NO_CALLER,
+	HWBP_INEXACT_SAMPLED,
 	HWBP_INEXACT_REASONS,
 };
 
 /* Is every store to the bytes meant to be a hit? If not, a change means nothing. */
 static inline bool hwbp_watch_compares(const struct hwbp_watch *watch)
 {
-	return watch->bindings->access & HWBP_ACCESS_W &&
-	       (!watch->bindings->calls->is_hit || hwbp_spec_has_mappings(&watch->spec)) &&
-	       !watch->spec.on_caller && watch->bindings->len <= HWBP_COMPARED_MAX &&
-	       (watch->bindings->percpu || hwbp_watch_covers_all(watch));
+	return watch->binding->access & HWBP_ACCESS_W && !watch->source->ops->hides_stores &&
+	       !watch->spec.on_caller && watch->binding->len <= HWBP_COMPARED_MAX &&
+	       (watch->binding->percpu || hwbp_watch_covers_all(watch));
 }
 
 /**

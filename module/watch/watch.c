@@ -129,7 +129,7 @@ static bool watch_alloc_records(struct hwbp_watch *watch)
 		return false;
 
 	for_each_possible_cpu(cpu) {
-		const struct hwbp_binding *binding;
+		const struct hwbp_object *object;
 		struct hwbp_sites *sites;
 
 		if (!hwbp_watch_covers(watch, cpu))
@@ -137,8 +137,8 @@ static bool watch_alloc_records(struct hwbp_watch *watch)
 		sites = hwbp_sites_alloc(depth, cpu);
 		if (!sites)
 			return false;
-		hwbp_for_each_object_binding(binding, &watch->source) {
-			struct hwbp_account *account = hwbp_account_of(binding, cpu);
+		hwbp_for_each_object(object, watch->source) {
+			struct hwbp_account *account = hwbp_account_of(&object->binding, cpu);
 
 			account->sites = sites;
 			account->recent = hwbp_recent_ring_of(watch->rule.recent, cpu);
@@ -150,35 +150,26 @@ static bool watch_alloc_records(struct hwbp_watch *watch)
 /* All that the handler will need is allocated here, also for CPUs that are offline. */
 struct hwbp_watch *hwbp_watch_alloc(const struct hwbp_spec *spec, struct irq_work *limit_reached)
 {
-	unsigned int nr_bindings = hwbp_spec_objects(spec) + hwbp_source_nr_triggers(spec);
-	struct hwbp_watch *watch = kzalloc(struct_size(watch, bindings, nr_bindings), GFP_KERNEL);
+	struct hwbp_watch *watch = kzalloc(sizeof(*watch), GFP_KERNEL);
 	struct hwbp_binding *binding;
 
 	if (!watch)
 		return NULL;
 	watch->spec = *spec;
-	watch->source = (struct hwbp_source) {
-		.ops = hwbp_source_of(spec),
-		.spec = &watch->spec,
-		.rule = &watch->rule,
-		.lock = __ARCH_SPIN_LOCK_UNLOCKED,
-		.nr_objects = hwbp_spec_objects(spec),
-		.nr_bindings = nr_bindings,
-		.bindings = watch->bindings,
-	};
+	watch->source = hwbp_source_alloc(&watch->spec, &watch->rule);
+	if (!watch->source) {
+		kfree(watch);
+		return NULL;
+	}
+	watch->binding = &watch->source->objects->binding;
 	watch->state = spec->disabled ? HWBP_STATE_PENDING_DISABLED : HWBP_STATE_PENDING;
 	watch_make_rule(&watch->rule, spec);
 	watch->rule.limit_reached = limit_reached;
 	watch->callers_missing = spec->caller[0] ? UINT_MAX : 0;
 
-	hwbp_for_each_watch_binding(binding, watch) {
-		INIT_LIST_HEAD(&binding->mates);
-		binding->source = &watch->source;
-		binding->calls = &watch->source.ops->calls;
-		binding->is_trigger = binding >= watch->bindings + watch->source.nr_objects;
+	hwbp_for_each_watch_binding(binding, watch)
 		if (!watch_alloc_cpus(watch, binding))
 			goto err;
-	}
 	if (watch_alloc_records(watch))
 		return watch;
 err:
@@ -191,7 +182,7 @@ void hwbp_watch_free(struct hwbp_watch *watch)
 	const struct hwbp_binding *binding;
 	unsigned int cpu;
 
-	if (watch->bindings->cpus)
+	if (watch->binding->cpus)
 		for_each_possible_cpu(cpu)
 			kvfree(hwbp_watch_account(watch, cpu)->sites);
 	hwbp_for_each_watch_binding(binding, watch)
@@ -200,6 +191,7 @@ void hwbp_watch_free(struct hwbp_watch *watch)
 		hwbp_dump_remove(watch->rule.recent);
 		hwbp_recent_end(watch->rule.recent);
 	}
+	hwbp_source_free(watch->source);
 	kfree(rcu_access_pointer(watch->rule.functions));
 	kfree(watch);
 }
@@ -248,7 +240,7 @@ static void watch_share_last_known(struct hwbp_watch *watch, const struct hwbp_b
 		struct hwbp_account *account = hwbp_account_of(binding, cpu);
 		bool compares = hwbp_watch_compares(watch) && !binding->is_trigger &&
 				!account->count_only && binding->len <= HWBP_VALUE_MAX &&
-				!hwbp_spec_has_mappings(&watch->spec);
+				!watch->source->ops->maps_one_memory;
 
 		account->last_known =
 			&watch_cpu_of(binding, binding->percpu ? cpu : first)->last_known;
@@ -260,7 +252,7 @@ static void watch_share_last_known(struct hwbp_watch *watch, const struct hwbp_b
 int hwbp_watch_resolve(struct hwbp_watch *watch, struct hwbp_refusal *why)
 {
 	/* No reader looks at these while the watch is pending. */
-	int ret = watch->source.ops->resolve(&watch->source, why);
+	int ret = watch->source->ops->resolve(watch->source, why);
 	const struct hwbp_binding *binding;
 
 	if (ret)
@@ -360,12 +352,12 @@ static void watch_stop_all(struct hwbp_watch *watch)
 /* It returns the result for the watched bytes, which come last. */
 static int watch_start_on(struct hwbp_watch *watch, unsigned int cpu)
 {
-	unsigned int i = watch->source.nr_bindings;
+	struct hwbp_binding *binding;
 	int ret = 0;
 
-	while (i--)
-		if (hwbp_watch_binds_on(watch, &watch->bindings[i], cpu))
-			ret = hwbp_start_on_cpu(&watch->bindings[i], cpu);
+	hwbp_for_each_source_binding_reverse(binding, watch->source)
+		if (hwbp_watch_binds_on(watch, binding, cpu))
+			ret = hwbp_start_on_cpu(binding, cpu);
 	return ret;
 }
 
@@ -388,14 +380,14 @@ static int watch_start_all(struct hwbp_watch *watch)
 /* The bytes that all CPUs share are known only while all CPUs watch. See also on_cpu.c. */
 static void watch_follow_bytes(struct hwbp_watch *watch, bool follow)
 {
-	const struct hwbp_binding *binding;
+	const struct hwbp_object *object;
 	struct hwbp_quiet quiet;
 
-	if (watch->bindings->percpu)
+	if (watch->binding->percpu)
 		return;
 	hwbp_arch_quiet_begin(&quiet);
-	hwbp_for_each_object_binding(binding, &watch->source) {
-		const struct hwbp_account *account = hwbp_account_of(binding, smp_processor_id());
+	hwbp_for_each_object(object, watch->source) {
+		struct hwbp_account *account = hwbp_account_of(&object->binding, smp_processor_id());
 
 		if (follow)
 			hwbp_last_known_resume(account->last_known);
@@ -416,8 +408,8 @@ static int watch_start(struct hwbp_watch *watch)
 	if (ret)
 		return ret;
 
-	hwbp_source_lapsed(&watch->source);
-	hwbp_source_look(&watch->source);
+	hwbp_source_lapsed(watch->source);
+	hwbp_source_look(watch->source);
 	ret = watch_start_all(watch);
 	if (ret) {
 		watch_stop_all(watch);
@@ -428,9 +420,9 @@ static int watch_start(struct hwbp_watch *watch)
 	watch->armed_since = ktime_get_ns();
 	watch_follow_bytes(watch, true);
 	hwbp_watch_start_findings(watch);
-	WRITE_ONCE(watch->source.running, true);
+	WRITE_ONCE(watch->source->running, true);
 	/* Its triggers took no notice until now. */
-	hwbp_source_look(&watch->source);
+	hwbp_source_look(watch->source);
 	return 0;
 }
 
@@ -458,7 +450,7 @@ static int watch_refuse_arming(struct hwbp_watch *watch, int err, struct hwbp_re
 	case -ENOMEM:
 		return hwbp_refuse_memory(why);
 	case -EMEDIUMTYPE:
-		return hwbp_check_len(watch->bindings->len, spec->column.len, why) ?:
+		return hwbp_check_len(watch->binding->len, spec->column.len, why) ?:
 		       hwbp_room_refuse(watch, why);
 	case -EPERM:
 		return hwbp_refuse(why, err, spec->column.target,
@@ -480,18 +472,18 @@ static void watch_stop_source(struct hwbp_source *source)
 
 static int watch_arm(struct hwbp_watch *watch, u64 turns_before)
 {
-	int ret = watch->source.ops->start ? watch->source.ops->start(&watch->source) : 0;
+	int ret = watch->source->ops->start ? watch->source->ops->start(watch->source) : 0;
 
 	if (ret)
 		return ret;
 
-	hwbp_arch_prepare(watch->bindings->len > HWBP_VALUE_MAX);
+	hwbp_arch_prepare(watch->binding->len > HWBP_VALUE_MAX);
 	do
 		ret = hwbp_room_find(watch);
 	while (ret == -ENOSPC && hwbp_turns_end_one(watch, turns_before));
 
 	if (ret)
-		watch_stop_source(&watch->source);
+		watch_stop_source(watch->source);
 	return ret;
 }
 
@@ -520,10 +512,10 @@ int hwbp_watch_arm(struct hwbp_watch *watch, struct hwbp_refusal *why)
 /* A binding that moves is checked as it does. */
 int hwbp_watch_check_again(const struct hwbp_watch *watch, struct hwbp_refusal *why)
 {
-	const struct hwbp_target *target = &watch->source.target;
+	const struct hwbp_target *target = &watch->source->target;
 
-	if (watch->state != HWBP_STATE_UNARMED || hwbp_source_has_objects(&watch->spec) ||
-	    READ_ONCE(watch->bindings->addr) != target->addr)
+	if (watch->state != HWBP_STATE_UNARMED || watch->source->ops->finds_objects ||
+	    READ_ONCE(watch->binding->addr) != target->addr)
 		return 0;
 	return hwbp_target_check(&watch->spec, target, why);
 }
@@ -543,7 +535,7 @@ void hwbp_watch_disarm(struct hwbp_watch *watch)
 	if (watch->state != HWBP_STATE_ARMED)
 		return;
 
-	watch_stop_source(&watch->source);
+	watch_stop_source(watch->source);
 	hwbp_watches_lock();
 	watch->armed_ns += ktime_get_ns() - watch->armed_since;
 	hwbp_watch_update_findings(watch);
@@ -572,8 +564,9 @@ void hwbp_watch_update_gap(struct hwbp_watch *watch)
 
 void hwbp_watch_reset(struct hwbp_watch *watch)
 {
-	struct hwbp_source *source = &watch->source;
+	struct hwbp_source *source = watch->source;
 	struct hwbp_rule *rule = &watch->rule;
+	struct hwbp_object *object;
 	struct hwbp_binding *binding;
 	unsigned int cpu;
 
@@ -595,9 +588,9 @@ void hwbp_watch_reset(struct hwbp_watch *watch)
 
 	atomic64_set(&rule->kept, 0);
 	if (rule->limit)
-		hwbp_for_each_object_binding(binding, source)
+		hwbp_for_each_object(object, source)
 			for_each_possible_cpu(cpu)
-				hwbp_renew_limit_on_cpu(binding, cpu);
+				hwbp_renew_limit_on_cpu(&object->binding, cpu);
 
 	watch->findings = (struct hwbp_findings) {};
 	if (watch->state == HWBP_STATE_ARMED)
@@ -611,7 +604,7 @@ void hwbp_watch_cpu_up(struct hwbp_watch *watch, unsigned int cpu)
 		return;
 	watch->hotplugs += hwbp_watch_covers(watch, cpu);
 	watch_start_on(watch, cpu);
-	hwbp_source_lapsed(&watch->source);
+	hwbp_source_lapsed(watch->source);
 }
 
 void hwbp_watch_cpu_down(struct hwbp_watch *watch, unsigned int cpu)
@@ -621,5 +614,5 @@ void hwbp_watch_cpu_down(struct hwbp_watch *watch, unsigned int cpu)
 	watch->hotplugs += hwbp_watch_covers(watch, cpu);
 	watch->gaps += HWBP_TASKS_RUN_ON_DYING_CPU && hwbp_watch_covers(watch, cpu);
 	watch_stop_on(watch, cpu);
-	hwbp_source_lapsed(&watch->source);
+	hwbp_source_lapsed(watch->source);
 }

@@ -33,6 +33,8 @@ struct hwbp_watch {
 	enum hwbp_tenure tenure;
 	const void *owner;
 	struct hwbp_rule rule;
+	struct hwbp_source *source;	/* its addresses mean nothing while the watch is pending */
+	struct hwbp_binding *binding;	/* of the source's first object */
 
 	/* Under the commands lock. */
 	struct dentry *dir;
@@ -44,7 +46,6 @@ struct hwbp_watch {
 	/* Changed under the commands and watches locks. */
 	struct list_head node;
 	enum hwbp_state state;
-	struct hwbp_source source;	/* its addresses mean nothing while the watch is pending */
 
 	/* Under the watches lock. */
 	unsigned int hotplugs;
@@ -52,8 +53,6 @@ struct hwbp_watch {
 	u64 off_since;			/* 0 outside such a gap */
 	u64 armed_ns, armed_since;	/* the same for the time that it had them */
 	struct hwbp_findings findings;
-
-	struct hwbp_binding bindings[];	/* the source's: the watched bytes', and any triggers */
 };
 
 static inline bool hwbp_watch_is_pending(const struct hwbp_watch *watch)
@@ -88,7 +87,7 @@ static inline bool hwbp_watch_names_functions(const struct hwbp_watch *watch)
 
 static inline bool hwbp_watch_has_triggers(const struct hwbp_watch *watch)
 {
-	return watch->source.nr_bindings > watch->source.nr_objects;
+	return hwbp_source_nr_triggers(&watch->spec);
 }
 
 /* A trigger is on every CPU, whichever CPUs' accesses count. */
@@ -99,7 +98,7 @@ static inline bool hwbp_watch_binds_on(const struct hwbp_watch *watch,
 }
 
 #define hwbp_for_each_watch_binding(binding, watch) \
-	hwbp_for_each_source_binding(binding, &(watch)->source)
+	hwbp_for_each_source_binding(binding, (watch)->source)
 
 static inline struct hwbp_account *hwbp_account_of(const struct hwbp_binding *binding,
 						   unsigned int cpu)
@@ -111,7 +110,7 @@ static inline struct hwbp_account *hwbp_account_of(const struct hwbp_binding *bi
 static inline struct hwbp_account *hwbp_watch_account(const struct hwbp_watch *watch,
 						      unsigned int cpu)
 {
-	return hwbp_account_of(watch->bindings, cpu);
+	return hwbp_account_of(watch->binding, cpu);
 }
 
 /* These need the commands lock, and take the others. The watch starts out pending. */

@@ -132,7 +132,8 @@ struct hwbp_watch *hwbp_watches_add(struct hwbp_spec *spec, enum hwbp_tenure ten
 	watch->tenure = tenure;
 	watch->owner = owner;
 	/* A driver may move its watch. */
-	watch->bindings->is_fixed = !hwbp_source_has_objects(spec) && tenure != HWBP_TENURE_API;
+	if (watch->source->ops->move)
+		watch->binding->is_fixed = tenure != HWBP_TENURE_API;
 
 	ret = watches_admit(watch, why);
 	if (!ret && files && files->create(watch))
