@@ -23,6 +23,7 @@
 #define HWBP_ARROW_OFFSET_MAX	0x3fffffff
 
 #define HWBP_RATE_DEFAULT	0
+#define HWBP_RATE_MAX		1000000000
 #define HWBP_RATE_OFF		(~0U)
 
 enum hwbp_record { HWBP_RECORD_STACK, HWBP_RECORD_VALUES, HWBP_RECORD_COUNT, HWBP_RECORD_REGS };
@@ -73,11 +74,16 @@ struct hwbp_condition {
 	u64 number;
 };
 
+/* A time, as it was written. */
+struct hwbp_duration {
+	unsigned int count, unit;
+};
+
 /* Where each part starts in the line, for the caret of a later refusal. */
 struct hwbp_spec_columns {
-	unsigned int target, len, access, name, cpus, condition, ignore, action;
-	unsigned int function, until, objects, hold, by, aliases;
-	unsigned int record, caller, ignore_caller, dump;
+	unsigned int target, len, access;
+#define HWBP_OPTION(key, type, field, ...)	unsigned int field;
+#include "option_table.h"
 };
 
 struct hwbp_spec {
@@ -92,34 +98,9 @@ struct hwbp_spec {
 	unsigned int len;		/* 0 if not given */
 	enum hwbp_access access;
 
-	char name[HWBP_NAME_SIZE];	/* empty if not given */
-	enum hwbp_record record;
-	enum hwbp_rearm rearm;
-	enum hwbp_action action;
-	enum hwbp_follow follow;
-	enum hwbp_when when;
-	struct hwbp_function function;	/* of `during` or `from` */
-	struct hwbp_function until;
-	unsigned int until_arg;		/* counted from 1; 0 if not given */
-	unsigned int objects;		/* 0 if not given */
-	unsigned int hold, hold_unit;	/* 0 if not given; an index of hwbp_time_units */
-	u64 hold_ns;			/* the same */
-	bool on_caller;			/* cpus=caller */
-	bool aliases;			/* aliases=all */
-	bool takes_turns;		/* share=yes */
-	bool has_cpus, has_pid, has_comm;
-	struct cpumask cpus;
-	int pid;
-	char comm[HWBP_COMM_SIZE];	/* padded with NULs */
-	struct hwbp_condition condition;
-	char ignore[HWBP_LINE_MAX];	/* names joined by '+', or empty */
-	char by[HWBP_LINE_MAX];		/* the same, as are the next two */
-	char caller[HWBP_LINE_MAX];
-	char ignore_caller[HWBP_LINE_MAX];
-	bool dumps;			/* dump=oops */
-	u64 limit;			/* 0 for none */
-	u32 rate;
-	bool disabled;			/* enabled=no: it is added without being armed */
+#define HWBP_OPTION(key, type, field, ...)	typeof(type) field;
+#define HWBP_OPTION_FIELD(type, field)		type field;
+#include "option_table.h"
 
 	struct hwbp_spec_columns column;
 };

@@ -4,10 +4,14 @@
 #define HWBP_TESTS_PARSER_H
 
 #include "module/syntax/command.c"
+#include "module/syntax/option_values.c"
+#include "module/syntax/parser.c"
 #include "module/syntax/refusal.c"
 #include "module/syntax/spec.c"
-#include "module/syntax/spec_format.c"
+#include "module/syntax/spec_check.c"
+#include "module/syntax/spec_options.c"
 #include "module/syntax/spec_syntax.c"
+#include "module/syntax/spec_target.c"
 #include "module/syntax/textbuf.c"
 
 /* The parser clears a spec first, so even the padding can be compared. */

@@ -24,15 +24,20 @@ static void reads_as(const char *text, const char *expected)
 }
 
 /* The caret belongs between @before and @after. */
-static void refused(const char *before, const char *after, enum hwbp_syntax_error error)
+static void refused_as(const char *before, const char *after, const char *cause)
 {
 	char text[2 * HWBP_LINE_MAX];
 
 	snprintf(text, sizeof(text), "%s%s", before, after);
 	if (hwbp_spec_parse(text, 0, &spec, &why) != -EINVAL)
 		fail_msg("'%s' is accepted", text);
-	if (strcmp(why.cause, syntax_errors[error].cause) || why.column != strlen(before))
+	if (strncmp(why.cause, cause, strlen(cause)) || why.column != strlen(before))
 		fail_msg("'%s' fails at %u: %s", text, why.column, why.cause);
+}
+
+static void refused(const char *before, const char *after, enum hwbp_syntax_error error)
+{
+	refused_as(before, after, syntax_errors[error].cause);
 }
 
 /* @prefix, and then @count letters. Valid until the next call. */
@@ -85,18 +90,27 @@ static void every_field(void **state)
 
 static void columns(void **state)
 {
-	const struct hwbp_spec_columns given = {
-		4, 8, 10, 17, 24, 29, 44, 53, 4, 4, 4, 4, 4, 4, 4, 4, 4, 4
-	};
-	const struct hwbp_spec_columns left_out = {
-		8, 8, 8, 8, 8, 8, 8, 8, 8, 8, 8, 8, 8, 8, 8, 8, 8, 8
-	};
 	const char *line = "add foo/4:w,name=n,cpus=1,if=changed,ignore=f,action=warn";
+	const struct hwbp_spec_columns *column = &spec.column;
+	const unsigned int *each = (const unsigned int *)column;
+	size_t i;
 
 	assert_int_equal(hwbp_spec_parse(line, 3, &spec, &why), 0);
-	assert_memory_equal(&spec.column, &given, sizeof(given));
+	assert_int_equal(column->target, 4);
+	assert_int_equal(column->len, 8);
+	assert_int_equal(column->access, 10);
+	assert_int_equal(column->name, 17);
+	assert_int_equal(column->cpus, 24);
+	assert_int_equal(column->condition, 29);
+	assert_int_equal(column->ignore, 44);
+	assert_int_equal(column->action, 53);
+	assert_int_equal(column->record, 4);
+	parse("sp,during=f,cpus=caller");
+	assert_int_equal(column->cpus, 17);
+
 	assert_int_equal(hwbp_spec_parse("add mem:foo", 3, &spec, &why), 0);
-	assert_memory_equal(&spec.column, &left_out, sizeof(left_out));
+	for (i = 0; i < sizeof(*column) / sizeof(*each); i++)
+		assert_int_equal(each[i], 8);
 }
 
 static void addresses(void **state)
@@ -171,7 +185,7 @@ static void perf_events(void **state)
 
 	refused("mem:0x1000:w:", "u", HWBP_SYNTAX_USER_ONLY);
 	refused("mem:0x1000/name=bp", "", HWBP_SYNTAX_OPEN_TERMS);
-	refused("mem:0x1000/", "period=2/", HWBP_SYNTAX_OPTION);
+	refused_as("mem:0x1000/", "period=2/", "unknown option");
 	refused("0x1000:w", ":k", HWBP_SYNTAX_UNEXPECTED);
 }
 
@@ -180,8 +194,8 @@ static void separators_and_case(void **state)
 	reads_as(" \tfoo:W\tRECORD=Values , Rate=OFF,, # why\r\n", "foo:w,record=values,rate=off");
 	reads_as("foo comm=a#b", "foo:rw,comm=a#b");
 
-	refused("foo,", "size=4", HWBP_SYNTAX_OPTION);
-	refused("foo ", "bar", HWBP_SYNTAX_OPTION);
+	refused_as("foo,", "len=4", "unknown option");
+	refused_as("foo ", "bar", "unknown option");
 	refused("foo,limit=1,", "LIMIT=1", HWBP_SYNTAX_OPTION_TWICE);
 	refused("foo,limit", " = 1", HWBP_SYNTAX_NO_VALUE);
 	refused("foo,name=", ",limit=1", HWBP_SYNTAX_NO_VALUE);
@@ -194,16 +208,16 @@ static void choices_and_numbers(void **state)
 		 "foo:rw,pid=0,limit=18446744073709551615,rate=1000000000");
 	reads_as("foo,enabled=NO,limit=1", "foo:rw,limit=1,enabled=no");
 
-	refused("foo,enabled=", "never", HWBP_SYNTAX_ENABLED);
-	refused("foo,record=", "counts", HWBP_SYNTAX_RECORD);
-	refused("foo,rearm=", "irq", HWBP_SYNTAX_REARM);
-	refused("foo,action=", "oops", HWBP_SYNTAX_ACTION);
+	refused_as("foo,enabled=", "never", "unknown value for enabled");
+	refused_as("foo,record=", "counts", "unknown value for record");
+	refused_as("foo,rearm=", "irq", "unknown value for rearm");
+	refused_as("foo,action=", "oops", "unknown value for action");
 	refused("foo,pid=", "2147483648", HWBP_SYNTAX_PID);
-	refused("foo,limit=", "0", HWBP_SYNTAX_LIMIT);
-	refused("foo,limit=", "18446744073709551616", HWBP_SYNTAX_LIMIT);
-	refused("foo,rate=", "0", HWBP_SYNTAX_RATE);
-	refused("foo,rate=", "10k", HWBP_SYNTAX_RATE);
-	refused("foo,rate=", "4294967295", HWBP_SYNTAX_RATE);
+	refused_as("foo,limit=", "0", "not a limit");
+	refused_as("foo,limit=", "18446744073709551616", "not a limit");
+	refused_as("foo,rate=", "0", "not a rate");
+	refused_as("foo,rate=", "10k", "not a rate");
+	refused_as("foo,rate=", "4294967295", "not a rate");
 }
 
 static void names(void **state)
@@ -254,7 +268,7 @@ static void quoted_task_names(void **state)
 	refused("foo,comm=\"sh\"", "x", HWBP_SYNTAX_UNEXPECTED);
 	refused("foo,comm=\"", "\"", HWBP_SYNTAX_NO_VALUE);
 	refused("foo,comm=\"123456789012345", "6\"", HWBP_SYNTAX_COMM_LONG);
-	refused("foo,", "comn=\"sh\"", HWBP_SYNTAX_OPTION);
+	refused_as("foo,", "comn=\"sh\"", "unknown option");
 }
 
 static void frames_of_stack_traces(void **state)
@@ -289,12 +303,14 @@ static void is_accepted(const char *prefix, const char *form, size_t len)
 	parse(text);
 }
 
-/* @error's remedy is "use A, B or C". */
-static void choices_are_accepted(enum hwbp_syntax_error error, const char *prefix)
+/* The remedy for an unknown word after @prefix is "use A, B or C". */
+static void choices_are_accepted(const char *prefix)
 {
-	const char *word = syntax_errors[error].remedy + strlen("use ");
+	struct hwbp_refusal unknown;
+	const char *word = unknown.remedy + strlen("use ");
 	size_t len;
 
+	assert_int_equal(hwbp_spec_parse(padded(prefix, 1), 0, &spec, &unknown), -EINVAL);
 	for (; *word; word += len + strspn(word + len, ", ")) {
 		len = strcspn(word, ", ");
 		if (!hwbp_is_keyword(word, len, "or"))
@@ -319,14 +335,16 @@ static void remedies_suggest_what_is_accepted(void **state)
 	}
 	assert_int_equal(examples, 9);
 
-	choices_are_accepted(HWBP_SYNTAX_ACCESS, "foo:");
-	choices_are_accepted(HWBP_SYNTAX_RECORD, "foo,record=");
-	choices_are_accepted(HWBP_SYNTAX_REARM, "foo,rearm=");
-	choices_are_accepted(HWBP_SYNTAX_ACTION, "foo,action=");
-	choices_are_accepted(HWBP_SYNTAX_ENABLED, "foo,enabled=");
+	choices_are_accepted("foo:");
+	choices_are_accepted("foo,record=");
+	choices_are_accepted("foo,rearm=");
+	choices_are_accepted("foo,action=");
+	choices_are_accepted("foo,enabled=");
+	refused_as("foo,while=", "q", "unknown value for while");
+	assert_string_equal(why.remedy, "use free or live");
+	refused_as("foo,", "q=1", "unknown option");
 	for (i = 0; i < ARRAY_SIZE(spec_options); i++)
-		assert_non_null(strstr(syntax_errors[HWBP_SYNTAX_OPTION].remedy,
-				       spec_options[i].name));
+		assert_non_null(strstr(why.remedy, spec_options[i].key));
 }
 
 static void arrows(void **state)
@@ -343,9 +361,9 @@ static void arrows(void **state)
 	refused("p->", "0x40000000", HWBP_SYNTAX_ARROW);
 	refused("p->", "12->8", HWBP_SYNTAX_ARROW_UNALIGNED);
 	refused("p->8:", "x", HWBP_SYNTAX_ARROW_X);
-	refused("p->8,follow=", "twice", HWBP_SYNTAX_FOLLOW);
-	refused("p,follow=", "once", HWBP_SYNTAX_FOLLOW_ALONE);
-	choices_are_accepted(HWBP_SYNTAX_FOLLOW, "p->8,follow=");
+	refused_as("p->8,follow=", "twice", "unknown value for follow");
+	refused_as("p,follow=", "once", "the target has no ->");
+	choices_are_accepted("p->8,follow=");
 }
 
 static void scopes(void **state)
@@ -368,19 +386,19 @@ static void scopes(void **state)
 	refused("", "arg1->8,during=f", HWBP_SYNTAX_NEEDS_ONCE);
 	refused("", "arg1+0x40000000,during=f", HWBP_SYNTAX_OBJECT_OFFSET);
 	refused("", "sp+8->0,follow=once,during=f", HWBP_SYNTAX_ARROW_IN_FRAME);
-	refused("", "retval,from=f,until_arg=2", HWBP_SYNTAX_UNTIL_ARG);
+	refused_as("retval,from=f,until_arg=", "2", "until_arg says");
 	reads_as("retval,until_arg=2,until=g,from=f", "retval:rw,from=f,until=g,until_arg=2");
 	refused("arg1:", "x,during=f", HWBP_SYNTAX_ARROW_X);
 	refused("arg1,during=f,from=", "g", HWBP_SYNTAX_TWO_SCOPES);
-	refused("arg1,during=f,until=", "g", HWBP_SYNTAX_NEEDS_FROM);
-	refused("arg1,during=f,hold=", "1s", HWBP_SYNTAX_NEEDS_END);
-	refused("arg1,from=f,cpus=", "caller", HWBP_SYNTAX_NEEDS_DURING);
-	refused("foo,objects=", "2", HWBP_SYNTAX_NEEDS_FUNCTION);
-	refused("arg1,during=f,objects=", "17", HWBP_SYNTAX_OBJECTS);
+	refused_as("arg1,during=f,until=", "g", "this option goes with from, or");
+	refused_as("arg1,during=f,hold=", "1s", "this option goes with from or while");
+	refused_as("arg1,from=f,cpus=", "caller", "cpus=caller goes with during");
+	refused_as("foo,objects=", "2", "this option goes with during");
+	refused_as("arg1,during=f,objects=", "17", "not a number of objects");
 	refused("arg1,during=m:", "0f", HWBP_SYNTAX_FUNCTION);
-	refused("arg1,from=f,hold=", "50", HWBP_SYNTAX_HOLD);
-	refused("arg1,from=f,hold=", "0s", HWBP_SYNTAX_HOLD);
-	refused("arg1,from=f,hold=", "99999999999999999999999s", HWBP_SYNTAX_HOLD);
+	refused("arg1,from=f,hold=", "50", HWBP_SYNTAX_DURATION);
+	refused("arg1,from=f,hold=", "0s", HWBP_SYNTAX_DURATION);
+	refused("arg1,from=f,hold=", "99999999999999999999999s", HWBP_SYNTAX_DURATION);
 }
 
 static void slab_caches(void **state)
@@ -395,9 +413,9 @@ static void slab_caches(void **state)
 	refused("", "jiffies,while=free", HWBP_SYNTAX_WHILE_BASE);
 	refused("", "slab:a+8->8,while=free", HWBP_SYNTAX_WHILE_BASE);
 	refused("slab:", "a->8,while=free", HWBP_SYNTAX_CACHE);
-	refused("slab:a,while=", "dead", HWBP_SYNTAX_WHILE);
+	refused_as("slab:a,while=", "dead", "unknown value for while");
 	refused("slab:a,from=f,while=", "free", HWBP_SYNTAX_TWO_SCOPES);
-	refused("foo,by=", "f", HWBP_SYNTAX_NEEDS_WHILE);
+	refused_as("foo,by=", "f", "this option goes with while");
 }
 
 static void conditions(void **state)
@@ -473,12 +491,12 @@ static void mappings_and_turns(void **state)
 	refused("phys:", "9000000", HWBP_SYNTAX_ADDRESS);
 	refused("", "phys:0x1000->8", HWBP_SYNTAX_MAPPINGS_BASE);
 	refused("foo:x,aliases=", "all", HWBP_SYNTAX_MAPPINGS_BASE);
-	refused("foo,aliases=", "yes", HWBP_SYNTAX_ALIASES);
-	refused("foo,share=", "all", HWBP_SYNTAX_SHARE);
+	refused_as("foo,aliases=", "yes", "unknown value for aliases");
+	refused_as("foo,share=", "all", "unknown value for share");
 	reads_as("foo,dump=oops,ignore_caller=c,caller=m:a+b,record=regs",
 		 "foo:rw,record=regs,caller=m:a+b,ignore_caller=c,dump=oops");
-	refused("foo,dump=", "always", HWBP_SYNTAX_DUMP);
-	refused("foo,record=count,dump=", "oops", HWBP_SYNTAX_DUMP_COUNT);
+	refused_as("foo,dump=", "always", "unknown value for dump");
+	refused_as("foo,record=count,dump=", "oops", "record=count keeps no hits");
 }
 
 static void an_address_with_an_end(void **state)
@@ -486,7 +504,7 @@ static void an_address_with_an_end(void **state)
 	reads_as("0x1000+8->16:w,until=f", "0x1000+0x8->16:w,until=f");
 	assert_int_equal(spec.object, 0x1000);
 	reads_as("0x1000+8:w", "0x1008:w");
-	refused("foo,until=", "f", HWBP_SYNTAX_NEEDS_FROM);
+	refused_as("foo,until=", "f", "this option goes with from, or");
 }
 
 int main(void)

@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * What hwbp adds to the grammar is hidden from the module's parser, in a copy of the line in which
- * all else keeps its column. So a refusal's caret is right for the line as it was typed.
- */
+/* The target as hwbp takes it. The module's parser calls this for it, and reads all the rest. */
 #include <ctype.h>
 #include <errno.h>
 #include <string.h>
@@ -11,96 +8,81 @@
 #include "../lib/text.h"
 #include "../lib/util.h"
 #include "expression.h"
+#include "syntax/parser.h"
 
-#define PERF_PREFIX	"mem:"
-#define AFTER_SYMBOL	"+/,=#"
-#define INDEX_DIGITS	"0123456789abcdefABCDEFxX"
-#define BLANKS		" \t"
-#define LOWER_CASE	"abcdefghijklmnopqrstuvwxyz"
-#define WORD_CHARS	LOWER_CASE "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
-#define PATH_CHARS	WORD_CHARS ".[]$"
+struct expression_parser {
+	struct hwbp_parser parser;	/* first, so that the hook finds the rest */
+	struct expression *expression;
+	bool in_call;			/* the target is a keyword of a call, such as arg2 */
+	unsigned int named_arrows;	/* counted in the spec, for its checks, with offsets of 0 */
+};
 
-/* A character that the module takes in a symbol, and that no field has in its name. */
-#define HIDDEN_BRACKET	"$$"
-
-/* Give each index in the first @len bytes of @s the brackets @to. False if there was none. */
-static bool swap_brackets(char *s, size_t len, const char from[2], const char to[2])
+/* The length of the "[INDEX]" at @s, or 0. */
+static size_t index_len(const char *s)
 {
-	bool found = false;
+	size_t len;
 
-	for (char *open = s; open < s + len; open++) {
-		char *close = open + 1 + strspn(open + 1, INDEX_DIGITS);
-
-		if (*open != from[0] || !isdigit((unsigned char)open[1]) || *close != from[1])
-			continue;
-		*open = to[0];
-		*close = to[1];
-		open = close;
-		found = true;
-	}
-	return found;
+	if (*s != '[' || !isdigit((unsigned char)s[1]))
+		return 0;
+	len = 1 + strspn(s + 1, HWBP_HEX_DIGITS "xX");
+	return s[len] == ']' ? len + 1 : 0;
 }
 
-/* Parse the [MODULE:]TYPE.FIELD before the '@' in @line, if there is one, and blank it out. */
-static int take_type(char *line, struct expression *e, struct hwbp_refusal *why)
+/* Append to @name what comes next of names, dots and indices. */
+static int parse_path(struct hwbp_parser *p, char name[HWBP_SYMBOL_SIZE])
 {
-	const size_t at = strcspn(line, "@" AFTER_SYMBOL);
-	struct hwbp_spec type;
-	size_t start = at, kept = strlen(PERF_PREFIX);
-	char *text;
-	int err;
+	size_t len = 0, more;
 
-	if (line[at] != '@')
-		return 0;
-	while (start && !isblank((unsigned char)line[start - 1]))
-		start--;
-
-	text = memmem(line + start, at - start, "->", 2);
-	if (text)
-		return hwbp_refuse(why, -EINVAL, text - line, "write STRUCT.FIELD@TARGET->FIELD",
-				   "a -> belongs after the target");
-
-	/* It reads as a symbol. Without the :rw, a short name would pass for an access. */
-	text = xasprintf("%.*s%s", (int)at, line, at > start ? ":rw" : "");
-	err = hwbp_spec_parse(text, start, &type, why);
-	free(text);
-	if (err)
-		return err;
-	if (!type.symbol[0])
-		return hwbp_refuse(why, -EINVAL, start, "write STRUCT.FIELD@TARGET",
-				   "expected a type before the @, not an address");
-	memcpy(e->type_module, type.module, sizeof(e->type_module));
-	memcpy(e->type, type.symbol, sizeof(e->type));
-
-	/* perf's prefix moves up to the target. */
-	if (strncasecmp(line + start, PERF_PREFIX, kept))
-		kept = 0;
-	memmove(line + at + 1 - kept, line + start, kept);
-	memset(line + start, ' ', at + 1 - kept - start);
+	while ((more = symbol_len(p->at + len) ?: index_len(p->at + len)))
+		len += more;
+	if (strlen(name) + len >= HWBP_SYMBOL_SIZE)
+		return reject(p, HWBP_SYNTAX_SYMBOL_LONG);
+	strncat(name, p->at, len);
+	p->at += len;
 	return 0;
 }
 
-/* Where the target starts in the command @line. */
-static char *find_target(char *line)
+/* [MODULE:]TYPE.FIELD@, if there is one. */
+static int parse_type(struct hwbp_parser *p, struct expression *e)
 {
-	line += strspn(line, BLANKS);
-	line += strcspn(line, BLANKS);
-	line += strspn(line, BLANKS);
-	return strncasecmp(line, PERF_PREFIX, strlen(PERF_PREFIX)) ? line :
-								     line + strlen(PERF_PREFIX);
+	const char *end = p->at + strcspn(p->at, "@+/=#" HWBP_SEPARATORS);
+	const char *arrow = memmem(p->at, end - p->at, "->", 2);
+
+	if (*end != '@')
+		return 0;
+	if (arrow)
+		return hwbp_refuse(p->why, -EINVAL, arrow - p->line,
+				   "write STRUCT.FIELD@TARGET->FIELD",
+				   "a -> belongs after the target");
+	if (hwbp_parse_qualifier(p, e->type_module))
+		return p->why->err;
+	if (isdigit((unsigned char)*p->at) || is_kallsyms_address(p->at))
+		return hwbp_refuse(p->why, -EINVAL, column_of(p), "write STRUCT.FIELD@TARGET",
+				   "expected a type before the @, not an address");
+	if (!symbol_len(p->at))
+		return reject(p, HWBP_SYNTAX_TARGET);
+	if (parse_path(p, e->type))
+		return p->why->err;
+	if (!skip_text(p, "@"))
+		return reject(p, HWBP_SYNTAX_UNEXPECTED);
+
+	p->at += strspn(p->at, HWBP_BLANKS);
+	p->perf = p->perf || skip_text(p, HWBP_PERF_PREFIX);
+	e->spec.column.target = column_of(p);
+	return 0;
 }
 
-/* If @target starts with KIND(KEY), put the address 0 in its place. */
-static void take_object(char *target, struct expression *e)
+/* KIND(KEY), if that comes next. */
+static bool take_object(struct hwbp_parser *p, struct expression *e)
 {
-	const size_t kind = strspn(target, LOWER_CASE);
-	const size_t len = kind + strcspn(target + kind, ")" BLANKS) + 1;
+	const size_t kind = strspn(p->at, "abcdefghijklmnopqrstuvwxyz");
+	const size_t len = kind + strcspn(p->at + kind, ")" HWBP_BLANKS) + 1;
 
-	if (!kind || target[kind] != '(' || target[len - 1] != ')' || len >= sizeof(e->object))
-		return;
-	memcpy(e->object, target, len);
-	memset(target, '0', len);
-	target[1] = 'x';
+	if (!kind || p->at[kind] != '(' || p->at[len - 1] != ')' || len >= sizeof(e->object))
+		return false;
+	memcpy(e->object, p->at, len);
+	p->at += len;
+	return true;
 }
 
 static bool is_named_arrow(const char *s)
@@ -108,88 +90,100 @@ static bool is_named_arrow(const char *s)
 	return text_after(s, "->") && (isalpha((unsigned char)s[2]) || s[2] == '_');
 }
 
-/*
- * Put zeros in place of the chain's names, so that the module's parser still judges its depth and
- * its options. @typed is @target as it was typed. Returns how many arrows stand in for the chain.
- */
-static unsigned int take_chain(char *target, const char *typed, bool is_value, struct expression *e)
+/* The arrows that have a field's name. If the chain starts inside, its first reads no pointer. */
+static int parse_chain(struct expression_parser *ep)
 {
-	char *start = target + strspn(target, WORD_CHARS), *end;
-	unsigned int arrows = 0;
+	struct hwbp_parser *p = &ep->parser;
+	struct expression *e = ep->expression;
+	const char *start = p->at;
 
-	e->starts_inside = is_value && !strpbrk(e->type, "." HIDDEN_BRACKET) &&
-			   (is_named_arrow(start) || strspn(start, ".$"));
-	if (!e->starts_inside)
-		start = memmem(target, strcspn(target, "/,=#" BLANKS), "->", 2);
-	if (!start)
-		return 0;
-
-	end = start;
 	if (e->starts_inside) {
-		end += is_named_arrow(end) ? 2 : 0;
-		end += strspn(end, PATH_CHARS);
-		memset(start, '0', end - start);
-		*start = '+';
+		p->at += is_named_arrow(p->at) ? 2 : 0;
+		p->at += word_len(p->at, ".[]$");
 	}
-	for (; is_named_arrow(end); arrows++) {
-		const size_t len = strspn(end + 2, PATH_CHARS);
-
-		memset(end + 2, '0', len);
-		end += 2 + len;
+	while (is_named_arrow(p->at)) {
+		p->at += 2;
+		if (e->spec.nr_arrows == HWBP_ARROWS_MAX)
+			return reject(p, HWBP_SYNTAX_ARROWS_MANY);
+		ep->named_arrows = ++e->spec.nr_arrows;
+		p->at += word_len(p->at, ".[]$");
 	}
-	snprintf(e->chain, sizeof(e->chain), "%.*s", (int)(end - start), typed + (start - target));
-	return arrows;
+	memcpy(e->chain, start, p->at - start);
+	return 0;
 }
 
-static void drop_arrows(struct hwbp_spec *spec, unsigned int count)
+static int parse_typed_target(struct hwbp_parser *p)
 {
-	spec->nr_arrows -= count;
-	memmove(spec->arrows, spec->arrows + count, spec->nr_arrows * sizeof(*spec->arrows));
+	struct expression_parser *ep = (struct expression_parser *)p;
+	struct expression *e = ep->expression;
+	const char *after;
+	bool is_object;
+	int err;
+
+	err = parse_type(p, e);
+	if (err)
+		return err;
+	is_object = take_object(p, e);
+	after = p->at + (is_object ? 0 : word_len(p->at, ""));
+	e->starts_inside = (is_object || ep->in_call) && !strpbrk(e->type, ".[") &&
+			   (is_named_arrow(after) || *after == '.' || index_len(after));
+	if (e->starts_inside) {
+		snprintf(e->spec.symbol, sizeof(e->spec.symbol), "%.*s", (int)(after - p->at),
+			 p->at);
+		p->at = after;
+		return parse_chain(ep);
+	}
+
+	if (!is_object)
+		err = hwbp_parse_base(p);
+	if (!err && e->spec.symbol[0] && index_len(p->at))
+		err = parse_path(p, e->spec.symbol);
+	return err ?: hwbp_parse_offset(p) ?: parse_chain(ep);
 }
 
-/* @in_call says that the target is a keyword of a call, such as arg2. */
-static int parse_as(const char *line, bool in_call, enum hwbp_command_kind *kind,
-		    struct expression *e, struct hwbp_refusal *why)
+/* The watch that starts at @line[@start]. */
+static int parse_as(const char *line, size_t start, bool in_call, struct expression *e,
+		    struct hwbp_refusal *why)
 {
-	char *plain = xstrdup(line);
-	const bool indexed = swap_brackets(plain, strcspn(plain, AFTER_SYMBOL), "[]",
-					   HIDDEN_BRACKET);
-	struct hwbp_command command = {};
+	struct hwbp_spec *spec = &e->spec;
+	struct expression_parser ep = {
+		.parser = {
+			.line = line, .at = line + start, .spec = spec, .why = why,
+			.parse_target = parse_typed_target,
+		},
+		.expression = e,
+		.in_call = in_call,
+	};
 	int err;
 
 	*e = (struct expression){};
-	err = take_type(plain, e, why);
-	if (!err) {
-		char *target = find_target(plain);
-		unsigned int arrows;
-
-		take_object(target, e);
-		arrows = take_chain(target, line + (target - plain), in_call || e->object[0], e);
-		err = hwbp_command_parse(plain, strlen(plain), &command, why);
-		if (!err && hwbp_command_adds(&command))
-			drop_arrows(&command.spec, arrows);
-	}
-	free(plain);
-
-	*kind = command.kind;
-	e->spec = command.spec;
-	if (command.name[0])
-		memcpy(e->spec.name, command.name, sizeof(e->spec.name));
-	if (indexed) {
-		swap_brackets(e->type, strlen(e->type), HIDDEN_BRACKET, "[]");
-		swap_brackets(e->spec.symbol, strlen(e->spec.symbol), HIDDEN_BRACKET, "[]");
-	}
+	err = hwbp_parse_watch(&ep.parser);
+	spec->nr_arrows -= ep.named_arrows;
+	memmove(spec->arrows, spec->arrows + ep.named_arrows,
+		spec->nr_arrows * sizeof(*spec->arrows));
 	return err;
 }
 
 /* On a refusal, @kind is HWBP_COMMAND_NONE unless the parser got past the command's word. */
-static int parse_command(const char *line, enum hwbp_command_kind *kind, struct expression *e,
+static int parse_command(const char *text, enum hwbp_command_kind *kind, struct expression *e,
 			 struct hwbp_refusal *why)
 {
-	const int err = parse_as(line, false, kind, e, why);
+	struct hwbp_command command = {};
+	int err = hwbp_command_parse(text, strlen(text), &command, why);
+	const char *line = command.line;
+	size_t start = strspn(line, HWBP_BLANKS);
 
+	*kind = command.kind;
+	if (!hwbp_command_adds(&command)) {
+		*e = (struct expression){};
+		memcpy(e->spec.name, command.name, sizeof(e->spec.name));
+		return err;
+	}
+
+	start += strcspn(line + start, HWBP_BLANKS);
+	err = parse_as(line, start, false, e, why);
 	/* Only the options tell a keyword from a symbol. */
-	return e->spec.function.name[0] ? parse_as(line, true, kind, e, why) : err;
+	return e->spec.function.name[0] ? parse_as(line, start, true, e, why) : err;
 }
 
 static int show_syntax_error(const struct hwbp_refusal *why, const char *line)
@@ -231,8 +225,7 @@ int expression_parse_line(const char *line, enum hwbp_command_kind *kind,
 	char *added;
 	bool is_watch;
 
-	/* A type with nothing after it leaves a line that seems to be blank. */
-	if (!err && (has_verb || !expression->type[0]))
+	if (!err)
 		return 0;
 	*kind = HWBP_COMMAND_ADD;
 	if (!has_verb)
@@ -261,7 +254,7 @@ static int base_length(const struct hwbp_spec *spec, const char *text)
 
 	base.nr_arrows = 0;
 	return hwbp_spec_format_target(&base, NULL, 0) +
-	       (strncasecmp(text, PERF_PREFIX, strlen(PERF_PREFIX)) ? 0 : strlen(PERF_PREFIX));
+	       (text_after(text, HWBP_PERF_PREFIX) ? strlen(HWBP_PERF_PREFIX) : 0);
 }
 
 char *expression_target(const struct expression *e)

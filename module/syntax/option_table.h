@@ -1,0 +1,112 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The options of a watch, in the order in which they are written out. This table makes the fields
+ * of struct hwbp_spec and its columns, and drives the parser, the formatter and the validation.
+ *
+ * HWBP_OPTION(key, type, field, ...)	an option, and its field, which is zero by default
+ * HWBP_OPTION_KEY(key, field, ...)	another option that fills in the same field
+ * HWBP_OPTION_FIELD(type, field)	a further field that the option before it fills in
+ *
+ * The includer defines the first, and those of the others that it needs. The rest of a row
+ * initialises a struct hwbp_option, with the macros of option.h.
+ */
+#ifndef HWBP_OPTION_KEY
+#define HWBP_OPTION_KEY(key, field, ...)
+#endif
+#ifndef HWBP_OPTION_FIELD
+#define HWBP_OPTION_FIELD(type, field)
+#endif
+
+HWBP_OPTION("during", struct hwbp_function, function, VALUE(function), .scope = HWBP_WHEN_DURING)
+HWBP_OPTION_KEY("from", function, VALUE(function), .scope = HWBP_WHEN_FROM)
+
+HWBP_OPTION("until", struct hwbp_function, until, VALUE(function),
+	    NEEDS(HWBP_TRAIT_FROM | HWBP_TRAIT_ADDRESS,
+		  "this option goes with from, or with an object's address",
+		  "add from=FUNCTION, or drop it"))
+
+HWBP_OPTION("until_arg", unsigned int, until_arg,
+	    NUMBER(1, 8, "not the number of an argument", "give a number from 1 to 8"),
+	    NEEDS(HWBP_TRAIT_UNTIL,
+		  "until_arg says which argument of the function in until is the object",
+		  "add until=FUNCTION, or drop it"))
+
+HWBP_OPTION("while", enum hwbp_when, when,
+	    CHOICE([HWBP_WHEN_FREE] = "free", [HWBP_WHEN_LIVE] = "live"))
+
+HWBP_OPTION("by", char[HWBP_LINE_MAX], by, VALUE(functions),
+	    NEEDS(HWBP_TRAIT_SLAB, "this option goes with while",
+		  "add while=free or while=live, or drop it"))
+
+HWBP_OPTION("objects", unsigned int, objects,
+	    NUMBER(1, HWBP_OBJECTS_MAX, "not a number of objects",
+		   "give 1 to 16; each takes its own slots"),
+	    NEEDS(HWBP_TRAIT_DURING | HWBP_TRAIT_FROM | HWBP_TRAIT_SLAB | HWBP_TRAIT_MAPPINGS,
+		  "this option goes with during, from, while, aliases or phys:",
+		  "add one of those, or drop it"))
+
+HWBP_OPTION("hold", u64, hold_ns, VALUE(duration), SECOND_FIELD(hold),
+	    NEEDS(HWBP_TRAIT_FROM | HWBP_TRAIT_SLAB, "this option goes with from or while",
+		  "add one of those, or drop it"))
+HWBP_OPTION_FIELD(struct hwbp_duration, hold)
+
+HWBP_OPTION("cpus", bool, on_caller, CHOICE([true] = "caller"), .takes_one_word = true,
+	    NEEDS(HWBP_TRAIT_DURING, "cpus=caller goes with during",
+		  "add during=FUNCTION, or give a list of CPUs"))
+
+HWBP_OPTION("name", char[HWBP_NAME_SIZE], name, VALUE(name))
+
+HWBP_OPTION("record", enum hwbp_record, record,
+	    CHOICE([HWBP_RECORD_STACK] = "stack", [HWBP_RECORD_VALUES] = "values",
+		   [HWBP_RECORD_COUNT] = "count", [HWBP_RECORD_REGS] = "regs"))
+
+HWBP_OPTION("rearm", enum hwbp_rearm, rearm,
+	    CHOICE([HWBP_REARM_AUTO] = "auto", [HWBP_REARM_STEP] = "step",
+		   [HWBP_REARM_IRQ_WORK] = "irq_work"))
+
+HWBP_OPTION("cpus", struct cpumask, cpus, VALUE(cpus))
+HWBP_OPTION_FIELD(bool, has_cpus)
+
+HWBP_OPTION("pid", int, pid, VALUE(pid))
+HWBP_OPTION_FIELD(bool, has_pid)
+
+HWBP_OPTION("comm", char[HWBP_COMM_SIZE], comm, VALUE(comm))	/* padded with NULs */
+HWBP_OPTION_FIELD(bool, has_comm)
+
+HWBP_OPTION("if", struct hwbp_condition, condition, VALUE(condition))
+
+/* Names joined by '+'. One can be MODULE:FUNCTION, for a module that is yet to come. */
+HWBP_OPTION("ignore", char[HWBP_LINE_MAX], ignore, VALUE(functions), .takes_modules = true)
+HWBP_OPTION("caller", char[HWBP_LINE_MAX], caller, VALUE(functions), .takes_modules = true)
+HWBP_OPTION("ignore_caller", char[HWBP_LINE_MAX], ignore_caller, VALUE(functions),
+	    .takes_modules = true)
+
+HWBP_OPTION("limit", u64, limit, OR_WORD("none", 0),
+	    NUMBER(1, U64_MAX, "not a limit", "give a number of hits from 1 up, or none"))
+
+HWBP_OPTION("rate", u32, rate, OR_WORD("off", HWBP_RATE_OFF),
+	    NUMBER(1, HWBP_RATE_MAX, "not a rate",
+		   "give the hits per second, from 1 to 1000000000, or off"))
+
+HWBP_OPTION("action", enum hwbp_action, action,
+	    CHOICE([HWBP_ACTION_NONE] = "none", [HWBP_ACTION_WARN] = "warn",
+		   [HWBP_ACTION_TRACEOFF] = "traceoff", [HWBP_ACTION_PANIC] = "panic"))
+
+HWBP_OPTION("follow", enum hwbp_follow, follow,
+	    CHOICE([HWBP_FOLLOW_LIVE] = "live", [HWBP_FOLLOW_ONCE] = "once"),
+	    NEEDS(HWBP_TRAIT_ARROWS, "the target has no -> to follow",
+		  "drop the option, or put ->OFFSET after a pointer"))
+
+HWBP_OPTION("aliases", bool, aliases, CHOICE("none", "all"))
+HWBP_OPTION("share", bool, takes_turns, CHOICE("no", "yes"))
+
+HWBP_OPTION("dump", bool, dumps, CHOICE("none", "oops"), .checked_value = true,
+	    NEEDS(HWBP_TRAIT_KEEPS_HITS, "record=count keeps no hits to print",
+		  "use record=values, or drop the option"))
+
+/* With enabled=no, the watch is added without being armed. */
+HWBP_OPTION("enabled", bool, disabled, CHOICE("yes", "no"))
+
+#undef HWBP_OPTION
+#undef HWBP_OPTION_KEY
+#undef HWBP_OPTION_FIELD

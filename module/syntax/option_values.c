@@ -1,0 +1,382 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Reading and writing each type of value that an option can have. Pure code. */
+#include "hex.h"
+#include "option.h"
+
+#define DURATION_COUNT_MAX	1000000
+
+#define DEFINE_VALUE_TYPE(type) \
+	const struct hwbp_value_type hwbp_##type##_type = { parse_##type, put_##type }
+
+static void store_number(struct hwbp_spec *spec, const struct hwbp_option *option, u64 number)
+{
+	void *field = (void *)spec + option->field;
+
+	if (option->size == sizeof(bool))
+		*(bool *)field = number;
+	else if (option->size == sizeof(u32))
+		*(u32 *)field = number;
+	else
+		*(u64 *)field = number;
+}
+
+u64 hwbp_option_number(const struct hwbp_option *option, const struct hwbp_spec *spec)
+{
+	const void *field = (const void *)spec + option->field;
+
+	if (option->size == sizeof(bool))
+		return *(const bool *)field;
+	return option->size == sizeof(u32) ? *(const u32 *)field : *(const u64 *)field;
+}
+
+static int parse_choice(struct hwbp_parser *p, const struct hwbp_option *option)
+{
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(option->words); i++) {
+		if (option->words[i] && skip_value(p, option->words[i])) {
+			store_number(p->spec, option, i);
+			return 0;
+		}
+	}
+	return hwbp_reject_word(p, "value for ", option->key, option->words, i);
+}
+
+static void put_choice(struct hwbp_textbuf *text, const struct hwbp_option *option,
+		       const struct hwbp_spec *spec)
+{
+	const u64 choice = hwbp_option_number(option, spec);
+
+	if (choice && option->words[choice])
+		hwbp_textbuf_printf(text, ",%s=%s", option->key, option->words[choice]);
+}
+DEFINE_VALUE_TYPE(choice);
+
+static int parse_number(struct hwbp_parser *p, const struct hwbp_option *option)
+{
+	u64 number = option->word_value;
+
+	if (!(option->words[0] && skip_value(p, option->words[0])) &&
+	    !hwbp_take_number(p, option->least, option->most, &number))
+		return reject_value(p, p->at, option);
+	store_number(p->spec, option, number);
+	return 0;
+}
+
+static void put_number(struct hwbp_textbuf *text, const struct hwbp_option *option,
+		       const struct hwbp_spec *spec)
+{
+	const u64 number = hwbp_option_number(option, spec);
+
+	if (number && number == option->word_value)
+		hwbp_textbuf_printf(text, ",%s=%s", option->key, option->words[0]);
+	else if (number)
+		hwbp_textbuf_printf(text, ",%s=%llu", option->key, number);
+}
+DEFINE_VALUE_TYPE(number);
+
+static const struct {
+	const char *name;
+	u32 ns;
+} time_units[] = { { "s", 1000000000 }, { "ms", 1000000 }, { "us", 1000 } };
+
+/* The field has nanoseconds, and the second one the count and the unit, as they were written. */
+static int parse_duration(struct hwbp_parser *p, const struct hwbp_option *option)
+{
+	struct hwbp_duration *written = (void *)p->spec + option->second;
+	size_t i, digits = strspn(p->at, HWBP_DECIMAL_DIGITS);
+	u64 count = 0;
+
+	for (i = 0; i < digits && count <= DURATION_COUNT_MAX; i++)
+		count = count * 10 + (p->at[i] - '0');
+
+	for (i = 0; i < ARRAY_SIZE(time_units) && count && count <= DURATION_COUNT_MAX; i++) {
+		if (hwbp_is_keyword(p->at + digits, value_len(p) - digits, time_units[i].name)) {
+			*written = (struct hwbp_duration){ count, i };
+			store_number(p->spec, option, count * time_units[i].ns);
+			p->at += value_len(p);
+			return 0;
+		}
+	}
+	return reject(p, HWBP_SYNTAX_DURATION);
+}
+
+static void put_duration(struct hwbp_textbuf *text, const struct hwbp_option *option,
+			 const struct hwbp_spec *spec)
+{
+	const struct hwbp_duration *written = (const void *)spec + option->second;
+
+	if (written->count)
+		hwbp_textbuf_printf(text, ",%s=%u%s", option->key, written->count,
+				    time_units[written->unit].name);
+}
+DEFINE_VALUE_TYPE(duration);
+
+static int parse_function(struct hwbp_parser *p, const struct hwbp_option *option)
+{
+	struct hwbp_function *function = (void *)p->spec + option->field;
+	size_t len;
+
+	if (hwbp_parse_qualifier(p, function->module))
+		return p->why->err;
+	len = symbol_len(p->at);
+	if (!len || len >= HWBP_FUNCTION_SIZE || strspn(p->at, HWBP_DECIMAL_DIGITS))
+		return reject(p, HWBP_SYNTAX_FUNCTION);
+	memcpy(function->name, p->at, len);
+	p->at += len;
+	return 0;
+}
+
+static void put_function(struct hwbp_textbuf *text, const struct hwbp_option *option,
+			 const struct hwbp_spec *spec)
+{
+	const struct hwbp_function *function = (const void *)spec + option->field;
+
+	if (function->name[0] && (!option->scope || option->scope == spec->when))
+		hwbp_textbuf_printf(text, ",%s=%s%s%s", option->key, function->module,
+				    function->module[0] ? ":" : "", function->name);
+}
+DEFINE_VALUE_TYPE(function);
+
+static void put_text(struct hwbp_textbuf *text, const struct hwbp_option *option,
+		     const struct hwbp_spec *spec)
+{
+	const char *field = (const char *)spec + option->field;
+
+	if (*field)
+		hwbp_textbuf_printf(text, ",%s=%s", option->key, field);
+}
+
+static int parse_functions(struct hwbp_parser *p, const struct hwbp_option *option)
+{
+	char module[HWBP_MODULE_SIZE];
+	const char *start = p->at;
+	unsigned int count = 0;
+
+	do {
+		size_t len;
+
+		if (option->takes_modules && hwbp_parse_qualifier(p, module))
+			return p->why->err;
+		len = symbol_len(p->at);
+		if (!len || strspn(p->at, HWBP_DECIMAL_DIGITS))
+			return reject(p, HWBP_SYNTAX_IGNORE);
+		if (++count > HWBP_IGNORE_MAX)
+			return reject(p, HWBP_SYNTAX_IGNORE_MANY);
+		p->at += len;
+	} while (skip_text(p, "+"));
+
+	/* It is a part of a line, so it fits. */
+	memcpy((char *)p->spec + option->field, start, p->at - start);
+	return 0;
+}
+
+const struct hwbp_value_type hwbp_functions_type = { parse_functions, put_text };
+
+static int parse_name(struct hwbp_parser *p, const struct hwbp_option *option)
+{
+	const unsigned int column = column_of(p), len = value_len(p);
+
+	p->at += len;
+	return hwbp_name_parse(p->line, column, len, p->spec->name, p->why);
+}
+
+const struct hwbp_value_type hwbp_name_type = { parse_name, put_text };
+
+static int parse_cpu(struct hwbp_parser *p, u64 least, u64 *cpu)
+{
+	const char *start = p->at;
+
+	if (!hwbp_take_digits(p, 10, least, U64_MAX, cpu))
+		return reject(p, HWBP_SYNTAX_CPUS);
+	if (*cpu >= nr_cpu_ids)
+		return reject_at(p, start, HWBP_SYNTAX_NO_SUCH_CPU);
+	return 0;
+}
+
+/* cpulist_parse() could neither place the caret nor tell where the list ends. */
+static int parse_cpus(struct hwbp_parser *p, const struct hwbp_option *option)
+{
+	if (skip_value(p, "all"))
+		return 0;
+
+	p->spec->has_cpus = true;
+	for (;;) {
+		u64 first = 0, last;
+		size_t gap;
+		int err;
+
+		err = parse_cpu(p, 0, &first);
+		last = first;
+		if (!err && skip_text(p, "-"))
+			err = parse_cpu(p, first, &last);
+		if (err)
+			return err;
+		for (; first <= last; first++)
+			cpumask_set_cpu(first, &p->spec->cpus);
+
+		gap = strspn(p->at, HWBP_SEPARATORS);
+		if (!strspn(p->at + gap, HWBP_DECIMAL_DIGITS))
+			return 0;
+		p->at += gap;
+	}
+}
+
+static void put_cpus(struct hwbp_textbuf *text, const struct hwbp_option *option,
+		     const struct hwbp_spec *spec)
+{
+	const struct cpumask *cpus = &spec->cpus;
+	const char *before = ",cpus=";
+	unsigned int cpu;
+
+	for (cpu = 0; spec->has_cpus && cpu < nr_cpu_ids; cpu++) {
+		unsigned int first = cpu;
+
+		if (!cpumask_test_cpu(cpu, cpus))
+			continue;
+		while (cpu + 1 < nr_cpu_ids && cpumask_test_cpu(cpu + 1, cpus))
+			cpu++;
+		hwbp_textbuf_printf(text, "%s%u", before, first);
+		if (cpu > first)
+			hwbp_textbuf_printf(text, "-%u", cpu);
+		before = ",";
+	}
+}
+DEFINE_VALUE_TYPE(cpus);
+
+static int parse_pid(struct hwbp_parser *p, const struct hwbp_option *option)
+{
+	u64 pid;
+
+	if (!hwbp_take_digits(p, 10, 0, INT_MAX, &pid))
+		return reject(p, HWBP_SYNTAX_PID);
+	p->spec->pid = pid;
+	p->spec->has_pid = true;
+	return 0;
+}
+
+static void put_pid(struct hwbp_textbuf *text, const struct hwbp_option *option,
+		    const struct hwbp_spec *spec)
+{
+	if (spec->has_pid)
+		hwbp_textbuf_printf(text, ",%s=%d", option->key, spec->pid);
+}
+DEFINE_VALUE_TYPE(pid);
+
+static bool is_apostrophe(const char *s)
+{
+	return *s == '\'' && hwbp_is_word_char(s[-1]) && hwbp_is_word_char(s[1]);
+}
+
+/* Nearly any byte can be in a task's name, so a stray one must be looked for here. */
+static int parse_comm(struct hwbp_parser *p, const struct hwbp_option *option)
+{
+	const char *closing = strchr("\"'", *p->at) ? strchr(p->at + 1, *p->at) : NULL;
+	const char *end = closing ?: p->at + value_len(p);
+	size_t len;
+
+	if (closing && ++p->at == closing)
+		return hwbp_syntax_refuse(p->why, HWBP_SYNTAX_NO_VALUE, column_of(p));
+
+	for (len = 0; p->at < end; len++) {
+		const char *start = p->at;
+		char byte = *p->at++;
+
+		if (!is_apostrophe(start) &&
+		    hwbp_syntax_refuse_stray(p->why, p->line, start - p->line))
+			return p->why->err;
+		if (len == HWBP_COMM_SIZE - 1)
+			return hwbp_syntax_refuse(p->why, HWBP_SYNTAX_COMM_LONG, start - p->line);
+		if (byte == '\\') {
+			if (!skip_text(p, "x") || strspn(p->at, HWBP_HEX_DIGITS) < 2 ||
+			    skip_text(p, "00"))
+				return reject_at(p, start, HWBP_SYNTAX_COMM_ESCAPE);
+			byte = hex_to_bin(p->at[0]) << 4 | hex_to_bin(p->at[1]);
+			p->at += 2;
+		}
+		p->spec->comm[len] = byte;
+	}
+	if (closing)
+		p->at++;
+	p->spec->has_comm = true;
+	return 0;
+}
+
+static void put_comm(struct hwbp_textbuf *text, const struct hwbp_option *option,
+		     const struct hwbp_spec *spec)
+{
+	const char *comm;
+
+	if (!spec->has_comm)
+		return;
+	hwbp_textbuf_printf(text, ",%s=", option->key);
+	for (comm = spec->comm; *comm; comm++) {
+		unsigned char c = *comm;
+
+		if (c <= ' ' || c > '~' || strchr("\\\"'`=,", c) ||
+		    (c == '^' && comm[1] == '['))
+			hwbp_textbuf_printf(text, "\\x%02x", c);
+		else
+			hwbp_textbuf_printf(text, "%c", c);
+	}
+}
+DEFINE_VALUE_TYPE(comm);
+
+static const char *const test_words[] = {
+	[HWBP_TEST_CHANGED] = "changed",
+	[HWBP_TEST_EQ] = "==",
+	[HWBP_TEST_NE] = "!=",
+	[HWBP_TEST_LT] = "<",
+	[HWBP_TEST_GT] = ">",
+	[HWBP_TEST_AND] = "&",
+};
+
+static int parse_condition(struct hwbp_parser *p, const struct hwbp_option *option)
+{
+	struct hwbp_condition *condition = &p->spec->condition;
+	enum hwbp_test test = HWBP_TEST_EQ;
+	bool minus;
+	u64 number;
+
+	if (skip_value(p, test_words[HWBP_TEST_CHANGED])) {
+		condition->test = HWBP_TEST_CHANGED;
+		return 0;
+	}
+
+	condition->on_old = skip_text(p, "old");
+	if (!condition->on_old && !skip_text(p, "new"))
+		return reject(p, HWBP_SYNTAX_CONDITION);
+	while (!skip_text(p, test_words[test])) {
+		if (++test == ARRAY_SIZE(test_words))
+			return reject(p, HWBP_SYNTAX_CONDITION);
+	}
+	minus = skip_text(p, "-");
+	if (!hwbp_take_number(p, 0, minus ? BIT_ULL(63) : U64_MAX, &number))
+		return reject(p, HWBP_SYNTAX_CONDITION_NUMBER);
+
+	condition->test = test;
+	condition->number = minus ? -number : number;
+	condition->is_signed = number ? minus : test == HWBP_TEST_LT;
+	return 0;
+}
+
+static void put_condition(struct hwbp_textbuf *text, const struct hwbp_option *option,
+			  const struct hwbp_spec *spec)
+{
+	const struct hwbp_condition *condition = &spec->condition;
+	const char *test = test_words[condition->test];
+
+	if (condition->test == HWBP_TEST_NONE)
+		return;
+	if (condition->test == HWBP_TEST_CHANGED) {
+		hwbp_textbuf_printf(text, ",if=%s", test);
+		return;
+	}
+	hwbp_textbuf_printf(text, ",if=%s%s", condition->on_old ? "old" : "new", test);
+	if (condition->is_signed ||
+	    (condition->test != HWBP_TEST_AND && condition->number <= U16_MAX))
+		hwbp_textbuf_printf(text, "%lld", (s64)condition->number);
+	else
+		hwbp_textbuf_printf(text, "0x%llx", condition->number);
+}
+DEFINE_VALUE_TYPE(condition);
