@@ -67,6 +67,16 @@ HWBP_ERROR(WHILE_BASE, "with while, the target is a part of a slab cache's objec
 	   "write slab:CACHE+OFFSET/LEN")
 HWBP_ERROR(ARROW_IN_FRAME, "a local pointer holds nothing yet when its frame is made",
 	   "start from the argument that it comes from")
+HWBP_ERROR(RESERVED, "user: and percpu: are kept for targets that this version does not have",
+	   "for a module of that name, put mem: before it")
+HWBP_ERROR(HEAP_MODULE, "expected the module whose allocations are to be watched",
+	   "name it, or vmlinux, as in heap:acme")
+HWBP_ERROR(HEAP_ARROW, "a heap watch is on the objects themselves, and follows no pointer",
+	   "drop the ->, or use from=FUNCTION")
+HWBP_ERROR(HEAP_FIELD, "an offset or a length picks a field of the live objects",
+	   "add while=live; to catch bad accesses, give neither")
+HWBP_ERROR(HEAP_BY, "the kernel itself allocates too much to watch all of it",
+	   "name the allocator's caller, as in heap:vmlinux,by=usb_alloc_urb")
 HWBP_ERROR(MAPPINGS_BASE, "phys: and aliases=all are for data that stays in one place",
 	   "drop any ->, :x, during, from or while")
 HWBP_ERROR(LEN, "the length must be 1 byte to 2 GiB",

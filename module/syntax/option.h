@@ -19,21 +19,22 @@ struct hwbp_value_type {
 
 extern const struct hwbp_value_type hwbp_choice_type, hwbp_number_type, hwbp_duration_type,
 	hwbp_function_type, hwbp_functions_type, hwbp_name_type, hwbp_cpus_type, hwbp_pid_type,
-	hwbp_comm_type, hwbp_condition_type;
+	hwbp_comm_type, hwbp_condition_type, hwbp_power_of_two_type, hwbp_sizes_type;
 
 struct hwbp_option {
 	const char *key;
 	const struct hwbp_value_type *type;
 	u16 field, size, second, column;	/* offsets in struct hwbp_spec, but for @size */
 
-	const char *words[5];		/* of a choice, by value; for a number, that of @word_value */
+	const char *words[5];		/* of a choice, by value; or the one for @word_value */
 	u64 least, most, word_value;
 	enum hwbp_when scope;		/* what the option makes spec->when */
 	bool takes_modules;		/* a function may be named with its module */
-	bool takes_one_word;		/* words[1]; other values are for a later row with this key */
+	bool takes_one_word;		/* words[1]; a later row has the other values */
 
 	unsigned int needs;		/* if not 0, the watch must have one of these traits */
-	unsigned int checked_value;	/* if not 0, that holds for this value only */
+	const char *not_for_heap;	/* why a heap watch cannot have the option, or NULL */
+	unsigned int checked_value;	/* if not 0, those two hold for this choice only */
 	struct {
 		const char *cause, *remedy;
 	} invalid, misplaced;
@@ -43,8 +44,9 @@ struct hwbp_option {
 #define SECOND_FIELD(name)	.second = offsetof(struct hwbp_spec, name)
 #define CHOICE(...)		VALUE(choice), .words = { __VA_ARGS__ }
 #define OR_WORD(word, value)	.words = { word }, .word_value = (value)
-#define NUMBER(from, to, cause, remedy) \
-	VALUE(number), .least = (from), .most = (to), .invalid = { cause, remedy }
+#define INVALID(cause, remedy)	.invalid = { cause, remedy }
+#define BETWEEN(from, to)	.least = (from), .most = (to)
+#define NUMBER(from, to, cause, remedy)	VALUE(number), BETWEEN(from, to), INVALID(cause, remedy)
 #define NEEDS(traits, cause, remedy)	.needs = (traits), .misplaced = { cause, remedy }
 
 /* The value of an option whose field is a bool, an enum or a number. */

@@ -17,8 +17,10 @@
 #define HWBP_OPTION_FIELD(type, field)
 #endif
 
-HWBP_OPTION("during", struct hwbp_function, function, VALUE(function), .scope = HWBP_WHEN_DURING)
-HWBP_OPTION_KEY("from", function, VALUE(function), .scope = HWBP_WHEN_FROM)
+HWBP_OPTION("during", struct hwbp_function, function, VALUE(function), .scope = HWBP_WHEN_DURING,
+	    .not_for_heap = "its objects come from the allocator")
+HWBP_OPTION_KEY("from", function, VALUE(function), .scope = HWBP_WHEN_FROM,
+		.not_for_heap = "its objects come from the allocator, and by picks among them")
 
 HWBP_OPTION("until", struct hwbp_function, until, VALUE(function),
 	    NEEDS(HWBP_TRAIT_FROM | HWBP_TRAIT_ADDRESS,
@@ -32,27 +34,43 @@ HWBP_OPTION("until_arg", unsigned int, until_arg,
 		  "add until=FUNCTION, or drop it"))
 
 HWBP_OPTION("while", enum hwbp_when, when,
-	    CHOICE([HWBP_WHEN_FREE] = "free", [HWBP_WHEN_LIVE] = "live"))
+	    CHOICE([HWBP_WHEN_FREE] = "free", [HWBP_WHEN_LIVE] = "live"),
+	    .checked_value = HWBP_WHEN_FREE, .not_for_heap = "it watches freed objects anyway")
 
 HWBP_OPTION("by", char[HWBP_LINE_MAX], by, VALUE(functions),
-	    NEEDS(HWBP_TRAIT_SLAB, "this option goes with while",
+	    NEEDS(HWBP_TRAIT_SLAB | HWBP_TRAIT_HEAP, "this option goes with while or heap:",
 		  "add while=free or while=live, or drop it"))
+
+/* In bytes, as is the next. */
+HWBP_OPTION("size", unsigned int, size_min, VALUE(sizes), SECOND_FIELD(size_max),
+	    INVALID("not a size, or a rising range of sizes",
+		    "write a number of bytes or two, such as 192 or 64-4K"),
+	    NEEDS(HWBP_TRAIT_HEAP, "this option goes with heap:", "for a length, write TARGET/LEN"))
+HWBP_OPTION_FIELD(unsigned int, size_max)
+
+HWBP_OPTION("arena", unsigned int, arena, VALUE(power_of_two),
+	    BETWEEN(HWBP_ARENA_MIN, HWBP_ARENA_MAX),
+	    INVALID("not a size that an arena can have", "give a power of two from 1M to 256M"),
+	    NEEDS(HWBP_TRAIT_HEAP, "this option goes with heap:", "drop it"))
 
 HWBP_OPTION("objects", unsigned int, objects,
 	    NUMBER(1, HWBP_OBJECTS_MAX, "not a number of objects",
 		   "give 1 to 16; each takes its own slots"),
 	    NEEDS(HWBP_TRAIT_DURING | HWBP_TRAIT_FROM | HWBP_TRAIT_SLAB | HWBP_TRAIT_MAPPINGS,
 		  "this option goes with during, from, while, aliases or phys:",
-		  "add one of those, or drop it"))
+		  "add one of those, or drop it"),
+	    .not_for_heap = "it has as many objects as fit in its arena")
 
 HWBP_OPTION("hold", u64, hold_ns, VALUE(duration), SECOND_FIELD(hold),
 	    NEEDS(HWBP_TRAIT_FROM | HWBP_TRAIT_SLAB, "this option goes with from or while",
-		  "add one of those, or drop it"))
+		  "add one of those, or drop it"),
+	    .not_for_heap = "it keeps a freed object for as long as its arena has room")
 HWBP_OPTION_FIELD(struct hwbp_duration, hold)
 
 HWBP_OPTION("cpus", bool, on_caller, CHOICE([true] = "caller"), .takes_one_word = true,
 	    NEEDS(HWBP_TRAIT_DURING, "cpus=caller goes with during",
-		  "add during=FUNCTION, or give a list of CPUs"))
+		  "add during=FUNCTION, or give a list of CPUs"),
+	    .not_for_heap = "it must see the frees on every CPU")
 
 HWBP_OPTION("name", char[HWBP_NAME_SIZE], name, VALUE(name))
 
@@ -62,9 +80,11 @@ HWBP_OPTION("record", enum hwbp_record, record,
 
 HWBP_OPTION("rearm", enum hwbp_rearm, rearm,
 	    CHOICE([HWBP_REARM_AUTO] = "auto", [HWBP_REARM_STEP] = "step",
-		   [HWBP_REARM_IRQ_WORK] = "irq_work"))
+		   [HWBP_REARM_IRQ_WORK] = "irq_work"),
+	    .checked_value = HWBP_REARM_IRQ_WORK, .not_for_heap = "a gap would lose frees")
 
-HWBP_OPTION("cpus", struct cpumask, cpus, VALUE(cpus))
+HWBP_OPTION("cpus", struct cpumask, cpus, VALUE(cpus),
+	    .not_for_heap = "it must see the frees on every CPU")
 HWBP_OPTION_FIELD(bool, has_cpus)
 
 HWBP_OPTION("pid", int, pid, VALUE(pid))
@@ -97,8 +117,11 @@ HWBP_OPTION("follow", enum hwbp_follow, follow,
 	    NEEDS(HWBP_TRAIT_ARROWS, "the target has no -> to follow",
 		  "drop the option, or put ->OFFSET after a pointer"))
 
-HWBP_OPTION("aliases", bool, aliases, CHOICE("none", "all"))
-HWBP_OPTION("share", bool, takes_turns, CHOICE("no", "yes"))
+HWBP_OPTION("aliases", bool, aliases, CHOICE("none", "all"), .checked_value = true,
+	    .not_for_heap = "its objects have one address")
+
+HWBP_OPTION("share", bool, takes_turns, CHOICE("no", "yes"), .checked_value = true,
+	    .not_for_heap = "a gap would lose frees")
 
 HWBP_OPTION("dump", bool, dumps, CHOICE("none", "oops"), .checked_value = true,
 	    NEEDS(HWBP_TRAIT_KEEPS_HITS, "record=count keeps no hits to print",

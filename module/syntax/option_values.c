@@ -5,9 +5,6 @@
 
 #define DURATION_COUNT_MAX	1000000
 
-#define DEFINE_VALUE_TYPE(type) \
-	const struct hwbp_value_type hwbp_##type##_type = { parse_##type, put_##type }
-
 static void store_number(struct hwbp_spec *spec, const struct hwbp_option *option, u64 number)
 {
 	void *field = (void *)spec + option->field;
@@ -50,7 +47,8 @@ static void put_choice(struct hwbp_textbuf *text, const struct hwbp_option *opti
 	if (choice && option->words[choice])
 		hwbp_textbuf_printf(text, ",%s=%s", option->key, option->words[choice]);
 }
-DEFINE_VALUE_TYPE(choice);
+
+const struct hwbp_value_type hwbp_choice_type = { parse_choice, put_choice };
 
 static int parse_number(struct hwbp_parser *p, const struct hwbp_option *option)
 {
@@ -73,7 +71,64 @@ static void put_number(struct hwbp_textbuf *text, const struct hwbp_option *opti
 	else if (number)
 		hwbp_textbuf_printf(text, ",%s=%llu", option->key, number);
 }
-DEFINE_VALUE_TYPE(number);
+
+const struct hwbp_value_type hwbp_number_type = { parse_number, put_number };
+
+static int parse_power_of_two(struct hwbp_parser *p, const struct hwbp_option *option)
+{
+	const char *start = p->at;
+	u64 bytes;
+
+	if (!hwbp_take_bytes(p, &bytes) || bytes < option->least || bytes > option->most ||
+	    hweight64(bytes) != 1)
+		return reject_value(p, start, option);
+	store_number(p->spec, option, bytes);
+	return 0;
+}
+
+static void put_size(struct hwbp_textbuf *text, const struct hwbp_option *option,
+		     const struct hwbp_spec *spec)
+{
+	if (!hwbp_option_number(option, spec))
+		return;
+	hwbp_textbuf_printf(text, ",%s=", option->key);
+	hwbp_put_bytes(text, hwbp_option_number(option, spec));
+}
+
+const struct hwbp_value_type hwbp_power_of_two_type = { parse_power_of_two, put_size };
+
+/* N or A-B. The field has the least size, and the second one the most. */
+static int parse_sizes(struct hwbp_parser *p, const struct hwbp_option *option)
+{
+	const char *start = p->at;
+	u64 least, most;
+
+	if (!hwbp_take_bytes(p, &least))
+		return reject_value(p, start, option);
+	most = least;
+	if (skip_text(p, "-")) {
+		start = p->at;
+		if (!hwbp_take_bytes(p, &most) || most < least)
+			return reject_value(p, start, option);
+	}
+	store_number(p->spec, option, least);
+	*(unsigned int *)((void *)p->spec + option->second) = most;
+	return 0;
+}
+
+static void put_sizes(struct hwbp_textbuf *text, const struct hwbp_option *option,
+		      const struct hwbp_spec *spec)
+{
+	const unsigned int *most = (const void *)spec + option->second;
+
+	put_size(text, option, spec);
+	if (*most != hwbp_option_number(option, spec)) {
+		hwbp_textbuf_printf(text, "-");
+		hwbp_put_bytes(text, *most);
+	}
+}
+
+const struct hwbp_value_type hwbp_sizes_type = { parse_sizes, put_sizes };
 
 static const struct {
 	const char *name;
@@ -110,7 +165,8 @@ static void put_duration(struct hwbp_textbuf *text, const struct hwbp_option *op
 		hwbp_textbuf_printf(text, ",%s=%u%s", option->key, written->count,
 				    time_units[written->unit].name);
 }
-DEFINE_VALUE_TYPE(duration);
+
+const struct hwbp_value_type hwbp_duration_type = { parse_duration, put_duration };
 
 static int parse_function(struct hwbp_parser *p, const struct hwbp_option *option)
 {
@@ -136,7 +192,8 @@ static void put_function(struct hwbp_textbuf *text, const struct hwbp_option *op
 		hwbp_textbuf_printf(text, ",%s=%s%s%s", option->key, function->module,
 				    function->module[0] ? ":" : "", function->name);
 }
-DEFINE_VALUE_TYPE(function);
+
+const struct hwbp_value_type hwbp_function_type = { parse_function, put_function };
 
 static void put_text(struct hwbp_textbuf *text, const struct hwbp_option *option,
 		     const struct hwbp_spec *spec)
@@ -242,7 +299,8 @@ static void put_cpus(struct hwbp_textbuf *text, const struct hwbp_option *option
 		before = ",";
 	}
 }
-DEFINE_VALUE_TYPE(cpus);
+
+const struct hwbp_value_type hwbp_cpus_type = { parse_cpus, put_cpus };
 
 static int parse_pid(struct hwbp_parser *p, const struct hwbp_option *option)
 {
@@ -261,7 +319,8 @@ static void put_pid(struct hwbp_textbuf *text, const struct hwbp_option *option,
 	if (spec->has_pid)
 		hwbp_textbuf_printf(text, ",%s=%d", option->key, spec->pid);
 }
-DEFINE_VALUE_TYPE(pid);
+
+const struct hwbp_value_type hwbp_pid_type = { parse_pid, put_pid };
 
 static bool is_apostrophe(const char *s)
 {
@@ -320,7 +379,8 @@ static void put_comm(struct hwbp_textbuf *text, const struct hwbp_option *option
 			hwbp_textbuf_printf(text, "%c", c);
 	}
 }
-DEFINE_VALUE_TYPE(comm);
+
+const struct hwbp_value_type hwbp_comm_type = { parse_comm, put_comm };
 
 static const char *const test_words[] = {
 	[HWBP_TEST_CHANGED] = "changed",
@@ -379,4 +439,5 @@ static void put_condition(struct hwbp_textbuf *text, const struct hwbp_option *o
 	else
 		hwbp_textbuf_printf(text, "0x%llx", condition->number);
 }
-DEFINE_VALUE_TYPE(condition);
+
+const struct hwbp_value_type hwbp_condition_type = { parse_condition, put_condition };

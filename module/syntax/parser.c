@@ -108,7 +108,8 @@ int hwbp_reject_word(const struct hwbp_parser *p, const char *what, const char *
 		const char *before = i == count - 1 ? " or " : ", ";
 
 		if (words[i])
-			hwbp_textbuf_printf(&remedy, "%s%s", remedy.len ? before : "use ", words[i]);
+			hwbp_textbuf_printf(&remedy, "%s%s", remedy.len ? before : "use ",
+					    words[i]);
 	}
 	return -EINVAL;
 }

@@ -23,6 +23,8 @@ struct hwbp_parser {
 
 	bool perf;		/* the watch began with "mem:" */
 	bool in_terms;		/* between the slashes of perf's /TERMS/ */
+	bool has_offset;	/* the target has a +OFFSET, if only one of 0 */
+	bool has_scope;		/* during, from or while has been read */
 	u64 given;		/* a bit for each row of the table of options */
 };
 
@@ -36,6 +38,7 @@ enum hwbp_trait {
 	HWBP_TRAIT_SLAB = BIT(5),
 	HWBP_TRAIT_MAPPINGS = BIT(6),
 	HWBP_TRAIT_KEEPS_HITS = BIT(7),
+	HWBP_TRAIT_HEAP = BIT(8),
 };
 
 /* Each function that returns an int gives 0, or -EINVAL with @p->why filled in. */
@@ -47,6 +50,7 @@ int hwbp_parse_watch(struct hwbp_parser *p);
 int hwbp_parse_base(struct hwbp_parser *p);
 int hwbp_parse_offset(struct hwbp_parser *p);
 int hwbp_parse_extent(struct hwbp_parser *p);
+bool hwbp_target_reads_as_keyword(const struct hwbp_spec *spec);
 void hwbp_put_target(struct hwbp_textbuf *text, const struct hwbp_spec *spec);
 
 /* spec_options.c */

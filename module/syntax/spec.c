@@ -55,9 +55,7 @@ int hwbp_spec_format(const struct hwbp_spec *spec, char *buf, size_t size)
 {
 	struct hwbp_textbuf text = { .buf = buf, .size = size };
 
-	/* A module or symbol of this name would be taken for perf's prefix. */
-	if (spec->base == HWBP_BASE_FIXED &&
-	    !strcasecmp(spec->module[0] ? spec->module : spec->symbol, "mem"))
+	if (hwbp_target_reads_as_keyword(spec))
 		hwbp_textbuf_printf(&text, HWBP_PERF_PREFIX);
 	hwbp_put_target(&text, spec);
 	if (spec->len) {

@@ -19,6 +19,8 @@
 #define HWBP_FUNCTION_SIZE	128
 #define HWBP_OBJECTS_MAX	16
 #define HWBP_MAPPINGS_DEFAULT	3	/* the linear map, the image or a module, and one to come */
+#define HWBP_ARENA_MIN		(1U << 20)
+#define HWBP_ARENA_MAX		(256U << 20)
 #define HWBP_ARROWS_MAX		8
 #define HWBP_ARROW_OFFSET_MAX	0x3fffffff
 
@@ -41,6 +43,7 @@ enum hwbp_base {
 	HWBP_BASE_CANARY,
 	HWBP_BASE_SLAB,
 	HWBP_BASE_PHYS,
+	HWBP_BASE_HEAP,		/* the objects that a module allocates; there is no symbol */
 };
 
 enum hwbp_when {

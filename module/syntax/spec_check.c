@@ -27,6 +27,7 @@ static unsigned int traits_of(const struct hwbp_spec *spec)
 	const bool at_address = spec->base == HWBP_BASE_FIXED && !spec->symbol[0] &&
 				!spec->aliases && spec->when == HWBP_WHEN_ALWAYS &&
 				spec->access != HWBP_ACCESS_X;
+	const bool heap = spec->base == HWBP_BASE_HEAP;
 	const bool has_while = spec->when == HWBP_WHEN_FREE || spec->when == HWBP_WHEN_LIVE;
 
 	return (spec->nr_arrows ? HWBP_TRAIT_ARROWS : 0) |
@@ -34,7 +35,7 @@ static unsigned int traits_of(const struct hwbp_spec *spec)
 	       (spec->when == HWBP_WHEN_DURING ? HWBP_TRAIT_DURING : 0) |
 	       (spec->when == HWBP_WHEN_FROM ? HWBP_TRAIT_FROM : 0) |
 	       (spec->until.name[0] ? HWBP_TRAIT_UNTIL : 0) |
-	       (has_while ? HWBP_TRAIT_SLAB : 0) |
+	       (heap ? HWBP_TRAIT_HEAP : has_while ? HWBP_TRAIT_SLAB : 0) |
 	       (hwbp_spec_has_mappings(spec) ? HWBP_TRAIT_MAPPINGS : 0) |
 	       (spec->record != HWBP_RECORD_COUNT ? HWBP_TRAIT_KEEPS_HITS : 0);
 }
@@ -45,11 +46,17 @@ static int check_target(const struct hwbp_parser *p, unsigned int traits)
 	const struct hwbp_spec_columns *column = &spec->column;
 	const enum hwbp_base base = spec->base;
 	const bool slab = traits & HWBP_TRAIT_SLAB, mappings = traits & HWBP_TRAIT_MAPPINGS;
+	const bool heap = traits & HWBP_TRAIT_HEAP;
 	const struct {
 		bool wrong;
 		enum hwbp_syntax_error error;
 		unsigned int column;
 	} faults[] = {
+		{ heap && spec->nr_arrows, HWBP_SYNTAX_HEAP_ARROW, column->target },
+		{ heap && (p->has_offset || spec->len) && spec->when != HWBP_WHEN_LIVE,
+		  HWBP_SYNTAX_HEAP_FIELD, column->len },
+		{ heap && !strcmp(spec->module, "vmlinux") && !spec->by[0],
+		  HWBP_SYNTAX_HEAP_BY, column->target },
 		{ mappings && (spec->when != HWBP_WHEN_ALWAYS || spec->nr_arrows ||
 			       spec->access == HWBP_ACCESS_X),
 		  HWBP_SYNTAX_MAPPINGS_BASE, column->aliases },
@@ -58,9 +65,11 @@ static int check_target(const struct hwbp_parser *p, unsigned int traits)
 		{ slab != (base == HWBP_BASE_SLAB) ||
 		  (slab && (spec->nr_arrows || spec->module[0])),
 		  HWBP_SYNTAX_WHILE_BASE, column->target },
-		{ traits & HWBP_TRAIT_DURING && (base == HWBP_BASE_FIXED || base == HWBP_BASE_RETVAL),
+		{ traits & HWBP_TRAIT_DURING &&
+		  (base == HWBP_BASE_FIXED || base == HWBP_BASE_RETVAL),
 		  HWBP_SYNTAX_DURING_BASE, column->target },
-		{ traits & HWBP_TRAIT_FROM && base != HWBP_BASE_ARGUMENT && base != HWBP_BASE_RETVAL,
+		{ traits & HWBP_TRAIT_FROM &&
+		  base != HWBP_BASE_ARGUMENT && base != HWBP_BASE_RETVAL,
 		  HWBP_SYNTAX_FROM_BASE, column->target },
 		{ (base != HWBP_BASE_FIXED || spec->until.name[0]) && !mappings &&
 		  spec->offset - spec->object > HWBP_ARROW_OFFSET_MAX,

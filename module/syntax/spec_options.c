@@ -55,8 +55,9 @@ static int reject_key(const struct hwbp_parser *p)
 static int parse_value(struct hwbp_parser *p, const struct hwbp_option *option)
 {
 	if (option->scope || option->field == offsetof(struct hwbp_spec, when)) {
-		if (p->spec->when != HWBP_WHEN_ALWAYS)
+		if (p->has_scope)
 			return reject(p, HWBP_SYNTAX_TWO_SCOPES);
+		p->has_scope = true;
 		p->spec->when = option->scope;
 	}
 	p->given |= BIT_ULL(option - spec_options);
@@ -113,11 +114,15 @@ int hwbp_check_options(const struct hwbp_parser *p, unsigned int traits)
 
 	for_each_option(option) {
 		const unsigned int column = *column_for(option, p->spec);
+		const unsigned int value = option->checked_value;
 
-		if (!is_given(p, option) ||
-		    (option->checked_value &&
-		     option->checked_value != hwbp_option_number(option, p->spec)))
+		if (!is_given(p, option) || (value && value != hwbp_option_number(option, p->spec)))
 			continue;
+		if (option->not_for_heap && traits & HWBP_TRAIT_HEAP)
+			return hwbp_refuse(p->why, -EINVAL, column, "drop the option",
+					   "%s%s%s does not go with a heap watch: %s", option->key,
+					   value ? "=" : "", value ? option->words[value] : "",
+					   option->not_for_heap);
 		if (option->needs && !(option->needs & traits))
 			return hwbp_refuse(p->why, -EINVAL, column, option->misplaced.remedy, "%s",
 					   option->misplaced.cause);

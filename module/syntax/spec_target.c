@@ -6,10 +6,33 @@
  *
  * A target may be a frame of a stack trace: SYMBOL+OFFSET[/SIZE][ [MODULE]].
  * After "mem:" the rest of perf's syntax is taken too: a decimal address, /TERMS/ and modifiers.
+ * There heap, user and percpu are no keywords, so that is how to name a module that is called so.
  */
 #include "parser.h"
 
 #define PERF_MODIFIERS	"ukhpPGHSDIWebR"
+
+static const char *const access_words[] = {
+	[HWBP_ACCESS_R] = "r",
+	[HWBP_ACCESS_W] = "w",
+	[HWBP_ACCESS_RW] = "rw",
+	[HWBP_ACCESS_X] = "x",
+};
+
+const char *hwbp_access_name(enum hwbp_access access)
+{
+	return access_words[access];
+}
+
+/* 0 if the @len characters at @s name none. */
+static enum hwbp_access access_of(const char *s, size_t len)
+{
+	enum hwbp_access access = HWBP_ACCESS_X;
+
+	while (access && !hwbp_is_keyword(s, len, access_words[access]))
+		access--;
+	return hwbp_is_keyword(s, len, "wr") ? HWBP_ACCESS_RW : access;
+}
 
 /*
  * In A:B, is B meant as the access rather than as a symbol of module A? A mistyped access must not
@@ -117,7 +140,38 @@ static bool at_phys(const struct hwbp_parser *p)
 	       strspn(p->at + strlen("phys:"), HWBP_DECIMAL_DIGITS);
 }
 
-/* An address, a symbol or a cache. */
+static bool is_target_keyword(const char *s, size_t len)
+{
+	return hwbp_is_keyword(s, len, "heap") || hwbp_is_keyword(s, len, "user") ||
+	       hwbp_is_keyword(s, len, "percpu");
+}
+
+/* In "heap:w" the first word is a symbol. */
+static bool at_target_keyword(const struct hwbp_parser *p)
+{
+	const size_t len = word_len(p->at, "-");
+	const char *next = p->at + len + 1;
+
+	return !p->perf && is_target_keyword(p->at, len) && p->at[len] == ':' &&
+	       !(access_of(next, word_len(next, "-")) && means_access(p, next));
+}
+
+static int parse_keyword_target(struct hwbp_parser *p)
+{
+	size_t len;
+
+	if (!skip_text(p, "heap:"))
+		return reject(p, HWBP_SYNTAX_RESERVED);
+	len = word_len(p->at, "-");
+	if (len && !strncmp(p->at + len - 1, "->", 2))
+		len--;
+	if (!len)
+		return reject(p, HWBP_SYNTAX_HEAP_MODULE);
+	p->spec->base = HWBP_BASE_HEAP;
+	return hwbp_parse_module(p, len, p->spec->module);
+}
+
+/* An address, a symbol, a cache or a heap. */
 int hwbp_parse_base(struct hwbp_parser *p)
 {
 	if (at_phys(p)) {
@@ -125,6 +179,8 @@ int hwbp_parse_base(struct hwbp_parser *p)
 		p->spec->base = HWBP_BASE_PHYS;
 		return skip_text(p, "0x") ? parse_address(p, 16) : reject(p, HWBP_SYNTAX_ADDRESS);
 	}
+	if (at_target_keyword(p))
+		return parse_keyword_target(p);
 	if (has_while(p->at) && skip_text(p, "slab:"))
 		return parse_cache(p);
 	if (p->at[0] == '(' && !strncmp(p->at + 1 + strspn(p->at + 1, "_"), "ptrval", 6))
@@ -166,6 +222,7 @@ int hwbp_parse_offset(struct hwbp_parser *p)
 	if (!hwbp_take_number(p, 0, ULONG_MAX - spec->offset, &offset))
 		return reject(p, HWBP_SYNTAX_OFFSET);
 	spec->offset += offset;
+	p->has_offset = true;
 	return skip_function_size(p);
 }
 
@@ -216,30 +273,22 @@ static bool at_perf_modifiers(const struct hwbp_parser *p)
 
 static int parse_access(struct hwbp_parser *p)
 {
-	struct hwbp_spec *spec = p->spec;
-	size_t len;
+	enum hwbp_access access;
 
 	if (!skip_text(p, ":"))
 		return 0;
-	len = symbol_len(p->at);
-	if (hwbp_is_keyword(p->at, len, "r")) {
-		spec->access = HWBP_ACCESS_R;
-	} else if (hwbp_is_keyword(p->at, len, "w")) {
-		spec->access = HWBP_ACCESS_W;
-	} else if (hwbp_is_keyword(p->at, len, "x")) {
-		if (spec->nr_arrows)
-			return reject(p, HWBP_SYNTAX_ARROW_X);
-		spec->access = HWBP_ACCESS_X;
-	} else if (hwbp_is_keyword(p->at, len, "rw") || hwbp_is_keyword(p->at, len, "wr")) {
-		spec->access = HWBP_ACCESS_RW;
-	} else if (at_perf_modifiers(p)) {
+	access = access_of(p->at, symbol_len(p->at));
+	if (!access && at_perf_modifiers(p)) {
 		p->at--;
 		return 0;
-	} else {
-		return reject(p, HWBP_SYNTAX_ACCESS);
 	}
-	spec->column.access = column_of(p);
-	p->at += len;
+	if (!access)
+		return reject(p, HWBP_SYNTAX_ACCESS);
+	if (access == HWBP_ACCESS_X && p->spec->nr_arrows)
+		return reject(p, HWBP_SYNTAX_ARROW_X);
+	p->spec->access = access;
+	p->spec->column.access = column_of(p);
+	p->at += symbol_len(p->at);
 	return 0;
 }
 
@@ -283,16 +332,12 @@ int hwbp_parse_extent(struct hwbp_parser *p)
 	return err ?: parse_access(p) ?: parse_perf_suffix(p);
 }
 
-const char *hwbp_access_name(enum hwbp_access access)
+/* Does the target need "mem:" before it, lest its first word be taken for a keyword? */
+bool hwbp_target_reads_as_keyword(const struct hwbp_spec *spec)
 {
-	static const char *const names[] = {
-		[HWBP_ACCESS_R] = "r",
-		[HWBP_ACCESS_W] = "w",
-		[HWBP_ACCESS_RW] = "rw",
-		[HWBP_ACCESS_X] = "x",
-	};
-
-	return names[access];
+	return spec->base == HWBP_BASE_FIXED &&
+	       (!strcasecmp(spec->module[0] ? spec->module : spec->symbol, "mem") ||
+		is_target_keyword(spec->module, strlen(spec->module)));
 }
 
 /* Up to the last arrow. */
@@ -301,7 +346,7 @@ void hwbp_put_target(struct hwbp_textbuf *text, const struct hwbp_spec *spec)
 	unsigned long start = spec->offset;
 	unsigned int i;
 
-	if (spec->symbol[0] || hwbp_spec_is_mortal(spec))
+	if (spec->symbol[0] || spec->module[0] || hwbp_spec_is_mortal(spec))
 		start = spec->object;
 
 	if (spec->base == HWBP_BASE_SLAB)
@@ -309,7 +354,9 @@ void hwbp_put_target(struct hwbp_textbuf *text, const struct hwbp_spec *spec)
 	if (spec->base == HWBP_BASE_PHYS)
 		hwbp_textbuf_printf(text, "phys:");
 
-	if (spec->symbol[0])
+	if (spec->base == HWBP_BASE_HEAP)
+		hwbp_textbuf_printf(text, "heap:%s", spec->module);
+	else if (spec->symbol[0])
 		hwbp_textbuf_printf(text, "%s%s%s", spec->module, spec->module[0] ? ":" : "",
 				    spec->symbol);
 	else

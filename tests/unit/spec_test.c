@@ -333,7 +333,7 @@ static void remedies_suggest_what_is_accepted(void **state)
 		is_accepted(form[word_len(form, "")] == '=' ? "foo," : "", form, len);
 		examples++;
 	}
-	assert_int_equal(examples, 9);
+	assert_int_equal(examples, 11);
 
 	choices_are_accepted("foo:");
 	choices_are_accepted("foo,record=");
@@ -416,6 +416,65 @@ static void slab_caches(void **state)
 	refused_as("slab:a,while=", "dead", "unknown value for while");
 	refused("slab:a,from=f,while=", "free", HWBP_SYNTAX_TWO_SCOPES);
 	refused_as("foo,by=", "f", "this option goes with while");
+}
+
+static void heaps(void **state)
+{
+	reads_as("HEAP:snd-pcm", "heap:snd_pcm:rw");
+	assert_int_equal(spec.base, HWBP_BASE_HEAP);
+	assert_string_equal(spec.module, "snd_pcm");
+	assert_int_equal(spec.arena + spec.size_min + spec.size_max + spec.len, 0);
+	reads_as("heap:sg:w,size=0xc0", "heap:sg:w,size=192");
+	reads_as("heap:9p,share=no,rearm=step", "heap:9p:rw,rearm=step");
+	reads_as("heap:vmlinux,arena=16m,size=64-4096,by=f",
+		 "heap:vmlinux:rw,by=f,size=64-4K,arena=16M");
+	assert_int_equal(spec.arena, 16 << 20);
+	assert_int_equal(spec.size_min, 64);
+	assert_int_equal(spec.size_max, 4096);
+	reads_as("heap:acme+8/4:w,by=f,while=live", "heap:acme+0x8/4:w,while=live,by=f");
+
+	refused("heap:", ",by=f", HWBP_SYNTAX_HEAP_MODULE);
+	refused("", "heap:vmlinux", HWBP_SYNTAX_HEAP_BY);
+	refused("", "heap:acme+0", HWBP_SYNTAX_HEAP_FIELD);
+	refused("heap:acme/", "4", HWBP_SYNTAX_HEAP_FIELD);
+	refused_as("heap:acme,arena=", "512K", "not a size that an arena");
+	refused_as("heap:acme,arena=", "3M", "not a size that an arena");
+	refused_as("heap:acme,arena=", "512M", "not a size that an arena");
+	refused_as("heap:acme,size=", "0", "not a size");
+	refused_as("heap:acme,size=8-", "7", "not a size");
+	refused_as("foo,arena=", "1M", "this option goes with heap:");
+	refused_as("foo,size=", "4", "this option goes with heap:");
+}
+
+static void what_a_heap_watch_cannot_have(void **state)
+{
+	refused("", "heap:acme->8", HWBP_SYNTAX_HEAP_ARROW);
+	refused("heap:acme:", "x", HWBP_SYNTAX_ARROW_X);
+	refused_as("heap:acme,while=", "free", "while=free does not go with a heap watch");
+	refused_as("heap:acme,objects=", "2", "objects does not go");
+	refused_as("heap:acme,while=live,hold=", "1s", "hold does not go");
+	refused_as("heap:acme,cpus=", "0", "cpus does not go");
+	refused_as("heap:acme,cpus=", "caller", "cpus does not go");
+	refused_as("heap:acme,during=", "f", "during does not go");
+	refused_as("heap:acme,from=", "f", "from does not go");
+	refused_as("heap:acme,until=", "f", "this option goes with from");
+	refused_as("heap:acme,share=", "yes", "share=yes does not go");
+	refused_as("heap:acme,aliases=", "all", "aliases=all does not go");
+	refused_as("heap:acme,rearm=", "irq_work", "rearm=irq_work does not go");
+}
+
+static void modules_named_as_keywords(void **state)
+{
+	reads_as("mem:heap:count", "mem:heap:count:rw");
+	assert_int_equal(spec.base, HWBP_BASE_FIXED);
+	reads_as("count[user]:w", "mem:user:count:w");
+	reads_as("mem:percpu:k+0", "mem:percpu:k:rw");
+	reads_as("heap:w", "heap:w");
+	assert_string_equal(spec.symbol, "heap");
+	reads_as("user/4:r", "user/4:r");
+	reads_as("heap-2:count", "heap_2:count:rw");
+	refused("", "user:count", HWBP_SYNTAX_RESERVED);
+	refused("", "percpu:0x1000/4", HWBP_SYNTAX_RESERVED);
 }
 
 static void conditions(void **state)
@@ -529,6 +588,9 @@ int main(void)
 		cmocka_unit_test(arrows),
 		cmocka_unit_test(scopes),
 		cmocka_unit_test(slab_caches),
+		cmocka_unit_test(heaps),
+		cmocka_unit_test(what_a_heap_watch_cannot_have),
+		cmocka_unit_test(modules_named_as_keywords),
 		cmocka_unit_test(ranges),
 		cmocka_unit_test(mappings_and_turns),
 		cmocka_unit_test(an_address_with_an_end),

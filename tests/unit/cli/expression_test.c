@@ -86,6 +86,8 @@ static void watches_keep_their_meaning(void **state)
 		{ "mem:t.f@p+8->g", "t.f@p+0x8->g:rw" },
 		{ "arg2->len during=f", "arg2->len:rw,during=f" },
 		{ "netdev(br-lan.1)->mtu:w", "netdev(br-lan.1)->mtu:w" },
+		{ "port.speed@heap:acme/2", "port.speed@heap:acme/2:rw,while=live" },
+		{ "port.speed@heap:acme while=live", "port.speed@heap:acme:rw,while=live" },
 		{ "a:w,comm=f(x)->y", "a:w,comm=f(x)->y" },
 	};
 
@@ -125,6 +127,7 @@ static void names_are_valid_and_telling(void **state)
 	assert_owned(name_of("a_symbol_that_is_longer_than_any_name"),
 		     "a_symbol_that_is_longer_than_an");
 	assert_owned(name_of("task(12)->cred->euid"), "task.12.cred.euid");
+	assert_owned(name_of("heap:snd-pcm"), "snd_pcm");
 	assert_owned(name_of("a$b"), "a_b");
 	assert_owned(name_of("0x10"), "");
 	assert_owned(name_of("all"), "");

@@ -72,9 +72,15 @@ struct two_words {
 	uint64_t words[2];
 };
 
+struct packet {
+	uint32_t len;
+	uint8_t data[];
+};
+
 #define __kept	__attribute__((used, noipa))
 
 static __attribute__((used)) struct acme acme0, *priv;
+static __attribute__((used)) struct packet *packet0;
 
 static __kept struct ring *xmit(int queue, struct acme *acme) { return NULL; }
 static __kept void by_value(struct ring *early, struct two_words pair, struct ring *late) { }
@@ -130,6 +136,9 @@ static void names_become_numbers(void **state)
 		{ "ring@arg4->head,during=by_value", "arg4+0x8/4:rw,during=by_value" },
 		{ "slab:acme.own.head,while=live", "slab:acme+0x28/4:rw,while=live" },
 		{ "ring.head@slab:acme-64+8,while=free", "slab:acme-64+0x10/4:rw,while=free" },
+		{ "ring.head@heap:acme:w", "heap:acme+0x8/4:w,while=live,size=24" },
+		{ "packet.len@heap:acme,by=f", "heap:acme/4:rw,while=live,by=f" },
+		{ "heap:acme", "heap:acme:rw" },
 		{ "ring.head@sp+16,during=xmit", "sp+0x18/4:rw,during=xmit" },
 	};
 
@@ -176,6 +185,7 @@ static void doubtful_memory_is_never_watched_in_silence(void **state)
 		{ "priv->ring->head->0", "priv->ring->head is not a pointer" },
 		{ "priv->ring->mode", "its mask in the values is 0xe\npriv->16->12/1:rw" },
 		{ "priv+8->ring", "priv+0x8 has no type" },
+		{ "packet.len@heap:acme", "does not tell it from the other objects" },
 		{ "priv->16->head", "expected an offset" },
 		{ "acme->ring@priv", "a -> belongs after the target" },
 		{ "acme@0x1000->ring", "is the acme at that address, or a pointer to it?" },

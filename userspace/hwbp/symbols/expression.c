@@ -136,6 +136,9 @@ static int parse_typed_target(struct hwbp_parser *p)
 
 	if (!is_object)
 		err = hwbp_parse_base(p);
+	/* A field is only in a live object. */
+	if (e->spec.base == HWBP_BASE_HEAP && e->type[0])
+		e->spec.when = HWBP_WHEN_LIVE;
 	if (!err && e->spec.symbol[0] && index_len(p->at))
 		err = parse_path(p, e->spec.symbol);
 	return err ?: hwbp_parse_offset(p) ?: parse_chain(ep);
@@ -284,7 +287,8 @@ char *expression_text(const struct expression *e)
 
 void expression_name(const struct expression *e, char name[HWBP_NAME_SIZE])
 {
-	const char *root = e->type[0] ? e->type : e->object[0] ? e->object : e->spec.symbol;
+	const char *base = e->spec.base == HWBP_BASE_HEAP ? e->spec.module : e->spec.symbol;
+	const char *root = e->type[0] ? e->type : e->object[0] ? e->object : base;
 	char *whole = xasprintf("%s%s", root, e->chain), *end = whole;
 	const char *start = whole;
 

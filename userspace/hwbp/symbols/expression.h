@@ -5,6 +5,7 @@
  * a ->, and finds some objects by what they are called:
  *
  *	[mem:][[MODULE:]TYPE.FIELD@][MODULE:]SYMBOL.FIELD[->FIELD]...
+ *	[MODULE:]TYPE.FIELD@heap:MODULE
  *	[mem:]KIND(KEY)[->FIELD]...
  */
 #ifndef HWBP_SYMBOLS_EXPRESSION_H

@@ -293,3 +293,21 @@ enum presence type_presence(struct type outer, uint64_t offset, const struct typ
 {
 	return presence_at(outer, offset, wanted, 0);
 }
+
+bool type_is_open_ended(struct type type)
+{
+	const struct type_info info = type.ops->describe(type);
+	struct member *members;
+	bool open = false;
+	size_t count;
+
+	if (info.kind != TYPE_STRUCT && info.kind != TYPE_UNION)
+		return info.kind == TYPE_ARRAY && !info.count;
+	members = type.ops->members(type, &count);
+	for (size_t i = 0; i < count; i++) {
+		if (info.kind == TYPE_UNION || i == count - 1)
+			open |= type_is_open_ended(members[i].type);
+	}
+	free(members);
+	return open;
+}

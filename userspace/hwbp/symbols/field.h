@@ -32,6 +32,9 @@ void field_error_free(struct field_error *error);
 /* The path of the innermost field that holds the byte at @offset, to be freed. It may be empty. */
 char *field_path_at(struct type type, uint64_t offset);
 
+/* Whether @type ends in a flexible array, so that an object may be larger than its type. */
+bool type_is_open_ended(struct type type);
+
 /* From the least to the most telling. */
 enum presence {
 	PRESENT_NOT,

@@ -359,6 +359,38 @@ static int resolve_slab(const struct expression *e, struct route *route)
 	return resolve_typed(&typed, &object, route);
 }
 
+/*
+ * STRUCT.FIELD@heap:MODULE. A module allocates more than one type, and the same offset is another
+ * field in the others. So unless the options pick the objects, the struct's size does.
+ */
+static int resolve_heap(const struct expression *e, struct route *route)
+{
+	struct hwbp_spec *spec = route->spec;
+	struct type_list list;
+	char *root;
+
+	if (!e->type[0])
+		return 0;
+	route->module = module_or_null(spec->module);
+	if (resolve_typed(e, NULL, route))
+		return -1;
+	if (spec->by[0] || spec->size_min || e->spec.offset)
+		return 0;
+
+	root = xstrndup(e->type, strcspn(e->type, ".["));
+	list = find_named_type(e, root, route);
+	if (list.count == 1 && !type_is_open_ended(list.types[0])) {
+		spec->size_min = list.types[0].ops->describe(list.types[0]).size;
+		spec->size_max = spec->size_min;
+	} else {
+		print_error("the size of a %s does not tell it from the other objects", root);
+		print_hint("pick them with by=FUNCTION or size=A-B");
+	}
+	free(list.types);
+	free(root);
+	return spec->size_min ? 0 : -1;
+}
+
 /* Whether a type can be looked up for what the chain of @e starts at. */
 static bool has_own_type(const struct expression *e)
 {
@@ -380,6 +412,8 @@ static int resolve_route(const struct expression *e, struct route *route)
 		return resolve_object(e, route);
 	if (e->spec.base == HWBP_BASE_SLAB)
 		return resolve_slab(e, route);
+	if (e->spec.base == HWBP_BASE_HEAP)
+		return resolve_heap(e, route);
 	if (e->spec.function.name[0])
 		return resolve_in_call(e, route);
 	if (e->spec.symbol[0])
