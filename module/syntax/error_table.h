@@ -27,7 +27,7 @@ HWBP_ERROR(EXTRA_NAME, "the command takes one name", "write one command a line, 
 HWBP_ERROR(TARGET, "expected an address or a symbol",
 	   "write TARGET[/LEN][:ACCESS][,OPTION=VALUE]..., as in jiffies/8:w,limit=5")
 HWBP_ERROR(PTRVAL, "this is what %p prints early in boot, not an address",
-	   "print the pointer with %px")
+	   "print the pointer with \x25px")
 HWBP_ERROR(ADDRESS, "not a hexadecimal address that fits a pointer",
 	   "write 0x and the digits, with nothing between them")
 HWBP_ERROR(BARE_NUMBER, "neither a symbol nor an address",
@@ -82,7 +82,7 @@ HWBP_ERROR(MAPPINGS_BASE, "phys: and aliases=all are for data that stays in one 
 HWBP_ERROR(LEN, "the length must be 1 byte to 2 GiB",
 	   "write a number, with K or M after it if you like, as in ring/64K")
 HWBP_ERROR(FRAME, "this looks like a function's size in an oops, and not like a length",
-	   "give a length in decimal; to break on that instruction add :x, as in vfs_read+0x8/0x3a0:x")
+	   "give a length in decimal; to break there add :x, as in vfs_read+0x8/0x3a0:x")
 HWBP_ERROR(ACCESS, "unknown access", "use r, w, rw or x")
 HWBP_ERROR(USER_ONLY, "this perf modifier leaves out the kernel, which is all that hwbp watches",
 	   "drop the modifier, or use perf for user space")

@@ -85,7 +85,7 @@ struct hwbp_duration {
 /* Where each part starts in the line, for the caret of a later refusal. */
 struct hwbp_spec_columns {
 	unsigned int target, len, access;
-#define HWBP_OPTION(key, type, field, ...)	unsigned int field;
+#define HWBP_OPTION(field, ...)	unsigned int field;
 #include "option_table.h"
 };
 
@@ -101,8 +101,8 @@ struct hwbp_spec {
 	unsigned int len;		/* 0 if not given */
 	enum hwbp_access access;
 
-#define HWBP_OPTION(key, type, field, ...)	typeof(type) field;
-#define HWBP_OPTION_FIELD(type, field)		type field;
+#define HWBP_OPTION(field, type, ...)	struct { typeof(type) field; };
+#define HWBP_OPTION_FIELD		HWBP_OPTION
 #include "option_table.h"
 
 	struct hwbp_spec_columns column;

@@ -5,14 +5,14 @@
 #include "option.h"
 
 static const struct hwbp_option spec_options[] = {
-#define HWBP_OPTION_KEY(name, member, ...) {			\
+#define HWBP_OPTION_KEY(member, name, ...) {			\
 	.key = name,						\
 	.field = offsetof(struct hwbp_spec, member),		\
 	.size = sizeof(((struct hwbp_spec *)NULL)->member),	\
 	.column = offsetof(struct hwbp_spec, column.member),	\
 	__VA_ARGS__						\
 },
-#define HWBP_OPTION(name, type, member, ...) HWBP_OPTION_KEY(name, member, __VA_ARGS__)
+#define HWBP_OPTION(member, type, ...) HWBP_OPTION_KEY(member, __VA_ARGS__)
 #include "option_table.h"
 };
 
@@ -38,7 +38,7 @@ void hwbp_default_columns(struct hwbp_spec *spec)
 
 	spec->column.len = spec->column.target;
 	spec->column.access = spec->column.target;
-	for_each_option(option)
+	for (option = spec_options; option < spec_options + ARRAY_SIZE(spec_options); option++)
 		*column_for(option, spec) = spec->column.target;
 }
 

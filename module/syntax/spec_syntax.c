@@ -8,7 +8,8 @@
 static const struct {
 	const char *cause, *remedy;
 } syntax_errors[] = {
-#define HWBP_ERROR(name, cause, remedy) { cause, remedy },
+#define HWBP_ERROR(name, cause, remedy) \
+	[HWBP_SYNTAX_##name] = { cause, remedy },
 #include "error_table.h"
 };
 

@@ -11,7 +11,7 @@
 #define HWBP_BLANKS	" \t\r\n"
 
 enum hwbp_syntax_error {
-#define HWBP_ERROR(name, cause, remedy) HWBP_SYNTAX_##name,
+#define HWBP_ERROR(name, ...) HWBP_SYNTAX_##name,
 #include "error_table.h"
 };
 
