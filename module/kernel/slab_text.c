@@ -3,17 +3,10 @@
  * Finding the code of the slab allocator and of its wrappers.
  *
  * The linker may put a file's functions anywhere, as it does for AutoFDO, so each is found by its
- * name. The lists cover all supported kernels, and no kernel has all of the names. A name stands
- * for itself with any leading underscores, with "_noprof", and with a compiler's suffix such as
- * ".isra.0". One that ends in '*' is a prefix.
+ * name. The lists cover all supported kernels, and no kernel has all of the names.
  */
-#include <linux/hash.h>
-#include <linux/string.h>
-
 #include "slab_cache.h"
 #include "symbol.h"
-
-#define PREFIX_HASH_BITS	10
 
 /* Written once, under the commands lock. */
 struct hwbp_text_set hwbp_slab_text __read_mostly, hwbp_slab_wrapper_text __read_mostly;
@@ -66,71 +59,13 @@ static const char * const wrappers[] = {
 	NULL
 };
 
-struct text_search {
-	unsigned long start, end;			/* of the kernel's text */
-	DECLARE_BITMAP(prefixes, 1 << PREFIX_HASH_BITS);	/* rules out most names at once */
-	int error;
-};
-
-/* Of the first four characters, which @name must have. */
-static unsigned int prefix_hash(const char *name)
-{
-	return hash_32(name[0] | name[1] << 8 | name[2] << 16 | name[3] << 24, PREFIX_HASH_BITS);
-}
-
-static void note_prefixes(struct text_search *search, const char * const *names)
-{
-	for (; *names; names++)
-		__set_bit(prefix_hash(*names), search->prefixes);
-}
-
-static bool is_listed(const char *symbol, const char * const *names)
-{
-	for (; *names; names++) {
-		const size_t len = strcspn(*names, "*");
-		const char *rest = symbol + len;
-
-		if (strncmp(symbol, *names, len))
-			continue;
-		rest += str_has_prefix(rest, "_noprof");
-		if ((*names)[len] || !*rest || *rest == '.')
-			return true;
-	}
-	return false;
-}
-
-static bool note_function(const struct hwbp_symbol *symbol, void *data)
-{
-	struct text_search *search = data;
-	const char *name = symbol->name;
-
-	/* The symbols come in the order of their addresses. */
-	if (symbol->addr < search->start || symbol->addr >= search->end)
-		return symbol->addr >= search->end;
-
-	while (*name == '_')
-		name++;
-	if (strnlen(name, 4) < 4 || !test_bit(prefix_hash(name), search->prefixes))
-		return false;
-
-	if (is_listed(name, allocator))
-		search->error = hwbp_text_set_add(&hwbp_slab_text, symbol->addr,
-						  hwbp_symbol_size(symbol->addr));
-	if (!search->error && is_listed(name, wrappers))
-		search->error = hwbp_text_set_add(&hwbp_slab_wrapper_text, symbol->addr,
-						  hwbp_symbol_size(symbol->addr));
-	return search->error;
-}
-
 bool hwbp_slab_find_text(void)
 {
-	struct text_search search = {
-		.start = hwbp_kernel_symbol("_stext"),
-		.end = hwbp_kernel_symbol("_etext") ?: ULONG_MAX,
+	static const struct hwbp_named_text sets[] = {
+		{ allocator, &hwbp_slab_text },
+		{ wrappers, &hwbp_slab_wrapper_text },
 	};
 
-	note_prefixes(&search, allocator);
-	note_prefixes(&search, wrappers);
-	hwbp_kernel_symbols_each(NULL, note_function, &search);
-	return !search.error && hwbp_slab_runs(hwbp_kernel_symbol("kfree"));
+	return !hwbp_text_sets_fill(sets, ARRAY_SIZE(sets)) &&
+	       hwbp_slab_runs(hwbp_kernel_symbol("kfree"));
 }

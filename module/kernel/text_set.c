@@ -1,9 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/errno.h>
+#include <linux/hash.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
 
+#include "symbol.h"
 #include "text_set.h"
+
+#define PREFIX_HASH_BITS	10
 
 /* The index of the first range that ends at or after @addr, or the number of ranges. */
 static unsigned int first_reaching(const struct hwbp_text_set *set, unsigned long addr)
@@ -53,4 +57,76 @@ int hwbp_text_set_add(struct hwbp_text_set *set, unsigned long start, unsigned l
 	     granule <= (start + size - 1) / HWBP_TEXT_SET_GRANULE; granule++)
 		__set_bit(granule % HWBP_TEXT_SET_BITS, set->filter);
 	return 0;
+}
+
+struct text_search {
+	const struct hwbp_named_text *sets;
+	unsigned int count;
+	unsigned long start, end;			/* of the kernel's text */
+	DECLARE_BITMAP(prefixes, 1 << PREFIX_HASH_BITS);	/* rules out most names at once */
+	int error;
+};
+
+/* Of the first four characters, which @name must have. */
+static unsigned int prefix_hash(const char *name)
+{
+	return hash_32(name[0] | name[1] << 8 | name[2] << 16 | name[3] << 24, PREFIX_HASH_BITS);
+}
+
+static void note_prefixes(struct text_search *search, const char * const *names)
+{
+	for (; *names; names++)
+		__set_bit(prefix_hash(*names), search->prefixes);
+}
+
+static bool is_listed(const char *symbol, const char * const *names)
+{
+	for (; *names; names++) {
+		const size_t len = strcspn(*names, "*");
+		const char *rest = symbol + len;
+
+		if (strncmp(symbol, *names, len))
+			continue;
+		rest += str_has_prefix(rest, "_noprof");
+		if ((*names)[len] || !*rest || *rest == '.')
+			return true;
+	}
+	return false;
+}
+
+static bool note_function(const struct hwbp_symbol *symbol, void *data)
+{
+	struct text_search *search = data;
+	const char *name = symbol->name;
+	unsigned int i;
+
+	/* The symbols come in the order of their addresses. */
+	if (symbol->addr < search->start || symbol->addr >= search->end)
+		return symbol->addr >= search->end;
+
+	while (*name == '_')
+		name++;
+	if (strnlen(name, 4) < 4 || !test_bit(prefix_hash(name), search->prefixes))
+		return false;
+
+	for (i = 0; i < search->count && !search->error; i++)
+		if (is_listed(name, search->sets[i].names))
+			search->error = hwbp_text_set_add(search->sets[i].set, symbol->addr,
+							  hwbp_symbol_size(symbol->addr));
+	return search->error;
+}
+
+int hwbp_text_sets_fill(const struct hwbp_named_text *sets, unsigned int count)
+{
+	struct text_search search = {
+		.sets = sets,
+		.count = count,
+		.start = hwbp_kernel_symbol("_stext"),
+		.end = hwbp_kernel_symbol("_etext") ?: ULONG_MAX,
+	};
+
+	while (count--)
+		note_prefixes(&search, sets[count].names);
+	hwbp_kernel_symbols_each(NULL, note_function, &search);
+	return search.error;
 }

@@ -27,6 +27,21 @@ struct hwbp_text_set {
 /* Returns 0, or -ENOSPC with the set unchanged. Ranges may overlap. */
 int hwbp_text_set_add(struct hwbp_text_set *set, unsigned long start, unsigned long size);
 
+/**
+ * struct hwbp_named_text - functions of vmlinux, for a set
+ * @names: ends with NULL. A name has at least four characters, and no leading underscore. It stands
+ *	for itself with any of those, with "_noprof", and with a compiler's suffix such as
+ *	".isra.0". One that ends in '*' is a prefix. The kernel need not have them all
+ * @set: gets their text
+ */
+struct hwbp_named_text {
+	const char * const *names;
+	struct hwbp_text_set *set;
+};
+
+/* One pass through kallsyms, which may sleep. Returns 0 or -ENOSPC. */
+int hwbp_text_sets_fill(const struct hwbp_named_text *sets, unsigned int count);
+
 bool __hwbp_text_set_has(const struct hwbp_text_set *set, unsigned long pc);
 
 /* False only if @pc is not in @set. This calls nothing, so its caller needs no stack frame. */
