@@ -45,3 +45,29 @@ void hwbp_tracepoints_sync(void)
 {
 	tracepoint_synchronize_unregister();
 }
+
+void hwbp_probes_detach(const struct hwbp_probe *probes, unsigned int count, void *data)
+{
+	while (count--)
+		if (probes[count].function)
+			hwbp_tracepoint_detach(probes[count].tracepoint, probes[count].function,
+					       data);
+	hwbp_tracepoints_sync();
+}
+
+int hwbp_probes_attach(const struct hwbp_probe *probes, unsigned int count, void *data)
+{
+	unsigned int i;
+	int ret;
+
+	for (i = 0; i < count; i++) {
+		if (!probes[i].function)
+			continue;
+		ret = hwbp_tracepoint_attach(probes[i].tracepoint, probes[i].function, data);
+		if (ret) {
+			hwbp_probes_detach(probes, i, data);
+			return ret;
+		}
+	}
+	return 0;
+}

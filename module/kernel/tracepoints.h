@@ -21,4 +21,15 @@ int hwbp_tracepoint_attach(const char *name, void *probe, void *data);
 void hwbp_tracepoint_detach(const char *name, void *probe, void *data);
 void hwbp_tracepoints_sync(void);
 
+struct hwbp_probe {
+	const char *tracepoint;
+	void *function;		/* or NULL, to pass this one over */
+};
+
+/* Attach all of them in order, or none. */
+int hwbp_probes_attach(const struct hwbp_probe *probes, unsigned int count, void *data);
+
+/* Detach them in reverse, and wait until none runs. */
+void hwbp_probes_detach(const struct hwbp_probe *probes, unsigned int count, void *data);
+
 #endif

@@ -95,8 +95,12 @@ static inline struct hwbp_export_table hwbp_module_gpl_exports(const struct modu
 /* The pieces of memory that hold a module. Some may be empty. */
 #ifdef HWBP_HAVE_MODULE_MEMORY
 #define HWBP_MODULE_PARTS	MOD_MEM_NUM_TYPES
+#define HWBP_MODULE_TEXT	MOD_TEXT
+#define HWBP_MODULE_INIT_TEXT	MOD_INIT_TEXT
 #else
 #define HWBP_MODULE_PARTS	2
+#define HWBP_MODULE_TEXT	0	/* with the data */
+#define HWBP_MODULE_INIT_TEXT	1
 #endif
 
 static inline struct hwbp_span hwbp_module_part(const struct module *mod, unsigned int index)
