@@ -356,6 +356,18 @@ int hwbp_binding_move(struct hwbp_binding *binding, unsigned long addr)
 	return 0;
 }
 
+bool hwbp_binding_point(const struct hwbp_binding *binding, unsigned long addr)
+{
+	struct hwbp_cpu_binding *copy = this_cpu_ptr(binding->cpus);
+
+	copy->addr = addr;
+	if (copy->is_simple && hwbp_arch_shift(copy->events[0], addr))
+		copy->live = addr;
+	else if (hwbp_binding_is_attached(copy))
+		binding_program(copy);
+	return copy->live && !copy->unprogrammed;
+}
+
 void hwbp_binding_switch(const struct hwbp_binding *binding, const struct task_struct *next)
 {
 	struct hwbp_cpu_binding *copy = this_cpu_ptr(binding->cpus);

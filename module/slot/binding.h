@@ -12,6 +12,7 @@
 #include "slot.h"
 
 struct hwbp_binding;
+struct hwbp_finding;
 struct hwbp_source;
 
 /* The registers at a trigger's breakpoint. */
@@ -19,6 +20,7 @@ struct hwbp_call_regs {
 	unsigned long pc, sp, fp;
 	unsigned long return_to;	/* at a function's first instruction */
 	const u64 *args;
+	struct pt_regs *regs;
 };
 
 /* Without a pointer's tag. After a return, the first is the result. */
@@ -35,6 +37,7 @@ static inline unsigned long hwbp_call_arg(const struct hwbp_call_regs *call, uns
  * @paused: a trigger is off on this CPU for a while
  * @is_hit: should the access to @span by the instruction at @pc count? @span is all that the
  *	instruction touches. @regs is as for hwbp_deliver()
+ * @finding: for a binding that takes in many objects: what @is_hit has just found on this CPU
  */
 struct hwbp_binding_calls {
 	bool (*refresh)(struct hwbp_source *source);
@@ -43,6 +46,7 @@ struct hwbp_binding_calls {
 	void (*paused)(struct hwbp_source *source, const struct hwbp_binding *trigger);
 	bool (*is_hit)(const struct hwbp_source *source, const struct hwbp_binding *binding,
 		       const struct hwbp_span *span, unsigned long pc, const struct pt_regs *regs);
+	const struct hwbp_finding *(*finding)(const struct hwbp_source *source);
 };
 
 /**
@@ -226,6 +230,12 @@ void hwbp_bindings_refresh(void);
  * Return: 0, or -ERANGE if @addr is so aligned that it does not fit the slots that @binding has.
  */
 int hwbp_binding_move(struct hwbp_binding *binding, unsigned long addr);
+
+/*
+ * Quiet, and not in an NMI. Point only this CPU's copy of a breakpoint trigger at @addr, or at 0.
+ * @binding itself stays parked, and is never moved. Returns whether the copy is now live.
+ */
+bool hwbp_binding_point(const struct hwbp_binding *binding, unsigned long addr);
 
 static inline void hwbp_binding_park(struct hwbp_binding *binding)
 {

@@ -22,7 +22,9 @@ struct seq_file;
  * @free: undo a successful @alloc
  * @resolve: find and check what the spec names, and set the closed bindings. Returns 0, a
  *	refusal's errno, or -EAGAIN (no refusal) to wait for a module
+ * @unresolve: undo a successful @resolve, once the watch is disarmed
  * @is_stale: a module has come or gone. Would @resolve find something else now?
+ * @poll: the same, a few times a second, for a target that can come or go with no module
  * @plan: trim the plan of an object's @binding, for which @most slots were allowed. Returns what
  *	the plan could take in that it must not, or NULL
  * @start: before the watch is armed. Returns 0 or an errno
@@ -43,7 +45,9 @@ struct hwbp_source_ops {
 	int (*alloc)(struct hwbp_source *source);
 	void (*free)(struct hwbp_source *source);
 	int (*resolve)(struct hwbp_source *source, struct hwbp_refusal *why);
+	void (*unresolve)(struct hwbp_source *source);
 	bool (*is_stale)(struct hwbp_source *source);
+	bool (*poll)(struct hwbp_source *source);
 	const char *(*plan)(struct hwbp_binding *binding, unsigned int most);
 	int (*start)(struct hwbp_source *source);
 	void (*stop)(struct hwbp_source *source);
