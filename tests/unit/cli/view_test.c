@@ -30,7 +30,6 @@
 #define EXACT_STATS	KEYS("armed", "0") "exact: yes\ninexact: none\nunseen: 0\n" CPUS
 #define INEXACT_STATS(state, gaps, why) \
 	KEYS(state, gaps) "exact: no\ninexact: " why "\nunseen: 1\nlate_ns: 2500\n" CPUS
-#define OLD_STATS	KEYS("armed", "0") CPUS
 #define LAST	"cpu=1 pid=7 comm=sh ctx=task access=w addr=0x1000 size=4 old=0x0 new=0x7\n"
 #define SITES										\
 	"sites: 4\nfull: no\nunplaced: 0\n"						\
@@ -118,8 +117,8 @@ static void gaps_and_a_full_table_are_told(void **state)
 				  FORMAT_TEXT, 0),
 		     "w: 10002 hits, not exact (the watch was off 2 times, for 1.5 ms in all); 10001 kept, 1 filtered out\n"
 		     "\n100.0% 5  at other sites: the table is full; narrow the watch with if= or ignore=\n");
-	assert_owned(summary_text(INEXACT_STATS("partial", "0", ""), "", FORMAT_TEXT, 0),
-		     "w: 10002 hits, not exact; 10001 kept, 1 filtered out; it is partial now\n");
+	assert_owned(summary_text(INEXACT_STATS("partial", "0", "new"), "", FORMAT_TEXT, 0),
+		     "w: 10002 hits, not exact (new); 10001 kept, 1 filtered out; it is partial now\n");
 }
 
 static void the_summary_repeats_the_modules_verdict(void **state)
@@ -130,8 +129,6 @@ static void the_summary_repeats_the_modules_verdict(void **state)
 				  FORMAT_TEXT, 0),
 		     "w: 10002 hits, not exact (the bytes changed without a hit 1 time; the watch moved, and other CPUs lagged behind, for 2.5 us in all; new); 10001 kept, 1 filtered out\n"
 		     "  suspect DMA, another mapping, or code that masks debug exceptions\n");
-	assert_owned(summary_text(OLD_STATS, "", FORMAT_TEXT, 0),
-		     "w: 10002 hits; 10001 kept, 1 filtered out\n");
 }
 
 static char *stats_text(const char *stats, enum format format)
@@ -157,8 +154,6 @@ static void json_repeats_the_modules_verdict(void **state)
 		     "{\"type\":\"stats\",\"watch\":\"w\",\"exact\":false,\"gaps\":0,\"inexact\":[\"unseen\",\"new\"],\"unseen\":1,\"per_cpu\":[]}\n");
 	assert_owned(stats_text("exact: yes\ninexact: none\n", FORMAT_JSON),
 		     "{\"type\":\"stats\",\"watch\":\"w\",\"exact\":true,\"inexact\":[],\"per_cpu\":[]}\n");
-	assert_owned(stats_text("state: armed\ngaps: 0\n", FORMAT_JSON),
-		     "{\"type\":\"stats\",\"watch\":\"w\",\"exact\":null,\"state\":\"armed\",\"gaps\":0,\"per_cpu\":[]}\n");
 }
 
 static void metrics_repeat_the_modules_verdict(void **state)
@@ -175,11 +170,6 @@ static void metrics_repeat_the_modules_verdict(void **state)
 	text = stats_text(EXACT_STATS, FORMAT_PROMETHEUS);
 	assert_non_null(strstr(text, "\nhwbp_watch_exact{watch=\"w\"} 1\n"));
 	assert_null(strstr(text, "reason="));
-	free(text);
-
-	text = stats_text(OLD_STATS, FORMAT_PROMETHEUS);
-	assert_null(strstr(text, "exact"));
-	assert_null(strstr(text, "unseen"));
 	free(text);
 }
 
@@ -271,6 +261,19 @@ static void our_refusal_is_found_among_others(void **state)
 	assert_null(find_entry(log, "add a"));
 }
 
+static void a_module_of_another_version_is_refused(void **state)
+{
+	static const char ours[] = HWBP_VERSION "\n";
+	int err;
+	char *text = COMPLAINT(err = check_version(scratch_file("0.1.0\n", 6)));
+
+	assert_int_equal(err, -1);
+	assert_non_null(strstr(text, "version is 0.1.0, and this command's is " HWBP_VERSION));
+	assert_non_null(strstr(text, "load the module that matches"));
+	free(text);
+	assert_int_equal(check_version(scratch_file(ours, strlen(ours))), 0);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -287,6 +290,7 @@ int main(void)
 		cmocka_unit_test(json_types_do_not_depend_on_names),
 		cmocka_unit_test(metrics_hold_no_address),
 		cmocka_unit_test(our_refusal_is_found_among_others),
+		cmocka_unit_test(a_module_of_another_version_is_refused),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

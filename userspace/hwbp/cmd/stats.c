@@ -97,7 +97,7 @@ static void print_table(const struct sample *current, const struct sample *previ
 		    record_number(&watch->record, "skipped"))
 			printf("  (%s bound, %s skipped)", record_text(&watch->record, "bound"),
 			       record_text(&watch->record, "skipped"));
-		if (counters_exactness(watch) == INEXACT)
+		if (!counters_are_exact(watch))
 			colour_printf(stdout, COLOUR_RED, "  (not exact: %s)",
 				      record_text(&watch->record, "inexact"));
 		putchar('\n');

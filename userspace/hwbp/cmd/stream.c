@@ -103,8 +103,7 @@ void stream_open(struct stream *stream, const struct counters_list *watches)
 		    feed_open(stream, watch))
 			continue;
 		print_warning("cannot read events: %s; only the summary will be shown",
-			      errno == ENOENT ? "the module is older than this command" :
-						strerror(errno));
+			      strerror(errno));
 		return stream_close(stream);
 	}
 }

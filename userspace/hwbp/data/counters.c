@@ -132,13 +132,9 @@ bool counters_in_state(const struct counters *counters, const char *state)
 	return !strcmp(record_text(&counters->record, "state"), state);
 }
 
-enum exactness counters_exactness(const struct counters *counters)
+bool counters_are_exact(const struct counters *counters)
 {
-	const char *exact = record_find(&counters->record, "exact");
-
-	if (!exact)
-		return EXACTNESS_UNKNOWN;
-	return strcmp(exact, "yes") ? INEXACT : EXACT;
+	return !counters->reason_count;
 }
 
 bool watch_is_named(const char *name, char * const *names, size_t count)

@@ -14,7 +14,7 @@ struct counters {
 	struct record record;
 	struct record *cpus;	/* the table's rows, under its headings in lower case */
 	size_t cpu_count;
-	char **reasons;		/* why it is not exact; newer modules may have new ones */
+	char **reasons;		/* why it is not exact */
 	size_t reason_count;
 	char *text;
 	struct type type;	/* of the watched bytes, if we added the watch and know it */
@@ -39,14 +39,8 @@ void counters_free(struct counters *counters);
 
 bool counters_in_state(const struct counters *counters, const char *state);
 
-enum exactness {
-	EXACTNESS_UNKNOWN,	/* an older module does not say */
-	EXACT,
-	INEXACT,		/* for its @reasons */
-};
-
 /* The module's word on whether every access since the watch was added is among its hits. */
-enum exactness counters_exactness(const struct counters *counters);
+bool counters_are_exact(const struct counters *counters);
 
 /* Is @name among the @names, or are those none or "all"? */
 bool watch_is_named(const char *name, char * const *names, size_t count);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The keys and values that the module's files are made of. Newer modules may add keys. */
+/* The keys and values that the module's files are made of. */
 #ifndef HWBP_DATA_RECORD_H
 #define HWBP_DATA_RECORD_H
 

@@ -95,6 +95,23 @@ static void explain_denial(void)
 	free(lockdown);
 }
 
+/* The files of the module and the command's idea of them change together. */
+static int check_version(const char *path)
+{
+	char *text = file_read(path, NULL);
+	const char *version = text ? text_trim(text) : "unknown";
+	const int err = strcmp(version, HWBP_VERSION) ? -1 : 0;
+
+	if (err) {
+		print_error("the loaded module's version is %s, and this command's is %s", version,
+			    HWBP_VERSION);
+		print_hint("load the module that matches: rmmod hwbp && modprobe hwbp");
+		print_hint("that ends its watches: save them first, from its `control` file");
+	}
+	free(text);
+	return err;
+}
+
 int module_connect(enum module_need need)
 {
 	const char *root;
@@ -123,6 +140,9 @@ int module_connect(enum module_need need)
 		if (load_module())
 			return -1;
 	}
+
+	if (check_version("/sys/module/hwbp/version"))
+		return -1;
 
 	/* A path, because an open directory would go stale if the module were loaded again. */
 	module_dir = xasprintf("%s/hwbp", root);

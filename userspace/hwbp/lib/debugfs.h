@@ -16,7 +16,10 @@ const char *debugfs_root(void);
 /* Prints nothing. */
 bool module_is_loaded(void);
 
-/* Find the module's directory, or say what is missing and return -1. Call it before the rest. */
+/*
+ * Find the directory of a module of our own version, or say what is wrong and return -1. Call it
+ * before the rest.
+ */
 int module_connect(enum module_need need);
 
 /*

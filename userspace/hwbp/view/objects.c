@@ -80,16 +80,11 @@ static void add_reasons(struct json *array, const struct counters *counters)
 
 struct json *counters_object(const char *type, const struct counters *counters)
 {
-	const enum exactness exactness = counters_exactness(counters);
 	struct json *object = typed_object(type);
 	struct json *cpus;
 
 	json_add_string(object, "watch", counters->name);
-	if (exactness == EXACTNESS_UNKNOWN)
-		json_add_string(object, "exact", NULL);
-	else
-		json_add_bool(object, "exact", exactness == EXACT);
-
+	json_add_bool(object, "exact", counters_are_exact(counters));
 	for (size_t i = 0; i < counters->record.count; i++) {
 		const struct pair *pair = &counters->record.pairs[i];
 

@@ -72,9 +72,6 @@ static void print_counters(FILE *out, const struct counters_list *list)
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(counters); i++) {
-		/* An older module lacks some, and 0 would be a claim. */
-		if (!record_find(&list->watches[0].record, counters[i].key))
-			continue;
 		print_family(out, counters[i].name, "counter", counters[i].help);
 		for (size_t j = 0; j < list->count; j++) {
 			const uint64_t n = record_number(&list->watches[j].record, counters[i].key);
@@ -91,13 +88,10 @@ static void print_counters(FILE *out, const struct counters_list *list)
 
 static void print_exact_gauges(FILE *out, const struct counters_list *list)
 {
-	if (counters_exactness(&list->watches[0]) == EXACTNESS_UNKNOWN)
-		return;
-
 	print_family(out, "watch_exact", "gauge", "1 if hwbp knows of no missed access.");
 	for (size_t i = 0; i < list->count; i++) {
 		begin_sample(out, "watch_exact", &list->watches[i]);
-		fprintf(out, "} %d\n", counters_exactness(&list->watches[i]) == EXACT);
+		fprintf(out, "} %d\n", counters_are_exact(&list->watches[i]));
 	}
 
 	print_family(out, "watch_inexact", "gauge", "1 for each reason why a watch is not exact.");

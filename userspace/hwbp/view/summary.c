@@ -76,12 +76,8 @@ static void print_reason(FILE *out, const char *reason, const struct record *rec
 
 static void print_exactness(FILE *out, const struct counters *watch)
 {
-	const enum exactness exactness = counters_exactness(watch);
-
-	if (exactness == EXACTNESS_UNKNOWN)
-		return;
 	fputs(", ", out);
-	if (exactness == EXACT)
+	if (counters_are_exact(watch))
 		colour_printf(out, COLOUR_GREEN, "exact");
 	else
 		colour_printf(out, COLOUR_RED, "not exact");
@@ -156,7 +152,7 @@ void summary_print(FILE *out, struct summary *summary, enum format format, size_
 {
 	sites_cut(&summary->sites, depth);
 	if (format == FORMAT_FOLDED) {
-		if (counters_exactness(&summary->counters) == INEXACT)
+		if (!counters_are_exact(&summary->counters))
 			print_warning("the counts of %s are not exact: %s", summary->counters.name,
 				      record_text(&summary->counters.record, "inexact"));
 		folded_print(out, &summary->sites, summary->counters.name);

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <errno.h>
 #include <glob.h>
 #include <inttypes.h>
 #include <limits.h>
@@ -42,12 +41,10 @@ static int ask(struct place *place, const char *prefix, uint64_t address, struct
 	char *query = keep(place, xasprintf("%s0x%" PRIx64, prefix, address)), *answer;
 	const int err = module_query("whatis", query, &answer);
 
-	if (err == -ENOENT)
-		print_error("the module is older than this command, and has no whatis");
-	else if (err)
+	if (err) {
 		show_refusal(query, -err);
-	if (err)
 		return -1;
+	}
 	keep(place, answer);
 	record_read_lines(keys, &answer);
 	return 0;
