@@ -4,6 +4,7 @@
  * two that cancel make a path, and so does all that is left under a caller if it goes both ways.
  */
 #include <string.h>
+#include <sys/param.h>
 
 #include "../lib/util.h"
 #include "balance.h"
@@ -57,19 +58,72 @@ static void take(struct path *path, struct candidate *entry)
 	entry->taken = true;
 }
 
-static void take_pairs(struct balance *balance, struct candidate *entries, size_t count)
+static uint64_t magnitude(int64_t number)
 {
-	for (struct candidate *a = entries; a < entries + count; a++) {
-		for (struct candidate *b = a + 1; b < entries + count && !a->taken; b++) {
-			struct path *path;
+	return number < 0 ? -(uint64_t)number : (uint64_t)number;
+}
 
-			if (b->taken || sum(a->site->net, b->site->net))
-				continue;
-			path = APPEND(balance->paths, balance->count);
-			take(path, a);
-			take(path, b);
+/* A net change that looks for its opposite. */
+struct change {
+	int64_t net;
+	size_t index;
+};
+
+static int by_magnitude(const void *left, const void *right)
+{
+	const struct change *a = left, *b = right;
+	const uint64_t first = magnitude(a->net), second = magnitude(b->net);
+
+	return (first > second) - (first < second) ?: (a->net > b->net) - (a->net < b->net) ?:
+	       (a->index > b->index) - (a->index < b->index);
+}
+
+static size_t end_of_equals(const struct change *changes, size_t count, size_t first)
+{
+	size_t end = first;
+
+	while (end < count && changes[end].net == changes[first].net)
+		end++;
+	return end;
+}
+
+/* Call @pair for the first of each net with the first of its opposite, the second, and so on. */
+static void pair_opposites(struct change *changes, size_t count,
+			   void (*pair)(struct balance *, struct candidate *, size_t, size_t),
+			   struct balance *balance, struct candidate *entries)
+{
+	qsort(changes, count, sizeof(*changes), by_magnitude);
+	for (size_t down = 0, end; down < count; down = end) {
+		end = end_of_equals(changes, count, down);
+		for (size_t up = end; down < end && up < count; down++, up++) {
+			const size_t a = changes[down].index, b = changes[up].index;
+
+			if (sum(changes[down].net, changes[up].net))
+				break;
+			pair(balance, entries, MIN(a, b), MAX(a, b));
 		}
 	}
+}
+
+static void take_pair(struct balance *balance, struct candidate *entries, size_t a, size_t b)
+{
+	struct path *path = APPEND(balance->paths, balance->count);
+
+	take(path, &entries[a]);
+	take(path, &entries[b]);
+}
+
+static void take_pairs(struct balance *balance, struct candidate *entries, size_t count)
+{
+	struct change *changes = xcalloc(count, sizeof(*changes));
+	size_t left = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		if (!entries[i].taken)
+			changes[left++] = (struct change){ entries[i].site->net, i };
+	}
+	pair_opposites(changes, left, take_pair, balance, entries);
+	free(changes);
 }
 
 static void take_rest_if_mixed(struct balance *balance, struct candidate *entries, size_t count)
@@ -105,23 +159,26 @@ static void settle(struct balance *balance, struct candidate *entries, size_t co
 	take_rest_if_mixed(balance, entries, count);
 }
 
-static void match_paths(struct balance *balance)
+static void match_pair(struct balance *balance, struct candidate *unused, size_t a, size_t b)
 {
-	struct path *end = balance->paths + balance->count;
-
-	for (struct path *a = balance->paths; a < end; a++) {
-		a->adds_up |= !a->net && !a->is_unknown;
-		for (struct path *b = a + 1; b < end && a->net && !a->adds_up; b++) {
-			a->adds_up = !b->adds_up && !a->is_unknown && !b->is_unknown &&
-				     !sum(a->net, b->net);
-			b->adds_up |= a->adds_up;
-		}
-	}
+	balance->paths[a].adds_up = true;
+	balance->paths[b].adds_up = true;
 }
 
-static uint64_t magnitude(int64_t number)
+static void match_paths(struct balance *balance)
 {
-	return number < 0 ? -(uint64_t)number : (uint64_t)number;
+	struct change *changes = xcalloc(balance->count, sizeof(*changes));
+	size_t left = 0;
+
+	for (size_t i = 0; i < balance->count; i++) {
+		struct path *path = &balance->paths[i];
+
+		path->adds_up = !path->net && !path->is_unknown;
+		if (path->net && !path->is_unknown)
+			changes[left++] = (struct change){ path->net, i };
+	}
+	pair_opposites(changes, left, match_pair, balance, NULL);
+	free(changes);
 }
 
 static int by_suspicion(const void *left, const void *right)

@@ -26,6 +26,14 @@ void frame_free(struct frame *frame)
 	free(frame->module);
 }
 
+/* The text tells apart two modules that were at one address, one after the other. */
+int frame_compare(const struct frame *a, const struct frame *b)
+{
+	if (a->address != b->address)
+		return a->address < b->address ? -1 : 1;
+	return strcmp(a->text, b->text);
+}
+
 const char *frame_name(const struct frame *frame)
 {
 	return frame->function ?: frame->text;

@@ -20,6 +20,9 @@ struct frame {
 void frame_parse(struct frame *frame, const char *text);
 void frame_free(struct frame *frame);
 
+/* An order in which only the same frame is equal. */
+int frame_compare(const struct frame *a, const struct frame *b);
+
 /* Its function, or the bare address. */
 const char *frame_name(const struct frame *frame);
 

@@ -134,6 +134,49 @@ void sites_from_events(struct sites *sites, const struct event *events, size_t c
 	free(hits);
 }
 
+static size_t shared_frames(const struct site *a, const struct site *b)
+{
+	size_t i = 0;
+
+	while (i < a->depth && i < b->depth && !frame_compare(&a->frames[i], &b->frames[i]))
+		i++;
+	return i;
+}
+
+static int by_frames(const void *left, const void *right)
+{
+	const struct site *a = *(const struct site * const *)left;
+	const struct site *b = *(const struct site * const *)right;
+	const size_t i = shared_frames(a, b);
+
+	if (i < a->depth && i < b->depth)
+		return frame_compare(&a->frames[i], &b->frames[i]);
+	return (a->depth > b->depth) - (a->depth < b->depth) ?: (a > b) - (a < b);
+}
+
+const struct site **sites_by_frames(const struct sites *sites)
+{
+	const struct site **sorted = xcalloc(sites->count, sizeof(void *));
+
+	for (size_t i = 0; i < sites->count; i++)
+		sorted[i] = &sites->sites[i];
+	qsort(sorted, sites->count, sizeof(void *), by_frames);
+	return sorted;
+}
+
+uint64_t sites_stopping_short(const struct sites *sites)
+{
+	const struct site **sorted = sites_by_frames(sites);
+	uint64_t hits = 0;
+
+	for (size_t i = 0; i + 1 < sites->count; i++) {
+		if (shared_frames(sorted[i], sorted[i + 1]) == sorted[i]->depth)
+			hits += sorted[i]->hits;
+	}
+	free(sorted);
+	return hits;
+}
+
 static void cut_site(struct site *site, size_t depth)
 {
 	for (; site->depth > depth; site->depth--)
@@ -158,14 +201,11 @@ void sites_free(struct sites *sites)
 	*sites = (struct sites){};
 }
 
-/* The text tells apart two modules that were at one address, one after the other. */
 static int by_instruction(const void *left, const void *right)
 {
 	const struct frame *a = left, *b = right;
 
-	if (a->address != b->address)
-		return a->address < b->address ? -1 : 1;
-	return a->past - b->past ?: strcmp(a->text, b->text);
+	return a->past - b->past ?: frame_compare(a, b);
 }
 
 static void keep_frame(void *frame)

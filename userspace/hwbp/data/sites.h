@@ -21,7 +21,8 @@ struct sites {
 	struct site *sites;
 	size_t count;
 	uint64_t unplaced;	/* kept hits that found the table full */
-	uint64_t total;		/* of all sites' hits, and those */
+	uint64_t later;		/* kept hits that came after the table was read */
+	uint64_t total;		/* of all sites' hits, and those two */
 	bool full;
 	char *text;
 };
@@ -35,6 +36,12 @@ void sites_from_events(struct sites *sites, const struct event *events, size_t c
 /* From a watch's directory. Prints nothing: false if the watch has gone. */
 bool sites_read(struct sites *sites, int dir);
 void sites_free(struct sites *sites);
+
+/* Ordered by their frames, from the pc outwards. The array is to be freed. */
+const struct site **sites_by_frames(const struct sites *sites);
+
+/* The hits whose stack is only the start of another's, as if their line had been cut. */
+uint64_t sites_stopping_short(const struct sites *sites);
 
 /* Keep at most @depth frames of each site. 0 keeps them all. */
 void sites_cut(struct sites *sites, size_t depth);

@@ -23,19 +23,12 @@ struct printer {
 	int width;			/* of the count */
 };
 
+/* The sites come in the order of their frames, so only the newest caller can be the same. */
 static struct node *caller_node(struct node *node, const struct frame *frame)
 {
-	struct node *caller;
-
-	for (size_t i = 0; i < node->count; i++) {
-		caller = &node->callers[i];
-		if (caller->frame->address == frame->address &&
-		    !strcmp(caller->frame->text, frame->text))
-			return caller;
-	}
-	caller = APPEND(node->callers, node->count);
-	caller->frame = frame;
-	return caller;
+	if (!node->count || frame_compare(node->callers[node->count - 1].frame, frame))
+		APPEND(node->callers, node->count)->frame = frame;
+	return &node->callers[node->count - 1];
 }
 
 static void insert(struct node *node, const struct site *site)
@@ -140,6 +133,16 @@ static void print_callers(const struct printer *p, struct node *node, const char
 	}
 }
 
+static void print_rest(const struct printer *p, uint64_t hits, const char *what)
+{
+	if (!hits)
+		return;
+	fputc('\n', p->out);
+	print_share(p, hits);
+	colour_printf(p->out, COLOUR_YELLOW, "%s", what);
+	fputc('\n', p->out);
+}
+
 void calltree_print(FILE *out, const struct sites *sites, const struct counters *watch)
 {
 	const struct printer p = {
@@ -148,10 +151,12 @@ void calltree_print(FILE *out, const struct sites *sites, const struct counters 
 		.total = sites->total,
 		.width = snprintf(NULL, 0, "%" PRIu64, sites->total),
 	};
+	const struct site **sorted = sites_by_frames(sites);
 	struct node root = {};
 
 	for (size_t i = 0; i < sites->count; i++)
-		insert(&root, &sites->sites[i]);
+		insert(&root, sorted[i]);
+	free(sorted);
 	if (root.count)
 		qsort(root.callers, root.count, sizeof(root), by_hits);
 
@@ -161,13 +166,9 @@ void calltree_print(FILE *out, const struct sites *sites, const struct counters 
 		print_frame(&p, root.callers[i].frame, true);
 		print_callers(&p, &root.callers[i], "  ");
 	}
-	if (sites->unplaced) {
-		fputc('\n', out);
-		print_share(&p, sites->unplaced);
-		colour_printf(out, COLOUR_YELLOW,
-			      "at other sites: the table is full; narrow the watch with if= or ignore=");
-		fputc('\n', out);
-	}
+	print_rest(&p, sites->unplaced,
+		   "at other sites: the table is full; narrow the watch with if= or ignore=");
+	print_rest(&p, sites->later, "came while the sites were being read");
 	free_callers(&root);
 }
 
