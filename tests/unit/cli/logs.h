@@ -8,6 +8,7 @@
 #include "module/arch/arm64/decode_compute.c"
 #include "module/arch/arm64/decode_memory.c"
 #include "module/arch/arm64/decode_system.c"
+#include "userspace/hwbp/data/action_log.c"
 #include "userspace/hwbp/data/balance.c"
 #include "userspace/hwbp/data/dumps.c"
 #include "userspace/hwbp/data/event.c"

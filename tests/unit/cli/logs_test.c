@@ -160,6 +160,64 @@ static void a_dump_is_pieced_together(void **state)
 	free(log);
 }
 
+static struct dumps dumps;
+
+static void read_dumps(const char *text)
+{
+	char *log = cleaned(text, strlen(text));
+
+	dumps_free(&dumps);
+	dumps_parse(&dumps, log);
+	free(log);
+}
+
+#define TWO_EVENTS	"hwbp: the last 2 events of watch w:\n"
+#define WHOLE		"hwbp: recent: " HIT("0.1") ";b+0xc\n"
+#define CUT		"hwbp: recent: " HIT("0.2") "\n"
+
+static void an_event_that_is_cut_between_frames_is_noticed(void **state)
+{
+	struct sites sites;
+
+	read_dumps(TWO_EVENTS WHOLE CUT "hwbp: their lengths: 78 78.\n");
+	assert_int_equal(dumps.dumps[0].count, 1);
+	assert_int_equal(dumps.damaged, 1);
+	read_dumps(TWO_EVENTS CUT "hwbp: their lengths: 78 78.\n");
+	assert_int_equal(dumps.dumps[0].count, 0);
+	read_dumps(TWO_EVENTS WHOLE CUT "hwbp: their lengths: 78 72.\n");
+	assert_int_equal(dumps.dumps[0].count, 2);
+	assert_true(dumps.dumps[0].is_measured);
+
+	/* Without the lengths it is kept, but doubted. */
+	read_dumps(TWO_EVENTS WHOLE CUT "hwbp: their lengths: 78 7");
+	assert_false(dumps.dumps[0].is_measured || dumps.ends_in_event);
+	sites_from_events(&sites, dumps.dumps[0].events, dumps.dumps[0].count);
+	assert_int_equal(sites.total, 2);
+	assert_int_equal(sites_stopping_short(&sites), 1);
+	sites_free(&sites);
+	read_dumps(HIT("0.1"));
+	assert_int_equal(dumps.dumps[0].count, 1);
+	assert_true(dumps.ends_in_event);
+}
+
+static void the_lines_of_an_action_are_one_event(void **state)
+{
+	const struct record *hit;
+
+	read_dumps("[ 2.5] hwbp: 7 hits on CPU 0 came too fast to be printed\n"
+		   "[ 2.5] hwbp: hit: watch=w cpu=0 access=w bug=past-end object_size=8\n"
+		   "[ 2.6] hwbp:   pc=set+0x4\n[ 2.6] eth0: link up\n"
+		   "[ 2.6] hwbp:      a+0x8[m]\n[ 2.6] hwbp:      b+0xc\n"
+		   "[ 2.6] hwbp:   allocated_by=make+0x4\n[ 2.6] hwbp:      c+0x8\n"
+		   "[ 2.7] hwbp: hit: watch=w cpu=0 access=w\n[ 2.7] hwbp:   pc=set+0x4\n");
+	assert_int_equal(dumps.unprinted, 7);
+	assert_int_equal(dumps.dumps[0].count, 2);
+	hit = &dumps.dumps[0].events[0].record;
+	assert_string_equal(record_text(hit, "time"), "2.500000");
+	assert_string_equal(record_text(hit, "stack"), "a+0x8[m];b+0xc");
+	assert_string_equal(record_text(hit, "allocated_by"), "make+0x4;c+0x8");
+}
+
 #define SITE(net, accessor, caller) \
 	"\nhits=1 access=w net=" net "\n  0x1 " accessor "+0x4\n" \
 	"  0x2 " caller "+0x4\n  0x3 top+0x4\n"
@@ -236,6 +294,8 @@ int main(void)
 		cmocka_unit_test(the_stack_protector_names_the_function),
 		cmocka_unit_test(an_oops_is_traced_to_the_load),
 		cmocka_unit_test(a_dump_is_pieced_together),
+		cmocka_unit_test(an_event_that_is_cut_between_frames_is_noticed),
+		cmocka_unit_test(the_lines_of_an_action_are_one_event),
 		cmocka_unit_test(the_path_that_does_not_add_up_is_first),
 		cmocka_unit_test(instructions_are_spelt_as_an_assembler_does),
 	};

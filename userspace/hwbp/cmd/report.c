@@ -108,6 +108,7 @@ static void show_dump(const struct dump *dump, const struct options *options)
 	const struct counters watch = { .name = dump->watch };
 	const bool is_text = options->format == FORMAT_TEXT;
 	struct sites sites;
+	uint64_t doubtful;
 
 	if (dump->count < dump->announced)
 		print_warning("the log has only %zu of the %" PRIu64 " events of %s",
@@ -121,8 +122,24 @@ static void show_dump(const struct dump *dump, const struct options *options)
 			show_event(&dump->events[i], &watch, options);
 	}
 	sites_from_events(&sites, dump->events, dump->count);
+	doubtful = dump->is_measured ? 0 : sites_stopping_short(&sites);
+	if (doubtful)
+		print_warning("events whose stack stops short of another's, and may be cut off: %"
+			      PRIu64, doubtful);
 	show_logged_sites(&sites, &watch, options);
 	sites_free(&sites);
+}
+
+static void warn_of_losses(const struct dumps *dumps)
+{
+	if (dumps->damaged)
+		print_warning("events that are cut off, and left out: %zu", dumps->damaged);
+	if (dumps->ends_in_event)
+		print_warning("the last event has no newline, and may be cut off");
+	if (dumps->lost)
+		print_warning("hits that were lost before they were saved: %" PRIu64, dumps->lost);
+	if (dumps->unprinted)
+		print_warning("hits that came too fast to be printed: %" PRIu64, dumps->unprinted);
 }
 
 static int report_log(const char *path, char * const *names, size_t count,
@@ -139,11 +156,7 @@ static int report_log(const char *path, char * const *names, size_t count,
 		image_forgo_sources();
 	}
 	dumps_parse(&dumps, log);
-	if (dumps.damaged)
-		print_warning("events that are cut off, and left out: %zu", dumps.damaged);
-	if (dumps.lost)
-		print_warning("hits that were lost before they were saved: %" PRIu64, dumps.lost);
-
+	warn_of_losses(&dumps);
 	for (size_t i = 0; i < dumps.count; i++) {
 		if (!watch_is_named(dumps.dumps[i].watch, names, count))
 			continue;
@@ -153,7 +166,7 @@ static int report_log(const char *path, char * const *names, size_t count,
 	}
 	if (!shown) {
 		print_error("%s has no events%s", path, dumps.count ? " of such a watch" : "");
-		print_hint("a watch needs dump=oops to print its hits when the kernel dies");
+		print_hint("a watch prints its hits with action=warn, or at a crash with dump=oops");
 	}
 	dumps_free(&dumps);
 	free(log);
@@ -187,7 +200,7 @@ int cmd_report(int argc, char **argv)
 		.name = "report",
 		.arguments = "[NAME... | LOG]",
 		.description = "Show who has hit the watches, as a call tree. From a LOG, show\n"
-			       "the hits that dump=oops has printed there, or saved events.",
+			       "the hits that dump=oops or action=warn has printed, or saved events.",
 		.takes = TAKES(LOG) | TAKES(BALANCE) | TAKES(DEPTH) | TAKES(JSON) | TAKES(FOLDED) |
 			 TAKES(VMLINUX) | TAKES(MODULE),
 	};

@@ -1,13 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <ctype.h>
 #include <string.h>
 
 #include "../lib/text.h"
 #include "../lib/util.h"
+#include "action_log.h"
 #include "dumps.h"
 
 #define HEADING		"hwbp: the last "
 #define HEADING_WATCH	" events of watch "
 #define PIECE		"hwbp: recent: "
+#define LENGTHS		"hwbp: their lengths:"
 
 static struct dump *new_dump(struct dumps *dumps, const char *watch, size_t len)
 {
@@ -17,13 +20,18 @@ static struct dump *new_dump(struct dumps *dumps, const char *watch, size_t len)
 	return dump;
 }
 
-static struct dump *latest_dump(struct dumps *dumps, const char *watch)
+static struct dump *latest_dump(struct dumps *dumps, const char *watch, bool is_of_action)
 {
+	struct dump *dump;
+
 	for (size_t i = dumps->count; i--;) {
-		if (!strcmp(dumps->dumps[i].watch, watch))
-			return &dumps->dumps[i];
+		dump = &dumps->dumps[i];
+		if (dump->is_of_action == is_of_action && !strcmp(dump->watch, watch))
+			return dump;
 	}
-	return new_dump(dumps, watch, strlen(watch));
+	dump = new_dump(dumps, watch, strlen(watch));
+	dump->is_of_action = is_of_action;
+	return dump;
 }
 
 static void take_heading(struct dumps *dumps, const char *text)
@@ -54,18 +62,27 @@ static bool ends_with_frame(const char *frames)
 
 static bool is_whole(const struct event *event)
 {
-	const char *stack = record_find(&event->record, "stack");
+	static const char * const stacks[] = { "stack", "allocated_by", "freed_by" };
+	const struct record *record = &event->record;
 
-	if (event->kind == EVENT_HIT)
-		return ends_with_frame(record_text(&event->record, "pc")) &&
-		       (!stack || !*stack || ends_with_frame(stack));
-	return event->kind != EVENT_UNKNOWN;
+	if (event->kind != EVENT_HIT)
+		return event->kind != EVENT_UNKNOWN;
+	for (size_t i = 0; i < ARRAY_SIZE(stacks); i++) {
+		const char *frames = record_find(record, stacks[i]);
+
+		if (frames && *frames && !ends_with_frame(frames))
+			return false;
+	}
+	return ends_with_frame(record_text(record, "pc")) &&
+	       (!record_find(record, "bug") || record_find(record, "object_size")) &&
+	       (!record_find(record, "freed_by") || record_find(record, "freed_ns"));
 }
 
 /* It takes over @line. */
-static void take_event(struct dumps *dumps, char *line)
+static void take_event(struct dumps *dumps, char *line, bool is_of_action)
 {
 	const bool has_start = starts_event(line);
+	const size_t length = strlen(text_trim(line));
 	struct event event;
 	struct dump *dump;
 
@@ -76,11 +93,54 @@ static void take_event(struct dumps *dumps, char *line)
 	} else if (event.kind == EVENT_LOST) {
 		dumps->lost += record_number(&event.record, "lost");
 	} else {
-		dump = latest_dump(dumps, record_text(&event.record, "watch"));
+		dump = latest_dump(dumps, record_text(&event.record, "watch"), is_of_action);
+		dump->lengths = grow_array(dump->lengths, dump->count, sizeof(length));
+		dump->lengths[dump->count] = length;
 		*APPEND(dump->events, dump->count) = event;
 		return;
 	}
 	record_free(&event.record);
+}
+
+/* Where events are missing, there is no telling which of the @count @lengths is whose. */
+static bool has_its_length(const struct dump *dump, size_t index, const size_t *lengths,
+			   size_t count)
+{
+	if (count == dump->count)
+		return dump->lengths[index] >= lengths[index];
+	while (count && lengths[count - 1] != dump->lengths[index])
+		count--;
+	return count;
+}
+
+static void drop_cut_events(struct dumps *dumps, struct dump *dump, const size_t *lengths,
+			    size_t count)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < dump->count; i++) {
+		if (has_its_length(dump, i, lengths, count))
+			dump->events[kept++] = dump->events[i];
+		else
+			record_free(&dump->events[i].record);
+	}
+	dumps->damaged += dump->count - kept;
+	dump->count = kept;
+	dump->is_measured = true;
+}
+
+/* " 412 398." follows a dump. An event that is cut between two frames shows in no other way. */
+static void take_lengths(struct dumps *dumps, char *text)
+{
+	struct dump *dump = dumps->count ? &dumps->dumps[dumps->count - 1] : NULL;
+	size_t *lengths = NULL, count = 0;
+
+	while (text[0] == ' ' && isdigit((unsigned char)text[1]))
+		*APPEND(lengths, count) = strtoul(text, &text, 10);
+	if (*text == '.' && dump && !dump->is_measured && count == dump->announced &&
+	    dump->count <= count)
+		drop_cut_events(dumps, dump, lengths, count);
+	free(lengths);
 }
 
 /* Cut off the backslash that says that more follows. /dev/kmsg has its own spelling of that. */
@@ -106,24 +166,43 @@ static char *take_piece(struct dumps *dumps, char *start, char *piece)
 	free(start);
 	if (continues)
 		return line;
-	take_event(dumps, line);
+	take_event(dumps, line, false);
 	return NULL;
+}
+
+/* It takes over @line, which may be NULL. */
+static void take_action(struct dumps *dumps, char *line)
+{
+	if (line)
+		take_event(dumps, line, true);
 }
 
 void dumps_parse(struct dumps *dumps, char *log)
 {
+	const bool has_last_newline = *log && log[strlen(log) - 1] == '\n';
+	struct action_log action = {};
 	char *start = NULL;
 
 	*dumps = (struct dumps){};
 	for (char *line, *at; (line = text_next_line(&log));) {
+		const size_t taken = dumps->line_count - dumps->damaged;
+
 		at = strstr(line, PIECE);
 		if (at)
 			start = take_piece(dumps, start, at + strlen(PIECE));
 		else if (starts_event(line + strspn(line, " ")))
-			take_event(dumps, xstrdup(text_trim(line)));
+			take_event(dumps, xstrdup(text_trim(line)), false);
 		else if (strstr(line, HEADING))
 			take_heading(dumps, strstr(line, HEADING) + strlen(HEADING));
+		else if (strstr(line, LENGTHS))
+			take_lengths(dumps, strstr(line, LENGTHS) + strlen(LENGTHS));
+		else
+			take_action(dumps, action_log_read(&action, line));
+		dumps->ends_in_event =
+			!has_last_newline && dumps->line_count - dumps->damaged > taken;
 	}
+	take_action(dumps, action_log_end(&action));
+	dumps->unprinted = action.unprinted;
 	dumps->damaged += !!start;
 	free(start);
 }
@@ -134,6 +213,7 @@ void dumps_free(struct dumps *dumps)
 		for (size_t j = 0; j < dumps->dumps[i].count; j++)
 			record_free(&dumps->dumps[i].events[j].record);
 		free(dumps->dumps[i].events);
+		free(dumps->dumps[i].lengths);
 		free(dumps->dumps[i].watch);
 	}
 	for (size_t i = 0; i < dumps->line_count; i++)
