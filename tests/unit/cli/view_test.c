@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* From the module's files to what hwbp prints. */
 /* unit-libs: -DHAVE_JSON_C -ljson-c */
+#include <time.h>
 #include <unit.h>
 
 #include "scratch.h"
+#include "userspace/hwbp/data/balance.c"
 #include "userspace/hwbp/data/counters.c"
 #include "userspace/hwbp/data/event.c"
 #include "userspace/hwbp/data/frame.c"
@@ -127,8 +129,79 @@ static void the_summary_repeats_the_modules_verdict(void **state)
 		     "w: 10002 hits, not exact (the watch was never armed); 10001 kept, 1 filtered out; its module is not loaded\n");
 	assert_owned(summary_text(INEXACT_STATS("armed", "0", "unseen,late,new"), "",
 				  FORMAT_TEXT, 0),
-		     "w: 10002 hits, not exact (the bytes changed without a hit 1 time; the watch moved, and other CPUs lagged behind, for 2.5 us in all; new); 10001 kept, 1 filtered out\n"
+		     "w: 10002 hits, not exact (the bytes changed without a hit 1 time; other CPUs followed each object 2.5 us late, on average; new); 10001 kept, 1 filtered out\n"
 		     "  suspect DMA, another mapping, or code that masks debug exceptions\n");
+}
+
+#define SAMPLE(bound, skipped, percent)								\
+	"state: armed\nhits: 0\nexact: no\ninexact: late,sampled\nlate_ns: 6500000000\n"	\
+	"bound: " bound "\nskipped: " skipped "\ncoverage_percent: " percent "\n"		\
+	"checked: 9\nquarantine_ns: 40000000\n" CPUS "1 0 armed\n2 0 armed\n"
+
+static void a_sample_leads_with_its_coverage(void **state)
+{
+	char *text = summary_text(SAMPLE("1", "1234566", "0"), "", FORMAT_TEXT, 0);
+
+	assert_non_null(text_after(text, "w: watched under 1% of 1,234,567 objects; 0 hits, not"));
+	free(text);
+	assert_owned(summary_text(SAMPLE("200", "9800", "2"), "", FORMAT_TEXT, 0),
+		     "w: watched 2% of 10,000 objects; 0 hits, not exact (other CPUs followed each object 16.2 ms late, on average; a sample: this watch cannot see every object come and go)\n");
+}
+
+static void put_file(int dir, const char *name, const char *text)
+{
+	const int fd = openat(dir, name, O_WRONLY | O_CREAT, 0600);
+
+	assert_int_equal(write(fd, text, strlen(text)), strlen(text));
+	close(fd);
+}
+
+static void the_tree_adds_up_to_the_kept_hits(void **state)
+{
+	char path[] = "/tmp/hwbp-unit-XXXXXX", name[] = "w";
+	const struct counters watch = { .name = name, .dir = open(mkdtemp(path), O_PATH) };
+	struct summary summary;
+
+	put_file(watch.dir, "stats", "state: armed\nhits: 4\nfiltered: 1\nkept: 3\n");
+	put_file(watch.dir, "sites", "full: no\n\nhits=1 time=2.0 " LAST "  0x10 set+0x4\n");
+	assert_true(summary_read(&summary, &watch));
+	unlinkat(watch.dir, "stats", 0);
+	unlinkat(watch.dir, "sites", 0);
+	rmdir(path);
+	assert_owned(PRINTED(summary_print(out, &summary, FORMAT_TEXT, 0)),
+		     "w: 4 hits, exact; 3 kept, 1 filtered out\n"
+		     "\n 33.3% 1  set+0x4\n"
+		     "            last: write 0x1000/4: 0 -> 7 by sh[7] on CPU 1 at 2.0\n"
+		     "\n 66.7% 2  came while the sites were being read\n");
+	summary_free(&summary);
+}
+
+/* The CPU time for the tree and the balance of @count stacks, each with a caller of its own. */
+static clock_t time_for_stacks(unsigned int count)
+{
+	const struct counters watch = {};
+	struct balance balance;
+	struct sites sites;
+	clock_t start;
+
+	sites_parse(&sites, PRINTED(fputs("\n", out); for (unsigned int i = 0; i < count; i++)
+		fprintf(out, "hits=1 net=1\n  0x0 set+0x4\n  0x0 f%u+0x8\n", i)));
+	start = clock();
+	free(PRINTED(calltree_print(out, &sites, &watch)));
+	balance_find(&balance, &sites);
+	start = clock() - start;
+	assert_int_equal(balance.count, count);
+	balance_free(&balance);
+	sites_free(&sites);
+	return start;
+}
+
+/* With 32 times the stacks, quadratic code takes 1,024 times as long. */
+static void time_grows_with_the_stacks(void **state)
+{
+	const clock_t few = time_for_stacks(1000);
+
+	assert_in_range(time_for_stacks(32000), 0, 200 * few);
 }
 
 static char *stats_text(const char *stats, enum format format)
@@ -170,6 +243,20 @@ static void metrics_repeat_the_modules_verdict(void **state)
 	text = stats_text(EXACT_STATS, FORMAT_PROMETHEUS);
 	assert_non_null(strstr(text, "\nhwbp_watch_exact{watch=\"w\"} 1\n"));
 	assert_null(strstr(text, "reason="));
+	free(text);
+}
+
+static void json_and_metrics_have_the_coverage(void **state)
+{
+	char *text = stats_text(SAMPLE("200", "9800", "2"), FORMAT_PROMETHEUS);
+
+	assert_non_null(strstr(text, "ratio gauge\nhwbp_coverage_ratio{watch=\"w\"} 0.02\n"));
+	assert_non_null(strstr(text, "\nhwbp_quarantine_seconds{watch=\"w\"} 0.040000000\n"));
+	assert_non_null(strstr(text, "total counter\nhwbp_checked_total{watch=\"w\"} 9\n"));
+	assert_non_null(strstr(text, "reason=\"sampled\"} 1\n"));
+	free(text);
+	text = stats_text(SAMPLE("200", "9800", "2"), FORMAT_JSON);
+	assert_non_null(strstr(text, "\"coverage_percent\":2,\"checked\":9,\"quarantine_ns\":4"));
 	free(text);
 }
 
@@ -282,6 +369,10 @@ int main(void)
 		cmocka_unit_test(each_shown_address_is_looked_up_once),
 		cmocka_unit_test(gaps_and_a_full_table_are_told),
 		cmocka_unit_test(the_summary_repeats_the_modules_verdict),
+		cmocka_unit_test(a_sample_leads_with_its_coverage),
+		cmocka_unit_test(the_tree_adds_up_to_the_kept_hits),
+		cmocka_unit_test(time_grows_with_the_stacks),
+		cmocka_unit_test(json_and_metrics_have_the_coverage),
 		cmocka_unit_test(json_repeats_the_modules_verdict),
 		cmocka_unit_test(metrics_repeat_the_modules_verdict),
 		cmocka_unit_test(folded_stacks_merge_offsets),

@@ -137,6 +137,13 @@ bool counters_are_exact(const struct counters *counters)
 	return !counters->reason_count;
 }
 
+uint64_t counters_offered(const struct counters *counters)
+{
+	const struct record *record = &counters->record;
+
+	return record_number(record, "bound") + record_number(record, "skipped");
+}
+
 bool watch_is_named(const char *name, char * const *names, size_t count)
 {
 	for (size_t i = 0; i < count; i++) {

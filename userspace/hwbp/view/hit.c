@@ -68,6 +68,18 @@ char *duration_text(uint64_t ns)
 	return xasprintf("%.1f %s", amount, units[unit]);
 }
 
+char *count_text(uint64_t count)
+{
+	char *thousands, *text;
+
+	if (count < 1000)
+		return xasprintf("%" PRIu64, count);
+	thousands = count_text(count / 1000);
+	text = xasprintf("%s,%03" PRIu64, thousands, count % 1000);
+	free(thousands);
+	return text;
+}
+
 static void print_value(FILE *out, const struct record *hit, const char *key)
 {
 	char *text = value_text(record_text(hit, key), record_number(hit, "size"));

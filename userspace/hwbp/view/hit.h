@@ -20,7 +20,8 @@ void hit_print(FILE *out, const struct record *hit, const struct counters *watch
 /* One line. @watch is NULL for an event that belongs to none. */
 void event_print(FILE *out, const struct event *event, const struct counters *watch);
 
-/* "1.5 ms". To be freed. */
+/* "1.5 ms" and "10,000". To be freed. */
 char *duration_text(uint64_t ns);
+char *count_text(uint64_t count);
 
 #endif

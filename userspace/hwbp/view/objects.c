@@ -150,6 +150,7 @@ void object_add_sites(struct json *object, const struct sites *sites)
 
 	json_add_bool(object, "full", sites->full);
 	json_add_u64(object, "unplaced", sites->unplaced);
+	json_add_u64(object, "later", sites->later);
 	array = json_add_array(object, "sites");
 	for (size_t i = 0; i < sites->count; i++)
 		object_add_site(json_add_object(array, NULL), &sites->sites[i]);

@@ -48,40 +48,56 @@ static void print_states(FILE *out, const struct counters_list *list)
 	}
 }
 
+enum unit { UNIT_ONE, UNIT_NS, UNIT_PERCENT };
+
+static void print_number(FILE *out, uint64_t n, enum unit unit)
+{
+	if (unit == UNIT_NS)
+		fprintf(out, "%" PRIu64 ".%09" PRIu64, n / NS_PER_SECOND, n % NS_PER_SECOND);
+	else if (unit == UNIT_PERCENT)
+		fprintf(out, "%" PRIu64 ".%02" PRIu64, n / 100, n % 100);
+	else
+		fprintf(out, "%" PRIu64, n);
+}
+
+/* As Prometheus has it, the name of a counter ends in _total. */
+static const struct {
+	const char *key, *name, *help;
+	enum unit unit;
+} metrics[] = {
+	{ "hits", "hits_total", "Accesses seen.", UNIT_ONE },
+	{ "kept", "kept_total", "Hits that passed the filters.", UNIT_ONE },
+	{ "filtered", "filtered_total", "Hits that the filters dropped.", UNIT_ONE },
+	{ "emulated", "emulated_total", "Hits passed by emulation.", UNIT_ONE },
+	{ "stepped", "stepped_total", "Hits passed by a step.", UNIT_ONE },
+	{ "deferred", "deferred_total", "Hits passed by a deferred re-arm.", UNIT_ONE },
+	{ "lost", "lost_total", "Kept hits that did not fit the event buffer.", UNIT_ONE },
+	{ "gaps", "gaps_total", "Times that the watch was off.", UNIT_ONE },
+	{ "gap_ns", "gap_seconds_total", "Time for which the watch was off.", UNIT_NS },
+	{ "unseen", "unseen_total", "Changes of the bytes that no hit explains.", UNIT_ONE },
+	{ "late_ns", "late_seconds_total", "Time that CPUs lagged behind a move.", UNIT_NS },
+	{ "bound", "bound_total", "Calls or objects that were watched.", UNIT_ONE },
+	{ "skipped", "skipped_total", "Calls or objects that were passed over.", UNIT_ONE },
+	{ "beside", "beside_total", "Traps on the cover that were no hits.", UNIT_ONE },
+	{ "folded", "folded_total", "Kept hits that share an earlier one's event.", UNIT_ONE },
+	{ "checked", "checked_total", "Rightful accesses to a heap watch's objects.", UNIT_ONE },
+	{ "coverage_percent", "coverage_ratio", "Share of the objects watched.", UNIT_PERCENT },
+	{ "quarantine_ns", "quarantine_seconds", "Least time a freed object was kept.", UNIT_NS },
+};
+
 static void print_counters(FILE *out, const struct counters_list *list)
 {
-	static const struct {
-		const char *key, *name, *help;
-		bool in_ns;
-	} counters[] = {
-		{ "hits", "hits_total", "Accesses seen.", false },
-		{ "kept", "kept_total", "Hits that passed the filters.", false },
-		{ "filtered", "filtered_total", "Hits that the filters dropped.", false },
-		{ "emulated", "emulated_total", "Hits passed by emulation.", false },
-		{ "stepped", "stepped_total", "Hits passed by a step.", false },
-		{ "deferred", "deferred_total", "Hits passed by a deferred re-arm.", false },
-		{ "lost", "lost_total", "Kept hits that did not fit the event buffer.", false },
-		{ "gaps", "gaps_total", "Times that the watch was off.", false },
-		{ "gap_ns", "gap_seconds_total", "Time for which the watch was off.", true },
-		{ "unseen", "unseen_total", "Changes of the bytes that no hit explains.", false },
-		{ "late_ns", "late_seconds_total", "Time that CPUs lagged behind a move.", true },
-		{ "bound", "bound_total", "Calls or objects that were watched.", false },
-		{ "skipped", "skipped_total", "Calls or objects that were passed over.", false },
-		{ "beside", "beside_total", "Traps on the cover that were no hits.", false },
-		{ "folded", "folded_total", "Kept hits that share an earlier one's event.", false },
-	};
+	for (size_t i = 0; i < ARRAY_SIZE(metrics); i++) {
+		const char *name = metrics[i].name;
 
-	for (size_t i = 0; i < ARRAY_SIZE(counters); i++) {
-		print_family(out, counters[i].name, "counter", counters[i].help);
+		print_family(out, name, strstr(name, "_total") ? "counter" : "gauge",
+			     metrics[i].help);
 		for (size_t j = 0; j < list->count; j++) {
-			const uint64_t n = record_number(&list->watches[j].record, counters[i].key);
-
-			begin_sample(out, counters[i].name, &list->watches[j]);
-			if (counters[i].in_ns)
-				fprintf(out, "} %" PRIu64 ".%09" PRIu64 "\n",
-					n / NS_PER_SECOND, n % NS_PER_SECOND);
-			else
-				fprintf(out, "} %" PRIu64 "\n", n);
+			begin_sample(out, name, &list->watches[j]);
+			fputs("} ", out);
+			print_number(out, record_number(&list->watches[j].record, metrics[i].key),
+				     metrics[i].unit);
+			fputc('\n', out);
 		}
 	}
 }

@@ -9,16 +9,37 @@
 #include "objects.h"
 #include "summary.h"
 
+/* In this order, "exact" holds for the sites too. But the counters may then have more hits. */
+static bool read_once(struct summary *summary, const struct counters *watch)
+{
+	const struct record *record = &summary->counters.record;
+	struct sites *sites = &summary->sites;
+
+	*summary = (struct summary){};
+	if (!sites_read(sites, watch->dir) || !counters_read_again(&summary->counters, watch)) {
+		sites_free(sites);
+		return false;
+	}
+	if (strcmp(record_text(record, "record"), "count") != 0 &&
+	    record_number(record, "kept") > sites->total) {
+		sites->later = record_number(record, "kept") - sites->total;
+		sites->total += sites->later;
+	}
+	return true;
+}
+
 bool summary_read(struct summary *summary, const struct counters *watch)
 {
-	*summary = (struct summary){};
-	/* In this order, "exact" holds for the sites too. */
-	if (sites_read(&summary->sites, watch->dir) &&
-	    counters_read_again(&summary->counters, watch))
-		return true;
-	sites_free(&summary->sites);
-	print_error("the watch %s has been deleted, and what it saw with it", watch->name);
-	return false;
+	bool exists = read_once(summary, watch);
+
+	/* That finds the sites of stragglers. A busy target always has more. */
+	if (exists && summary->sites.later) {
+		summary_free(summary);
+		exists = read_once(summary, watch);
+	}
+	if (!exists)
+		print_error("the watch %s has been deleted, and what it saw with it", watch->name);
+	return exists;
 }
 
 void summary_free(struct summary *summary)
@@ -49,8 +70,21 @@ static void print_total_time(FILE *out, uint64_t ns)
 	free(duration);
 }
 
-static void print_reason(FILE *out, const char *reason, const struct record *record)
+/* The module adds up the lag of all CPUs behind all objects, which can be longer than the run. */
+static void print_lag(FILE *out, const struct counters *watch)
 {
+	const uint64_t objects = record_number(&watch->record, "bound") ?: 1;
+	const uint64_t others = watch->cpu_count > 1 ? watch->cpu_count - 1 : 1;
+	char *lag = duration_text(record_number(&watch->record, "late_ns") / objects / others);
+
+	fprintf(out, "other CPUs followed each object %s late, on average", lag);
+	free(lag);
+}
+
+static void print_reason(FILE *out, const char *reason, const struct counters *watch)
+{
+	const struct record *record = &watch->record;
+
 	if (!strcmp(reason, "never-armed")) {
 		fputs("the watch was never armed", out);
 	} else if (!strcmp(reason, "gaps")) {
@@ -63,8 +97,9 @@ static void print_reason(FILE *out, const char *reason, const struct record *rec
 		print_times(out, "an object could not be watched",
 			    record_number(record, "skipped"));
 	} else if (!strcmp(reason, "late")) {
-		fputs("the watch moved, and other CPUs lagged behind", out);
-		print_total_time(out, record_number(record, "late_ns"));
+		print_lag(out, watch);
+	} else if (!strcmp(reason, "sampled")) {
+		fputs("a sample: this watch cannot see every object come and go", out);
 	} else if (!strcmp(reason, "kprobes")) {
 		fputs("a kprobe may have hidden accesses", out);
 	} else if (!strcmp(reason, "no-caller")) {
@@ -84,7 +119,7 @@ static void print_exactness(FILE *out, const struct counters *watch)
 
 	for (size_t i = 0; i < watch->reason_count; i++) {
 		fputs(i ? "; " : " (", out);
-		print_reason(out, watch->reasons[i], &watch->record);
+		print_reason(out, watch->reasons[i], watch);
 	}
 	if (watch->reason_count)
 		fputc(')', out);
@@ -95,12 +130,32 @@ static const char *object_word(const struct counters *watch)
 	return strcmp(record_text(&watch->record, "aliases"), "all") ? "object" : "mapping";
 }
 
+/* An exact watch has missed nothing, so its count needs no such warning. */
+static bool leads_with_coverage(const struct counters *watch)
+{
+	return !counters_are_exact(watch) && counters_offered(watch);
+}
+
 static void print_waiting(FILE *out, const struct counters *watch)
 {
 	if (record_number(&watch->record, "bound"))
-		fputs(", and none now", out);
-	else
+		fputs(leads_with_coverage(watch) ? "; none is watched now" : ", and none now", out);
+	else if (!counters_offered(watch))
 		fprintf(out, "; no %s has come", object_word(watch));
+}
+
+static void print_coverage(FILE *out, const struct counters *watch)
+{
+	const uint64_t percent = record_number(&watch->record, "coverage_percent");
+	const uint64_t offered = counters_offered(watch);
+	char *count = count_text(offered);
+
+	if (!percent && record_number(&watch->record, "bound"))
+		fputs("watched under 1%", out);
+	else
+		fprintf(out, "watched %" PRIu64 "%%", percent);
+	fprintf(out, " of %s %s%s; ", count, object_word(watch), offered == 1 ? "" : "s");
+	free(count);
 }
 
 void headline_print(FILE *out, const struct counters *watch)
@@ -110,13 +165,15 @@ void headline_print(FILE *out, const struct counters *watch)
 	const bool was_queued = !strcmp(record_text(record, "share"), "yes") &&
 				record_number(record, "share_percent") < 100;
 
-	colour_printf(out, COLOUR_BOLD, "%s: %" PRIu64 " hit%s", watch->name, hits,
-		      hits == 1 ? "" : "s");
+	fprintf(out, "%s%s: ", colour(out, COLOUR_BOLD), watch->name);
+	if (leads_with_coverage(watch))
+		print_coverage(out, watch);
+	fprintf(out, "%" PRIu64 " hit%s%s", hits, hits == 1 ? "" : "s", colour(out, COLOUR_OFF));
 	print_exactness(out, watch);
 	if (record_number(record, "filtered"))
 		fprintf(out, "; %s kept, %s filtered out", record_text(record, "kept"),
 			record_text(record, "filtered"));
-	if (record_number(record, "bound"))
+	if (record_number(record, "bound") && !leads_with_coverage(watch))
 		fprintf(out, "; %s %s%s watched", record_text(record, "bound"), object_word(watch),
 			record_number(record, "bound") == 1 ? "" : "s");
 
