@@ -3,6 +3,8 @@
 #ifndef HWBP_DATA_DUMPS_H
 #define HWBP_DATA_DUMPS_H
 
+#include <stdbool.h>
+
 #include "event.h"
 
 /* Of one watch: at one oops, or all that its action has printed. */
