@@ -13,6 +13,7 @@
 #include "userspace/hwbp/data/dumps.c"
 #include "userspace/hwbp/data/event.c"
 #include "userspace/hwbp/data/frame.c"
+#include "userspace/hwbp/data/library.c"
 #include "userspace/hwbp/data/record.c"
 #include "userspace/hwbp/data/sites.c"
 #include "userspace/hwbp/lib/colour.c"

@@ -6,9 +6,11 @@
 
 #include "scratch.h"
 #include "userspace/hwbp/data/balance.c"
+#include "userspace/hwbp/data/bugs.c"
 #include "userspace/hwbp/data/counters.c"
 #include "userspace/hwbp/data/event.c"
 #include "userspace/hwbp/data/frame.c"
+#include "userspace/hwbp/data/library.c"
 #include "userspace/hwbp/data/record.c"
 #include "userspace/hwbp/data/sites.c"
 #include "userspace/hwbp/lib/colour.c"
@@ -19,6 +21,7 @@
 #include "userspace/hwbp/lib/text.c"
 #include "userspace/hwbp/lib/util.c"
 #include "userspace/hwbp/symbols/field.c"
+#include "userspace/hwbp/view/bugs.c"
 #include "userspace/hwbp/view/calltree.c"
 #include "userspace/hwbp/view/hit.c"
 #include "userspace/hwbp/view/objects.c"
@@ -53,13 +56,21 @@ bool image_kernel_source(uint64_t address, struct source *source)
 bool image_module_source(const char *module, const char *function, int64_t offset,
 			 struct source *source)
 {
-	fail_msg("%s has been unloaded, and must not be looked up", module);
-	return false;
+	if (module && !strcmp(module, "drv"))
+		fail_msg("%s has been unloaded, and must not be looked up", module);
+	*source = (struct source){ .own = { "acme.c", (int)offset } };
+	return module;
+}
+
+struct type heap_type(uint64_t size, const struct frame *allocator, const struct frame *accessor,
+		      const struct frame *freer)
+{
+	return (struct type){};
 }
 
 static char *summary_text(const char *stats, const char *sites, enum format format, size_t depth)
 {
-	struct summary summary;
+	struct summary summary = {};
 	char *text;
 
 	counters_parse(&summary.counters, "w", xstrdup(stats));
@@ -129,23 +140,23 @@ static void the_summary_repeats_the_modules_verdict(void **state)
 		     "w: 10002 hits, not exact (the watch was never armed); 10001 kept, 1 filtered out; its module is not loaded\n");
 	assert_owned(summary_text(INEXACT_STATS("armed", "0", "unseen,late,new"), "",
 				  FORMAT_TEXT, 0),
-		     "w: 10002 hits, not exact (the bytes changed without a hit 1 time; other CPUs followed each object 2.5 us late, on average; new); 10001 kept, 1 filtered out\n"
+		     "w: 10002 hits, not exact (the bytes changed without a hit 1 time; a CPU lagged behind its moves, for 2.5 us in all; new); 10001 kept, 1 filtered out\n"
 		     "  suspect DMA, another mapping, or code that masks debug exceptions\n");
 }
 
-#define SAMPLE(bound, skipped, percent)								\
-	"state: armed\nhits: 0\nexact: no\ninexact: late,sampled\nlate_ns: 6500000000\n"	\
-	"bound: " bound "\nskipped: " skipped "\ncoverage_percent: " percent "\n"		\
-	"checked: 9\nquarantine_ns: 40000000\n" CPUS "1 0 armed\n2 0 armed\n"
+#define SAMPLE(bound, offered, percent)								\
+	"state: armed\nhits: 0\nexact: no\ninexact: late,sampled\nlate_ns: 12000000\n"	\
+	"bound: " bound "\noffered: " offered "\ncoverage_percent: " percent "\n"		\
+	"checked: 9\nquarantine_ns: 40000000\n" CPUS
 
 static void a_sample_leads_with_its_coverage(void **state)
 {
-	char *text = summary_text(SAMPLE("1", "1234566", "0"), "", FORMAT_TEXT, 0);
+	char *text = summary_text(SAMPLE("1", "1234567", "0"), "", FORMAT_TEXT, 0);
 
 	assert_non_null(text_after(text, "w: watched under 1% of 1,234,567 objects; 0 hits, not"));
 	free(text);
-	assert_owned(summary_text(SAMPLE("200", "9800", "2"), "", FORMAT_TEXT, 0),
-		     "w: watched 2% of 10,000 objects; 0 hits, not exact (other CPUs followed each object 16.2 ms late, on average; a sample: this watch cannot see every object come and go)\n");
+	assert_owned(summary_text(SAMPLE("200", "10000", "2"), "", FORMAT_TEXT, 0),
+		     "w: watched 2% of 10,000 objects; 0 hits, not exact (a CPU lagged behind its moves, for 12.0 ms in all; a sample: this watch cannot see every object come and go)\n");
 }
 
 static void put_file(int dir, const char *name, const char *text)
@@ -204,6 +215,116 @@ static void time_grows_with_the_stacks(void **state)
 	assert_in_range(time_for_stacks(32000), 0, 200 * few);
 }
 
+#define HUNT(hits, bound, offered, percent, quarantine)						\
+	"target: heap:acme\nstate: armed\nhits: " hits "\nlength: 0\naccess: rw\nbound: " bound	\
+	"\noffered: " offered "\ncoverage_percent: " percent "\nchecked: 90000\nquarantine_ns: "	\
+	quarantine "\n"
+#define BAD(access, size, code, offset, bug)							\
+	"1.5 watch=w cpu=1 pid=7 comm=sh ctx=task access=" access " addr=0x1018 size=" size	\
+	" old=0x0 new=0x7 " code " object=0x1000 offset=" offset " bug=" bug			\
+	" object_size=200 allocated_by=make+0x10[acme];work+0x4"
+#define FREED	" freed_by=put+0x20[acme];work+0x8 freed_ns=20000000"
+
+/* The summary of a heap watch with these @sites, and the events that follow, up to a NULL. */
+static char *hunt_text(enum format format, const char *stats, const char *sites, ...)
+{
+	struct summary summary = {};
+	va_list events;
+	char *text;
+
+	counters_parse(&summary.counters, "w", xstrdup(stats));
+	sites_parse(&summary.sites, xstrdup(sites));
+	va_start(events, sites);
+	for (const char *line; (line = va_arg(events, const char *));) {
+		struct event event;
+
+		text = xstrdup(line);
+		event_parse(&event, text);
+		bugs_add(&summary.bugs, &event.record);
+		record_free(&event.record);
+		free(text);
+	}
+	va_end(events);
+	text = PRINTED(summary_print(out, &summary, format, 0));
+	summary_free(&summary);
+	return text;
+}
+
+static void assert_has(const char *text, const char *part)
+{
+	if (!strstr(text, part))
+		fail_msg("no '%s' in:\n%s", part, text);
+}
+
+static void a_bug_is_reported_once_and_counted(void **state)
+{
+	assert_owned(hunt_text(FORMAT_TEXT, HUNT("2", "10", "10", "100", "0"), "",
+			       BAD("w", "8", "pc=__memset+0x4 stack=end+0x34[acme]", "24",
+				   "after-free") FREED,
+			       BAD("w", "8", "pc=__memset+0x8 stack=end+0x34[acme]", "32",
+				   "after-free") FREED, NULL),
+		     "w: 2 hits, exact; 10 objects watched\n"
+		     "  90,000 rightful accesses checked\n"
+		     "  no freed object was reused, so no use after a free came too late to show\n"
+		     "\nBUG: use-after-free write in end+0x34[acme]\n"
+		     "\nWrite of 8 bytes at 0x1018, value 7, by sh[7] on CPU 1 at 1.5:\n"
+		     "  __memset+0x4\n"
+		     "  end+0x34[acme]  acme.c:51\n"
+		     "\nThat is byte 24 of the 200-byte object at 0x1000.\n"
+		     "\nAllocated by:\n  make+0x10[acme]  acme.c:15\n  work+0x4\n"
+		     "\nFreed 20.0 ms earlier by:\n  put+0x20[acme]  acme.c:31\n  work+0x8\n"
+		     "\n1 distinct bug:\n"
+		     "       2 hits  use-after-free write in end+0x34[acme]  acme.c:51\n");
+}
+
+static void each_kind_of_bug_has_its_words(void **state)
+{
+	char *text = hunt_text(FORMAT_TEXT, HUNT("3", "10", "10", "100", "0"), "",
+			       BAD("r", "4", "pc=f+0x4", "198", "past-end"),
+			       BAD("w", "1", "pc=f+0x4", "-8", "before-start"),
+			       BAD("w", "8", "pc=kfree+0x4 stack=g+0x8", "0", "double-free"), NULL);
+
+	assert_has(text, "BUG: out-of-bounds read in f+0x4\n");
+	assert_has(text, "byte 198 of the 200-byte object at 0x1000: it goes 2 bytes past the end");
+	assert_has(text, "That is 8 bytes before the 200-byte object at 0x1000.\n");
+	assert_has(text, "BUG: double free in g+0x8\n\nSecond free of 0x1000 by sh[7]");
+	assert_has(text, "Who freed it is not known.\n\n3 distinct bugs:\n");
+	free(text);
+	text = hunt_text(FORMAT_JSON, HUNT("1", "10", "10", "100", "0"), "",
+			 BAD("w", "1", "pc=f+0x4", "-8", "before-start"), NULL);
+	assert_has(text, "\"bugs\":[{\"bug\":\"before-start\",\"title\":\"out-of-bounds write");
+	assert_has(text, "\"offset\":-8,");
+	assert_has(text, "\"allocated_by\":[\"make+0x10[acme]\",\"work+0x4\"]");
+	free(text);
+}
+
+static void a_bug_outlives_its_events(void **state)
+{
+	char *text = hunt_text(FORMAT_TEXT, HUNT("6", "10", "10", "100", "0"),
+			       "full: no\n\nhits=5 bug=past-end\n  0x10 f+0x4\n"
+			       "\nhits=1 bug=after-free\n  0x20 rare+0x4\n  0x30 top+0x8\n",
+			       BAD("w", "4", "pc=f+0x4", "200", "past-end"), NULL);
+
+	assert_has(text, "2 distinct bugs:\n");
+	assert_has(text, "1 hit   use-after-free write in rare+0x4\n");
+	assert_has(text, "These are all the hits:\n\n 83.3% 5  f+0x4\n");
+	free(text);
+}
+
+static void nothing_found_comes_with_its_limits(void **state)
+{
+	assert_owned(hunt_text(FORMAT_TEXT, HUNT("0", "200", "10000", "2", "40000000")
+			       "inexact: sampled\n", "", NULL),
+		     "w: watched 2% of 10,000 objects; 0 hits, not exact (a sample: this watch cannot see every object come and go)\n"
+		     "  no bug found; 90,000 rightful accesses checked\n"
+		     "  a bug in the other 98% of the objects is missed: run longer, or narrow the watch with by= or size=\n"
+		     "  a use more than 40.0 ms after a free may be missed: a larger arena= keeps freed objects longer\n");
+	assert_owned(hunt_text(FORMAT_TEXT, HUNT("0", "0", "0", "0", "0") "inexact: never-armed\n",
+			       "", NULL),
+		     "w: 0 hits, not exact (the watch was never armed)\n"
+		     "  nothing was checked: only objects that are allocated under the watch are\n");
+}
+
 static char *stats_text(const char *stats, enum format format)
 {
 	const struct record no_guard = {};
@@ -248,14 +369,14 @@ static void metrics_repeat_the_modules_verdict(void **state)
 
 static void json_and_metrics_have_the_coverage(void **state)
 {
-	char *text = stats_text(SAMPLE("200", "9800", "2"), FORMAT_PROMETHEUS);
+	char *text = stats_text(SAMPLE("200", "10000", "2"), FORMAT_PROMETHEUS);
 
 	assert_non_null(strstr(text, "ratio gauge\nhwbp_coverage_ratio{watch=\"w\"} 0.02\n"));
 	assert_non_null(strstr(text, "\nhwbp_quarantine_seconds{watch=\"w\"} 0.040000000\n"));
 	assert_non_null(strstr(text, "total counter\nhwbp_checked_total{watch=\"w\"} 9\n"));
 	assert_non_null(strstr(text, "reason=\"sampled\"} 1\n"));
 	free(text);
-	text = stats_text(SAMPLE("200", "9800", "2"), FORMAT_JSON);
+	text = stats_text(SAMPLE("200", "10000", "2"), FORMAT_JSON);
 	assert_non_null(strstr(text, "\"coverage_percent\":2,\"checked\":9,\"quarantine_ns\":4"));
 	free(text);
 }
@@ -373,6 +494,10 @@ int main(void)
 		cmocka_unit_test(the_tree_adds_up_to_the_kept_hits),
 		cmocka_unit_test(time_grows_with_the_stacks),
 		cmocka_unit_test(json_and_metrics_have_the_coverage),
+		cmocka_unit_test(a_bug_is_reported_once_and_counted),
+		cmocka_unit_test(each_kind_of_bug_has_its_words),
+		cmocka_unit_test(a_bug_outlives_its_events),
+		cmocka_unit_test(nothing_found_comes_with_its_limits),
 		cmocka_unit_test(json_repeats_the_modules_verdict),
 		cmocka_unit_test(metrics_repeat_the_modules_verdict),
 		cmocka_unit_test(folded_stacks_merge_offsets),

@@ -11,6 +11,7 @@
 #include "../lib/util.h"
 #include "../symbols/image.h"
 #include "../view/balance.h"
+#include "../view/bugs.h"
 #include "../view/calltree.h"
 #include "../view/event.h"
 #include "../view/objects.h"
@@ -54,6 +55,8 @@ static int report_watches(const struct options *options)
 		}
 		if (i && options->format == FORMAT_TEXT)
 			putchar('\n');
+		if (counters_hunt_bugs(&summary.counters))
+			bugs_read(&summary.bugs, summary.counters.dir);
 		if (options->balance)
 			show_balance(&summary, options);
 		else
@@ -70,18 +73,13 @@ static void show_event(const struct event *event, const struct counters *watch,
 {
 	struct event copy = { .kind = event->kind };
 
-	for (size_t i = 0; i < event->record.count; i++)
-		*APPEND(copy.record.pairs, copy.record.count) = (struct pair){
-			event->record.pairs[i].key, xstrdup(event->record.pairs[i].value)
-		};
+	record_copy(&copy.record, &event->record);
 	event_show(stdout, &copy, watch, options->format, options->depth);
-	for (size_t i = 0; i < copy.record.count; i++)
-		free(copy.record.pairs[i].value);
-	record_free(&copy.record);
+	record_free_copy(&copy.record);
 }
 
-static void show_logged_sites(struct sites *sites, const struct counters *watch,
-			      const struct options *options)
+static void show_logged_sites(struct sites *sites, const struct bugs *bugs,
+			      const struct counters *watch, const struct options *options)
 {
 	struct json *object;
 
@@ -95,9 +93,13 @@ static void show_logged_sites(struct sites *sites, const struct counters *watch,
 		json_add_string(object, "watch", watch->name);
 		json_add_string(object, "exact", NULL);
 		(options->balance ? object_add_balance : object_add_sites)(object, sites);
+		if (bugs->count)
+			object_add_bugs(object, bugs, options->depth);
 		json_print(stdout, object);
 	} else if (options->balance) {
 		balance_print(stdout, sites, options->depth);
+	} else if (bugs->count) {
+		bugs_print(stdout, bugs, 0, options->depth);
 	} else {
 		calltree_print(stdout, sites, watch);
 	}
@@ -107,6 +109,7 @@ static void show_dump(const struct dump *dump, const struct options *options)
 {
 	const struct counters watch = { .name = dump->watch };
 	const bool is_text = options->format == FORMAT_TEXT;
+	struct bugs bugs = {};
 	struct sites sites;
 	uint64_t doubtful;
 
@@ -117,8 +120,12 @@ static void show_dump(const struct dump *dump, const struct options *options)
 		colour_printf(stdout, COLOUR_BOLD, "%s: %zu event%s in the log, the latest last\n",
 			      dump->watch, dump->count, dump->count == 1 ? "" : "s");
 	for (size_t i = 0; i < dump->count; i++) {
+		const bool is_bug = hit_is_bug(&dump->events[i].record);
+
+		if (is_bug)
+			bugs_add(&bugs, &dump->events[i].record);
 		if (!options->balance && options->format != FORMAT_FOLDED &&
-		    (!is_text || dump->count - i <= EVENTS_SHOWN))
+		    (!is_text || (!is_bug && dump->count - i <= EVENTS_SHOWN)))
 			show_event(&dump->events[i], &watch, options);
 	}
 	sites_from_events(&sites, dump->events, dump->count);
@@ -126,8 +133,9 @@ static void show_dump(const struct dump *dump, const struct options *options)
 	if (doubtful)
 		print_warning("events whose stack stops short of another's, and may be cut off: %"
 			      PRIu64, doubtful);
-	show_logged_sites(&sites, &watch, options);
+	show_logged_sites(&sites, &bugs, &watch, options);
 	sites_free(&sites);
+	bugs_free(&bugs);
 }
 
 static void warn_of_losses(const struct dumps *dumps)
@@ -154,6 +162,7 @@ static int report_log(const char *path, char * const *names, size_t count,
 	if (log_is_of_other_kernel(log)) {
 		print_warning("the log is of another kernel, so no source lines are looked up");
 		image_forgo_sources();
+		bugs_forgo_types();
 	}
 	dumps_parse(&dumps, log);
 	warn_of_losses(&dumps);

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "../lib/util.h"
+#include "../view/bugs.h"
 #include "../view/event.h"
 #include "stream.h"
 
@@ -13,6 +14,7 @@
 
 struct feed {
 	const struct counters *watch;
+	struct bugs bugs;
 	size_t start, end;	/* of what is yet to be shown */
 	char buffer[FEED_SIZE];
 };
@@ -60,13 +62,20 @@ static struct feed *oldest_feed(const struct stream *stream)
 static void show_next(struct stream *stream, struct feed *feed)
 {
 	char *line = feed->buffer + feed->start, *end = rawmemchr(line, '\n');
+	struct bug *new_bug;
 	struct event event;
+	bool is_bug;
 
 	*end = '\0';
 	feed->start = end + 1 - feed->buffer;
 	event_parse(&event, line);
 	stream->told += (event.kind == EVENT_HIT) + record_number(&event.record, "lost");
-	event_show(stdout, &event, feed->watch, stream->format, stream->depth);
+	is_bug = hit_is_bug(&event.record);
+	new_bug = is_bug ? bugs_add(&feed->bugs, &event.record) : NULL;
+	if (!is_bug || stream->format != FORMAT_TEXT)
+		event_show(stdout, &event, feed->watch, stream->format, stream->depth);
+	else if (new_bug)
+		bug_print(stdout, new_bug, stream->depth);
 	record_free(&event.record);
 }
 
@@ -108,10 +117,26 @@ void stream_open(struct stream *stream, const struct counters_list *watches)
 	}
 }
 
+bool stream_take_bugs(struct stream *stream, const char *watch, struct bugs *bugs)
+{
+	for (size_t i = 0; i < stream->count; i++) {
+		struct feed *feed = &stream->feeds[i];
+
+		if (strcmp(feed->watch->name, watch) != 0)
+			continue;
+		*bugs = feed->bugs;
+		feed->bugs = (struct bugs){};
+		return true;
+	}
+	return false;
+}
+
 void stream_close(struct stream *stream)
 {
-	for (; stream->count; stream->count--)
+	for (; stream->count; stream->count--) {
 		close_file(&stream->files[stream->count - 1]);
+		bugs_free(&stream->feeds[stream->count - 1].bugs);
+	}
 	free(stream->feeds);
 	free(stream->files);
 	stream->feeds = NULL;

@@ -20,6 +20,9 @@ struct stream {
 void stream_open(struct stream *stream, const struct counters_list *watches);
 void stream_close(struct stream *stream);
 
+/* Hand over the bugs that it has shown of @watch. False if it does not show that watch. */
+bool stream_take_bugs(struct stream *stream, const char *watch, struct bugs *bugs);
+
 /* Show one buffer of each watch's events, without blocking. False if there were none. */
 bool stream_pump(struct stream *stream);
 

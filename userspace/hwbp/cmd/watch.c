@@ -82,6 +82,14 @@ static void catch_up(struct stream *stream, const struct summary *summaries, siz
 		print_warning("%" PRIu64 " more hits are only in the summary", kept - stream->told);
 }
 
+static void gather_bugs(struct stream *stream, struct summary *summary)
+{
+	if (stream_take_bugs(stream, summary->counters.name, &summary->bugs))
+		summary->bugs_shown = summary->bugs.count;
+	else if (counters_hunt_bugs(&summary->counters))
+		bugs_read(&summary->bugs, summary->counters.dir);
+}
+
 static int summarise(struct session *session)
 {
 	const struct options *options = session->options;
@@ -92,6 +100,8 @@ static int summarise(struct session *session)
 	for (size_t i = 0; i < session->watches.count; i++)
 		count += summary_read(&summaries[count], &session->watches.watches[i]);
 	catch_up(&session->stream, summaries, count);
+	for (size_t i = 0; i < count; i++)
+		gather_bugs(&session->stream, &summaries[i]);
 
 	/* Reading DWARF takes a while, and others may be waiting for the slots. */
 	stream_close(&session->stream);

@@ -137,11 +137,10 @@ bool counters_are_exact(const struct counters *counters)
 	return !counters->reason_count;
 }
 
-uint64_t counters_offered(const struct counters *counters)
+bool counters_hunt_bugs(const struct counters *counters)
 {
-	const struct record *record = &counters->record;
-
-	return record_number(record, "bound") + record_number(record, "skipped");
+	return text_after(record_text(&counters->record, "target"), "heap:") &&
+	       !record_number(&counters->record, "length");
 }
 
 bool watch_is_named(const char *name, char * const *names, size_t count)

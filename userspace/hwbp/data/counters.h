@@ -42,8 +42,8 @@ bool counters_in_state(const struct counters *counters, const char *state);
 /* The module's word on whether every access since the watch was added is among its hits. */
 bool counters_are_exact(const struct counters *counters);
 
-/* How many objects or calls it has watched or passed over. */
-uint64_t counters_offered(const struct counters *counters);
+/* Is it a heap watch whose hits are bad accesses, and not those to one field? */
+bool counters_hunt_bugs(const struct counters *counters);
 
 /* Is @name among the @names, or are those none or "all"? */
 bool watch_is_named(const char *name, char * const *names, size_t count);

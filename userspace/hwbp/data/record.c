@@ -37,6 +37,25 @@ void record_free(struct record *record)
 	*record = (struct record){};
 }
 
+/* Each key is followed by its value, in one allocation. */
+void record_copy(struct record *copy, const struct record *record)
+{
+	*copy = (struct record){};
+	for (size_t i = 0; i < record->count; i++) {
+		const struct pair *pair = &record->pairs[i];
+		char *both = xasprintf("%s%c%s", pair->key, '\0', pair->value);
+
+		*APPEND(copy->pairs, copy->count) = (struct pair){ both, both + strlen(both) + 1 };
+	}
+}
+
+void record_free_copy(struct record *copy)
+{
+	for (size_t i = 0; i < copy->count; i++)
+		free((char *)copy->pairs[i].key);
+	record_free(copy);
+}
+
 char *record_find(const struct record *record, const char *key)
 {
 	for (size_t i = 0; i < record->count; i++) {
@@ -57,4 +76,9 @@ uint64_t record_number(const struct record *record, const char *key)
 
 	parse_u64(record_text(record, key), 0, &value);
 	return value;
+}
+
+int64_t record_signed(const struct record *record, const char *key)
+{
+	return strtoll(record_text(record, key), NULL, 10);
 }

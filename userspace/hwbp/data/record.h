@@ -23,9 +23,14 @@ void record_read_lines(struct record *record, char **cursor);
 
 void record_free(struct record *record);
 
+/* A copy owns its strings. */
+void record_copy(struct record *copy, const struct record *record);
+void record_free_copy(struct record *copy);
+
 /* A missing key gives NULL, "?" and 0. */
 char *record_find(const struct record *record, const char *key);
 const char *record_text(const struct record *record, const char *key);
 uint64_t record_number(const struct record *record, const char *key);
+int64_t record_signed(const struct record *record, const char *key);
 
 #endif

@@ -18,6 +18,10 @@ struct debuginfo {
 #define for_each_child(child, parent) \
 	for (int end_ = dwarf_child(parent, child); !end_; end_ = dwarf_siblingof(child, child))
 
+/* The unit that has the code at @pc, and the child of @scope that has it. */
+bool die_of_unit(Dwarf *dwarf, Dwarf_Addr pc, Dwarf_Die *top);
+bool die_enter_scope(Dwarf_Die *scope, Dwarf_Addr pc);
+
 static inline bool die_number(Dwarf_Die *die, unsigned int name, Dwarf_Word *value)
 {
 	Dwarf_Attribute attribute;

@@ -5,7 +5,7 @@
 
 #include "dwarf_file.h"
 
-static bool find_unit(Dwarf *dwarf, Dwarf_Addr pc, Dwarf_Die *top)
+bool die_of_unit(Dwarf *dwarf, Dwarf_Addr pc, Dwarf_Die *top)
 {
 	Dwarf_CU *unit = NULL;
 
@@ -46,7 +46,7 @@ static struct position call_position(Dwarf_Die *unit, Dwarf_Die *call)
 	};
 }
 
-static bool enter_scope(Dwarf_Die *scope, Dwarf_Addr pc)
+bool die_enter_scope(Dwarf_Die *scope, Dwarf_Addr pc)
 {
 	Dwarf_Die child;
 
@@ -67,7 +67,7 @@ bool debuginfo_source(struct debuginfo *file, uint64_t address, struct source *s
 	Dwarf_Line *line;
 
 	*source = (struct source){};
-	if (!dwarf || !find_unit(dwarf, address - bias, &unit))
+	if (!dwarf || !die_of_unit(dwarf, address - bias, &unit))
 		return false;
 	line = dwarf_getsrc_die(&unit, address - bias);
 	if (!line || dwarf_lineno(line, &source->inner.line))
@@ -76,7 +76,7 @@ bool debuginfo_source(struct debuginfo *file, uint64_t address, struct source *s
 	source->own = source->inner;
 
 	/* The line table points into atomic.h and the like. The reader wants the call of that. */
-	for (scope = unit; enter_scope(&scope, address - bias);) {
+	for (scope = unit; die_enter_scope(&scope, address - bias);) {
 		if (dwarf_tag(&scope) != DW_TAG_inlined_subroutine)
 			continue;
 		if (!source->inlined)

@@ -80,7 +80,7 @@ char *count_text(uint64_t count)
 	return text;
 }
 
-static void print_value(FILE *out, const struct record *hit, const char *key)
+void hit_print_value(FILE *out, const struct record *hit, const char *key)
 {
 	char *text = value_text(record_text(hit, key), record_number(hit, "size"));
 
@@ -150,10 +150,10 @@ static void print_access(FILE *out, const struct record *hit, const struct count
 	print_part(out, hit, watch);
 	fputc(' ', out);
 	if (!reads) {
-		print_value(out, hit, "old");
+		hit_print_value(out, hit, "old");
 		fputs(" -> ", out);
 	}
-	print_value(out, hit, "new");
+	hit_print_value(out, hit, "new");
 }
 
 static void print_object(FILE *out, const struct record *hit)
@@ -165,12 +165,10 @@ static void print_object(FILE *out, const struct record *hit)
 		fprintf(out, " (from %s)", record_text(hit, "bound_by"));
 }
 
-void hit_print(FILE *out, const struct record *hit, const struct counters *watch)
+void hit_print_task(FILE *out, const struct record *hit)
 {
 	const char *context = record_text(hit, "ctx");
 
-	print_access(out, hit, watch);
-	print_object(out, hit);
 	/* The task that an interrupt came upon is not the culprit. */
 	if (!strcmp(context, "task"))
 		fputs(" by ", out);
@@ -178,6 +176,13 @@ void hit_print(FILE *out, const struct record *hit, const struct counters *watch
 		fprintf(out, " in a %s that interrupted ", context);
 	text_print(out, record_text(hit, "comm"));
 	fprintf(out, "[%s] on CPU %s", record_text(hit, "pid"), record_text(hit, "cpu"));
+}
+
+void hit_print(FILE *out, const struct record *hit, const struct counters *watch)
+{
+	print_access(out, hit, watch);
+	print_object(out, hit);
+	hit_print_task(out, hit);
 }
 
 static void print_code(FILE *out, const struct record *hit)

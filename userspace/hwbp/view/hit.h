@@ -17,6 +17,10 @@ char *hit_field(const struct record *hit, const struct counters *watch);
 /* "write 0 -> 7 by sysctl[213] on CPU 1", without a newline. */
 void hit_print(FILE *out, const struct record *hit, const struct counters *watch);
 
+/* Parts of that: the value of @key, and " by sysctl[213] on CPU 1". */
+void hit_print_value(FILE *out, const struct record *hit, const char *key);
+void hit_print_task(FILE *out, const struct record *hit);
+
 /* One line. @watch is NULL for an event that belongs to none. */
 void event_print(FILE *out, const struct event *event, const struct counters *watch);
 

@@ -38,7 +38,8 @@ static void add_pair(struct json *object, const struct pair *pair)
 {
 	uint64_t number;
 
-	if (!strcmp(pair->key, "stack"))
+	if (!strcmp(pair->key, "stack") || !strcmp(pair->key, "allocated_by") ||
+	    !strcmp(pair->key, "freed_by"))
 		add_list(object, pair, ";");
 	else if (!strcmp(pair->key, "args") || !strcmp(pair->key, "regs"))
 		add_list(object, pair, ",");
@@ -48,6 +49,8 @@ static void add_pair(struct json *object, const struct pair *pair)
 		json_add_string(object, pair->key, pair->value);
 	else if (parse_u64(pair->value, 10, &number))
 		json_add_u64(object, pair->key, number);
+	else if (*pair->value == '-' && parse_u64(pair->value + 1, 10, &number))
+		json_add_int(object, pair->key, (int64_t)-number);
 	else
 		json_add_string(object, pair->key, strcmp(pair->value, "?") ? pair->value : NULL);
 }
@@ -123,9 +126,18 @@ static void add_frame(struct json *object, const struct frame *frame)
 	}
 }
 
+void object_add_frames(struct json *object, const char *key, const struct frame *frames,
+		       size_t count)
+{
+	struct json *array = json_add_array(object, key);
+
+	for (size_t i = 0; i < count; i++)
+		add_frame(json_add_object(array, NULL), &frames[i]);
+}
+
 void object_add_site(struct json *object, const struct site *site)
 {
-	struct json *last, *frames;
+	struct json *last;
 
 	json_add_u64(object, "hits", site->hits);
 	if (site->net_is_unknown)
@@ -139,9 +151,7 @@ void object_add_site(struct json *object, const struct site *site)
 		if (strcmp(key, "hits") != 0 && strcmp(key, "net") != 0)
 			add_pair(last, &site->last.pairs[i]);
 	}
-	frames = json_add_array(object, "frames");
-	for (size_t i = 0; i < site->depth; i++)
-		add_frame(json_add_object(frames, NULL), &site->frames[i]);
+	object_add_frames(object, "frames", site->frames, site->depth);
 }
 
 void object_add_sites(struct json *object, const struct sites *sites)

@@ -12,6 +12,8 @@ struct json *typed_object(const char *type);
 void object_add_record(struct json *object, const struct record *record);
 struct json *event_object(const struct event *event);
 struct json *counters_object(const char *type, const struct counters *counters);
+void object_add_frames(struct json *object, const char *key, const struct frame *frames,
+		       size_t count);
 void object_add_site(struct json *object, const struct site *site);
 void object_add_sites(struct json *object, const struct sites *sites);
 

@@ -80,6 +80,7 @@ static const struct {
 	{ "skipped", "skipped_total", "Calls or objects that were passed over.", UNIT_ONE },
 	{ "beside", "beside_total", "Traps on the cover that were no hits.", UNIT_ONE },
 	{ "folded", "folded_total", "Kept hits that share an earlier one's event.", UNIT_ONE },
+	{ "offered", "offered_total", "Calls or objects that came to be watched.", UNIT_ONE },
 	{ "checked", "checked_total", "Rightful accesses to a heap watch's objects.", UNIT_ONE },
 	{ "coverage_percent", "coverage_ratio", "Share of the objects watched.", UNIT_PERCENT },
 	{ "quarantine_ns", "quarantine_seconds", "Least time a freed object was kept.", UNIT_NS },

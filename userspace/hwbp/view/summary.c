@@ -4,6 +4,7 @@
 
 #include "../lib/colour.h"
 #include "../lib/util.h"
+#include "bugs.h"
 #include "calltree.h"
 #include "hit.h"
 #include "objects.h"
@@ -46,6 +47,7 @@ void summary_free(struct summary *summary)
 {
 	counters_free(&summary->counters);
 	sites_free(&summary->sites);
+	bugs_free(&summary->bugs);
 }
 
 static bool has_reason(const struct counters *watch, const char *reason)
@@ -70,23 +72,13 @@ static void print_total_time(FILE *out, uint64_t ns)
 	free(duration);
 }
 
-/* The module adds up the lag of all CPUs behind all objects, which can be longer than the run. */
-static void print_lag(FILE *out, const struct counters *watch)
-{
-	const uint64_t objects = record_number(&watch->record, "bound") ?: 1;
-	const uint64_t others = watch->cpu_count > 1 ? watch->cpu_count - 1 : 1;
-	char *lag = duration_text(record_number(&watch->record, "late_ns") / objects / others);
-
-	fprintf(out, "other CPUs followed each object %s late, on average", lag);
-	free(lag);
-}
-
 static void print_reason(FILE *out, const char *reason, const struct counters *watch)
 {
 	const struct record *record = &watch->record;
 
 	if (!strcmp(reason, "never-armed")) {
-		fputs("the watch was never armed", out);
+		fputs(counters_in_state(watch, "waiting") ? "it never had anything to watch" :
+							    "the watch was never armed", out);
 	} else if (!strcmp(reason, "gaps")) {
 		print_times(out, "the watch was off", record_number(record, "gaps"));
 		print_total_time(out, record_number(record, "gap_ns"));
@@ -97,7 +89,8 @@ static void print_reason(FILE *out, const char *reason, const struct counters *w
 		print_times(out, "an object could not be watched",
 			    record_number(record, "skipped"));
 	} else if (!strcmp(reason, "late")) {
-		print_lag(out, watch);
+		fputs("a CPU lagged behind its moves", out);
+		print_total_time(out, record_number(record, "late_ns"));
 	} else if (!strcmp(reason, "sampled")) {
 		fputs("a sample: this watch cannot see every object come and go", out);
 	} else if (!strcmp(reason, "kprobes")) {
@@ -133,21 +126,21 @@ static const char *object_word(const struct counters *watch)
 /* An exact watch has missed nothing, so its count needs no such warning. */
 static bool leads_with_coverage(const struct counters *watch)
 {
-	return !counters_are_exact(watch) && counters_offered(watch);
+	return !counters_are_exact(watch) && record_number(&watch->record, "offered");
 }
 
 static void print_waiting(FILE *out, const struct counters *watch)
 {
 	if (record_number(&watch->record, "bound"))
 		fputs(leads_with_coverage(watch) ? "; none is watched now" : ", and none now", out);
-	else if (!counters_offered(watch))
+	else if (!record_number(&watch->record, "offered"))
 		fprintf(out, "; no %s has come", object_word(watch));
 }
 
 static void print_coverage(FILE *out, const struct counters *watch)
 {
 	const uint64_t percent = record_number(&watch->record, "coverage_percent");
-	const uint64_t offered = counters_offered(watch);
+	const uint64_t offered = record_number(&watch->record, "offered");
 	char *count = count_text(offered);
 
 	if (!percent && record_number(&watch->record, "bound"))
@@ -205,8 +198,26 @@ void headline_print(FILE *out, const struct counters *watch)
 		fputs("  record=count keeps no sites\n", out);
 }
 
+/* The tree is needed only for the hits whose events were overwritten before they were read. */
+static void print_hunt(FILE *out, const struct summary *summary, size_t depth)
+{
+	uint64_t told = summary->sites.later + record_number(&summary->counters.record, "folded");
+
+	bugs_print_limits(out, &summary->counters);
+	bugs_print(out, &summary->bugs, summary->bugs_shown, depth);
+	for (size_t i = 0; i < summary->bugs.count; i++)
+		told += summary->bugs.bugs[i]->hits;
+	if (told >= summary->sites.total)
+		return;
+	fputs("\nSome events were overwritten. These are all the hits:\n", out);
+	calltree_print(out, &summary->sites, &summary->counters);
+}
+
 void summary_print(FILE *out, struct summary *summary, enum format format, size_t depth)
 {
+	const bool hunts = counters_hunt_bugs(&summary->counters);
+
+	bugs_add_sites(&summary->bugs, &summary->sites);
 	sites_cut(&summary->sites, depth);
 	if (format == FORMAT_FOLDED) {
 		if (!counters_are_exact(&summary->counters))
@@ -221,11 +232,16 @@ void summary_print(FILE *out, struct summary *summary, enum format format, size_
 		struct json *object = counters_object("summary", &summary->counters);
 
 		object_add_sites(object, &summary->sites);
+		if (hunts)
+			object_add_bugs(object, &summary->bugs, depth);
 		json_print(out, object);
-	} else {
-		headline_print(out, &summary->counters);
-		calltree_print(out, &summary->sites, &summary->counters);
+		return;
 	}
+	headline_print(out, &summary->counters);
+	if (hunts)
+		print_hunt(out, summary, depth);
+	else
+		calltree_print(out, &summary->sites, &summary->counters);
 }
 
 void watch_print(FILE *out, const struct counters *watch)
@@ -247,6 +263,13 @@ void watch_print(FILE *out, const struct counters *watch)
 	}
 
 	fprintf(out, "%s: watching ", watch->name);
+	if (counters_hunt_bugs(watch)) {
+		fprintf(out, "for bad %s what %s allocates from now on\n",
+			!strcmp(access, "r") ? "reads of" :
+			!strcmp(access, "w") ? "writes to" : "accesses to",
+			target + strlen("heap:"));
+		return;
+	}
 	if (!strcmp(access, "x"))
 		fputs("the instruction", out);
 	else

@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 
+#include "../data/bugs.h"
 #include "../data/counters.h"
 #include "../data/sites.h"
 
@@ -13,6 +14,8 @@ enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_FOLDED, FORMAT_PROMETHEUS };
 struct summary {
 	struct counters counters;
 	struct sites sites;
+	struct bugs bugs;	/* of a heap watch; the caller fills them in */
+	size_t bugs_shown;	/* so many of them have had their reports */
 };
 
 /* Returns false, after saying so, if the watch has gone. */
