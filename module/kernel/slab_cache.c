@@ -5,6 +5,7 @@
  */
 #include <linux/kernfs.h>
 #include <linux/kobject.h>
+#include <linux/string.h>
 
 #include "locks.h"
 #include "slab_cache.h"
@@ -14,21 +15,42 @@
 /* Written once, under the commands lock. */
 unsigned int hwbp_slab_cache_word __read_mostly;
 static unsigned long kobject_offset;
+static struct kset *all_caches;
 
-/* Only the name of a cache that can be merged with others is a link. */
-static unsigned long find_kobject(const char *name, bool *mergeable)
+/* Returns a reference, or NULL. Only the name of a cache that can be merged is a link. */
+static struct kernfs_node *find_folder(const char *name, bool *mergeable)
 {
 	struct kernfs_node *dir = kernfs_find_and_get(kernel_kobj->sd, "slab");
 	struct kernfs_node *node = dir ? kernfs_find_and_get(dir, name) : NULL;
-	unsigned long kobject = 0;
+	struct kernfs_node *folder = node;
 
-	if (node) {
-		*mergeable = kernfs_type(node) == KERNFS_LINK;
-		kobject = (unsigned long)(*mergeable ? node->symlink.target_kn : node)->priv;
+	*mergeable = node && kernfs_type(node) == KERNFS_LINK;
+	if (*mergeable) {
+		folder = node->symlink.target_kn;
+		kernfs_get(folder);
+		kernfs_put(node);
 	}
-	kernfs_put(node);
 	kernfs_put(dir);
+	return folder;
+}
+
+static unsigned long find_kobject(const char *name, bool *mergeable)
+{
+	struct kernfs_node *folder = find_folder(name, mergeable);
+	unsigned long kobject = folder ? (unsigned long)folder->priv : 0;
+
+	kernfs_put(folder);
 	return kobject;
+}
+
+static struct kobject *cache_kobject(const struct kmem_cache *cache)
+{
+	return (void *)cache + kobject_offset;
+}
+
+const struct kobject *hwbp_slab_kobject(const struct kmem_cache *cache)
+{
+	return cache_kobject(cache);
 }
 
 struct kmem_cache *hwbp_slab_find(const char *name, bool *mergeable)
@@ -39,9 +61,99 @@ struct kmem_cache *hwbp_slab_find(const char *name, bool *mergeable)
 	return kobject ? (struct kmem_cache *)(kobject - kobject_offset) : NULL;
 }
 
-const struct kobject *hwbp_slab_kobject(const struct kmem_cache *cache)
+/* Take a reference to @cache, unless it has gone. It leaves the kset before it is freed. */
+static bool get_cache(const struct kmem_cache *cache)
 {
-	return (const void *)cache + kobject_offset;
+	struct kobject *kobject;
+	bool got = false;
+
+	spin_lock(&all_caches->list_lock);
+	list_for_each_entry(kobject, &all_caches->list, entry)
+		if (kobject == cache_kobject(cache))
+			got = kobject_get_unless_zero(kobject);
+	spin_unlock(&all_caches->list_lock);
+	return got;
+}
+
+/* Returns 1 if @cache has SLAB_TYPESAFE_BY_RCU, 0 if not, or -ENOMEM. Only sysfs tells. */
+static int is_typesafe(const struct kmem_cache *cache, const char *name)
+{
+	struct kobject *kobject = cache_kobject(cache);
+	char *text = (char *)get_zeroed_page(GFP_KERNEL | __GFP_NORETRY | __GFP_NOWARN);
+	struct kernfs_node *dir, *file;
+	bool mergeable;
+	int ret;
+
+	if (!text)
+		return -ENOMEM;
+	dir = find_folder(name, &mergeable);
+	file = dir ? kernfs_find_and_get(dir, "destroy_by_rcu") : NULL;
+	if (file)
+		kobject->ktype->sysfs_ops->show(kobject, file->priv, text);
+	ret = text[0] == '1';
+	kernfs_put(file);
+	kernfs_put(dir);
+	free_page((unsigned long)text);
+	return ret;
+}
+
+static void add_member(struct hwbp_slab_family *family, const struct kmem_cache *cache)
+{
+	if (cache && !hwbp_slab_family_has(family, cache))
+		family->others[family->nr_others++] = cache;
+}
+
+/* kmalloc() picks one of the caches of a size by the flags, and perhaps by its caller. */
+static void find_kmalloc_members(struct hwbp_slab_family *family, const char *name)
+{
+	unsigned int type, other, index;
+
+	for (type = 0; type < NR_KMALLOC_TYPES; type++) {
+		for (index = 0; index <= KMALLOC_SHIFT_HIGH; index++) {
+			if (kmalloc_caches[type][index] != family->named)
+				continue;
+			family->serves_kmalloc = true;
+			if (type != KMALLOC_NORMAL || !strstarts(name, "kmalloc-"))
+				return;
+			for (other = 0; other < NR_KMALLOC_TYPES; other++)
+				add_member(family, kmalloc_caches[other][index]);
+		}
+	}
+}
+
+int hwbp_slab_family_get(struct hwbp_slab_family *family, const char *name)
+{
+	struct kmem_cache *cache = hwbp_slab_find(name, &family->mergeable);
+	int ret;
+
+	if (!cache || !get_cache(cache))
+		return -ENOENT;
+	family->named = cache;
+
+	/* Until the reference was taken, another cache could have got that address. */
+	ret = hwbp_slab_family_is_stale(family, name) ? -ENOENT : is_typesafe(cache, name);
+	if (ret < 0) {
+		hwbp_slab_family_put(family);
+		return ret;
+	}
+	family->typesafe = ret;
+	family->size = kmem_cache_size(cache);
+	find_kmalloc_members(family, name);
+	return 0;
+}
+
+void hwbp_slab_family_put(struct hwbp_slab_family *family)
+{
+	if (family->named)
+		kobject_put(cache_kobject(family->named));
+	memset(family, 0, sizeof(*family));
+}
+
+bool hwbp_slab_family_is_stale(const struct hwbp_slab_family *family, const char *name)
+{
+	bool mergeable;
+
+	return kobject_offset && hwbp_slab_find(name, &mergeable) != family->named;
 }
 
 static int survey_cache(struct kmem_cache *cache)
@@ -60,6 +172,7 @@ static int survey_cache(struct kmem_cache *cache)
 		if (((void **)virt_to_head_page(object))[i] == cache && hwbp_slab_find_text()) {
 			hwbp_slab_cache_word = i;
 			kobject_offset = offset;
+			all_caches = cache_kobject(cache)->kset;
 			ret = 0;
 		}
 	}

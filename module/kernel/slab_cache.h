@@ -24,6 +24,43 @@ bool hwbp_slab_find_text(void);
 /* The cache that /sys/kernel/slab has under @name, or NULL. It may go at any time. */
 struct kmem_cache *hwbp_slab_find(const char *name, bool *mergeable);
 
+/**
+ * struct hwbp_slab_family - the caches that a name in /sys/kernel/slab stands for
+ * @named: the cache of that name, or NULL. A reference keeps its address from being reused
+ * @size: of an object
+ * @mergeable: the kernel may have merged @named with other caches
+ * @typesafe: it has SLAB_TYPESAFE_BY_RCU
+ * @serves_kmalloc: kmalloc() allocates from it
+ * @nr_others: of @others
+ * @others: for kmalloc-N, the rest of kmalloc()'s caches of that size: the random copies, and those
+ *	for cgroups, for reclaimable objects and for DMA
+ */
+struct hwbp_slab_family {
+	struct kmem_cache *named;
+	unsigned int size;
+	bool mergeable, typesafe, serves_kmalloc;
+	unsigned int nr_others;
+	const struct kmem_cache *others[NR_KMALLOC_TYPES];
+};
+
+/* Fill an empty @family. Returns 0, -ENOENT or -ENOMEM. Putting one empties it. */
+int hwbp_slab_family_get(struct hwbp_slab_family *family, const char *name);
+void hwbp_slab_family_put(struct hwbp_slab_family *family);
+
+/* Does @name now stand for another cache than @family has, if any? */
+bool hwbp_slab_family_is_stale(const struct hwbp_slab_family *family, const char *name);
+
+static __always_inline bool hwbp_slab_family_has(const struct hwbp_slab_family *family,
+						 const struct kmem_cache *cache)
+{
+	unsigned int i;
+
+	for (i = 0; i < family->nr_others; i++)
+		if (family->others[i] == cache)
+			return true;
+	return family->named == cache;
+}
+
 /* Where @cache has its kobject, whose name is that of its folder in /sys/kernel/slab. */
 const struct kobject *hwbp_slab_kobject(const struct kmem_cache *cache);
 
@@ -39,15 +76,21 @@ static __always_inline bool hwbp_slab_wraps(unsigned long pc)
 	return hwbp_text_set_has(&hwbp_slab_wrapper_text, pc);
 }
 
-/* Any context. @object is what the allocator has returned or been given. */
-static inline bool hwbp_slab_owns(const struct kmem_cache *cache, const void *object)
+/* False only if that is false. This calls nothing. */
+static __always_inline bool hwbp_slab_may_wrap(unsigned long pc)
+{
+	return hwbp_text_set_may_have(&hwbp_slab_wrapper_text, pc);
+}
+
+/* Any context. The cache of what the allocator has returned or been given, or NULL. */
+static __always_inline const struct kmem_cache *hwbp_slab_cache_of(const void *object)
 {
 	struct page *page;
 
 	if (ZERO_OR_NULL_PTR(object))
-		return false;
+		return NULL;
 	page = virt_to_head_page(object);
-	return PageSlab(page) && READ_ONCE(((void **)page)[hwbp_slab_cache_word]) == cache;
+	return PageSlab(page) ? READ_ONCE(((void **)page)[hwbp_slab_cache_word]) : NULL;
 }
 
 #endif

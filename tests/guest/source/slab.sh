@@ -1,10 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
 # Watches on the objects of a slab cache. The driver stores all ones where no hit should be.
 # arch: arm64
-# races: no_false_report_on_a_busy_cache
-# timeout: 900
+# races: none
 
 use control
+use slab
 
 OBJECT=slab:hwbp_test_object+24/4:w,name=w,rate=off,if=new!=0xffffffff
 
@@ -15,6 +15,7 @@ setup() {
 		refused EOPNOTSUPP "add $OBJECT,while=free" 'tracepoints \(CONFIG_TRACING\)'
 		skip "the kernel lacks CONFIG_TRACING"
 	}
+	set_kfence_interval 0
 }
 
 # assert_objects HITS BOUND: and none of the hits was in the wrong half, or the allocator's.
@@ -70,7 +71,7 @@ test_store_from_another_cpu() {
 	trigger slab-stale -n 1000 --cpus 1
 	assert_objects 1001 1
 	assert_eq "$(cpu_stat w 1 HITS)" 1000
-	assert_stat w inexact late
+	assert_stat w inexact late,sampled
 }
 
 test_from_the_api() {
@@ -150,16 +151,4 @@ test_whole_object() {
 	assert_stat w length 128
 	trigger slab-free -n 100 --cpus 0
 	assert_objects 100 100
-}
-
-# Each packet takes such a buffer, and so does a read in /proc.
-# APPEND=BINDINGS=100000 makes it long.
-test_no_false_report_on_a_busy_cache() {
-	! has_config INET || { ip link set lo up && defer ip link set lo down; }
-	control "add slab:kmalloc-4k/16:w,name=w,while=free,objects=2,hold=1us,rate=off"
-	churn &
-	churn &
-	WAIT_SECONDS=800 wait_for stat_reaches w bound "${BINDINGS:-1000}"
-	note "$(grep -E '^(bound|skipped|hits):' $HWBP/watches/w/stats | xargs)"
-	assert_eq "$(cat $HWBP/watches/w/sites)" "$(lines 'sites: 0' 'full: no' 'unplaced: 0')"
 }

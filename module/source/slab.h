@@ -1,0 +1,96 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the files of the slab source share. slab.c says how it works. */
+#ifndef HWBP_SOURCE_SLAB_H
+#define HWBP_SOURCE_SLAB_H
+
+#include "kernel/slab_cache.h"
+#include "objects.h"
+
+#define HWBP_UNTRACED_CALLS_MAX	32
+
+/**
+ * struct hwbp_untraced - the allocations that have no tracepoint. Under the source's lock
+ * @bulk: the trigger on the bulk allocator
+ * @nolock: the one on kmalloc_nolock(), if the kernel has that
+ * @returned: the one on the address to which the latest call returns
+ * @in_doubt: a call may be running whose return will not be seen
+ * @overflowed: one did not fit in @calls, so the doubt lasts until the watch is armed again
+ * @serial: that of the latest call
+ * @nr_calls: of @calls
+ * @calls: those that are not known to have returned
+ */
+struct hwbp_untraced {
+	struct hwbp_binding bulk, nolock, returned;
+	bool in_doubt, overflowed;
+	unsigned long serial;
+	unsigned int nr_calls;
+	struct hwbp_untraced_call {
+		unsigned long sp, return_to, serial;
+	} calls[HWBP_UNTRACED_CALLS_MAX];
+};
+
+/**
+ * struct hwbp_slab_source - the objects of one cache, or of kmalloc()'s caches of one size
+ * @source: has the places for them
+ * @hashes: a bit for each object that is watched
+ * @full_until: in jiffies: all places are held till then; or 0
+ * @locked_by: the CPU that has the lock, plus 1; or 0
+ * @family: the caches. Like @by, it changes only while the watch is pending
+ * @by: the functions of that option
+ * @free: the trigger on kmem_cache_free(), if its tracepoint comes too late
+ * @untraced: see slab_untraced.c
+ */
+struct hwbp_slab_source {
+	struct hwbp_source source;
+	unsigned long hashes, full_until;
+	unsigned int locked_by;
+	struct hwbp_slab_family family;
+	struct hwbp_functions by;
+	struct hwbp_binding free;
+	struct hwbp_untraced untraced;
+};
+
+#define to_slab(ptr)	container_of(ptr, struct hwbp_slab_source, source)
+
+/* slab_objects.c: the places. */
+
+/* Which bit of @hashes stands for the object at @base. */
+static inline unsigned int hwbp_slab_hash(unsigned long base)
+{
+	return (base ^ base >> 6) >> 6 & (BITS_PER_LONG - 1);
+}
+
+/* Any context. Returns false if this CPU has the lock: a tracer within our code may allocate. */
+bool hwbp_slab_lock(struct hwbp_slab_source *slab, struct hwbp_quiet *quiet);
+void hwbp_slab_unlock(struct hwbp_slab_source *slab, const struct hwbp_quiet *quiet);
+
+/* With that lock. */
+void hwbp_slab_give_up_all(struct hwbp_slab_source *slab);
+
+/* Any context. Watch the object at @base if that is possible, and count it. */
+void hwbp_slab_bind(struct hwbp_slab_source *slab, unsigned long base, unsigned long caller);
+
+/* Any context. The time of the objects that start in this range is over. */
+void hwbp_slab_release_within(struct hwbp_slab_source *slab, unsigned long start,
+			      unsigned long size);
+
+/* The same, but it takes no lock unless there is such an object. */
+void hwbp_slab_end_within(struct hwbp_slab_source *slab, unsigned long start, unsigned long size);
+
+/* slab_probes.c: the allocator's tracepoints. */
+
+int hwbp_slab_probes_attach(struct hwbp_slab_source *slab);
+void hwbp_slab_probes_detach(struct hwbp_slab_source *slab);
+
+/* For the trigger that stands in for the tracepoint of kmem_cache_free(). */
+extern const struct hwbp_binding_calls hwbp_slab_free_calls;
+
+/* slab_untraced.c: its parts of the source's operations of the same names. */
+
+unsigned int hwbp_untraced_nr_triggers(void);
+void hwbp_untraced_alloc(struct hwbp_slab_source *slab);
+int hwbp_untraced_resolve(struct hwbp_slab_source *slab, struct hwbp_refusal *why);
+void hwbp_untraced_start(struct hwbp_slab_source *slab);
+void hwbp_untraced_poll(struct hwbp_slab_source *slab);
+
+#endif

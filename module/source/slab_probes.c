@@ -1,0 +1,233 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The probes on the allocator's tracepoints, which run for every allocation or free. Most objects
+ * are of no interest, so until one is, a probe calls nothing, takes no lock and reads no clock.
+ */
+#include <linux/jiffies.h>
+#include <linux/stacktrace.h>
+
+#include <trace/events/kmem.h>
+
+#include "kernel/compat/slab.h"
+#include "kernel/tracepoints.h"
+#include "slab.h"
+
+/* Enough for the probe, the allocator and the deepest nest of wrappers. */
+#define WRAPPER_FRAMES	16
+
+static __always_inline bool may_hold(const struct hwbp_slab_source *slab, const void *object)
+{
+	return READ_ONCE(slab->hashes) >> hwbp_slab_hash((unsigned long)object) & 1;
+}
+
+static __always_inline void probe_end(void *data, unsigned long caller, const void *object)
+{
+	if (may_hold(data, object))
+		hwbp_slab_end_within(data, hwbp_arch_untag((unsigned long)object), 1);
+}
+
+static __always_inline bool is_wanted(const struct hwbp_slab_source *slab, unsigned long caller)
+{
+	return !slab->source.spec->by[0] || hwbp_functions_contain(&slab->by, caller - 1);
+}
+
+/* True if there is no place for a wanted object, which then counts as skipped. */
+static __always_inline bool skip_if_full(struct hwbp_slab_source *slab)
+{
+	/* time_before() would give each probe a stack frame, for its check of types. */
+	if ((long)(jiffies - READ_ONCE(slab->full_until)) >= 0)
+		return false;
+	hwbp_source_count(&slab->source, HWBP_SKIPPED);
+	return true;
+}
+
+/* On whose behalf the wrapper at @caller works. A wrapper that `by` names is the answer itself. */
+static noinline unsigned long past_wrappers(const struct hwbp_slab_source *slab,
+					    unsigned long caller)
+{
+	unsigned long stack[WRAPPER_FRAMES];
+	const unsigned int depth = stack_trace_save(stack, ARRAY_SIZE(stack), 0);
+	unsigned int i = 0;
+
+	while (i < depth && stack[i] != caller)
+		i++;
+	while (++i < depth && hwbp_slab_wraps(caller - 1) &&
+	       !hwbp_functions_contain(&slab->by, caller - 1))
+		caller = stack[i];
+	return caller;
+}
+
+static __always_inline bool is_ours(const struct hwbp_slab_source *slab, const void *object)
+{
+	return hwbp_slab_family_has(&slab->family, hwbp_slab_cache_of(object));
+}
+
+static noinline void take(struct hwbp_slab_source *slab, unsigned long caller, const void *object)
+{
+	/* Its last time may have ended without a tracepoint. */
+	probe_end(slab, caller, object);
+
+	/* A tracepoint names the cache that its caller gave, which may be the wrong one. */
+	if (!READ_ONCE(slab->source.running) || !is_ours(slab, object))
+		return;
+	if (hwbp_slab_wraps(caller - 1))
+		caller = past_wrappers(slab, caller);
+	if (is_wanted(slab, caller) && !skip_if_full(slab))
+		hwbp_slab_bind(slab, hwbp_arch_untag((unsigned long)object), caller);
+}
+
+/* @object is said to be of a watched cache. */
+static __always_inline void offer(struct hwbp_slab_source *slab, unsigned long caller,
+				  const void *object)
+{
+	if (may_hold(slab, object) ||
+	    (is_wanted(slab, caller) ? !skip_if_full(slab) : hwbp_slab_may_wrap(caller - 1)))
+		take(slab, caller, object);
+}
+
+static __always_inline void probe_begin(void *data, unsigned long caller, const void *object)
+{
+	if (is_ours(data, object))
+		offer(data, caller, object);
+}
+
+static void probe_begin_sized(void *data, unsigned long caller, const void *object, size_t asked,
+			      size_t taken, gfp_t flags, int node)
+{
+	const struct hwbp_slab_source *slab = data;
+
+	if (asked <= slab->family.size && slab->family.size <= taken)
+		probe_begin(data, caller, object);
+}
+
+static void probe_end_sized(void *data, unsigned long caller, const void *object, size_t asked,
+			    size_t taken, gfp_t flags, int node)
+{
+	probe_end(data, caller, object);
+}
+
+static void probe_begin_from(void *data, unsigned long caller, const void *object,
+			     struct kmem_cache *cache, gfp_t flags, int node)
+{
+	struct hwbp_slab_source *slab = data;
+
+	if (cache == slab->family.named && object)
+		offer(slab, caller, object);
+}
+
+static void probe_end_from(void *data, unsigned long caller, const void *object,
+			   struct kmem_cache *cache, gfp_t flags, int node)
+{
+	probe_end(data, caller, object);
+}
+
+static void probe_begin_into(void *data, unsigned long caller, const void *object,
+			     const struct kmem_cache *cache)
+{
+	struct hwbp_slab_source *slab = data;
+
+	if (cache == slab->family.named && object)
+		offer(slab, caller, object);
+}
+
+static void probe_end_into(void *data, unsigned long caller, const void *object,
+			   const struct kmem_cache *cache)
+{
+	probe_end(data, caller, object);
+}
+
+static void probe_end_pages(void *data, struct page *page, unsigned int order)
+{
+	hwbp_slab_end_within(data, hwbp_arch_untag((unsigned long)page_address(page)),
+			     PAGE_SIZE << order);
+}
+
+enum slab_event { ALLOCATES, FREES, FREES_PAGES };
+
+static const struct slab_tracepoint {
+	const char *name;
+	enum slab_event event;
+	bool wanted;
+	void *begin, *end;	/* @begin rules out most objects by the later arguments */
+} tracepoints[] = {
+	{ "kmalloc", ALLOCATES, true, probe_begin_sized, probe_end_sized },
+	{ "kmem_cache_alloc", ALLOCATES, true, probe_begin_from, probe_end_from },
+	{ "kmalloc_node", ALLOCATES, HWBP_HAS_NODE_TRACEPOINTS, probe_begin, probe_end },
+	{ "kmem_cache_alloc_node", ALLOCATES, HWBP_HAS_NODE_TRACEPOINTS, probe_begin, probe_end },
+	{ "kfree", FREES, true, probe_begin, probe_end },
+	{ "kmem_cache_free", FREES, !HWBP_FREE_IS_TRACED_LATE, probe_begin_into, probe_end_into },
+	{ "mm_page_free", FREES_PAGES, true, NULL, probe_end_pages },
+};
+
+/* Each pair of probes has one type. */
+static_assert(hwbp_probe_fits(kmalloc, probe_end_sized));
+static_assert(hwbp_probe_fits(kmem_cache_alloc, probe_end_from));
+static_assert(hwbp_probe_fits(kfree, probe_end));
+static_assert(hwbp_probe_fits(kmem_cache_free, probe_end_into));
+static_assert(hwbp_probe_fits(mm_page_free, probe_end_pages));
+
+static bool begins_at(const struct hwbp_slab_source *slab, enum slab_event event)
+{
+	return (event == FREES) == (slab->source.spec->when == HWBP_WHEN_FREE);
+}
+
+static void *probe_of(const struct hwbp_slab_source *slab, const struct slab_tracepoint *point)
+{
+	if (!point->wanted)
+		return NULL;
+	if (!point->begin || !begins_at(slab, point->event))
+		return point->end;
+	return HWBP_TRACEPOINTS_NAME_CACHE ? point->begin : (void *)probe_begin;
+}
+
+static void list_probes(const struct hwbp_slab_source *slab, struct hwbp_probe *probes)
+{
+	const struct slab_tracepoint *point;
+
+	for (point = tracepoints; point < tracepoints + ARRAY_SIZE(tracepoints); point++)
+		*probes++ = (struct hwbp_probe) { point->name, probe_of(slab, point) };
+}
+
+int hwbp_slab_probes_attach(struct hwbp_slab_source *slab)
+{
+	struct hwbp_probe probes[ARRAY_SIZE(tracepoints)];
+
+	list_probes(slab, probes);
+	return hwbp_probes_attach(probes, ARRAY_SIZE(probes), slab);
+}
+
+void hwbp_slab_probes_detach(struct hwbp_slab_source *slab)
+{
+	struct hwbp_probe probes[ARRAY_SIZE(tracepoints)];
+
+	list_probes(slab, probes);
+	hwbp_probes_detach(probes, ARRAY_SIZE(probes), slab);
+}
+
+static void free_reached(struct hwbp_source *source, const struct hwbp_binding *trigger,
+			 const struct hwbp_call_regs *call)
+{
+	const void *object = (const void *)hwbp_call_arg(call, 1);
+	struct hwbp_slab_source *slab = to_slab(source);
+
+	if (begins_at(slab, FREES))
+		probe_begin(slab, call->return_to, object);
+	else
+		probe_end(slab, call->return_to, object);
+}
+
+static void free_paused(struct hwbp_source *source, const struct hwbp_binding *trigger)
+{
+	struct hwbp_slab_source *slab = to_slab(source);
+	struct hwbp_quiet quiet;
+
+	if (!hwbp_slab_lock(slab, &quiet))
+		return;
+	hwbp_slab_give_up_all(slab);
+	hwbp_slab_unlock(slab, &quiet);
+}
+
+const struct hwbp_binding_calls hwbp_slab_free_calls = {
+	.reached = free_reached,
+	.paused = free_paused,
+};
