@@ -1,0 +1,75 @@
+# SPDX-License-Identifier: GPL-2.0
+# A healthy kernel uses no object after its free, so any hit on its own caches is a false one.
+# APPEND=BINDINGS=10000 makes it long.
+# arch: arm64
+# timeout: 900
+
+use control
+
+setup() {
+	need_config TRACING
+	load
+	! has_config INET || { ip link set lo up && defer ip link set lo down; }
+}
+
+# Some caches came or went with a version, or have become SLAB_TYPESAFE_BY_RCU.
+can_be_watched() {
+	local typesafe=1
+
+	[ -e "/sys/kernel/slab/$1" ] && read -r typesafe <"/sys/kernel/slab/$1/destroy_by_rcu"
+	[ "$typesafe" = 0 ]
+}
+
+# Watch whole objects for any access, in two caches at a time.
+assert_no_hits() {
+	local cache batch='' watched=0 load
+
+	churn &
+	churn-objects &
+	load=$!
+	for cache; do
+		can_be_watched "$cache" || continue
+		control "add slab:$cache:rw,name=$cache,while=free,hold=1ms"
+		batch="$batch $cache"
+		watched=$((watched + 1))
+		[ $((watched % 2)) = 1 ] || finish_batch
+	done
+	finish_batch
+	! has_exited "$load" || fail "the load has ended"
+	note "$watched of $# caches"
+	assert_ge $((2 * watched)) $# "twice the caches that were watched"
+}
+
+finish_batch() {
+	local name
+
+	for name in $batch; do
+		wait_for stat_reaches "$name" bound "${BINDINGS:-10}"
+	done
+	for name in $batch; do
+		stat_is "$name" hits 0 || fail "$name: $(cat "$HWBP/watches/$name/sites")"
+		control del "$name"
+	done
+	batch=
+}
+
+test_kmalloc_caches() {
+	assert_no_hits kmalloc-8 kmalloc-16 kmalloc-64 kmalloc-128 kmalloc-192 kmalloc-256 \
+		kmalloc-512 kmalloc-1k kmalloc-4k
+}
+
+test_caches_of_processes() {
+	assert_no_hits task_struct mm_struct vm_area_struct anon_vma_chain maple_node signal_cache \
+		files_cache fs_cache pid sigqueue posix_timers_cache
+}
+
+test_caches_of_files() {
+	assert_no_hits dentry names_cache seq_file shmem_inode_cache proc_inode_cache \
+		radix_tree_node file_lock_cache eventpoll_epi eventpoll_pwq
+}
+
+test_caches_of_the_network() {
+	need_config INET
+	assert_no_hits skbuff_head_cache skbuff_fclone_cache skbuff_small_head sock_inode_cache \
+		UDP UNIX-STREAM tcp_bind_bucket
+}
