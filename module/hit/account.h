@@ -48,6 +48,9 @@ struct hwbp_rule {
 	u32 rate;
 	bool has_caller;
 
+	/* It traps rightful accesses too, so the default rate gives it half of a CPU. */
+	bool is_heavy;
+
 	struct hwbp_function_filters __rcu *functions;	/* freed after an IPI to every CPU */
 	struct hwbp_recent *recent;		/* NULL for record=count */
 	u32 offset;				/* in a range or object, or HWBP_NO_OBJECT */
@@ -89,16 +92,22 @@ struct hwbp_fold {
 	int site;		/* its number, or negative */
 };
 
-/* See hit/throttle.c. */
+/* What a batch of tokens is charged to: the binding's bucket and the CPU's budget, or less. */
+enum hwbp_payer { HWBP_PAYER_BOTH, HWBP_PAYER_BUDGET, HWBP_PAYER_NONE };
+
+/* See hit/throttle.c. It is all zeros until the binding first comes to its CPU. */
 struct hwbp_bucket {
 	u32 rate;		/* tokens a second, or HWBP_RATE_OFF */
-	u32 size, saved;
 	u32 cost_ns;		/* of a hit; 0 unless @rate follows it */
-	u64 refilled;
+	s64 burst_ns;		/* for how long it can save up tokens */
+	s64 empty_at;
+	s64 strained_until;	/* when it will be half full */
 	u64 recording_since;	/* 0 unless the last hit of a batch is being recorded */
 	u64 runtime, ticked;	/* a task's run time as last seen, and when that last changed */
 	u64 gaps, filtered;	/* those counts at the start of the batch */
-	bool is_free;		/* the batch was not taken from @saved */
+	u32 batch;		/* its size */
+	u32 task_batches;	/* how many in a row have ended outside interrupts */
+	enum hwbp_payer payer;
 };
 
 /**

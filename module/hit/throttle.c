@@ -1,10 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The `rate` option: a token bucket for each watch and CPU, so that no watch starves a CPU. Tokens
- * are handed out in batches, so that most hits need no clock.
+ * The `rate` option: a token bucket for each binding and CPU, so that no watch starves a CPU.
+ * Tokens are handed out in batches, so that most hits need no clock. A bucket lasts until the watch
+ * is reset, however often the watch loses its slots.
  *
  * The default is there to protect the machine, and is no quota. Hits that slow only the task that
  * makes them cost no tokens, and those that a filter drops cost few.
+ *
+ * Buckets alone would let the load grow with the number of bindings. So all watches with the
+ * default rate also draw on one budget of the CPU's time. While that is overdrawn, each gets a
+ * fraction of its rate: hot ones are paused, and one with few hits still misses none.
+ *
+ * Buckets and budgets hold time. Each is kept as the moment at which it was, or will be, empty.
  */
 #include <linux/math64.h>
 #include <linux/sched/clock.h>
@@ -19,18 +26,82 @@
 #define THROTTLE_MIN_NS		(100 * NSEC_PER_MSEC)
 
 #define STORM_MEMORY_SECONDS	60U
-#define DEFAULT_BURST_SECONDS	160U
-#define DEFAULT_BURST_MAX	200000U
-#define TICK_OVERDUE_NS		(50 * NSEC_PER_MSEC)
+#define BURST_CPU_NS		(2500LL * NSEC_PER_MSEC)
+#define BURST_HITS_MAX		200000ULL
+#define OVERDRAWN_DIVISOR	32U
 #define FILTERED_PER_TOKEN	8
+
+#define TICK_OVERDUE_NS		(50 * NSEC_PER_MSEC)
+#define YOUNG_TASK_NS		(500 * NSEC_PER_MSEC)
+#define TASK_BATCHES_MIN	16
+
+/**
+ * struct throttle_class - what the default rate allows. Indexed by &hwbp_rule.is_heavy
+ * @one: a binding gets one part in this many of a CPU's time
+ * @all: the same for all bindings of the class together
+ * @margin: how many times its estimate a hit may really cost. The estimate leaves out decoding,
+ *	sources' moves, and what a trap does to caches and TLBs
+ */
+struct throttle_class {
+	u32 one, all, margin;
+};
+
+static const struct throttle_class throttle_classes[] = {
+	[false] = { .one = HWBP_RATE_SHARE, .all = 8, .margin = 4 },
+	[true] = { .one = 2, .all = 2, .margin = 2 },
+};
+
+struct throttle_budget {
+	s64 empty_at;
+	u64 charged_at;
+};
 
 /* The handler may start no timer, so it has the irq_work do that. */
 struct throttle_cpu {
 	struct irq_work work;
 	struct hrtimer timer;
+	struct throttle_budget budgets[ARRAY_SIZE(throttle_classes)];
 };
 
 static DEFINE_PER_CPU(struct throttle_cpu, throttle_cpu);
+
+static const struct throttle_class *throttle_class_of(const struct hwbp_rule *rule)
+{
+	return &throttle_classes[rule->is_heavy];
+}
+
+static struct throttle_budget *throttle_budget_of(const struct hwbp_rule *rule)
+{
+	return raw_cpu_ptr(&throttle_cpu.budgets[rule->is_heavy]);
+}
+
+static s64 throttle_budget_depth(const struct hwbp_rule *rule)
+{
+	return BURST_CPU_NS * throttle_class_of(rule)->all;
+}
+
+static u32 throttle_default_rate(const struct hwbp_rule *rule, u32 cost_ns)
+{
+	return hwbp_rate_for_cost(cost_ns) * (HWBP_RATE_SHARE / throttle_class_of(rule)->one);
+}
+
+/* The time in which @rate earns @tokens. */
+static s64 throttle_price(u64 tokens, u32 rate)
+{
+	return div_u64(tokens * NSEC_PER_SEC, rate);
+}
+
+/* Near enough, and one word on any CPU. */
+static u32 throttle_seconds(u64 ns)
+{
+	return ns >> 30;
+}
+
+/* Has any CPU paused the watch lately? */
+static bool throttle_in_storm(const struct hwbp_rule *rule, u64 now)
+{
+	return throttle_seconds(now) < READ_ONCE(rule->storm_ends);
+}
 
 u32 hwbp_throttle_first_rate(u32 wanted)
 {
@@ -39,25 +110,57 @@ u32 hwbp_throttle_first_rate(u32 wanted)
 	return hwbp_rate_for_cost(hwbp_cost_guess(hwbp_arch_trap_ns()));
 }
 
+/* A new hunt is not to pay for one that is over. A storm that goes on gets no second burst. */
+static void throttle_renew_budget(const struct hwbp_rule *rule, u64 now)
+{
+	const struct hwbp_cpu_binding *binding;
+
+	hwbp_for_each_binding(binding) {
+		const struct hwbp_rule *other = binding->account->rule;
+
+		if (other->rate == HWBP_RATE_DEFAULT && other->is_heavy == rule->is_heavy &&
+		    throttle_in_storm(other, now))
+			return;
+	}
+	throttle_budget_of(rule)->empty_at = now - throttle_budget_depth(rule);
+}
+
 void hwbp_throttle_start(struct hwbp_account *account)
 {
 	struct hwbp_bucket *bucket = &account->bucket;
-	const u32 wanted = account->rule->rate;
+	struct hwbp_rule *rule = account->rule;
+	const u64 now = local_clock();
 
-	*bucket = (struct hwbp_bucket) {
-		.rate = hwbp_throttle_first_rate(wanted),
-		.size = wanted,
-		.refilled = local_clock(),
-		.gaps = account->counts.gaps,
-		.filtered = account->counts.filtered,
-	};
-	if (wanted == HWBP_RATE_DEFAULT) {
-		bucket->size = min(bucket->rate * DEFAULT_BURST_SECONDS, DEFAULT_BURST_MAX);
+	if (bucket->rate)
+		return;
+
+	WRITE_ONCE(rule->storm_ends, 0);
+	bucket->rate = rule->rate;
+	bucket->burst_ns = NSEC_PER_SEC;
+	if (rule->rate == HWBP_RATE_DEFAULT) {
 		bucket->cost_ns = hwbp_cost_guess(hwbp_arch_trap_ns());
+		bucket->rate = throttle_default_rate(rule, bucket->cost_ns);
+		bucket->burst_ns = BURST_CPU_NS * throttle_class_of(rule)->one;
+		throttle_renew_budget(rule, now);
 	}
-	bucket->saved = bucket->size;
+	bucket->empty_at = now - bucket->burst_ns;
+}
+
+void hwbp_throttle_reset(struct hwbp_account *account)
+{
+	account->bucket = (struct hwbp_bucket) {};
 	account->tokens = 0;
-	WRITE_ONCE(account->rule->storm_ends, 0);
+}
+
+bool hwbp_throttle_is_strained(const struct hwbp_account *account)
+{
+	const struct hwbp_rule *rule = account->rule;
+	s64 strained_until = READ_ONCE(account->bucket.strained_until);
+
+	if (rule->rate == HWBP_RATE_DEFAULT)
+		strained_until = max(strained_until, READ_ONCE(throttle_budget_of(rule)->empty_at) +
+						     throttle_budget_depth(rule) / 2);
+	return (s64)local_clock() < strained_until;
 }
 
 /* The last hit of each batch is timed. The handler cannot time its own exception. */
@@ -73,7 +176,7 @@ static void throttle_learn(struct hwbp_account *account, u64 now)
 		ns += now - bucket->recording_since;
 	bucket->recording_since = 0;
 	bucket->cost_ns = hwbp_cost_blend(bucket->cost_ns, ns);
-	bucket->rate = hwbp_rate_for_cost(bucket->cost_ns);
+	bucket->rate = throttle_default_rate(account->rule, bucket->cost_ns);
 }
 
 /* A task that can be preempted still holds up everybody, if a grace period is waiting for it. */
@@ -106,32 +209,97 @@ static bool throttle_is_harmless(struct hwbp_account *account, u64 now)
 	       !throttle_blocks_rcu();
 }
 
-/* For the default rate. Returns true if the next batch is free. */
-static bool throttle_settle(struct hwbp_account *account, u64 now)
+/*
+ * Who pays for the next batch? Memory that every task touches slows each of them "harmlessly", and
+ * so the whole machine. The signs are hits in interrupts as well, and hits by tasks that have only
+ * just started, which are steps of some larger job.
+ */
+static enum hwbp_payer throttle_choose_payer(struct hwbp_account *account, u64 now)
 {
 	struct hwbp_bucket *bucket = &account->bucket;
-	const u32 filtered = account->counts.filtered - bucket->filtered;
 
-	/* They have no reader to pay for. */
-	if (!bucket->is_free)
-		bucket->saved = min(bucket->size, bucket->saved + filtered -
-						  DIV_ROUND_UP(filtered, FILTERED_PER_TOKEN));
-	bucket->is_free = throttle_is_harmless(account, now);
-	bucket->gaps = account->counts.gaps;
-	bucket->filtered = account->counts.filtered;
-	return bucket->is_free;
+	if (hwbp_hit_context() != HWBP_CTX_TASK)
+		bucket->task_batches = 0;
+	else if (bucket->task_batches < TASK_BATCHES_MIN)
+		bucket->task_batches++;
+
+	if (!throttle_is_harmless(account, now))
+		return HWBP_PAYER_BOTH;
+	if (bucket->task_batches == TASK_BATCHES_MIN && bucket->runtime >= YOUNG_TASK_NS)
+		return HWBP_PAYER_NONE;
+	if (throttle_budget_of(account->rule)->empty_at > (s64)now ||
+	    throttle_in_storm(account->rule, now))
+		return HWBP_PAYER_BOTH;
+	return HWBP_PAYER_BUDGET;
 }
 
-/* Near enough, and one word on any CPU. */
-static u32 throttle_seconds(u64 ns)
+/* The batch cost no less than its estimate, and no more than the time that has passed. */
+static void throttle_charge_budget(const struct hwbp_account *account, u32 filtered, u64 now)
 {
-	return ns >> 30;
+	const struct throttle_class *class = throttle_class_of(account->rule);
+	struct throttle_budget *budget = throttle_budget_of(account->rule);
+	const s64 depth = throttle_budget_depth(account->rule);
+	const u64 cost_ns = NSEC_PER_SEC / (class->one * account->bucket.rate);
+	const u32 hits = max(account->bucket.batch, 1U);
+	const u64 ns = clamp(now - budget->charged_at, cost_ns * hits,
+			     cost_ns * (filtered + class->margin * (hits - filtered)));
+	const s64 empty_at = max_t(s64, budget->empty_at, now - depth) + ns * class->all;
+
+	budget->charged_at = now;
+	WRITE_ONCE(budget->empty_at, min_t(s64, empty_at, now + depth));
+}
+
+/* For the default rate: settle the batch that has ended. */
+static void throttle_settle(struct hwbp_account *account, u64 now)
+{
+	struct hwbp_bucket *bucket = &account->bucket;
+	const u32 filtered = min_t(u64, account->counts.filtered - bucket->filtered, bucket->batch);
+	/* They have no reader to pay for. */
+	const u32 refund = filtered - DIV_ROUND_UP(filtered, FILTERED_PER_TOKEN);
+
+	if (bucket->cost_ns)
+		throttle_learn(account, now);
+	if (bucket->payer != HWBP_PAYER_NONE)
+		throttle_charge_budget(account, filtered, now);
+	if (bucket->payer == HWBP_PAYER_BOTH)
+		bucket->empty_at -= throttle_price(refund, bucket->rate);
+
+	bucket->payer = throttle_choose_payer(account, now);
+	bucket->gaps = account->counts.gaps;
+	bucket->filtered = account->counts.filtered;
+}
+
+/* Take a batch out of the bucket. Returns its size, which is 0 if the bucket is empty. */
+static u32 throttle_draw(struct hwbp_account *account, u64 now)
+{
+	struct hwbp_bucket *bucket = &account->bucket;
+	const struct hwbp_rule *rule = account->rule;
+	u32 rate = bucket->rate, tokens = BATCH_MAX;
+	s64 depth = bucket->burst_ns;
+
+	if (rule->rate != HWBP_RATE_DEFAULT) {
+		tokens = min(tokens, rate / 16 + 1);
+	} else if (throttle_budget_of(rule)->empty_at > (s64)now) {
+		rate /= OVERDRAWN_DIVISOR;
+		depth = min(depth, (s64)OVERDRAWN_DIVISOR * NSEC_PER_SEC);
+	} else if (!rule->is_heavy) {
+		depth = min(depth, throttle_price(BURST_HITS_MAX, rate));
+	}
+	/* Or a storm would flare up whenever it moved to a CPU that has had time to save. */
+	if (throttle_in_storm(rule, now))
+		depth = NSEC_PER_SEC;
+
+	bucket->empty_at = clamp_t(s64, bucket->empty_at, now - depth, now);
+	tokens = min_t(u64, tokens, mul_u64_u32_div(now - bucket->empty_at, rate, NSEC_PER_SEC));
+	bucket->empty_at += throttle_price(tokens, rate);
+	WRITE_ONCE(bucket->strained_until, bucket->empty_at + depth / 2);
+	return tokens;
 }
 
 void hwbp_throttle_refill(struct hwbp_account *account)
 {
 	struct hwbp_bucket *bucket = &account->bucket;
-	u64 now, earned;
+	u64 now;
 
 	if (bucket->rate == HWBP_RATE_OFF) {
 		account->tokens = S32_MAX;
@@ -139,29 +307,12 @@ void hwbp_throttle_refill(struct hwbp_account *account)
 	}
 
 	now = local_clock();
-	if (bucket->cost_ns)
-		throttle_learn(account, now);
-	if (account->rule->rate == HWBP_RATE_DEFAULT && throttle_settle(account, now)) {
-		account->tokens = BATCH_MAX;
-		return;
-	}
-
-	earned = mul_u64_u32_div(now - bucket->refilled, bucket->rate, NSEC_PER_SEC);
-	if (earned >= bucket->size - bucket->saved) {
-		bucket->saved = bucket->size;
-		bucket->refilled = now;
-	} else {
-		bucket->saved += earned;
-		bucket->refilled += div_u64(earned * NSEC_PER_SEC, bucket->rate);
-	}
-
-	/* Or a storm would flare up whenever it moved to a CPU that has had time to save. */
-	if (throttle_seconds(now) < READ_ONCE(account->rule->storm_ends))
-		bucket->saved = min(bucket->saved, bucket->rate);
+	if (account->rule->rate == HWBP_RATE_DEFAULT)
+		throttle_settle(account, now);
 
 	/* The batch's first token pays for this hit. */
-	account->tokens = min3(bucket->saved, bucket->size / 16 + 1, BATCH_MAX);
-	bucket->saved -= account->tokens;
+	bucket->batch = bucket->payer == HWBP_PAYER_BOTH ? throttle_draw(account, now) : BATCH_MAX;
+	account->tokens = bucket->batch;
 	if (account->tokens || !hwbp_gap_park(account, HWBP_OFF_THROTTLED))
 		return;
 	WRITE_ONCE(account->rule->storm_ends, throttle_seconds(now) + STORM_MEMORY_SECONDS);

@@ -10,9 +10,23 @@
 /* What this CPU starts with. @wanted is the `rate` option. */
 u32 hwbp_throttle_first_rate(u32 wanted);
 
-/* Quiet. */
+/* Quiet. Only the first start, and the first after a reset, fills the bucket. */
 void hwbp_throttle_start(struct hwbp_account *account);
 void hwbp_throttle_refill(struct hwbp_account *account);
+
+/* For the account's owner. If the binding is attached, a start must follow. */
+void hwbp_throttle_reset(struct hwbp_account *account);
+
+/**
+ * hwbp_throttle_is_strained() - has this CPU used half of what it may before the watch is paused?
+ * @account: the watch's, on this CPU
+ *
+ * A source that can choose its load should take no new objects meanwhile. It ends with time, also
+ * if nothing traps.
+ *
+ * Context: Any.
+ */
+bool hwbp_throttle_is_strained(const struct hwbp_account *account);
 
 /* Quiet. Pay for one exception. The watch may be parked afterwards. */
 static __always_inline void hwbp_throttle_charge(struct hwbp_account *account)

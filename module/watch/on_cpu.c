@@ -224,6 +224,7 @@ static void do_reset(struct call *call)
 	hwbp_recent_clear(account->recent);
 	hwbp_gap_cancel(account, HWBP_OFF_THROTTLED);
 	hwbp_gap_restart(account);
+	hwbp_throttle_reset(account);
 	if (!is_attached(account))
 		return;
 

@@ -1,0 +1,77 @@
+# SPDX-License-Identifier: GPL-2.0
+# What all watches together may take from a CPU, through turns and however many there are.
+# arch: arm64
+# timeout: 600
+# races: none
+# clock: slow
+
+use arena
+
+centiseconds() {
+	local uptime rest
+
+	read -r uptime rest </proc/uptime
+	echo "${uptime%.*}${uptime#*.}" | sed 's/^0*//'
+}
+
+test_a_turn_brings_no_new_burst() {
+	local start turns=0
+
+	taskset -p 1 $$ >/dev/null
+	echo "take 3" >$DRIVER/slots
+	start=$(centiseconds)
+	watch_arena hot 4096 4 :w,share=yes,rate=200,record=count
+	watch_arena idle 65536 4 :w,share=yes
+	while [ $((turns += 1)) -le 6 ]; do
+		wait_for stat_is hot state queued
+		wait_for stat_is idle state queued
+		store_at 4096 300
+	done
+	# The burst, two for each centisecond, and the hit that starts each pause.
+	assert_le "$(watch_stat hot hits)" \
+		$((200 + 2 * ($(centiseconds) - start + 1) + $(watch_stat hot gaps)))
+}
+
+# is_throttled NAME COMMAND...: runs the command, then looks.
+is_throttled() {
+	local name="$1"
+
+	shift
+	"$@"
+	stat_reaches "$name" gaps 1
+}
+
+# Sixteen watches on one word, each of which has a bucket of its own.
+test_hot_watches_share_one_budget_and_a_cool_one_stays_exact() {
+	local i start hits=0 rate
+
+	taskset -p 1 $$ >/dev/null
+	watch_arena cool 65536 4
+	for i in $(seq 16); do
+		watch_arena "hot$i" 4096 4
+	done
+	wait_for is_throttled hot1 trigger_here arena-store offset=4096 n=500 ctx=irq_work
+	rate=$(watch_stat hot1 rate)
+	# Alone, each would get 160 seconds of its rate.
+	assert_lt "$(watch_stat hot1 hits)" $((16 * rate))
+
+	hits=$(watch_stat hot1 hits)
+	start=$(centiseconds)
+	until [ $(($(centiseconds) - start)) -ge 200 ]; do
+		trigger_here arena-store offset=4096 n=20000 ctx=irq_work
+		trigger_here arena-store offset=65536 n=1 ctx=irq_work
+		i=$((i + 1))
+	done
+	# An eighth of the CPU for all is half the rate for each.
+	assert_lt $(($(watch_stat hot1 hits) - hits)) $((rate * ($(centiseconds) - start) / 200))
+	assert_stats cool hits=$((i - 16)) exact=yes
+}
+
+# No hit holds up another task, and yet whoever starts these is slowed without end.
+test_short_lived_tasks_are_charged() {
+	watch_arena w 4096 4 :w,cpus=0
+	WAIT_SECONDS=10 wait_for is_throttled w trigger arena-store --offset 4096 -n 5000 --cpus 0
+	# The first burst is 160 seconds of the rate, and the budget earns a little meanwhile.
+	assert_gt "$(watch_stat w hits)" $((100 * $(watch_stat w rate)))
+	assert_lt "$(watch_stat w hits)" $((250 * $(watch_stat w rate)))
+}
