@@ -36,6 +36,8 @@ struct hwbp_function_filters {
 
 /* What is to be done with a watch's hits. The handler writes only the last three. */
 struct hwbp_rule {
+	const struct hwbp_spec *spec;
+
 	/* The options of these names. */
 	char name[HWBP_NAME_SIZE];
 	enum hwbp_record record;

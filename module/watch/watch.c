@@ -58,6 +58,7 @@ static void watch_change(struct hwbp_watch *watch, enum watch_event event)
 
 static void watch_make_rule(struct hwbp_rule *rule, const struct hwbp_spec *spec)
 {
+	rule->spec = spec;
 	memcpy(rule->name, spec->name, sizeof(rule->name));
 	memcpy(rule->comm, spec->comm, sizeof(rule->comm));
 	rule->record = spec->record;
@@ -163,7 +164,7 @@ struct hwbp_watch *hwbp_watch_alloc(const struct hwbp_spec *spec, struct irq_wor
 	}
 	watch->binding = &watch->source->objects->binding;
 	watch->state = spec->disabled ? HWBP_STATE_PENDING_DISABLED : HWBP_STATE_PENDING;
-	watch_make_rule(&watch->rule, spec);
+	watch_make_rule(&watch->rule, &watch->spec);
 	watch->rule.limit_reached = limit_reached;
 	watch->callers_missing = spec->caller[0] ? UINT_MAX : 0;
 
