@@ -173,8 +173,8 @@ static noinline void deliver_in_range(struct hwbp_account *account, enum hwbp_pa
 		account->fold.site = site;
 }
 
-static __always_inline void deliver_kept(struct hwbp_account *account, enum hwbp_pass pass,
-					 const struct hwbp_touch *touch, const struct pt_regs *regs)
+void hwbp_deliver_kept(struct hwbp_account *account, enum hwbp_pass pass,
+		       const struct hwbp_touch *touch, const struct pt_regs *regs)
 {
 	if (unlikely(account->rule->limit) && !deliver_within_limit(account))
 		return;
@@ -183,31 +183,6 @@ static __always_inline void deliver_kept(struct hwbp_account *account, enum hwbp
 		deliver_in_range(account, pass, touch, regs);
 	else
 		deliver_record(account, pass, touch, regs);
-}
-
-void hwbp_deliver_kept(struct hwbp_account *account, enum hwbp_pass pass,
-		       const struct hwbp_touch *touch, const struct pt_regs *regs)
-{
-	deliver_kept(account, pass, touch, regs);
-}
-
-void hwbp_deliver_word(struct hwbp_account *account, unsigned long pc, unsigned long addr,
-		       unsigned int size, enum hwbp_access access, u64 old, u64 new,
-		       const struct pt_regs *regs)
-{
-	struct hwbp_touch touch;
-
-	touch.pc = pc;
-	touch.addr = addr;
-	touch.size = size;
-	touch.span_addr = addr;
-	touch.span_size = size;
-	touch.access = access;
-	touch.has_old = true;
-	touch.has_new = true;
-	touch.old = (struct hwbp_value) { { old } };
-	touch.new = (struct hwbp_value) { { new } };
-	deliver_kept(account, HWBP_PASS_EMULATED, &touch, regs);
 }
 
 void hwbp_deliver_deferred(struct hwbp_account *account, const struct hwbp_touch *touch,

@@ -29,38 +29,32 @@ static inline void hwbp_deliver_count(struct hwbp_account *account, enum hwbp_pa
 void hwbp_deliver_kept(struct hwbp_account *account, enum hwbp_pass pass,
 		       const struct hwbp_touch *touch, const struct pt_regs *regs);
 
-/* The same for an emulated access of at most 8 bytes, all of which are watched. */
-void hwbp_deliver_word(struct hwbp_account *account, unsigned long pc, unsigned long addr,
-		       unsigned int size, enum hwbp_access access, u64 old, u64 new,
-		       const struct pt_regs *regs);
-
-static inline void hwbp_deliver_filtered(struct hwbp_account *account, enum hwbp_pass pass)
-{
-	account->counts.filtered++;
-	hwbp_deliver_count(account, pass);
-}
-
 /**
  * hwbp_deliver() - filter, record and count one hit
  * @account: that of the binding that was hit
  * @pass: how the CPU got past the instruction
  * @touch: what the instruction did
  * @regs: from just before or just after the instruction at @touch->pc
+ *
+ * A port asks the source's is_hit() before the access, and delivers only what that accepts.
  */
 static inline void hwbp_deliver(struct hwbp_account *account, enum hwbp_pass pass,
 				const struct hwbp_touch *touch, const struct pt_regs *regs)
 {
-	if (!hwbp_wants_touch(account))
-		hwbp_deliver_count(account, pass);
-	else if (!account->filters)
-		hwbp_deliver_kept(account, pass, touch, regs);
-	else if (account->filters & HWBP_FILTER_SOURCE &&
-		 !hwbp_filter_source(account->binding, touch, regs))
+	if (!account->filters) {
+		if (hwbp_wants_touch(account))
+			hwbp_deliver_kept(account, pass, touch, regs);
+		else
+			hwbp_deliver_count(account, pass);
+	} else if (unlikely(account->binding->is_trigger)) {
+		hwbp_binding_trigger(account->binding);
 		hwbp_throttle_charge(account);
-	else if (!hwbp_filter_touch(account, touch, regs))
-		hwbp_deliver_filtered(account, pass);
-	else
+	} else if (hwbp_filter_touch(account, touch, regs)) {
 		hwbp_deliver_kept(account, pass, touch, regs);
+	} else {
+		account->counts.filtered++;
+		hwbp_deliver_count(account, pass);
+	}
 }
 
 /**

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The filters that are too long to inline. */
+/* The options that filter hits, cheapest first. */
+#include <linux/bitops.h>
+
 #include "filter.h"
 #include "throttle.h"
 
@@ -8,9 +10,49 @@
 /* Too large for a stack that may be nearly full. */
 static DEFINE_PER_CPU(unsigned long [FILTER_DEPTH], filter_frames);
 
-bool hwbp_filter_ignore(const struct hwbp_rule *rule, unsigned long pc)
+/* Names mostly differ early, where a call of strncmp() would cost more than the comparison. */
+static bool filter_comm(const struct hwbp_rule *rule)
 {
-	return !hwbp_functions_contain(&rcu_dereference_sched(rule->functions)->ignore, pc);
+	const char *comm = current->comm;
+	unsigned int i;
+
+	for (i = 0; i < TASK_COMM_LEN - 1 && comm[i] == rule->comm[i]; i++)
+		if (!comm[i])
+			return true;
+	return i == TASK_COMM_LEN - 1;
+}
+
+/* `if`, for known values of @size bytes, at most 8. */
+static bool filter_words(const struct hwbp_condition *condition, u64 old, u64 new,
+			 unsigned int size)
+{
+	u64 value = condition->on_old ? old : new;
+	u64 number = condition->number;
+
+	if (condition->test == HWBP_TEST_CHANGED)
+		return old != new;
+
+	/* With both sign bits flipped, an unsigned comparison is the signed one. */
+	if (condition->is_signed) {
+		value = sign_extend64(value, size * 8 - 1);
+		if (condition->test != HWBP_TEST_AND) {
+			value ^= BIT_ULL(63);
+			number ^= BIT_ULL(63);
+		}
+	}
+
+	switch (condition->test) {
+	case HWBP_TEST_EQ:
+		return value == number;
+	case HWBP_TEST_NE:
+		return value != number;
+	case HWBP_TEST_LT:
+		return value < number;
+	case HWBP_TEST_GT:
+		return value > number;
+	default:
+		return value & number;
+	}
 }
 
 /*
@@ -18,7 +60,8 @@ bool hwbp_filter_ignore(const struct hwbp_rule *rule, unsigned long pc)
  * is ignored would hide a bad one. Only a stack that was followed to its end shows that a function
  * is not in it, so any other is kept.
  */
-bool hwbp_filter_stack(struct hwbp_account *account, unsigned long pc, const struct pt_regs *regs)
+static noinline bool filter_stack(struct hwbp_account *account, unsigned long pc,
+				  const struct pt_regs *regs)
 {
 	const struct hwbp_rule *rule = account->rule;
 	const struct hwbp_function_filters *functions = rcu_dereference_sched(rule->functions);
@@ -62,25 +105,23 @@ static bool filter_condition(const struct hwbp_account *account, const struct hw
 
 	if (!(condition->on_old ? touch->has_old : touch->has_new) || touch->size > sizeof(u64))
 		return true;
-	return hwbp_filter_words(condition, touch->old.word[0], touch->new.word[0], touch->size);
+	return filter_words(condition, touch->old.word[0], touch->new.word[0], touch->size);
 }
 
 bool hwbp_filter_touch(struct hwbp_account *account, const struct hwbp_touch *touch,
 		       const struct pt_regs *regs)
 {
-	return hwbp_filter_task(account) && hwbp_filter_code(account, touch->pc) &&
-	       (!(account->filters & HWBP_FILTER_IF) || filter_condition(account, touch)) &&
-	       hwbp_filter_callers(account, touch->pc, regs);
-}
+	const struct hwbp_rule *rule = account->rule;
+	const unsigned int filters = account->filters;
 
-bool hwbp_filter_source(struct hwbp_cpu_binding *binding, const struct hwbp_touch *touch,
-			const struct pt_regs *regs)
-{
-	const struct hwbp_span span = { touch->span_addr, touch->span_size, touch->access };
-	const struct hwbp_binding *shared = binding->shared;
-
-	if (!binding->is_trigger)
-		return shared->calls->is_hit(shared->source, shared, &span, touch->pc, regs);
-	hwbp_binding_trigger(binding);
-	return false;
+	if (filters & HWBP_FILTER_PID && current->pid != rule->pid && current->tgid != rule->pid)
+		return false;
+	if (filters & HWBP_FILTER_COMM && !filter_comm(rule))
+		return false;
+	if (filters & HWBP_FILTER_IGNORE &&
+	    hwbp_functions_contain(&rcu_dereference_sched(rule->functions)->ignore, touch->pc))
+		return false;
+	if (filters & HWBP_FILTER_IF && !filter_condition(account, touch))
+		return false;
+	return !(filters & HWBP_FILTER_CALLERS) || filter_stack(account, touch->pc, regs);
 }

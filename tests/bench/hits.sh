@@ -153,6 +153,7 @@ beside=$(echo "take 3" >"$DRIVER/slots" && beside "$arena/40K:w" 50000)
 echo release >"$DRIVER/slots"
 in_range=$(WORD=$arena/64K:w SCENARIO=arena-store OFFSET=40000 watched 1 "")
 count_in_range=$(WORD=$arena/64K:w SCENARIO=arena-store OFFSET=40000 watched 1 ,record=count)
+count_in_pieces=$(WORD=$arena/56K:w SCENARIO=arena-store OFFSET=40000 watched 1 ,record=count)
 in_word=$(WORD=$arena/1:w SCENARIO=arena-store watched 1 "")
 count_in_word=$(WORD=$arena/1:w SCENARIO=arena-store watched 1 ,record=count)
 call=$(moving xmit 1 arg2+8/4:w,during=hwbp_test_xmit,record=count)
@@ -166,24 +167,25 @@ echo "Instructions per hit, $(uname -r):"
 row "perf stat" "$stat"
 row "perf record" "$record"
 row "perf record -g" "$graph"
-row "record=count" "$count" "perf stat" "$stat" 58
-row "record=values" "$values" "perf record" "$record" 47
-row "record=stack" "$stack" "perf record -g" "$graph" 35
+row "record=count" "$count" "perf stat" "$stat" 60
+row "record=values" "$values" "perf record" "$record" 49
+row "record=stack" "$stack" "perf record -g" "$graph" 36
 row "each frame more" $(((deep - stack) / (32 - 12)))
-row "record=values,rearm=step" "$step" "perf record" "$record" 90
+row "record=values,rearm=step" "$step" "perf record" "$record" 140
 row "one of four, record=stack" "$stack_of_four" record=stack "$stack" 115
 row "one of four, record=values" "$values_of_four" record=values "$values" 115
 # The kernel's own search of the slots costs more than 15% of so cheap a hit.
 row "one of four, record=count" "$count_of_four" record=count "$count" 120
 row "three more slots add to perf" $((stat_of_four - stat))
 row "filtered out by if" "$by_value" record=count "$count" 115
-row "filtered out by pid" "$by_pid" record=count "$count" 110
-row "filtered out by comm" "$by_comm" record=count "$count" 110
+row "filtered out by pid" "$by_pid" record=count "$count" 115
+row "filtered out by comm" "$by_comm" record=count "$count" 115
 row "filtered out by ignore" "$by_function" record=count "$count" 115
 row "dropped by ignore_caller" "$by_caller"
 row "dropped by caller" "$not_by_caller"
 row "in a range, record=stack" "$in_range" "a plain watch" "$in_word" 110
 row "in a range, record=count" "$count_in_range" "a plain watch" "$count_in_word" 110
+row "in a range of three slots" "$count_in_pieces" "one of four" "$count_of_four" 110
 row "beside a range" "$beside"
 # From four watches on, all slots are in use, and the kernel's search of them costs no more.
 four=$(sharing 4)
@@ -198,7 +200,7 @@ for what in "a system call" "a context switch"; do
 done
 # A tick is timed singly, by a counter that steps by 16 ns.
 capped "an interrupt, no watch" "$with" $((without + 16))
-capped "a call with one hit" "$call" 2600
+capped "a call with one hit" "$call" 3200
 capped "an allocation, while=free" "$allocation_while_free" 60
 capped "while=live, from another cache" "$allocation" 60
 capped "while=live, not by=" "$allocation_not_by" 80

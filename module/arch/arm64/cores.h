@@ -30,11 +30,10 @@ static inline bool hwbp_attr_is_ram(u8 attr)
 {
 	const u8 outer = attr >> 4, inner = attr & 0xf;
 
-	/* The usual one, and the same with tags. */
-	if (likely(attr == 0xff) || attr == 0xf0)
+	if (likely(attr == 0xff))
 		return true;
-	/* 0b0100 is non-cacheable, and an outer 0 is a device. */
-	return outer && inner & 0x4 && inner != 0x4;
+	/* 0xf0 is the same with tags. 0b0100 is non-cacheable, and an outer 0 is a device. */
+	return outer && (inner ? inner & 0x4 && inner != 0x4 : attr == 0xf0);
 }
 
 /*

@@ -36,5 +36,5 @@ void hwbp_insn_decode(u32 opcode, struct hwbp_insn *insn)
 		set_opaque(opcode, insn);
 	if (insn->emulable && insn->form == HWBP_FORM_SINGLE && insn->order == HWBP_ORDER_RELAXED &&
 	    !insn->writeback && !insn->signed_to)
-		insn->plain = insn->access;
+		insn->bare = insn->access;
 }

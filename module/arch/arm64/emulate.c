@@ -5,16 +5,13 @@
  * The word may be a lock or a reference count, whose release lets another CPU free it. So memory
  * is never touched after the access itself: new values are worked out from the registers.
  */
-#include <linux/build_bug.h>
 #include <linux/sizes.h>
 
-#include "emulate_single.h"
-
-static_assert(!IS_ENABLED(CONFIG_CPU_BIG_ENDIAN), "hwbp needs a little-endian arm64 kernel");
+#include "emulate.h"
 
 /* A pair need not be atomic, so its old value is only what a load just before it found. */
-static noinline bool emulate_pair(const struct hwbp_insn *insn, struct pt_regs *regs,
-				  unsigned long addr, bool want_old, struct hwbp_emulated *result)
+static bool emulate_pair(const struct hwbp_insn *insn, struct pt_regs *regs, unsigned long addr,
+			 bool want_old, struct hwbp_emulated *result)
 {
 	bool load = insn->op == HWBP_OP_LOAD;
 	u64 first = 0, second = 0;
@@ -96,14 +93,9 @@ static noinline bool emulate_cas_pair(const struct hwbp_insn *insn, struct pt_re
 	return emulate_retire(insn, regs);
 }
 
-bool hwbp_emulate(const struct hwbp_insn *insn, struct pt_regs *regs, unsigned long addr,
-		  bool want_old, struct hwbp_emulated *result)
+bool __hwbp_emulate(const struct hwbp_insn *insn, struct pt_regs *regs, unsigned long addr,
+		    bool want_old, struct hwbp_emulated *result)
 {
-	if (unlikely(addr & (insn->width - 1)))
-		return false;
-
-	if (insn->form == HWBP_FORM_SINGLE)
-		return hwbp_emulate_single(insn, regs, addr, want_old, result);
 	if (insn->form == HWBP_FORM_PAIR)
 		return emulate_pair(insn, regs, addr, want_old, result);
 	if (insn->form == HWBP_FORM_ATOMIC)

@@ -53,17 +53,16 @@ static void kprobes_on_brk(unsigned long ip, unsigned long parent_ip, struct ftr
 	hwbp_trap_intent_of(trap, &insn, regs, &intent);
 
 	hwbp_for_each_binding(binding) {
-		const struct hwbp_span *span = hwbp_intent_touches(&intent, binding);
 		struct hwbp_touch touch = {};
 
-		if (!span || !(span->access & binding->access) || hwbp_binding_is_behind(binding))
+		if (!binding->live || hwbp_binding_is_behind(binding) ||
+		    !hwbp_observe_hit(&touch, binding, &intent, regs))
 			continue;
 
 		/* We shall not be there when the store is done, or a CAS has failed. */
-		binding->account->counts.blind_spots += !!(span->access & HWBP_ACCESS_W);
+		binding->account->counts.blind_spots += !!(touch.access & HWBP_ACCESS_W);
 		if (insn.form == HWBP_FORM_CAS && binding->access == HWBP_ACCESS_W)
 			hwbp_gap_found(binding->account);
-		hwbp_observe_describe(&touch, binding, &intent, span, regs);
 		hwbp_deliver(binding->account, HWBP_PASS_STEPPED, &touch, regs);
 	}
 }

@@ -6,8 +6,10 @@
  * Values come from the registers wherever those tell, since that holds for a device too and
  * whatever other CPUs do. The rest is read from RAM just before and after.
  */
+#include "hit/deferred_rearm.h"
 #include "hit/deliver.h"
 #include "attribute.h"
+#include "emulate.h"
 #include "installed.h"
 #include "memory.h"
 #include "observe.h"
@@ -68,7 +70,6 @@ static __always_inline void observe_predict(struct hwbp_touch *touch, const stru
 {
 	u64 data[2];
 
-	touch->has_new = false;
 	if (touch->access == HWBP_ACCESS_R) {
 		observe_unchanged(touch);
 	} else if (likely(insn->form == HWBP_FORM_SINGLE)) {
@@ -82,112 +83,120 @@ static __always_inline void observe_predict(struct hwbp_touch *touch, const stru
 	}
 }
 
-bool hwbp_observe_peek(const struct hwbp_touch *touch, const struct pt_regs *regs,
-		       struct hwbp_value *value)
+/* Read the bytes of the located @touch, unless they are not RAM or the exception uses them. */
+static bool observe_peek(const struct hwbp_touch *touch, const struct pt_regs *regs,
+			 struct hwbp_value *value)
 {
 	return !hwbp_exception_uses(touch->addr, touch->size, regs) &&
 	       hwbp_arch_peek(touch->addr, touch->size, value);
 }
 
-bool hwbp_observe_describe(struct hwbp_touch *touch, const struct hwbp_cpu_binding *binding,
-			   const struct hwbp_intent *intent, const struct hwbp_span *span,
-			   const struct pt_regs *regs)
+/* Fill in @touch as far as is known beforehand. Returns false if its values never will be. */
+static bool observe_describe(struct hwbp_touch *touch, const struct hwbp_cpu_binding *binding,
+			     const struct hwbp_intent *intent, const struct hwbp_span *span,
+			     const struct pt_regs *regs)
 {
 	const struct hwbp_insn *insn = intent->insn;
 	bool pushes = insn->rn == HWBP_REG_SP && insn->writeback < 0;
 
 	hwbp_touch_locate(touch, binding, intent->pc, span);
-	touch->has_old = hwbp_observe_peek(touch, regs, &touch->old);
+	touch->has_old = observe_peek(touch, regs, &touch->old);
 	touch->has_new = false;
 
 	/* A push takes its bytes back from the exceptions. After any other access they are junk. */
 	if (!touch->has_old && !pushes && hwbp_exception_uses(touch->addr, touch->size, regs))
 		return false;
-	observe_predict(touch, insn, regs);
+	if (insn->class == HWBP_INSN_MEMORY)
+		observe_predict(touch, insn, regs);
 	return true;
 }
 
-void hwbp_observe_defer(const struct hwbp_intent *intent, const struct pt_regs *regs, bool all)
+/* The first span of @intent that is a hit on @binding, or NULL. A MOPS copy makes two accesses. */
+static const struct hwbp_span *observe_ask(struct hwbp_cpu_binding *binding,
+					   const struct hwbp_intent *intent,
+					   const struct pt_regs *regs)
 {
-	struct hwbp_cpu_binding *binding;
+	const struct hwbp_span *span, *hit = NULL;
 
-	hwbp_for_each_binding(binding) {
-		struct hwbp_touch touch = {};
-		const struct hwbp_span *span;
-
-		if (!all && binding->account->rule->rearm != HWBP_REARM_IRQ_WORK)
+	for (span = intent->spans; span < intent->spans + intent->nr_spans; span++) {
+		if (!(span->access & binding->access) ||
+		    !hwbp_span_covers(span, binding->addr, binding->len))
 			continue;
-		if (!hwbp_intent_traps(intent, binding))
-			continue;
-
-		span = hwbp_intent_touches(intent, binding);
-		if (span)
-			hwbp_observe_describe(&touch, binding, intent, span, regs);
-		hwbp_deliver_deferred(binding->account,
-				      span && span->access & binding->access ? &touch : NULL, regs);
+		if (!intent->asked)
+			binding->port.is_hit = binding->is_trigger ||
+					       hwbp_ask_source(binding, span, regs);
+		if (binding->port.is_hit && !hit)
+			hit = span;
 	}
+	return hit;
 }
 
-static __always_inline void observe_start(struct hwbp_observation *observation,
-					  const struct hwbp_insn *insn, const struct pt_regs *regs)
+bool hwbp_observe_hit(struct hwbp_touch *touch, struct hwbp_cpu_binding *binding,
+		      const struct hwbp_intent *intent, const struct pt_regs *regs)
 {
+	const struct hwbp_span *span = observe_ask(binding, intent, regs);
+
+	if (span)
+		observe_describe(touch, binding, intent, span, regs);
+	return span;
+}
+
+void hwbp_observe_defer_one(struct hwbp_cpu_binding *binding, const struct hwbp_intent *intent,
+			    const struct pt_regs *regs)
+{
+	struct hwbp_touch touch = {};
+	bool is_hit = !hwbp_rearm_is_repeat(binding->account, regs) &&
+		      hwbp_observe_hit(&touch, binding, intent, regs);
+
+	hwbp_deliver_deferred(binding->account, is_hit ? &touch : NULL, regs);
+}
+
+bool hwbp_observe_defer(const struct hwbp_intent *intent, const struct pt_regs *regs, bool all)
+{
+	struct hwbp_cpu_binding *binding;
+	bool any = false;
+
+	hwbp_for_each_binding(binding) {
+		if ((all || binding->account->rule->rearm == HWBP_REARM_IRQ_WORK) &&
+		    hwbp_intent_traps(intent, binding)) {
+			hwbp_observe_defer_one(binding, intent, regs);
+			any = true;
+		}
+	}
+	return any;
+}
+
+void hwbp_observe_before(struct hwbp_observation *observation, const struct hwbp_intent *intent,
+			 const struct pt_regs *regs)
+{
+	const struct hwbp_insn *insn = intent->insn;
+	struct hwbp_cpu_binding *binding;
+
 	observation->insn = *insn;
 	if (insn->form == HWBP_FORM_ATOMIC || insn->form == HWBP_FORM_CAS) {
 		hwbp_insn_operand(insn, regs, observation->operand);
 		if (!hwbp_insn_data(insn, regs, observation->expected))
 			memset(observation->expected, 0, sizeof(observation->expected));
 	}
-	observation->count = 0;
-}
-
-/* Returns the hit to describe, or NULL if counting will do. */
-static __always_inline struct hwbp_observed *observe_add(struct hwbp_observation *observation,
-							 struct hwbp_cpu_binding *binding,
-							 const struct hwbp_span *span)
-{
-	struct hwbp_observed *hit = &observation->hits[observation->count++];
-
-	hit->binding = binding;
-	hit->touch.access = span->access;
-	hit->detailed = hwbp_wants_touch(binding->account);
-	if (!hit->detailed)
-		return NULL;
-	hwbp_access_begin(binding);
-	return hit;
-}
-
-void hwbp_observe_before(struct hwbp_observation *observation, const struct hwbp_intent *intent,
-			 const struct pt_regs *regs)
-{
-	struct hwbp_cpu_binding *binding;
 
 	/* A binding has a watchpoint of its own, or is its watch's only one: all have room. */
-	observe_start(observation, intent->insn, regs);
+	observation->count = 0;
 	hwbp_for_each_binding(binding) {
-		const struct hwbp_span *span = hwbp_intent_touches(intent, binding);
-		struct hwbp_observed *hit = span ? observe_add(observation, binding, span) : NULL;
+		const struct hwbp_span *span;
+		struct hwbp_observed *hit;
 
-		if (hit)
-			hit->has_values = hwbp_observe_describe(&hit->touch, binding, intent, span,
-								regs);
+		if (!hwbp_intent_touches(intent, binding))
+			continue;
+		span = observe_ask(binding, intent, regs);
+		hit = &observation->hits[observation->count++];
+		hit->binding = binding;
+		hit->touch.access = span ? span->access : 0;
+		hit->detailed = span && hwbp_wants_touch(binding->account);
+		if (!hit->detailed)
+			continue;
+		hwbp_access_begin(binding);
+		hit->has_values = observe_describe(&hit->touch, binding, intent, span, regs);
 	}
-}
-
-void hwbp_observe_before_ram(struct hwbp_observation *observation, struct hwbp_cpu_binding *binding,
-			     const struct hwbp_insn *insn, const struct hwbp_span *span,
-			     const struct pt_regs *regs)
-{
-	struct hwbp_observed *hit;
-
-	observe_start(observation, insn, regs);
-	hit = observe_add(observation, binding, span);
-	if (!hit)
-		return;
-
-	hwbp_touch_locate(&hit->touch, binding, regs->pc, span);
-	hit->touch.has_old = hwbp_ram_read(hit->touch.addr, hit->touch.size, &hit->touch.old);
-	hit->has_values = true;
-	observe_predict(&hit->touch, insn, regs);
 }
 
 /* What the registers tell of an access that has run. */
@@ -231,53 +240,63 @@ static void observe_complete(struct hwbp_touch *touch, const struct hwbp_sequenc
 	else if (outcome->new_known)
 		touch->has_new = observe_take(&touch->new, touch, outcome->new);
 	else if (!touch->has_new)
-		touch->has_new = hwbp_observe_peek(touch, regs, &touch->new);
+		touch->has_new = observe_peek(touch, regs, &touch->new);
 }
 
-static noinline void observe_deliver_all(struct hwbp_observation *observation,
-					 const struct hwbp_sequence *sequence,
-					 const struct pt_regs *regs)
+static void observe_deliver(struct hwbp_observation *observation, enum hwbp_pass pass,
+			    const struct hwbp_sequence_result *outcome, const struct pt_regs *regs)
 {
-	struct hwbp_sequence_result outcome;
-	unsigned int i;
+	struct hwbp_observed *hit;
 
-	observe_outcome(observation, sequence, regs, &outcome);
+	for (hit = observation->hits; hit < observation->hits + observation->count; hit++) {
+		struct hwbp_cpu_binding *binding = hit->binding;
 
-	for (i = 0; i < observation->count; i++) {
-		struct hwbp_observed *hit = &observation->hits[i];
+		if (!outcome->stored)
+			hit->touch.access &= HWBP_ACCESS_R;
 
-		if (!outcome.stored)
-			hit->touch.access = HWBP_ACCESS_R;
-
-		if (!(hit->touch.access & hit->binding->access)) {
-			hwbp_access_cancel(hit->binding);
-			hwbp_throttle_charge(hit->binding->account);
+		if (!(hit->touch.access & binding->access)) {
+			if (hit->detailed)
+				hwbp_access_cancel(binding);
+			hwbp_throttle_charge(binding->account);
 		} else if (hit->detailed) {
 			if (hit->has_values)
-				observe_complete(&hit->touch, &outcome, regs);
-			hwbp_access_end(hit->binding, &hit->touch);
-			hwbp_deliver(hit->binding->account, HWBP_PASS_STEPPED, &hit->touch, regs);
+				observe_complete(&hit->touch, outcome, regs);
+			hwbp_access_end(binding, &hit->touch);
+			hwbp_deliver(binding->account, pass, &hit->touch, regs);
 		} else {
-			hwbp_deliver_count(hit->binding->account, HWBP_PASS_STEPPED);
+			hwbp_deliver_count(binding->account, pass);
 		}
 	}
+	hwbp_bindings_refresh();
+}
+
+bool hwbp_observe_emulate(struct hwbp_observation *observation, struct hwbp_intent *intent,
+			  struct pt_regs *regs)
+{
+	struct hwbp_sequence_result outcome = { .old_known = true, .new_known = true };
+	struct hwbp_emulated result;
+
+	hwbp_observe_before(observation, intent, regs);
+	intent->asked = true;
+	if (!hwbp_emulate(intent->insn, regs, intent->spans->addr, true, &result)) {
+		hwbp_observe_cancel(observation);
+		return false;
+	}
+
+	outcome.stored = result.access & HWBP_ACCESS_W;
+	memcpy(outcome.old, result.old, sizeof(outcome.old));
+	memcpy(outcome.new, result.new, sizeof(outcome.new));
+	observe_deliver(observation, HWBP_PASS_EMULATED, &outcome, regs);
+	return true;
 }
 
 void hwbp_observe_after(struct hwbp_observation *observation, const struct hwbp_sequence *sequence,
 			const struct pt_regs *regs)
 {
-	struct hwbp_observed *hit = observation->hits;
+	struct hwbp_sequence_result outcome;
 
-	/* Nothing is left to learn about a plain store. */
-	if (observation->count == 1 && hit->detailed && hit->touch.access == HWBP_ACCESS_W &&
-	    hit->touch.has_new && hit->binding->access & HWBP_ACCESS_W &&
-	    !hit->binding->is_trigger) {
-		hwbp_access_end(hit->binding, &hit->touch);
-		hwbp_deliver(hit->binding->account, HWBP_PASS_STEPPED, &hit->touch, regs);
-	} else {
-		observe_deliver_all(observation, sequence, regs);
-		hwbp_bindings_refresh();
-	}
+	observe_outcome(observation, sequence, regs, &outcome);
+	observe_deliver(observation, HWBP_PASS_STEPPED, &outcome, regs);
 }
 
 void hwbp_observe_cancel(const struct hwbp_observation *observation)
@@ -285,5 +304,6 @@ void hwbp_observe_cancel(const struct hwbp_observation *observation)
 	unsigned int i;
 
 	for (i = 0; i < observation->count; i++)
-		hwbp_access_cancel(observation->hits[i].binding);
+		if (observation->hits[i].detailed)
+			hwbp_access_cancel(observation->hits[i].binding);
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Which watches an access touches, and with what values, when the CPU itself performs it. */
+/* Which watches an access hits, and with what values: the general case. */
 #ifndef HWBP_ARM64_OBSERVE_H
 #define HWBP_ARM64_OBSERVE_H
 
@@ -10,18 +10,19 @@
 struct hwbp_intent {
 	unsigned long pc;
 	const struct hwbp_insn *insn;
+	bool asked;	/* emulation was tried, and each binding has its answer in port.is_hit */
 	unsigned int nr_spans;
 	struct hwbp_span spans[HWBP_SPANS_MAX];
 };
 
-/* What is known of a stepped access before it runs. */
+/* What is known of an access before it runs. */
 struct hwbp_observation {
 	struct hwbp_insn insn;
 	u64 expected[2], operand[2];	/* of a CAS or an atomic */
 	unsigned int count;
 	struct hwbp_observed {
 		struct hwbp_cpu_binding *binding;
-		bool detailed;		/* else only @touch.access is set */
+		bool detailed;		/* else only @touch.access is set, to 0 for no hit */
 		bool has_values;	/* else the exception uses those bytes */
 		struct hwbp_touch touch;
 	} hits[HWBP_WATCHES_MAX + ARM_MAX_WRP];
@@ -35,25 +36,41 @@ const struct hwbp_span *hwbp_intent_touches(const struct hwbp_intent *intent,
 bool hwbp_intent_sets_off(const struct hwbp_intent *intent, const struct perf_event *event);
 bool hwbp_intent_traps(const struct hwbp_intent *intent, const struct hwbp_cpu_binding *binding);
 
-/* Read the bytes of the located @touch, unless they are not RAM or the exception uses them. */
-bool hwbp_observe_peek(const struct hwbp_touch *touch, const struct pt_regs *regs,
-		       struct hwbp_value *value);
+/*
+ * Does the source of @binding, which is no trigger, take the access to @span for a hit? It is asked
+ * once for each access, before that is made: afterwards another CPU may have freed the object.
+ */
+static __always_inline bool hwbp_ask_source(const struct hwbp_cpu_binding *binding,
+					    const struct hwbp_span *span,
+					    const struct pt_regs *regs)
+{
+	const struct hwbp_binding *shared = binding->shared;
 
-/* Fill in @touch as far as is known beforehand. Returns false if its values never will be. */
-bool hwbp_observe_describe(struct hwbp_touch *touch, const struct hwbp_cpu_binding *binding,
-			   const struct hwbp_intent *intent, const struct hwbp_span *span,
-			   const struct pt_regs *regs);
+	/* A copy, so that the caller's can stay in registers. */
+	return !shared->calls->is_hit ||
+	       shared->calls->is_hit(shared->source, shared,
+				     &(struct hwbp_span) { span->addr, span->size, span->access },
+				     regs->pc, regs);
+}
 
-/* Defer each watch that traps: all of them, or only those that ask for it. */
-void hwbp_observe_defer(const struct hwbp_intent *intent, const struct pt_regs *regs, bool all);
+/* Is the access a hit on @binding? Then fill in @touch as far as is known beforehand. */
+bool hwbp_observe_hit(struct hwbp_touch *touch, struct hwbp_cpu_binding *binding,
+		      const struct hwbp_intent *intent, const struct pt_regs *regs);
 
+/* Park @binding until the access has run, and report it now if it is a hit. */
+void hwbp_observe_defer_one(struct hwbp_cpu_binding *binding, const struct hwbp_intent *intent,
+			    const struct pt_regs *regs);
+
+/* The same for each watch that traps: @all, or those that ask for it. False if there is none. */
+bool hwbp_observe_defer(const struct hwbp_intent *intent, const struct pt_regs *regs, bool all);
+
+/* Emulate the access to RAM, and report its hits. On failure only @intent->asked has changed. */
+bool hwbp_observe_emulate(struct hwbp_observation *observation, struct hwbp_intent *intent,
+			  struct pt_regs *regs);
+
+/* Note the hits of an access that the CPU is about to make. */
 void hwbp_observe_before(struct hwbp_observation *observation, const struct hwbp_intent *intent,
 			 const struct pt_regs *regs);
-
-/* The same if @binding is known to be the only watch, and @span to be RAM. */
-void hwbp_observe_before_ram(struct hwbp_observation *observation, struct hwbp_cpu_binding *binding,
-			     const struct hwbp_insn *insn, const struct hwbp_span *span,
-			     const struct pt_regs *regs);
 
 /* Report the hits. @sequence is NULL unless the step was over one. */
 void hwbp_observe_after(struct hwbp_observation *observation, const struct hwbp_sequence *sequence,

@@ -119,7 +119,7 @@ struct hwbp_insn {
 		u8 cond;	/* of B.cond */
 		u8 stage;	/* enum hwbp_mops_stage */
 	};
-	u8 plain;		/* @access, if it is an LDR or STR that does no more; else 0 */
+	u8 bare;		/* @access, if it is an LDR or STR that does no more; else 0 */
 	bool sets_flags;
 	bool unpredictable;	/* its registers overlap in a way that CPUs may differ on */
 };

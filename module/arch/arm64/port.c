@@ -64,9 +64,7 @@ void hwbp_arch_bind(struct hwbp_cpu_binding *binding)
 	raw_cpu_inc(hwbp_installed->changes);
 	/* Exception entry changes some of the kernel's per-CPU state, and changes it back. */
 	binding->port.may_emulate = rearm == HWBP_REARM_AUTO && !hwbp_covers_kernel_percpu(&first);
-	binding->port.is_plain = binding->port.may_emulate && !binding->is_trigger &&
-				 !shared->calls->is_hit;
-	binding->port.must_step = !binding->port.may_emulate && rearm != HWBP_REARM_IRQ_WORK;
+	binding->port.is_plain = binding->port.may_emulate && !binding->is_trigger;
 }
 
 bool hwbp_arch_find_prologue(unsigned long function, bool canary, struct hwbp_prologue *prologue)

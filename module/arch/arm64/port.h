@@ -28,10 +28,10 @@ struct hwbp_origin {
 };
 
 struct hwbp_port_binding {
-	unsigned long alone_at;	/* see shortcut.c */
+	unsigned long alone_at;	/* no other slot overlaps it, while hwbp_installed.changes is this */
 	bool may_emulate;
-	bool is_plain;		/* @may_emulate, and its source has no say in a hit */
-	bool must_step;
+	bool is_plain;		/* @may_emulate, and it is no trigger */
+	bool is_hit;		/* the answer about the access that is being handled */
 };
 
 struct hwbp_quiet {

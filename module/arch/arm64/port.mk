@@ -3,10 +3,10 @@ hwbp-dirs += module/arch/trap_before
 
 # The hit path has no buffer that input could overrun, and what it leaves on the stack goes nowhere.
 hwbp-hot := hit/deliver record/sites slot/binding source/call source/objects source/quick_check
-hwbp-hot += arch/trap_before/program arch/arm64/shortcut
-hwbp-hot += $(addprefix arch/arm64/,watchpoint breakpoint installed neighbours step port observe unwind memory)
+hwbp-hot += arch/trap_before/program hit/filter
+hwbp-hot += $(addprefix arch/arm64/,plain watchpoint breakpoint installed neighbours step port)
+hwbp-hot += $(addprefix arch/arm64/,observe emulate decode decode_memory unwind memory)
 hwbp-hot-flags := -fno-stack-protector $(call cc-option,-ftrivial-auto-var-init=uninitialized)
 # Registers of low numbers are used most, so trying each in turn beats a table.
 hwbp-hot-flags += -fno-jump-tables $(call cc-option,-fno-bit-tests)
 $(foreach name,$(hwbp-hot),$(eval CFLAGS_module/$(name).o += $(hwbp-hot-flags)))
-CFLAGS_module/arch/arm64/shortcut.o += -foptimize-sibling-calls

@@ -190,29 +190,13 @@ bool hwbp_step_begin(struct hwbp_step *step, struct hwbp_intent *intent, struct 
 	return true;
 }
 
-bool hwbp_step_begin_simple(struct hwbp_step *step, struct hwbp_cpu_binding *binding,
-			    const struct hwbp_insn *insn, const struct hwbp_span *span,
-			    unsigned long slots, struct pt_regs *regs)
-{
-	if (!hwbp_step_slot_is(HWBP_STEP_SLOT_READY) ||
-	    offset_in_page(span->addr) + span->size > PAGE_SIZE ||
-	    hwbp_memory_at(span->addr, span->access) != HWBP_MEMORY_RAM ||
-	    !step_wait_at(step, regs->pc + HWBP_INSN_SIZE))
-		return false;
-
-	step->kind = HWBP_STEP_SINGLE;
-	step->start = regs->pc;
-	step->observing = true;
-	step_mask(step, STEP_MASK, regs);
-	hwbp_step_mute(step, HWBP_SLOT_DATA, slots);
-	hwbp_observe_before_ram(&step->observation, binding, insn, span, regs);
-	return true;
-}
-
 void hwbp_step_observe(struct hwbp_step *step, const struct hwbp_intent *intent,
-		       const struct pt_regs *regs)
+		       struct pt_regs *regs)
 {
+	/* A source is shown the PSTATE of the interrupted code, and not the step's. */
+	regs->pstate &= ~step->masked;
 	hwbp_observe_before(&step->observation, intent, regs);
+	regs->pstate |= step->masked;
 	step->observing = true;
 }
 

@@ -43,14 +43,6 @@ bool hwbp_step_in_sequence(unsigned long pc);
 bool hwbp_step_begin(struct hwbp_step *step, struct hwbp_intent *intent, struct pt_regs *regs);
 
 /*
- * The same for the usual case, with the observing and the muting: an emulable access to one page
- * of RAM, under the one slot in @slots, which is @binding's. No step may be active.
- */
-bool hwbp_step_begin_simple(struct hwbp_step *step, struct hwbp_cpu_binding *binding,
-			    const struct hwbp_insn *insn, const struct hwbp_span *span,
-			    unsigned long slots, struct pt_regs *regs);
-
-/*
  * Have the kernel single-step this instruction, as it would for an exception of @type without us.
  * The step slot must have its proxy, whose handler then calls the second function.
  */
@@ -59,7 +51,7 @@ void hwbp_step_hand_over(struct hwbp_step *step, struct perf_event *proxy, struc
 
 /* Have the watches that @intent touches reported at the end. */
 void hwbp_step_observe(struct hwbp_step *step, const struct hwbp_intent *intent,
-		       const struct pt_regs *regs);
+		       struct pt_regs *regs);
 
 /*
  * Two ways to silence slots until the end. The kernel's search for handlers ignores the enable

@@ -48,7 +48,7 @@ int hwbp_traps_init(void)
 		return -ENOMEM;
 
 	for_each_possible_cpu(cpu)
-		for (i = 0; i < HWBP_DECODED_SIZE; i++)
+		for (i = 0; i < BIT(HWBP_DECODED_BITS); i++)
 			hwbp_insn_decode(0, &per_cpu_ptr(hwbp_traps, cpu)->decoded[i]);
 	return 0;
 }

@@ -5,12 +5,11 @@
 
 #include <linux/hash.h>
 
-#include "emulate.h"
 #include "installed.h"
 #include "step.h"
 
-#define HWBP_DECODED_SIZE	16
-#define HWBP_ROUTE_BITS		7
+#define HWBP_DECODED_BITS	8
+#define HWBP_MATCH_BITS	7
 
 /*
  * The kernel calls a handler for each slot that matches, but the first call deals with all
@@ -22,57 +21,44 @@ struct hwbp_echo {
 };
 
 /*
- * An access under a shared slot, and no other slot, that was found to touch just one of its plain
- * watches. That holds, and @binding is valid, while struct hwbp_installed has the same @changes.
+ * A cached answer of plain.c: an access to these bytes concerns only @binding. That holds, and
+ * @binding is valid, while struct hwbp_installed has the same @changes.
  */
-struct hwbp_route {
+struct hwbp_match {
 	unsigned long addr, size;
 	unsigned long changes;
 	struct hwbp_cpu_binding *binding;
 };
 
-/* Used only on its own CPU, when quiet. */
+/* Used only on its own CPU, when quiet. What each hit needs comes first, for short offsets. */
 struct hwbp_trap {
-	struct hwbp_insn decoded[HWBP_DECODED_SIZE];
 	struct hwbp_echo echo;
 	unsigned int zero_block_size, cache_line_size;
 	struct hwbp_installed installed;
 	struct hwbp_step step;
-	struct hwbp_route routes[BIT(HWBP_ROUTE_BITS)];
+	struct hwbp_insn decoded[BIT(HWBP_DECODED_BITS)] __aligned(sizeof(struct hwbp_insn));
+	struct hwbp_match matches[BIT(HWBP_MATCH_BITS)];
 };
 
 extern struct hwbp_trap __percpu *hwbp_traps;
 
-static __always_inline struct hwbp_route *hwbp_route_of(struct hwbp_trap *trap, unsigned long addr)
+static __always_inline struct hwbp_match *hwbp_match_of(struct hwbp_trap *trap, unsigned long addr)
 {
-	return &trap->routes[hash_long(addr, HWBP_ROUTE_BITS)];
+	return &trap->matches[hash_long(addr, HWBP_MATCH_BITS)];
 }
 
-/* The one mate that this access is known to touch, or NULL. It may not be live. */
-static __always_inline struct hwbp_cpu_binding *hwbp_route_follow(struct hwbp_trap *trap,
-								  unsigned long addr,
-								  unsigned long size)
-{
-	const struct hwbp_route *route = hwbp_route_of(trap, addr);
-
-	if (route->addr != addr || route->size != size || route->changes != trap->installed.changes)
-		return NULL;
-	return route->binding;
-}
-
-/* What was last decoded for a pc like this. It holds only if its opcode is still at @pc. */
-static __always_inline struct hwbp_insn *hwbp_trap_cached(struct hwbp_trap *trap, unsigned long pc)
-{
-	return &trap->decoded[pc / HWBP_INSN_SIZE % HWBP_DECODED_SIZE];
-}
-
-/* Text can be patched at any time: all that follows must rest on this one read. */
+/*
+ * Text can be patched at any time: all that follows must rest on this one read. The cache is by
+ * opcode, since a driver has far fewer of those than it has pcs.
+ */
 static __always_inline const struct hwbp_insn *hwbp_trap_decode(struct hwbp_trap *trap,
 								unsigned long pc)
 {
-	struct hwbp_insn *insn = hwbp_trap_cached(trap, pc);
-	u32 opcode = __READ_ONCE(*(const u32 *)pc);
+	const u32 opcode = __READ_ONCE(*(const u32 *)pc);
+	struct hwbp_insn *insn = &trap->decoded[hash_32(opcode, HWBP_DECODED_BITS)];
 
+	/* Or GCC works the address out again for each field. */
+	OPTIMIZER_HIDE_VAR(insn);
 	if (unlikely(insn->opcode != opcode))
 		hwbp_insn_decode(opcode, insn);
 	return insn;
@@ -87,6 +73,7 @@ static inline void hwbp_trap_intent_of(const struct hwbp_trap *trap, const struc
 
 	intent->pc = regs->pc;
 	intent->insn = insn;
+	intent->asked = false;
 	intent->nr_spans = 0;
 	if (intent->insn->class == HWBP_INSN_MEMORY)
 		intent->nr_spans = hwbp_insn_spans(intent->insn, regs, block_size, intent->spans);
@@ -143,14 +130,9 @@ void hwbp_breakpoint_proxy_handler(struct perf_event *proxy, struct perf_sample_
 void hwbp_step_handler(struct perf_event *event, struct perf_sample_data *data,
 		       struct pt_regs *regs);
 
-/* watchpoint.c: what the handlers in shortcut.c leave. The first is for a watch's own event. */
-void hwbp_watchpoint_pass_own(struct perf_event *event, struct pt_regs *regs);
-void hwbp_watchpoint_pass(struct hwbp_trap *trap, struct perf_event *event, struct pt_regs *regs);
-
-/* Any emulated access. This ends what hwbp_access_begin() began. */
-void hwbp_watchpoint_deliver(struct hwbp_cpu_binding *binding, unsigned long pc,
-			     const struct hwbp_span *span, const struct hwbp_emulated *result,
-			     const struct pt_regs *regs);
+/* Any exception that plain.c leaves. @asked is as in struct hwbp_intent. */
+void hwbp_watchpoint_pass(struct hwbp_trap *trap, struct perf_event *event, struct pt_regs *regs,
+			  bool asked);
 
 /* ranges.c */
 bool hwbp_mask_probe(u8 *byte);
