@@ -97,7 +97,7 @@ static noinline void breakpoint_pass(struct hwbp_trap *trap, struct pt_regs *reg
 }
 
 static __always_inline void breakpoint_tell_source(const struct hwbp_binding *trigger,
-						   const struct pt_regs *regs)
+						   struct pt_regs *regs)
 {
 	const struct hwbp_call_regs call = {
 		.pc = regs->pc,
@@ -105,13 +105,14 @@ static __always_inline void breakpoint_tell_source(const struct hwbp_binding *tr
 		.fp = regs->regs[HWBP_REG_FP],
 		.return_to = regs->regs[HWBP_REG_LR],
 		.args = regs->regs,
+		.regs = regs,
 	};
 
 	trigger->calls->reached(trigger->source, trigger, &call);
 }
 
-/* This comes first: a trigger that moves away leaves nothing to get past. */
-static void breakpoint_tell_sources(const struct pt_regs *regs)
+/* This comes first: a source that moves its trigger, or the pc, leaves nothing to get past. */
+static void breakpoint_tell_sources(struct pt_regs *regs)
 {
 	struct hwbp_cpu_binding *binding;
 
@@ -144,7 +145,7 @@ static __always_inline bool breakpoint_pass_trigger(struct hwbp_trap *trap,
 	}
 
 	breakpoint_tell_source(shared, regs);
-	if (binding->addr != pc)
+	if (binding->addr != pc || regs->pc != pc)
 		return true;
 	if (!shared->is_fixed)
 		return false;

@@ -35,11 +35,11 @@ void hwbp_watchpoint_changed(struct perf_event *event)
 #define WRITE_AND_RETURN_IF(n, reg) do {						\
 	if (slots & BIT(n)) {								\
 		write_sysreg(value, dbg##reg##n##_el1);					\
+		isb();									\
 		return true;								\
 	}										\
 } while (0)
 
-/* Only a handler shifts, so the exception return makes the write take effect. */
 bool hwbp_arch_shift(struct perf_event *event, unsigned long addr)
 {
 	const bool is_code = hwbp_type_of(event) == HWBP_SLOT_CODE;
