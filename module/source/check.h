@@ -4,27 +4,54 @@
 #define HWBP_SOURCE_CHECK_H
 
 #include "slot/binding.h"
-#include "target.h"
+#include "address.h"
 
-static inline bool hwbp_is_user_address(unsigned long addr)
+/* The rules, in quick_check.c. But for the two that prepare them, the handler can call these. */
+
+enum hwbp_ban {
+	HWBP_BAN_NONE,
+	HWBP_BAN_HWBP,
+	HWBP_BAN_THREAD_INFO,
+	HWBP_BAN_PERCPU,	/* the kernel's own, which may be one of the next two */
+	HWBP_BAN_RCU_STATE,
+	HWBP_BAN_HANDLER_TABLE,
+	HWBP_BAN_ENTRY,
+	HWBP_BAN_NOINSTR,
+	HWBP_BAN_INSTALLER,
+};
+
+int hwbp_quick_check_init(void);
+void hwbp_find_installers(void);
+
+enum hwbp_ban hwbp_data_ban(const struct hwbp_span *span,
+			    bool (*has_thread_info)(const struct hwbp_span *span));
+enum hwbp_ban hwbp_code_ban(unsigned long addr);
+
+/* Is any of @span in @mod's text, data or per-CPU data? */
+bool hwbp_covers_module(const struct hwbp_span *span, const struct module *mod);
+
+/* Quiet. May @binding move to @addr? May a breakpoint move to an instruction that has run? */
+bool hwbp_may_bind(const struct hwbp_binding *binding, unsigned long addr);
+
+static inline bool hwbp_may_break(unsigned long addr)
 {
-	/* TASK_SIZE is that of the caller, which may be a 32-bit program on a 64-bit kernel. */
-	return IS_ENABLED(CONFIG_64BIT) ? (long)addr >= 0 : addr < TASK_SIZE;
+	return !hwbp_is_user_address(addr) && IS_ALIGNED(addr, HWBP_ARCH_INSN_ALIGN) &&
+	       !hwbp_code_ban(addr);
 }
 
-bool hwbp_is_text(unsigned long addr);
+/*
+ * hwbp_may_bind() cannot recognise a task that is still being made. So whoever knows that @addr is
+ * in the @task asks this too: does the mask stay clear of its thread_info, and of the next task's?
+ */
+static inline bool hwbp_may_bind_in_task(const struct hwbp_binding *binding, unsigned long addr,
+					 unsigned long task)
+{
+	const struct hwbp_span cover = binding->masked ? hwbp_binding_extent(binding, addr) :
+							 (struct hwbp_span) { addr, binding->len };
 
-/* If @addr is poison or the like, "is ..." and what kind. Else NULL. */
-const char *hwbp_bad_pointer(unsigned long addr);
-
-/* Is @addr a per-CPU variable of vmlinux, rather than one CPU's copy of it or other data? */
-bool hwbp_is_kernel_percpu_pointer(unsigned long addr);
-
-/* Is @addr what alloc_percpu() returns, or the like? */
-bool hwbp_is_percpu_offset(unsigned long addr);
-
-/* Is any of @span in @mod's text, data or per-CPU data? It does not sleep. */
-bool hwbp_covers_module(const struct hwbp_span *span, const struct module *mod);
+	return cover.addr >= task + sizeof(struct thread_info) &&
+	       cover.addr + cover.size <= task + ALIGN(sizeof(*current), __alignof__(*current));
+}
 
 /**
  * hwbp_target_check() - refuse what would never fire, or what the handler would not survive
@@ -47,18 +74,8 @@ const char *hwbp_cover_trouble(const struct hwbp_span *cover, const struct hwbp_
 /* Refuse a range, where there can be none. */
 int hwbp_check_len(unsigned long len, unsigned int column, struct hwbp_refusal *why);
 
-/* These know less than the above. Any context: is it mapped? Quiet: may @binding move there? */
-static inline bool hwbp_is_kernel_memory(unsigned long addr, unsigned int len)
-{
-	unsigned long last = addr + len - 1;
-
-	return !hwbp_is_user_address(addr) && last >= addr && hwbp_arch_is_mapped(addr) &&
-	       (!((addr ^ last) & PAGE_MASK) || hwbp_arch_is_mapped(last));
-}
-
-bool hwbp_may_bind(const struct hwbp_binding *binding, unsigned long addr);
-bool hwbp_may_break(unsigned long addr);	/* the same for an instruction that has run */
-int hwbp_quick_check_init(void);
+/* Refuse a watch on the objects of the cache of tasks, if it takes in their thread_info. */
+int hwbp_check_task_offset(const struct hwbp_spec *spec, struct hwbp_refusal *why);
 
 /* Tell error_log and dmesg if a @target that has passed the check is probably not what is meant. */
 void hwbp_target_hint(const struct hwbp_spec *spec, const struct hwbp_target *target);

@@ -1,17 +1,42 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The checks of an address that a binding moves to. They are made in the handler, for each call. */
+/*
+ * What must not be watched. The handler applies these rules to each address that a binding moves
+ * to, and check.c applies them to a watch that is added.
+ */
 #include <linux/mm.h>
+#include <linux/mutex.h>
 #include <linux/sched.h>
 
+#include "hit/account.h"
 #include "kernel/compat/symbol.h"
 #include "kernel/percpu.h"
-#include "kernel/symbol.h"
+#include "kernel/symbol_stem.h"
 #include "check.h"
+
+/* A port may have rules of its own for a move. Quiet. */
+#ifndef hwbp_arch_may_watch
+static bool hwbp_arch_may_watch(const struct hwbp_span *span) { return true; }
+#endif
 
 /* A cover may be this many times its range, or else a page. */
 #define WASTE_MAX	4
 
-static struct hwbp_span no_breaks[3] __ro_after_init;
+/*
+ * There a slot is live for a moment with no handler, and a step that ends on it never would. Each
+ * of these may be inlined into the next, but not the last two, which perf calls through pointers.
+ */
+static const char installer_names[] =
+	"hw_breakpoint_slot_setup+hw_breakpoint_control+arch_uninstall_hw_breakpoint"
+#ifdef CONFIG_LTO
+	"+arch_install_hw_breakpoint+hw_breakpoint_add+hw_breakpoint_del"
+#endif
+	;
+
+/* Found before the first breakpoint is accepted, and constant from then on. */
+static struct hwbp_functions installers;
+
+static struct hwbp_span entry_text __ro_after_init, noinstr_text __ro_after_init;
+static struct hwbp_span idle_text __ro_after_init;
 
 /* Most addresses are outside these, and need no closer look. */
 static struct hwbp_span around_percpu __ro_after_init, around_module __ro_after_init;
@@ -19,6 +44,50 @@ static struct hwbp_span around_percpu __ro_after_init, around_module __ro_after_
 static __always_inline bool overlap(const struct hwbp_span *a, const struct hwbp_span *b)
 {
 	return a->addr - b->addr < b->size || b->addr - a->addr < a->size;
+}
+
+bool hwbp_covers_module(const struct hwbp_span *span, const struct module *mod)
+{
+	unsigned long percpu, size = hwbp_module_percpu(mod, &percpu);
+	unsigned int i;
+
+	for (i = 0; i < HWBP_MODULE_PARTS; i++) {
+		const struct hwbp_span part = hwbp_module_part(mod, i);
+
+		if (hwbp_span_covers(span, part.addr, part.size))
+			return true;
+	}
+	return hwbp_covers_percpu(span, percpu, size);
+}
+
+static __always_inline enum hwbp_ban
+data_ban(const struct hwbp_span *span, bool (*has_thread_info)(const struct hwbp_span *span))
+{
+	const bool near_percpu = overlap(span, &around_percpu);
+
+	if ((near_percpu || overlap(span, &around_module)) && hwbp_covers_module(span, THIS_MODULE))
+		return HWBP_BAN_HWBP;
+	if (has_thread_info(span))
+		return HWBP_BAN_THREAD_INFO;
+	/* Among the kernel's own per-CPU data is all that exceptions keep track of. */
+	return near_percpu && hwbp_covers_kernel_percpu(span) ? HWBP_BAN_PERCPU : HWBP_BAN_NONE;
+}
+
+enum hwbp_ban hwbp_data_ban(const struct hwbp_span *span,
+			    bool (*has_thread_info)(const struct hwbp_span *span))
+{
+	return data_ban(span, has_thread_info);
+}
+
+enum hwbp_ban hwbp_code_ban(unsigned long addr)
+{
+	if (hwbp_is_within(around_module, addr) && within_module(addr, THIS_MODULE))
+		return HWBP_BAN_HWBP;
+	if (hwbp_is_within(entry_text, addr))
+		return HWBP_BAN_ENTRY;
+	if (hwbp_is_within(noinstr_text, addr) || hwbp_is_within(idle_text, addr))
+		return HWBP_BAN_NOINSTR;
+	return hwbp_functions_contain(&installers, addr) ? HWBP_BAN_INSTALLER : HWBP_BAN_NONE;
 }
 
 static unsigned long peek_group_leader(unsigned long task)
@@ -43,61 +112,61 @@ static noinline bool is_in_thread_info(unsigned long addr)
 	return leader && peek_group_leader(leader) == leader;
 }
 
-/* Within a range, only the first task is looked for. */
-static noinline bool may_watch(unsigned long addr, unsigned long size)
+/* All tasks but the first are in the linear map. Of a range, only the ends are looked at. */
+static __always_inline bool seems_thread_info(const struct hwbp_span *span)
 {
-	const struct hwbp_span span = { addr, size };
-	const unsigned long last = addr + size - 1;
+	const unsigned long addr = span->addr, last = addr + span->size - 1;
+	const struct hwbp_span first = {
+		(unsigned long)task_thread_info(&init_task), sizeof(struct thread_info)
+	};
 
-	if (hwbp_span_covers_object(&span, *task_thread_info(&init_task)))
-		return false;
-	/* Among the kernel's own per-CPU data is all that exceptions keep track of. */
-	if (overlap(&span, &around_percpu) && hwbp_covers_kernel_percpu(&span))
-		return false;
-	if ((overlap(&span, &around_percpu) || overlap(&span, &around_module)) &&
-	    hwbp_covers_module(&span, THIS_MODULE))
-		return false;
-	return !is_in_thread_info(addr) &&
-	       ((addr ^ last) < __alignof__(struct task_struct) || !is_in_thread_info(last));
-}
-
-static noinline bool may_bind_masked(const struct hwbp_binding *binding, unsigned long addr)
-{
-	const struct hwbp_span cover = hwbp_binding_extent(binding, addr);
-
-	return cover.size && (cover.size <= PAGE_SIZE || cover.size / WASTE_MAX <= binding->len) &&
-	       may_watch(cover.addr, cover.size);
+	return overlap(span, &first) ||
+	       (hwbp_arch_may_be_linear(addr) &&
+		(is_in_thread_info(addr) ||
+		 ((addr ^ last) >= __alignof__(struct task_struct) && is_in_thread_info(last))));
 }
 
 bool hwbp_may_bind(const struct hwbp_binding *binding, unsigned long addr)
 {
-	const struct hwbp_span span = { addr, binding->len };
-	const struct hwbp_span first_task = { (unsigned long)&init_task, sizeof(init_task) };
+	struct hwbp_span cover = { addr, binding->len, binding->access };
 
-	if (binding->masked)
-		return may_bind_masked(binding, addr);
-	/* All other tasks are in the linear map. */
-	if (hwbp_arch_may_be_linear(addr) || overlap(&span, &first_task) ||
-	    overlap(&span, &around_percpu) || overlap(&span, &around_module))
-		return may_watch(addr, binding->len);
-	return true;
+	if (unlikely(binding->masked)) {
+		cover = hwbp_binding_extent(binding, addr);
+		if (!cover.size ||
+		    (cover.size > PAGE_SIZE && cover.size / WASTE_MAX > binding->len))
+			return false;
+	}
+	return !data_ban(&cover, seems_thread_info) && hwbp_arch_may_watch(&cover);
 }
 
-bool hwbp_may_break(unsigned long addr)
+static bool note_installer(const struct hwbp_symbol *symbol, void *unused)
 {
-	return addr - no_breaks[0].addr >= no_breaks[0].size &&
-	       addr - no_breaks[1].addr >= no_breaks[1].size &&
-	       addr - no_breaks[2].addr >= no_breaks[2].size && !hwbp_is_user_address(addr) &&
-	       IS_ALIGNED(addr, HWBP_ARCH_INSN_ALIGN) &&
-	       (addr - around_module.addr >= around_module.size ||
-		!within_module(addr, THIS_MODULE));
+	const size_t len = strcspn(symbol->name, ".");
+	const char *name;
+
+	for (name = installer_names; *name; name = hwbp_next_stem(name)) {
+		if (strcspn(name, "+") == len && !strncmp(name, symbol->name, len) &&
+		    !WARN_ON_ONCE(installers.count == HWBP_FUNCTION_RANGES)) {
+			installers.range[installers.count] = (struct hwbp_text_range) {
+				symbol->addr, hwbp_symbol_size(symbol->addr)
+			};
+			installers.count++;
+		}
+	}
+	return false;
 }
 
-static struct hwbp_span section(const char *start, const char *end)
+/* Not at load, since on older kernels it goes through all the symbols. */
+void hwbp_find_installers(void)
 {
-	unsigned long addr = hwbp_kernel_symbol(start);
+	static DEFINE_MUTEX(lock);
+	static bool done;
 
-	return (struct hwbp_span) { addr, addr ? hwbp_kernel_symbol(end) - addr : 0 };
+	mutex_lock(&lock);
+	if (!done)
+		hwbp_kernel_symbols_of_stems(installer_names, note_installer, NULL);
+	done = true;
+	mutex_unlock(&lock);
 }
 
 static void take_in(struct hwbp_span *around, unsigned long addr, unsigned long size)
@@ -111,9 +180,9 @@ int hwbp_quick_check_init(void)
 	unsigned long own, own_size = hwbp_module_percpu(THIS_MODULE, &own);
 	unsigned int i;
 
-	no_breaks[0] = section("__noinstr_text_start", "__noinstr_text_end");
-	no_breaks[1] = section("__cpuidle_text_start", "__cpuidle_text_end");
-	no_breaks[2] = section("__entry_text_start", "__entry_text_end");
+	noinstr_text = hwbp_section("__noinstr_text_start", "__noinstr_text_end");
+	idle_text = hwbp_section("__cpuidle_text_start", "__cpuidle_text_end");
+	entry_text = hwbp_section("__entry_text_start", "__entry_text_end");
 
 	for_each_possible_cpu(i) {
 		take_in(&around_percpu, hwbp_copy_on_cpu(hwbp_kernel_percpu.addr, i),

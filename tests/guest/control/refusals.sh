@@ -150,13 +150,15 @@ test_what_installs_the_slots() {
 	assert_unchanged
 }
 
-test_a_check_that_lacks_its_symbol_says_so() {
-	local hints=1
-
+test_per_cpu_data_needs_proof_that_it_is_not_vital() {
 	need_config TREE_RCU
-	! has_config KALLSYMS_ALL || hints=0
-	control "add kernel_cpustat+8/8:w,name=w,limit=1"
-	assert_eq "$(grep -c 'has no symbol rcu_data' $HWBP/error_log)" $hints
+	need_config SMP
+	control "add kernel_cpustat/8:w,name=start,enabled=no"
+	if has_config KALLSYMS_ALL; then
+		control "add kernel_cpustat+8/8:w,name=w,enabled=no"
+	else
+		refused EINVAL "add kernel_cpustat+8/8:w" 'per-CPU data that has no symbols'
+	fi
 }
 
 test_beyond_the_per_cpu_area() {
