@@ -38,6 +38,11 @@ const struct symtab *kallsyms(void)
 	return debuginfo_symbols(self);
 }
 
+const struct symtab *kallsyms_of(const char *name)
+{
+	return kallsyms();
+}
+
 void image_find(enum type_lookup what, const char *module, const char *name,
 		struct type_list *found)
 {
@@ -122,6 +127,10 @@ static void names_become_numbers(void **state)
 	static const char * const cases[][2] = {
 		{ "priv->ring->head:w", "priv->16->8/4:w" },
 		{ "priv->own.next->head/2,follow=once", "priv->48->8/2:rw,follow=once" },
+		{ "priv->cookie/32", "priv->24/32:rw" },
+		{ "priv->cookie->0/64K", "priv->24->0/64K:rw" },
+		{ "packet0->data/256", "packet0->4/256:rw" },
+		{ "ring@0x1000/96", "0x1000/96:rw" },
 		{ "priv->flags[1]", "priv->8/8:rw" },
 		{ "acme0.ring->head", "acme0+0x10->8/4:rw" },
 		{ "acme0.cookie->4", "acme0+0x18->4:rw" },
@@ -171,6 +180,15 @@ static void a_wrong_spelling_gets_the_right_one(void **state)
 		  "hwbp: no struct is called rings, as the cache is\n"
 		  "  name its type: STRUCT.head@slab:rings\n"
 		  "  BTF needs libbpf, and this hwbp was built without it\n" },
+		{ "priv->cookie/64K:w",
+		  "hwbp: the length runs past the end of the object: there are only 32 bytes from priv->cookie on\n"
+		  "  that is a pointer; for what it points to, write priv->cookie->0/64K:w\n" },
+		{ "arg2->cookie/33,during=xmit",
+		  "hwbp: the length runs past the end of the object: there are only 32 bytes from arg2->cookie on\n"
+		  "  that is a pointer; for what it points to, write arg2->cookie->0/33:rw,during=xmit,follow=once\n" },
+		{ "ring.head@0x1000/17",
+		  "hwbp: the length runs past the end of the object: there are only 16 bytes from ring.head on\n"
+		  "  leave the length out, or give an offset in place of the field\n" },
 		{ "acme0->ring", "hwbp: acme0 is not a pointer\n  write acme0.ring\n" },
 		{ "priv->own->head", "hwbp: priv->own is not a pointer\n  write priv->own.head\n" },
 	};

@@ -421,6 +421,32 @@ static int resolve_route(const struct expression *e, struct route *route)
 	return e->type[0] ? resolve_typed(e, NULL, route) : 0;
 }
 
+/* What lies beyond a struct has nothing to do with its field. Most likely a buffer was meant. */
+static int check_room(const struct expression *e, const struct route *route)
+{
+	const struct type type = route->field.type;
+	struct expression buffer = *e;
+	char *text;
+
+	if (e->spec.nr_arrows || !route->room || e->spec.len <= route->room)
+		return 0;
+	print_error("the length runs past the end of the object: there are only %" PRIu64
+		    " bytes from %s on", route->room, route->name);
+	if (type.ops->describe(type).kind != TYPE_POINTER || e->spec.base == HWBP_BASE_SLAB ||
+	    e->spec.base == HWBP_BASE_HEAP) {
+		print_hint("leave the length out, or give an offset in place of the field");
+		return -1;
+	}
+	buffer.spec.nr_arrows = 1;
+	buffer.spec.arrows[0] = 0;
+	if (e->spec.function.name[0])
+		buffer.spec.follow = HWBP_FOLLOW_ONCE;
+	text = expression_text(&buffer);
+	print_hint("that is a pointer; for what it points to, write %s", text);
+	free(text);
+	return -1;
+}
+
 /* Types take a while to load, so a few bytes are not worth it. */
 static bool is_whole_variable(const struct hwbp_spec *spec)
 {
@@ -436,7 +462,8 @@ static int resolve_target(struct expression *e, struct extent *extent)
 
 	*extent = (struct extent){};
 	spec.nr_arrows = 0;
-	err = resolve_route(e, &route) ?: route_finish(&route, &e->spec, &extent->field_size);
+	err = resolve_route(e, &route) ?: check_room(e, &route) ?:
+	      route_finish(&route, &e->spec, &extent->field_size);
 	if (!e->spec.nr_arrows && (e->type[0] || !e->spec.offset))
 		extent->type = route.field.type;
 	if (!err && !extent->type.ops && is_whole_variable(&spec)) {

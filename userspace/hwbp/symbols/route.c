@@ -16,6 +16,24 @@ static bool advance(struct hwbp_spec *spec, uint64_t offset)
 	return offset <= HWBP_ARROW_OFFSET_MAX;
 }
 
+/* Older code ends a struct in an array of one element, where newer code has a flexible one. */
+static uint64_t room_from(const struct field *field, const struct type_list *types)
+{
+	const bool is_array = field->type.ops->describe(field->type).kind == TYPE_ARRAY;
+	uint64_t size = 0;
+
+	for (size_t i = 0; i < types->count; i++) {
+		if (type_is_open_ended(types->types[i]))
+			return 0;
+		size = MAX(size, types->types[i].ops->describe(types->types[i]).size);
+	}
+	if (size <= field->offset ||
+	    (is_array && field->type.ops->describe(field->type).count == 1 &&
+	     size - field->offset < field->size + sizeof(uint64_t)))
+		return 0;
+	return size - field->offset;
+}
+
 int route_enter(struct route *route, const struct type_list *types, const char *path,
 		const char *where)
 {
@@ -23,6 +41,7 @@ int route_enter(struct route *route, const struct type_list *types, const char *
 
 	if (agree_on_field(types, route->name, path, where, &route->field))
 		return -1;
+	route->room = *path ? room_from(&route->field, types) : 0;
 	name = xasprintf("%s%s", route->name, path);
 	free(route->name);
 	route->name = name;

@@ -11,6 +11,7 @@ struct route {
 	const char *module;	/* whose types come first, or NULL */
 	char *name;		/* of where it has got to, for messages; owned */
 	struct field field;	/* what is there; its type has no ops if that is not known */
+	uint64_t room;		/* from that field to the end of its object; 0 if not known */
 };
 
 /* Those that return an int give 0, or -1 after saying why. */
