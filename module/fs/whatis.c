@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The `whatis` file: write 0xADDRESS or phys:0xADDRESS, and read what is there. */
+/* The `whatis` file: write 0xADDRESS, phys:0xADDRESS or symbol:NAME, and read what is there. */
 #include <linux/module.h>
 #include <linux/slab.h>
 
@@ -17,6 +17,10 @@ static int whatis_answer(const char *line, struct hwbp_textbuf *text, struct hwb
 	const size_t prefix = str_has_prefix(line, "phys:");
 	unsigned long addr;
 
+	if (strstarts(line, "symbol:")) {
+		hwbp_whatis_symbol(line + strlen("symbol:"), text);
+		return 0;
+	}
 	if (kstrtoul(line + prefix, 16, &addr))
 		return hwbp_refuse(why, -EINVAL, prefix, "write 0xADDRESS or phys:0xADDRESS",
 				   "not a hexadecimal address that fits a pointer");

@@ -1,13 +1,36 @@
 // SPDX-License-Identifier: GPL-2.0
-/* From the names in an option such as `ignore` or `by` to the text of those functions. */
+/* From a name, in an option such as `ignore` or in a query, to the function and its clones. */
 #include <linux/bits.h>
+#include <linux/cred.h>
 #include <linux/rcupdate.h>
 #include <linux/slab.h>
 #include <linux/string.h>
 
 #include "hit/account.h"
-#include "kernel/symbol.h"
+#include "kernel/symbol_stem.h"
 #include "check.h"
+#include "whatis.h"
+
+/* Where code lies. Unlike hwbp_is_text(), to ask this does not sleep. */
+struct text {
+	struct hwbp_span core, init;
+	bool (*in_module)(unsigned long addr);
+};
+
+static struct text find_text(void)
+{
+	return (struct text) {
+		hwbp_section("_stext", "_etext"), hwbp_section("_sinittext", "_einittext"),
+		hwbp_kernel_function_once("is_module_text_address")
+	};
+}
+
+static bool is_function(const struct text *text, const struct hwbp_symbol *symbol)
+{
+	if (symbol->module)
+		return !text->in_module || text->in_module(symbol->addr);
+	return hwbp_is_within(text->core, symbol->addr) || hwbp_is_within(text->init, symbol->addr);
+}
 
 struct name_search {
 	const char *name[HWBP_IGNORE_MAX];	/* in the spec, so ended by '+' or NUL */
@@ -17,6 +40,7 @@ struct name_search {
 	unsigned int found;			/* a bit for each name */
 	unsigned int awaited;			/* the same: its module is not there */
 	bool full;
+	struct text text;
 	struct hwbp_functions *functions;
 };
 
@@ -73,22 +97,27 @@ static void note_range(struct name_search *search, const struct hwbp_symbol *sym
 }
 
 /* The compiler's parts and clones of f are f.cold, f.part.0, f.isra.0, f.constprop.0 and so on. */
+static bool has_stem(const struct hwbp_symbol *symbol, const char *stem, size_t len)
+{
+	return !strncmp(symbol->name, stem, len) &&
+	       (!symbol->name[len] || symbol->name[len] == '.');
+}
+
 static bool note_function(const struct hwbp_symbol *symbol, void *data)
 {
 	struct name_search *search = data;
 	unsigned int i, matches = 0;
 
 	for (i = 0; i < search->count; i++) {
-		unsigned int len = search->len[i];
-
-		if (!strncmp(symbol->name, search->name[i], len) &&
-		    (!symbol->name[len] || symbol->name[len] == '.') &&
+		if (has_stem(symbol, search->name[i], search->len[i]) &&
 		    may_be_in(search, i, symbol->module))
 			matches |= BIT(i);
 	}
-	search->found |= matches;
-	if (matches)
+	/* A variable of that name is no function. Nor is clang's f.name, a static variable in f. */
+	if (matches && is_function(&search->text, symbol)) {
+		search->found |= matches;
 		note_range(search, symbol);
+	}
 	return false;
 }
 
@@ -123,7 +152,8 @@ int hwbp_functions_resolve(const char *names, unsigned int column,
 		return 0;
 
 	note_module(&search, NULL);
-	hwbp_kernel_symbols_each(NULL, note_function, &search);
+	search.text = find_text();
+	hwbp_kernel_symbols_of_stems(names, note_function, &search);
 	find_aliases(&search);
 	rcu_read_lock();
 	hwbp_for_each_module(mod) {
@@ -169,4 +199,40 @@ int hwbp_function_find(const struct hwbp_function *function, unsigned int column
 				   "no function %s: it is misspelt, inlined, or in a module that is not loaded",
 				   function->name);
 	return ret;
+}
+
+struct listing {
+	const char *stem;
+	struct text text;
+	struct hwbp_textbuf *out;
+};
+
+static bool list_symbol(const struct hwbp_symbol *symbol, void *data)
+{
+	const struct listing *listing = data;
+
+	if (!has_stem(symbol, listing->stem, strlen(listing->stem)))
+		return false;
+	hwbp_textbuf_printf(listing->out, "%lx %c %s", symbol->addr,
+			    is_function(&listing->text, symbol) ? 't' : 'd', symbol->name);
+	if (symbol->module)
+		hwbp_textbuf_printf(listing->out, " [%s]", symbol->module->name);
+	hwbp_textbuf_printf(listing->out, "\n");
+	return false;
+}
+
+void hwbp_whatis_symbol(const char *name, struct hwbp_textbuf *text)
+{
+	bool (*shows)(const struct cred *cred) = hwbp_kernel_function_once("kallsyms_show_value");
+	struct listing listing = { name, find_text(), text };
+	const struct module *mod;
+
+	if (!shows || !shows(current_cred()) || !hwbp_symbols_are_sorted())
+		return;
+	hwbp_kernel_symbols_of_stems(name, list_symbol, &listing);
+	rcu_read_lock();
+	hwbp_for_each_module(mod)
+		hwbp_module_symbols_each(mod, NULL, list_symbol, &listing);
+	rcu_read_unlock();
+	hwbp_textbuf_printf(text, "# end\n");
 }

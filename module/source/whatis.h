@@ -10,4 +10,10 @@
 int hwbp_whatis(unsigned long addr, bool is_physical, struct hwbp_textbuf *text,
 		struct hwbp_refusal *why);
 
+/*
+ * Append the lines that /proc/kallsyms has for @name and @name.SUFFIX, and then "# end". Append
+ * nothing where that would be no faster than the file, or where the file hides addresses.
+ */
+void hwbp_whatis_symbol(const char *name, struct hwbp_textbuf *text);
+
 #endif

@@ -8,6 +8,7 @@
 #include "guess.h"
 #include "locate.h"
 #include "lookup.h"
+#include "running.h"
 
 /* As arm64 passes arguments. A larger struct than fits a pair of registers goes by reference. */
 #define REGISTER_SIZE	8
@@ -18,7 +19,7 @@ static const char *find_copy(const struct hwbp_function *function)
 {
 	const char *module = symbol_module(function->module, function->name);
 	const bool anywhere = !symbol_is_known(function->module, function->name) && !module;
-	const struct symtab *table = kallsyms();
+	const struct symtab *table = kallsyms_of(function->name);
 
 	for (size_t i = 0; i < table->count; i++) {
 		const struct symbol *symbol = &table->symbols[i];

@@ -9,6 +9,7 @@
 #include "../lib/util.h"
 #include "image.h"
 #include "locate.h"
+#include "running.h"
 
 #define KERNEL_NAME	"vmlinux"
 #define DEFAULT_LEN_MAX	8	/* as in the module */
@@ -27,13 +28,19 @@ bool module_is_absent(const char *module)
 	return absent;
 }
 
-static const struct symbol *running_symbol(const char *module, const char *name)
+static const struct symbol *find_in_module(const struct symtab *table, const char *module,
+					   const char *name)
 {
-	const struct symbol *symbol = symtab_find(kallsyms(), name);
+	const struct symbol *symbol = symtab_find(table, name);
 
 	while (symbol && *module && strcmp(symbol->module ?: KERNEL_NAME, module) != 0)
-		symbol = symtab_find_next(kallsyms(), name, symbol);
+		symbol = symtab_find_next(table, name, symbol);
 	return symbol;
+}
+
+static const struct symbol *running_symbol(const char *module, const char *name)
+{
+	return find_in_module(kallsyms_of(name), module, name);
 }
 
 /* The symbols in the file of @module, or of the kernel if that is NULL. NULL without a file. */
@@ -77,7 +84,7 @@ uint64_t symbol_room(const char *module, const char *name)
 
 	if (symbol)
 		return symtab_room(file_symbols(home), symbol);
-	symbol = running_symbol(module, name);
+	symbol = find_in_module(kallsyms(), module, name);
 	return symbol ? symtab_room(kallsyms(), symbol) : 0;
 }
 
