@@ -8,14 +8,33 @@
 #include "image.h"
 #include "lookup.h"
 
+/* A search goes through all types, and a walk of the kernel's lists asks for one many times. */
 struct type_list find_types(enum type_lookup what, const char *module, const char *name)
 {
-	struct type_list found = {};
+	static struct search_result {
+		char *key;
+		struct type_list found;
+	} *results;
+	static size_t result_count;
+	char *key = xasprintf("%d:%s:%s", what, module ?: "", name);
+	struct type_list found = {}, copy = {};
 
-	kernel_btf_find(what, module, name, &found);
-	if (!found.count)
-		image_find(what, module, name, &found);
-	return found;
+	for (size_t i = 0; i < result_count; i++) {
+		if (!strcmp(results[i].key, key))
+			found = results[i].found;
+	}
+	if (!found.count) {
+		kernel_btf_find(what, module, name, &found);
+		if (!found.count)
+			image_find(what, module, name, &found);
+		if (found.count)
+			*APPEND(results, result_count) =
+				(struct search_result){ xstrdup(key), found };
+	}
+	for (size_t i = 0; i < found.count; i++)
+		*APPEND(copy.types, copy.count) = found.types[i];
+	free(key);
+	return copy;
 }
 
 void explain_sources(const char *module)
