@@ -12,7 +12,7 @@
 
 #include "kernel/locks.h"
 #include "record/event_text.h"
-#include "record/recent.h"
+#include "record/ring.h"
 #include "files.h"
 
 #define PAUSE_MAX_MS	100
@@ -34,11 +34,11 @@ struct events_reader {
 	char line[HWBP_EVENT_TEXT_SIZE];
 	struct hwbp_frame_cache names;
 
-	/* For one watch's events. */
 	struct hwbp_recent *recent;
 	bool diverts;
 	u64 entry[HWBP_ENTRY_MAX / sizeof(u64)];
-	struct hwbp_recent_cursor cursors[];
+	struct hwbp_recent_cursor *cursors;	/* the shared stream's, or else: */
+	struct hwbp_recent_cursor own_cursors[];
 };
 
 static void events_note_author(struct events_reader *reader, const struct hwbp_entry *entry)
@@ -52,39 +52,7 @@ static void events_note_author(struct events_reader *reader, const struct hwbp_e
 }
 
 /* Take the oldest item, unless an older one might still arrive. */
-static bool events_take_shared(struct events_reader *reader, u64 horizon)
-{
-	struct hwbp_ring_item item, oldest = { .time = U64_MAX };
-	const size_t size = sizeof(reader->line);
-	unsigned int cpu, oldest_cpu = 0;
-	bool found;
-
-	mutex_lock(&hwbp_rings_mutex);
-	for_each_possible_cpu(cpu) {
-		struct hwbp_ring *ring = per_cpu_ptr(hwbp_rings, cpu);
-
-		if (hwbp_ring_peek(ring, &item) && item.time < oldest.time) {
-			oldest = item;
-			oldest_cpu = cpu;
-		}
-	}
-
-	found = oldest.time <= horizon;
-	if (found) {
-		reader->len = oldest.lost ?
-			hwbp_loss_text(reader->line, size, &oldest, oldest_cpu) :
-			hwbp_entry_text(reader->line, size, oldest.entry, oldest_cpu,
-					&reader->names);
-		reader->losing |= oldest.lost;
-		if (!oldest.lost)
-			events_note_author(reader, oldest.entry);
-		hwbp_ring_consume(per_cpu_ptr(hwbp_rings, oldest_cpu), &oldest);
-	}
-	mutex_unlock(&hwbp_rings_mutex);
-	return found;
-}
-
-static bool events_take_own(struct events_reader *reader, u64 horizon)
+static bool events_take(struct events_reader *reader, u64 horizon)
 {
 	const size_t size = sizeof(reader->line);
 	struct hwbp_ring_item item;
@@ -94,37 +62,39 @@ static bool events_take_own(struct events_reader *reader, u64 horizon)
 	if (cpu < 0)
 		return false;
 	len = item.lost ? hwbp_loss_text(reader->line, size, &item, cpu) : 0;
-	reader->len = len + hwbp_entry_text(reader->line + len, size - len, item.entry, cpu,
-					    &reader->names);
+	if (item.entry) {
+		len += hwbp_entry_text(reader->line + len, size - len, item.entry, cpu,
+				       &reader->names);
+		events_note_author(reader, item.entry);
+	}
+	reader->len = len;
+	reader->done = 0;
 	reader->losing |= item.lost;
-	events_note_author(reader, item.entry);
 	return true;
 }
 
-static bool events_take(struct events_reader *reader, u64 horizon)
+/* A module that goes keeps the names of the shared stream's hits only until they are taken. */
+static bool events_next_line(struct events_reader *reader, u64 horizon)
 {
-	if (!(reader->recent ? events_take_own : events_take_shared)(reader, horizon))
-		return false;
-	reader->done = 0;
-	return true;
+	bool found;
+
+	if (!reader->recent->tails)
+		return events_take(reader, horizon);
+	mutex_lock(&hwbp_rings_mutex);
+	found = events_take(reader, horizon);
+	mutex_unlock(&hwbp_rings_mutex);
+	return found;
 }
 
 static bool events_have_news(const struct events_reader *reader)
 {
-	unsigned int cpu;
-
-	if (reader->recent)
-		return hwbp_recent_has_news(reader->recent, reader->cursors);
-	for_each_possible_cpu(cpu)
-		if (hwbp_ring_has_news(per_cpu_ptr(hwbp_rings, cpu)))
-			return true;
-	return false;
+	return hwbp_recent_has_news(reader->recent, reader->cursors);
 }
 
 static bool events_have_ended(const struct events_reader *reader)
 {
 	/* Pairs with hwbp_recent_end(). */
-	return reader->recent && smp_load_acquire(&reader->recent->ended);
+	return smp_load_acquire(&reader->recent->ended);
 }
 
 /*
@@ -183,7 +153,7 @@ static ssize_t events_copy(struct events_reader *reader, char __user *buf, size_
 	while (copied < count) {
 		size_t len;
 
-		if (reader->done == reader->len && !events_take(reader, horizon)) {
+		if (reader->done == reader->len && !events_next_line(reader, horizon)) {
 			if (reader->backlog)
 				events_note_caught_up(reader);
 			break;
@@ -247,28 +217,29 @@ static __poll_t events_poll(struct file *file, struct poll_table_struct *wait)
 	return ended ? EPOLLHUP : 0;
 }
 
-/* It takes over a reference to @recent, which is NULL for the shared file. */
+/* It takes over a reference to @recent. */
 static int events_open_reader(struct inode *inode, struct file *file, struct hwbp_recent *recent)
 {
 	struct events_reader *reader;
 
-	reader = kvzalloc(struct_size(reader, cursors, recent ? nr_cpu_ids : 0), GFP_KERNEL);
+	reader = kvzalloc(struct_size(reader, own_cursors, nr_cpu_ids), GFP_KERNEL);
 	if (!reader) {
-		if (recent)
-			hwbp_recent_put(recent);
+		hwbp_recent_put(recent);
 		return -ENOMEM;
 	}
 	mutex_init(&reader->mutex);
 	reader->caught_up = jiffies - HZ;
 	reader->rested = jiffies;
 	reader->recent = recent;
+	reader->cursors = recent->tails ?: reader->own_cursors;
 	file->private_data = reader;
 	return stream_open(inode, file);
 }
 
 static int events_open(struct inode *inode, struct file *file)
 {
-	return events_open_reader(inode, file, NULL);
+	kref_get(&hwbp_shared_events->ref);
+	return events_open_reader(inode, file, hwbp_shared_events);
 }
 
 static int events_open_own(struct inode *inode, struct file *file)
@@ -316,8 +287,7 @@ static int events_release(struct inode *inode, struct file *file)
 
 	if (reader->diverts)
 		hwbp_recent_divert(reader->recent, false);
-	if (reader->recent)
-		hwbp_recent_put(reader->recent);
+	hwbp_recent_put(reader->recent);
 	kvfree(reader);
 	return 0;
 }

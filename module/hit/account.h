@@ -5,7 +5,7 @@
 
 #include <linux/irq_work.h>
 
-#include "record/recent.h"
+#include "record/ring.h"
 #include "slot/binding.h"
 
 #define HWBP_FUNCTION_RANGES	32

@@ -8,6 +8,7 @@
 #include <linux/kdebug.h>
 #include <linux/mm.h>
 #include <linux/rculist.h>
+#include <linux/sched/clock.h>
 #include <linux/slab.h>
 
 #include "kernel/compat/panic.h"

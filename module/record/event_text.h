@@ -3,9 +3,9 @@
 #ifndef HWBP_RECORD_EVENT_TEXT_H
 #define HWBP_RECORD_EVENT_TEXT_H
 
+#include "entry.h"
 #include "frame_text.h"
 #include "hit_text.h"
-#include "ring.h"
 
 #define HWBP_SCENE_TEXT_SIZE \
 	(128 + HWBP_ARCH_SAVED_REGS * sizeof(",0x1122334455667788") + \

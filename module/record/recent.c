@@ -8,12 +8,14 @@
 #include <linux/slab.h>
 
 #include "recent.h"
+#include "wake.h"
 
 #define RECENT_KB_MIN	64U
 #define RECENT_KB_MAX	1024U
 
 static size_t recent_size __ro_after_init;
 static LIST_HEAD(recents);
+DEFINE_MUTEX(hwbp_rings_mutex);
 
 void hwbp_recent_set_size(unsigned int kb)
 {
@@ -30,6 +32,7 @@ static void recent_release(struct kref *ref)
 	mutex_unlock(&hwbp_rings_mutex);
 	for_each_possible_cpu(cpu)
 		kvfree(recent->rings[cpu].data);
+	kfree(recent->tails);
 	kvfree(recent);
 }
 
@@ -46,24 +49,30 @@ void hwbp_recent_end(struct hwbp_recent *recent)
 	hwbp_recent_put(recent);
 }
 
-static bool recent_alloc_ring(struct hwbp_recent *recent, unsigned int cpu)
-{
-	struct hwbp_recent_ring *ring = &recent->rings[cpu];
-
-	ring->mask = recent_size - 1;
-	ring->data = kvmalloc_node(recent_size, GFP_KERNEL | __GFP_NOWARN, cpu_to_node(cpu));
-	return ring->data;
-}
-
-static struct hwbp_recent *recent_alloc_empty(const char *name)
+/* Rings of @size bytes on @cpus. */
+static struct hwbp_recent *recent_alloc(const char *name, const struct cpumask *cpus, size_t size)
 {
 	struct hwbp_recent *recent = kvzalloc(struct_size(recent, rings, nr_cpu_ids), GFP_KERNEL);
+	unsigned int cpu;
 
 	if (!recent)
 		return NULL;
 	kref_init(&recent->ref);
 	INIT_LIST_HEAD(&recent->node);
 	strscpy(recent->name, name, sizeof(recent->name));
+	cpumask_copy(&recent->cpus, cpus);
+	recent->size = size;
+
+	for_each_cpu_and(cpu, cpus, cpu_possible_mask) {
+		struct hwbp_recent_ring *ring = &recent->rings[cpu];
+
+		ring->mask = size - 1;
+		ring->data = kvmalloc_node(size, GFP_KERNEL | __GFP_NOWARN, cpu_to_node(cpu));
+		if (!ring->data) {
+			hwbp_recent_put(recent);
+			return NULL;
+		}
+	}
 	return recent;
 }
 
@@ -77,18 +86,36 @@ static struct hwbp_recent *recent_publish(struct hwbp_recent *recent)
 
 struct hwbp_recent *hwbp_recent_alloc(const char *name, const struct cpumask *cpus)
 {
-	struct hwbp_recent *recent = recent_alloc_empty(name);
+	struct hwbp_recent *recent = recent_alloc(name, cpus, recent_size);
+
+	return recent ? recent_publish(recent) : NULL;
+}
+
+struct hwbp_recent *hwbp_recent_alloc_shared(size_t size)
+{
+	struct hwbp_recent *recent = recent_alloc("", cpu_possible_mask, size);
 	unsigned int cpu;
 
 	if (!recent)
 		return NULL;
-	for_each_cpu_and(cpu, cpus, cpu_possible_mask) {
-		if (!recent_alloc_ring(recent, cpu)) {
-			hwbp_recent_put(recent);
-			return NULL;
-		}
+	recent->tails = kcalloc(nr_cpu_ids, sizeof(*recent->tails), GFP_KERNEL);
+	if (!recent->tails) {
+		hwbp_recent_put(recent);
+		return NULL;
 	}
+	hwbp_recent_rewind(recent, recent->tails, true);
+	for_each_possible_cpu(cpu)
+		recent->rings[cpu].drops = true;
 	return recent_publish(recent);
+}
+
+void hwbp_recent_drop(struct hwbp_recent_ring *ring, u64 time)
+{
+	WRITE_ONCE(ring->head.hits, ring->head.hits + 1);
+	WRITE_ONCE(ring->dropped_at, time);
+	WRITE_ONCE(ring->dropped.hits, ring->head.hits);
+	/* Pairs with recent_dropped(). */
+	smp_store_release(&ring->dropped.position, ring->head.position);
 }
 
 static unsigned long recent_head(const struct hwbp_recent_ring *ring)
@@ -97,12 +124,28 @@ static unsigned long recent_head(const struct hwbp_recent_ring *ring)
 	return smp_load_acquire(&ring->head.position);
 }
 
+/* How many hits were dropped at @mark, if no entry has come since to tell of them. */
+static u32 recent_dropped(const struct hwbp_recent_ring *ring, const struct hwbp_recent_mark *mark)
+{
+	/* Pairs with hwbp_recent_drop(). */
+	const unsigned long position = smp_load_acquire(&ring->dropped.position);
+	const u32 hits = READ_ONCE(ring->dropped.hits);
+
+	if (!ring->drops || position != READ_ONCE(mark->position))
+		return 0;
+	/* If the head has not moved, @hits is not that of a later place. */
+	smp_rmb();
+	return position == recent_head(ring) ? hits - READ_ONCE(mark->hits) : 0;
+}
+
 /* @position if what has just been read there was whole. If not, the oldest that is. */
 static unsigned long recent_whole_from(const struct hwbp_recent_ring *ring, unsigned long position)
 {
 	const unsigned long held = ring->mask + 1 - HWBP_RECENT_SEGMENT;
 	unsigned long head, oldest;
 
+	if (ring->drops)
+		return position;
 	/* Pairs with the barrier in hwbp_ring_begin(), between a new head and the next entry. */
 	smp_rmb();
 	head = recent_head(ring);
@@ -114,7 +157,7 @@ static unsigned long recent_whole_from(const struct hwbp_recent_ring *ring, unsi
 static unsigned long recent_held_from(const struct hwbp_recent_ring *ring,
 				      const struct hwbp_recent_mark *mark)
 {
-	if (READ_ONCE(ring->head.hits) - mark->hits > ring->mask)
+	if (!ring->drops && READ_ONCE(ring->head.hits) - mark->hits > ring->mask)
 		return recent_whole_from(ring, recent_head(ring) - 2 * (ring->mask + 1));
 	return recent_whole_from(ring, mark->position);
 }
@@ -144,24 +187,15 @@ static void recent_copy_ring(struct hwbp_recent_ring *to, const struct hwbp_rece
 
 struct hwbp_recent *hwbp_recent_copy(const struct hwbp_recent *recent)
 {
-	struct hwbp_recent *copy = recent_alloc_empty(recent->name);
+	struct hwbp_recent *copy = recent_alloc(recent->name, &recent->cpus, recent->size);
 	unsigned int cpu;
 
 	if (!copy)
 		return NULL;
 	copy->ended = true;
 	copy->is_copy = true;
-	for_each_possible_cpu(cpu) {
-		const struct hwbp_recent_ring *from = &recent->rings[cpu];
-		struct hwbp_recent_ring *to = &copy->rings[cpu];
-
-		if (!from->data)
-			continue;
-		if (!recent_alloc_ring(copy, cpu)) {
-			hwbp_recent_put(copy);
-			return NULL;
-		}
-		recent_copy_ring(to, from);
+	for_each_cpu_and(cpu, &recent->cpus, cpu_possible_mask) {
+		recent_copy_ring(&copy->rings[cpu], &recent->rings[cpu]);
 		cond_resched();
 	}
 	return recent_publish(copy);
@@ -212,7 +246,8 @@ bool hwbp_recent_has_news(const struct hwbp_recent *recent,
 	unsigned int cpu;
 
 	for_each_possible_cpu(cpu)
-		if (READ_ONCE(cursors[cpu].at.position) != recent_head(&recent->rings[cpu]))
+		if (READ_ONCE(cursors[cpu].at.position) != recent_head(&recent->rings[cpu]) ||
+		    recent_dropped(&recent->rings[cpu], &cursors[cpu].at))
 			return true;
 	return false;
 }
@@ -245,38 +280,57 @@ static bool recent_read(const struct hwbp_recent_ring *ring, struct hwbp_recent_
 	return true;
 }
 
-static void recent_step(struct hwbp_recent_cursor *cursor, const struct hwbp_entry *entry)
+static void recent_step(const struct hwbp_recent_ring *ring, struct hwbp_recent_cursor *cursor,
+			const struct hwbp_entry *entry)
 {
-	cursor->at.hits = entry->lost + (entry->type == HWBP_ENTRY_HIT);
+	WRITE_ONCE(cursor->at.hits, entry->hits + (entry->type == HWBP_ENTRY_HIT));
 	cursor->counts_losses = true;
-	WRITE_ONCE(cursor->at.position, hwbp_recent_after(cursor->at.position, entry->size));
+	/* Pairs with hwbp_ring_make_room(). */
+	smp_store_release(&cursor->at.position,
+			  hwbp_recent_after(ring, cursor->at.position, entry->size));
+}
+
+/* What comes next in @ring, with @words of any entry. Returns false if nothing does. */
+static bool recent_peek(const struct hwbp_recent_ring *ring, struct hwbp_recent_cursor *cursor,
+			struct hwbp_ring_item *item, u64 *room, unsigned int words)
+{
+	const struct hwbp_entry *entry = (const struct hwbp_entry *)room;
+
+	if (!recent_read(ring, cursor, room, words)) {
+		*item = (struct hwbp_ring_item) { .lost = recent_dropped(ring, &cursor->at) };
+		item->time = READ_ONCE(ring->dropped_at);
+		return item->lost;
+	}
+	*item = (struct hwbp_ring_item) {
+		.time = entry->body[0],
+		.lost = cursor->counts_losses ? entry->hits - cursor->at.hits : 0,
+		.entry = entry,
+	};
+	return true;
 }
 
 int hwbp_recent_take(const struct hwbp_recent *recent, struct hwbp_recent_cursor *cursors,
 		     u64 horizon, struct hwbp_ring_item *item, u64 *room)
 {
-	const struct hwbp_entry *entry = (const struct hwbp_entry *)room;
 	struct hwbp_recent_cursor *cursor;
 	int cpu, oldest = -ENOENT;
 
 	for_each_possible_cpu(cpu) {
 		if (recent->rings[cpu].data &&
-		    recent_read(&recent->rings[cpu], &cursors[cpu], room, 2) &&
-		    entry->body[0] <= horizon) {
-			horizon = entry->body[0];
+		    recent_peek(&recent->rings[cpu], &cursors[cpu], item, room, 2) &&
+		    item->time <= horizon) {
+			horizon = item->time;
 			oldest = cpu;
 		}
 	}
-	if (oldest < 0 || !recent_read(&recent->rings[oldest], &cursors[oldest], room, 0))
+	if (oldest < 0 || !recent_peek(&recent->rings[oldest], &cursors[oldest], item, room, 0))
 		return -ENOENT;
 
 	cursor = &cursors[oldest];
-	*item = (struct hwbp_ring_item) {
-		.time = entry->body[0],
-		.lost = cursor->counts_losses ? entry->lost - cursor->at.hits : 0,
-		.entry = entry,
-	};
-	recent_step(cursor, entry);
+	if (item->entry)
+		recent_step(&recent->rings[oldest], cursor, item->entry);
+	else
+		WRITE_ONCE(cursor->at.hits, cursor->at.hits + item->lost);
 	return oldest;
 }
 
@@ -293,27 +347,29 @@ static void recent_visit_ring(const struct hwbp_recent_ring *ring, struct hwbp_r
 	while ((long)(end - cursor.at.position) > 0 && recent_read(ring, &cursor, room, 0)) {
 		if (entry->type == HWBP_ENTRY_HIT)
 			visit((const struct hwbp_hit *)entry->body, data);
-		recent_step(&cursor, entry);
+		recent_step(ring, &cursor, entry);
 		cond_resched();
 	}
 }
 
-/* A reader may be behind the last reset. */
+static struct hwbp_recent_mark recent_first_unread(const struct hwbp_recent *recent,
+						   unsigned int cpu)
+{
+	if (recent->tails)
+		return recent->tails[cpu].at;
+	/* A watch's reader may be behind the last reset. */
+	return recent->is_copy ? recent->rings[cpu].start : (struct hwbp_recent_mark) {};
+}
+
 void hwbp_recent_visit_hits(hwbp_hit_visitor_t visit, void *data)
 {
-	const struct hwbp_recent_mark first = {};
 	const struct hwbp_recent *recent;
 	unsigned int cpu;
 
 	mutex_lock(&hwbp_rings_mutex);
-	list_for_each_entry(recent, &recents, node) {
-		for_each_possible_cpu(cpu) {
-			const struct hwbp_recent_ring *ring = &recent->rings[cpu];
-
-			if (ring->data)
-				recent_visit_ring(ring, recent->is_copy ? ring->start : first,
-						  visit, data);
-		}
-	}
+	list_for_each_entry(recent, &recents, node)
+		for_each_cpu_and(cpu, &recent->cpus, cpu_possible_mask)
+			recent_visit_ring(&recent->rings[cpu], recent_first_unread(recent, cpu),
+					  visit, data);
 	mutex_unlock(&hwbp_rings_mutex);
 }

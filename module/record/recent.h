@@ -1,12 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* One watch's latest events on each CPU. The writer never waits, and any number may read. */
+/*
+ * A stream of events, with a ring on each CPU. The writer never waits. In a watch's own stream it
+ * overwrites the oldest events, and any number may read. The shared stream is read once.
+ */
 #ifndef HWBP_RECORD_RECENT_H
 #define HWBP_RECORD_RECENT_H
 
 #include <linux/kref.h>
+#include <linux/mutex.h>
 #include <linux/sizes.h>
 
-#include "ring.h"
+#include "entry.h"
 
 /* Each segment starts with an entry, so a reader that was overtaken knows where to go on. */
 #define HWBP_RECENT_SEGMENT	SZ_16K
@@ -17,6 +21,12 @@ struct hwbp_recent_mark {
 	u32 hits;			/* before it */
 };
 
+/* A reader's own. */
+struct hwbp_recent_cursor {
+	struct hwbp_recent_mark at;
+	bool counts_losses;		/* if not, it passes over the first in silence */
+};
+
 /* Written by its own CPU, when quiet. */
 struct hwbp_recent_ring {
 	u8 *data;			/* NULL on a CPU that the watch is not on */
@@ -24,18 +34,27 @@ struct hwbp_recent_ring {
 	struct hwbp_recent_mark head;
 	struct hwbp_recent_mark start;	/* the head at the last reset */
 	bool is_private;		/* its events are left out of the shared ring */
+	bool drops;			/* new hits when it is full, and overwrites none */
+	struct hwbp_recent_mark dropped;	/* the head after the last such hit */
+	u64 dropped_at;
 } ____cacheline_aligned_in_smp;
 
 /* It outlives its watch for as long as it has readers. */
 struct hwbp_recent {
 	struct kref ref;
 	struct list_head node;		/* under hwbp_rings_mutex */
+	struct cpumask cpus;
+	size_t size;			/* of each ring */
 	bool is_copy;
 	char name[HWBP_NAME_SIZE];
 	bool ended;			/* nothing more will come */
 	unsigned int diverters;		/* under hwbp_rings_mutex: see hwbp_recent_divert() */
+	struct hwbp_recent_cursor *tails;	/* of the shared stream, and else NULL */
 	struct hwbp_recent_ring rings[];
 };
+
+/* The list of streams, and the shared one's readers. Never held across a copy to user space. */
+extern struct mutex hwbp_rings_mutex;
 
 /* NULL if @recent is, or if it has nothing for @cpu. */
 static inline struct hwbp_recent_ring *hwbp_recent_ring_of(struct hwbp_recent *recent,
@@ -44,12 +63,13 @@ static inline struct hwbp_recent_ring *hwbp_recent_ring_of(struct hwbp_recent *r
 	return recent && recent->rings[cpu].data ? &recent->rings[cpu] : NULL;
 }
 
-static inline unsigned long hwbp_recent_after(unsigned long position, size_t size)
+/* An entry never crosses the end of a segment, nor that of a ring that is smaller than one. */
+static inline unsigned long hwbp_recent_after(const struct hwbp_recent_ring *ring,
+					      unsigned long position, size_t size)
 {
-	position += size;
-	if (position % HWBP_RECENT_SEGMENT > HWBP_RECENT_SEGMENT - HWBP_ENTRY_MAX)
-		return round_up(position, HWBP_RECENT_SEGMENT);
-	return position;
+	const unsigned long left = -(position + size) & ring->mask % HWBP_RECENT_SEGMENT;
+
+	return position + size + (left < HWBP_ENTRY_MAX ? left : 0);
 }
 
 /* Quiet. Room for any entry, to be written only after hwbp_ring_begin(). */
@@ -62,11 +82,14 @@ static __always_inline void hwbp_recent_commit(struct hwbp_recent_ring *ring,
 					       struct hwbp_entry *entry, enum hwbp_entry_type type,
 					       size_t size)
 {
-	*entry = (struct hwbp_entry) { .size = size, .type = type, .lost = ring->head.hits };
+	*entry = (struct hwbp_entry) { .size = size, .type = type, .hits = ring->head.hits };
 	WRITE_ONCE(ring->head.hits, ring->head.hits + (type == HWBP_ENTRY_HIT));
 	/* Pairs with recent_head(). */
-	smp_store_release(&ring->head.position, hwbp_recent_after(ring->head.position, size));
+	smp_store_release(&ring->head.position, hwbp_recent_after(ring, ring->head.position, size));
 }
+
+/* Quiet. Count a hit that there is no room for. */
+void hwbp_recent_drop(struct hwbp_recent_ring *ring, u64 time);
 
 /* Quiet, with the watches lock. Readers that are yet to come start here. It takes NULL. */
 static inline void hwbp_recent_clear(struct hwbp_recent_ring *ring)
@@ -79,10 +102,11 @@ static inline void hwbp_recent_clear(struct hwbp_recent_ring *ring)
 void hwbp_recent_set_size(unsigned int kb);
 
 /*
- * These return NULL if there is no memory. The second has what @recent holds now, and has ended. It
+ * These return NULL if there is no memory. The last has what @recent holds now, and has ended. It
  * needs the watches lock, as does hwbp_recent_rewind() unless the kernel is dying.
  */
 struct hwbp_recent *hwbp_recent_alloc(const char *name, const struct cpumask *cpus);
+struct hwbp_recent *hwbp_recent_alloc_shared(size_t size);
 struct hwbp_recent *hwbp_recent_copy(const struct hwbp_recent *recent);
 
 /* The first is for the watch, once no hit can come: it wakes the readers, and then puts. */
@@ -91,12 +115,6 @@ void hwbp_recent_put(struct hwbp_recent *recent);
 
 /* While a reader diverts the events, they do not also go to the shared ring. Sleeps. */
 void hwbp_recent_divert(struct hwbp_recent *recent, bool diverts);
-
-/* A reader's own. */
-struct hwbp_recent_cursor {
-	struct hwbp_recent_mark at;
-	bool counts_losses;		/* if not, it passes over the first in silence */
-};
 
 /* One for each of nr_cpu_ids. They lead to all that is still held since the last reset. */
 void hwbp_recent_rewind(const struct hwbp_recent *recent, struct hwbp_recent_cursor *cursors,
@@ -115,7 +133,7 @@ bool hwbp_recent_has_news(const struct hwbp_recent *recent,
  * @recent: whose events
  * @cursors: from hwbp_recent_rewind()
  * @horizon: the latest time to take
- * @item: gets the event, and how many hits before it were overwritten
+ * @item: gets the event, and how many hits before it were lost
  * @room: of HWBP_ENTRY_MAX bytes, gets the entry that @item points at
  *
  * Context: Any, and with no lock.
@@ -124,7 +142,7 @@ bool hwbp_recent_has_news(const struct hwbp_recent *recent,
 int hwbp_recent_take(const struct hwbp_recent *recent, struct hwbp_recent_cursor *cursors,
 		     u64 horizon, struct hwbp_ring_item *item, u64 *room);
 
-/* All that any reader may yet get, of any watch. Sleeps. */
+/* All that any reader may yet get, of any stream. Sleeps. */
 void hwbp_recent_visit_hits(hwbp_hit_visitor_t visit, void *data);
 
 #endif

@@ -1,45 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * The rings. An entry never wraps: a pad fills the end. A full ring drops new entries, so the
- * writer never has to move the reader's tail.
- */
+/* A shared ring that is full drops new entries, and so never overtakes its reader. */
 #include <linux/log2.h>
-#include <linux/mm.h>
-#include <linux/slab.h>
 
 #include "ring.h"
 
 struct hwbp_ring __percpu *hwbp_rings __read_mostly;
-DEFINE_MUTEX(hwbp_rings_mutex);	/* for those who read the rings */
-
-static struct hwbp_entry *ring_at(const struct hwbp_ring *ring, unsigned long position)
-{
-	return (struct hwbp_entry *)(ring->data + (position & (ring->size - 1)));
-}
+struct hwbp_recent *hwbp_shared_events __read_mostly;
 
 bool hwbp_ring_make_room(struct hwbp_ring *ring, enum hwbp_entry_type type, u64 time)
 {
-	/* Pairs with hwbp_ring_consume(): the reader has finished with what lies before. */
-	unsigned long room = smp_load_acquire(&ring->tail) + ring->size - ring->head;
-	unsigned long to_end = ring->size - (ring->head & (ring->size - 1));
+	const struct hwbp_recent_cursor *tail = &hwbp_shared_events->tails[smp_processor_id()];
+	struct hwbp_recent_ring *shared = ring->shared;
 
-	if (to_end < HWBP_ENTRY_MAX && room >= to_end + HWBP_ENTRY_MAX) {
-		*ring_at(ring, ring->head) =
-			(struct hwbp_entry) { .size = to_end, .type = HWBP_ENTRY_PAD };
-		/* Pairs with hwbp_ring_peek(). */
-		smp_store_release(&ring->head, ring->head + to_end);
-		room -= to_end;
-		to_end = ring->size;
-	}
-
-	room = min(room, to_end);
-	ring->limit = ring->head + room;
-	if (room < HWBP_ENTRY_MAX && type == HWBP_ENTRY_HIT) {
-		WRITE_ONCE(ring->lost_time, time);
-		/* Pairs with hwbp_ring_peek(). */
-		smp_store_release(&ring->lost, ring->lost + 1);
-	}
-	return room >= HWBP_ENTRY_MAX;
+	/* Pairs with recent_step(): the reader has finished with what lies before. */
+	ring->limit = smp_load_acquire(&tail->at.position) + shared->mask + 1 - HWBP_ENTRY_MAX;
+	if ((long)(ring->limit - shared->head.position) >= 0)
+		return true;
+	if (type == HWBP_ENTRY_HIT)
+		hwbp_recent_drop(shared, time);
+	return false;
 }
 
 u64 hwbp_rings_horizon(void)
@@ -62,76 +41,6 @@ u64 hwbp_rings_horizon(void)
 	return horizon;
 }
 
-bool hwbp_ring_has_news(const struct hwbp_ring *ring)
-{
-	return READ_ONCE(ring->head) != READ_ONCE(ring->tail) ||
-	       READ_ONCE(ring->lost) != READ_ONCE(ring->lost_told);
-}
-
-static void ring_skip(struct hwbp_ring *ring, const struct hwbp_entry *entry)
-{
-	lockdep_assert_held(&hwbp_rings_mutex);
-	/* Pairs with hwbp_ring_make_room(). */
-	smp_store_release(&ring->tail, ring->tail + entry->size);
-}
-
-bool hwbp_ring_peek(struct hwbp_ring *ring, struct hwbp_ring_item *item)
-{
-	/* Read before the head, so that all entries from before this loss are seen. */
-	u32 lost = smp_load_acquire(&ring->lost);
-	u64 lost_time = READ_ONCE(ring->lost_time);
-	/* Pairs with hwbp_ring_put(). */
-	unsigned long head = smp_load_acquire(&ring->head);
-
-	while (ring->tail != head) {
-		const struct hwbp_entry *entry = ring_at(ring, ring->tail);
-
-		if (entry->type != HWBP_ENTRY_PAD) {
-			item->time = entry->body[0];
-			item->lost = entry->lost - ring->lost_told;
-			item->entry = entry;
-			return true;
-		}
-		ring_skip(ring, entry);
-	}
-
-	*item = (struct hwbp_ring_item) { .time = lost_time, .lost = lost - ring->lost_told };
-	return item->lost;
-}
-
-void hwbp_ring_consume(struct hwbp_ring *ring, const struct hwbp_ring_item *item)
-{
-	if (item->lost)
-		WRITE_ONCE(ring->lost_told, ring->lost_told + item->lost);
-	else
-		ring_skip(ring, item->entry);
-}
-
-static void ring_visit_hits(const struct hwbp_ring *ring, hwbp_hit_visitor_t visit, void *data)
-{
-	/* Pairs with hwbp_ring_put(). */
-	unsigned long head = smp_load_acquire(&ring->head);
-	const struct hwbp_entry *entry;
-	unsigned long position;
-
-	for (position = ring->tail; position != head; position += entry->size) {
-		entry = ring_at(ring, position);
-		if (entry->type == HWBP_ENTRY_HIT)
-			visit((const struct hwbp_hit *)entry->body, data);
-		cond_resched();
-	}
-}
-
-void hwbp_rings_visit_hits(hwbp_hit_visitor_t visit, void *data)
-{
-	unsigned int cpu;
-
-	mutex_lock(&hwbp_rings_mutex);
-	for_each_possible_cpu(cpu)
-		ring_visit_hits(per_cpu_ptr(hwbp_rings, cpu), visit, data);
-	mutex_unlock(&hwbp_rings_mutex);
-}
-
 int hwbp_rings_init(unsigned int kb)
 {
 	unsigned int cpu;
@@ -139,19 +48,17 @@ int hwbp_rings_init(unsigned int kb)
 	hwbp_rings = alloc_percpu(struct hwbp_ring);
 	if (!hwbp_rings)
 		return -ENOMEM;
-
-	for_each_possible_cpu(cpu)
-		hwbp_waker_init(&per_cpu_ptr(hwbp_rings, cpu)->waker);
+	hwbp_shared_events = hwbp_recent_alloc_shared(roundup_pow_of_two(kb) * SZ_1K);
+	if (!hwbp_shared_events) {
+		free_percpu(hwbp_rings);
+		return -ENOMEM;
+	}
 
 	for_each_possible_cpu(cpu) {
 		struct hwbp_ring *ring = per_cpu_ptr(hwbp_rings, cpu);
 
-		ring->size = roundup_pow_of_two(kb) * 1024;
-		ring->data = kvmalloc_node(ring->size, GFP_KERNEL | __GFP_NOWARN, cpu_to_node(cpu));
-		if (!ring->data) {
-			hwbp_rings_exit();
-			return -ENOMEM;
-		}
+		ring->shared = &hwbp_shared_events->rings[cpu];
+		hwbp_waker_init(&ring->waker);
 	}
 	return 0;
 }
@@ -160,11 +67,8 @@ void hwbp_rings_exit(void)
 {
 	unsigned int cpu;
 
-	for_each_possible_cpu(cpu) {
-		struct hwbp_ring *ring = per_cpu_ptr(hwbp_rings, cpu);
-
-		hwbp_waker_exit(&ring->waker);
-		kvfree(ring->data);
-	}
+	for_each_possible_cpu(cpu)
+		hwbp_waker_exit(&per_cpu_ptr(hwbp_rings, cpu)->waker);
+	hwbp_recent_put(hwbp_shared_events);
 	free_percpu(hwbp_rings);
 }

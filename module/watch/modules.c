@@ -101,7 +101,6 @@ static void modules_depart(const struct module *mod, bool init_only)
 		modules_keep_sites(watch, &departure);
 	}
 	hwbp_recent_visit_hits(modules_keep_frames, &departure);
-	hwbp_rings_visit_hits(modules_keep_frames, &departure);
 }
 
 static int modules_notify(struct notifier_block *nb, unsigned long state, void *data)

@@ -1,0 +1,51 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* An event as it lies in a ring. */
+#ifndef HWBP_RECORD_ENTRY_H
+#define HWBP_RECORD_ENTRY_H
+
+#include "hit.h"
+
+enum hwbp_entry_type { HWBP_ENTRY_HIT, HWBP_ENTRY_GAP };
+
+/* A struct hwbp_hit or a struct hwbp_gap follows. Both start with their time. */
+struct hwbp_entry {
+	u16 size;		/* with this header; a multiple of its size */
+	u16 type;
+	u32 hits;		/* how many came to its ring before it, lost ones too */
+	u64 body[];
+};
+
+struct hwbp_gap {
+	u64 time;
+	u64 ns;
+	char watch[HWBP_NAME_SIZE];
+	enum hwbp_off why;
+};
+
+#define HWBP_ENTRY_MAX								\
+	ALIGN(sizeof(struct hwbp_entry) + sizeof(struct hwbp_hit) +		\
+	      HWBP_STACK_MAX * sizeof(long) + sizeof(struct hwbp_scene), sizeof(u64))
+
+static inline size_t hwbp_entry_size(size_t body_size)
+{
+	return sizeof(struct hwbp_entry) + ALIGN(body_size, sizeof(struct hwbp_entry));
+}
+
+/* Of a hit's entry, or NULL. */
+static inline const struct hwbp_scene *hwbp_entry_scene(const struct hwbp_entry *entry)
+{
+	const struct hwbp_hit *hit = (const struct hwbp_hit *)entry->body;
+
+	if (entry->size == hwbp_entry_size(hwbp_hit_size(hit->depth)))
+		return NULL;
+	return (const struct hwbp_scene *)&hit->stack[hit->depth];
+}
+
+/* What a reader finds next: news of @lost hits, and then @entry. Either may be missing. */
+struct hwbp_ring_item {
+	u64 time;
+	u32 lost;
+	const struct hwbp_entry *entry;
+};
+
+#endif
