@@ -155,7 +155,8 @@ static int site_list_show(struct seq_file *m, void *v)
 	seq_puts(m, text);
 	hwbp_extra_text(text, sizeof(text), &hit->touch);
 	seq_puts(m, text);
-	hwbp_bound_by_text(text, sizeof(text), hit);
+	BUILD_BUG_ON(sizeof(text) < sizeof(" bound_by=") + HWBP_FRAME_TEXT_SIZE);
+	hwbp_bound_by_text(text, hit, NULL);
 	seq_puts(m, text);
 	site_list_show_net(m, site);
 	seq_putc(m, '\n');

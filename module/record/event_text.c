@@ -1,29 +1,32 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "event_text.h"
+#include "line.h"
 
 static int event_scene_text(char *buf, size_t size, const struct hwbp_hit *hit,
 			    const struct hwbp_scene *scene)
 {
-	const unsigned long *reg = scene->regs;
-	int len = scnprintf(buf, size, " at=0x%lx", hit->touch.pc);
+	struct hwbp_line line = hwbp_line_begin(buf, size);
 	unsigned int i, byte;
 
-	if (scene->insn)
-		len += scnprintf(buf + len, size - len, " insn=0x%08x", scene->insn);
-	for (; reg != scene->regs + HWBP_ARCH_SAVED_REGS; reg++)
-		len += scnprintf(buf + len, size - len, "%s0x%lx",
-				 reg == scene->regs ? " regs=" : ",", *reg);
-
-	len += scnprintf(buf + len, size - len, " around=0x%lx:", scene->around_addr);
-	for (i = 0; i < HWBP_AROUND_PIECES; i++) {
-		if (scene->has_around[i])
-			len += scnprintf(buf + len, size - len, "%*phN", HWBP_AROUND_PIECE,
-					 scene->around[i]);
-		else
-			for (byte = 0; byte < HWBP_AROUND_PIECE; byte++)
-				len += scnprintf(buf + len, size - len, "??");
+	hwbp_line_word(&line, " at=0x", hit->touch.pc);
+	if (scene->insn) {
+		hwbp_line_puts(&line, " insn=0x");
+		hwbp_line_hex(&line, scene->insn, 8);
 	}
-	return len;
+	for (i = 0; i != HWBP_ARCH_SAVED_REGS; i++)
+		hwbp_line_word(&line, i ? ",0x" : " regs=0x", scene->regs[i]);
+
+	hwbp_line_word(&line, " around=0x", scene->around_addr);
+	hwbp_line_puts(&line, ":");
+	for (i = 0; i < HWBP_AROUND_PIECES; i++) {
+		for (byte = 0; byte < HWBP_AROUND_PIECE; byte++) {
+			if (scene->has_around[i])
+				hwbp_line_hex(&line, scene->around[i][byte], 2);
+			else
+				hwbp_line_puts(&line, "??");
+		}
+	}
+	return hwbp_line_end(&line);
 }
 
 static int event_hit_text(char *buf, size_t size, const struct hwbp_entry *entry,
@@ -31,12 +34,17 @@ static int event_hit_text(char *buf, size_t size, const struct hwbp_entry *entry
 {
 	const struct hwbp_scene *scene = hwbp_entry_scene(entry);
 	const struct hwbp_hit *hit = (const struct hwbp_hit *)entry->body;
-	int len = scnprintf(buf, size, " watch=%s ", hit->watch);
+	struct hwbp_line line = hwbp_line_begin(buf, size);
+	int len;
 
+	hwbp_line_puts(&line, " watch=");
+	hwbp_line_puts(&line, hit->watch);
+	hwbp_line_puts(&line, " ");
+	len = hwbp_line_end(&line);
 	len += hwbp_details_text(buf + len, size - len, hit);
 	len += hwbp_frames_text(buf + len, hit, names);
 	len += hwbp_extra_text(buf + len, size - len, &hit->touch);
-	len += hwbp_bound_by_text(buf + len, size - len, hit);
+	len += hwbp_bound_by_text(buf + len, hit, names);
 	return scene ? len + event_scene_text(buf + len, size - len, hit, scene) : len;
 }
 
@@ -68,5 +76,5 @@ int hwbp_entry_text(char *buf, size_t size, const struct hwbp_entry *entry, unsi
 		len += event_hit_text(buf + len, size - len, entry, names);
 	else
 		len += event_gap_text(buf + len, size - len, (const void *)entry->body, cpu);
-	return len + scnprintf(buf + len, size - len, "\n");
+	return len + strscpy(buf + len, "\n", size - len);
 }

@@ -18,7 +18,7 @@
 
 int hwbp_loss_text(char *buf, size_t size, const struct hwbp_ring_item *item, unsigned int cpu);
 
-/* @names may be NULL. */
+/* @size is enough for it. @names may be NULL. */
 int hwbp_entry_text(char *buf, size_t size, const struct hwbp_entry *entry, unsigned int cpu,
 		    struct hwbp_frame_cache *names);
 

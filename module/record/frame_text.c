@@ -11,6 +11,7 @@
 #include "frame_text.h"
 
 #define DEPARTED_MAX	8192
+#define CACHE_WAYS	4
 
 struct departed_frame {
 	struct hlist_node node;
@@ -25,6 +26,7 @@ struct departed_frame {
 static DEFINE_HASHTABLE(departed, 8);
 static LIST_HEAD(departed_by_age);
 static unsigned int departed_count;
+static unsigned int modules_generation;
 
 /* What was first to leave @addr after @time was there at @time. */
 static struct departed_frame *frame_find_departed(unsigned long addr, u64 time)
@@ -60,22 +62,67 @@ static noinline int frame_format(char *buf, size_t size, unsigned long addr, uns
 			 (int)strcspn(module, " ]"), module, note);
 }
 
-static int frame_text(char *buf, size_t size, unsigned long addr, unsigned int back, u64 time)
+/* The entry that has this frame; or else an empty one, or one to replace. */
+static struct hwbp_cached_frame *frame_cache_find(struct hwbp_frame_cache *cache,
+						  unsigned long addr, unsigned int back)
+{
+	const unsigned int first = hash_long(addr, ilog2(ARRAY_SIZE(cache->frames)));
+	struct hwbp_cached_frame *cached;
+	unsigned int way;
+
+	for (way = 0; way < CACHE_WAYS; way++) {
+		cached = &cache->frames[first ^ way];
+		if (!cached->len || (cached->addr == addr && cached->back == back))
+			return cached;
+	}
+	return &cache->frames[first];
+}
+
+static int frame_format_cached(char *buf, size_t size, unsigned long addr, unsigned int back,
+			       struct hwbp_frame_cache *cache)
+{
+	struct hwbp_cached_frame *cached = frame_cache_find(cache, addr, back);
+	int len = cached->len;
+
+	if (len && cached->addr == addr && cached->back == back) {
+		memcpy(buf, cached->text, len + 1);
+		return len;
+	}
+
+	len = frame_format(buf, size, addr, back, "");
+	/* BPF programs and trampolines come and go with no notice. */
+	if (len < sizeof(cached->text) && strchr(buf, '+') && !strstr(buf, "[bpf]") &&
+	    !strstr(buf, "[__builtin__")) {
+		*cached = (struct hwbp_cached_frame) { addr, back, len };
+		memcpy(cached->text, buf, len + 1);
+	}
+	return len;
+}
+
+/* With a @cache, @size is HWBP_FRAME_TEXT_SIZE. */
+static int frame_text(char *buf, size_t size, unsigned long addr, unsigned int back, u64 time,
+		      struct hwbp_frame_cache *cache)
 {
 	const struct departed_frame *frame;
 	int len;
 
 	rcu_read_lock();
 	frame = frame_find_departed(addr - back, time);
-	len = frame ? scnprintf(buf, size, "%s", frame->text) :
-		      frame_format(buf, size, addr, back, "");
+	if (frame) {
+		len = strscpy(buf, frame->text, size);
+		len = len < 0 ? size - 1 : len;
+	} else if (cache) {
+		len = frame_format_cached(buf, size, addr, back, cache);
+	} else {
+		len = frame_format(buf, size, addr, back, "");
+	}
 	rcu_read_unlock();
 	return len;
 }
 
 int hwbp_frame_text(char *buf, size_t size, unsigned long addr, u64 time)
 {
-	return frame_text(buf, size, addr, 0, time);
+	return frame_text(buf, size, addr, 0, time, NULL);
 }
 
 /* The frame beyond an exception's entry is the instruction that was interrupted. */
@@ -86,55 +133,50 @@ static unsigned int frame_back(const struct hwbp_hit *hit, unsigned int index)
 
 int hwbp_caller_text(char *buf, size_t size, const struct hwbp_hit *hit, unsigned int index)
 {
-	return frame_text(buf, size, hit->stack[index], frame_back(hit, index), hit->time);
-}
-
-int hwbp_bound_by_text(char *buf, size_t size, const struct hwbp_hit *hit)
-{
-	int len;
-
-	*buf = '\0';
-	if (!hwbp_hit_bound_by(hit))
-		return 0;
-	len = scnprintf(buf, size, " bound_by=");
-	return len + frame_text(buf + len, size - len, hit->bound_by, 1, hit->time);
+	return frame_text(buf, size, hit->stack[index], frame_back(hit, index), hit->time, NULL);
 }
 
 static char *frame_append(char *out, const char *lead, unsigned long addr, unsigned int back,
 			  u64 time, struct hwbp_frame_cache *cache)
 {
-	struct hwbp_cached_frame *cached;
-	int len;
-
 	while (*lead)
 		*out++ = *lead++;
-	if (!cache)
-		return out + frame_text(out, HWBP_FRAME_TEXT_SIZE, addr, back, time);
+	return out + frame_text(out, HWBP_FRAME_TEXT_SIZE, addr, back, time, cache);
+}
 
-	cached = &cache->frames[hash_long(addr, ilog2(ARRAY_SIZE(cache->frames)))];
-	if (cached->len && cached->addr == addr && cached->back == back) {
-		memcpy(out, cached->text, cached->len);
-		return out + cached->len;
-	}
-
-	len = frame_text(out, HWBP_FRAME_TEXT_SIZE, addr, back, time);
-	if (len <= sizeof(cached->text) && strchr(out, '+') && !strchr(out, '[')) {
-		*cached = (struct hwbp_cached_frame) { addr, back, len };
-		memcpy(cached->text, out, len);
-	}
-	return out + len;
+int hwbp_bound_by_text(char *buf, const struct hwbp_hit *hit, struct hwbp_frame_cache *cache)
+{
+	*buf = '\0';
+	if (!hwbp_hit_bound_by(hit))
+		return 0;
+	return frame_append(buf, " bound_by=", hit->bound_by, 1, hit->time, cache) - buf;
 }
 
 int hwbp_frames_text(char *buf, const struct hwbp_hit *hit, struct hwbp_frame_cache *cache)
 {
-	char *out = frame_append(buf, " pc=", hit->touch.pc, 0, hit->time, cache);
+	/* Pairs with hwbp_frames_invalidate(). */
+	const unsigned int generation = smp_load_acquire(&modules_generation);
 	unsigned int i;
+	char *out;
 
+	if (cache && cache->generation != generation) {
+		cache->generation = generation;
+		for (i = 0; i < ARRAY_SIZE(cache->frames); i++)
+			cache->frames[i].len = 0;
+	}
+
+	out = frame_append(buf, " pc=", hit->touch.pc, 0, hit->time, cache);
 	for (i = 0; i < hit->depth; i++)
 		out = frame_append(out, i ? ";" : " stack=", hit->stack[i], frame_back(hit, i),
 				   hit->time, cache);
-	*out = '\0';
 	return out - buf;
+}
+
+void hwbp_frames_invalidate(void)
+{
+	lockdep_assert_held(&hwbp_commands_mutex);
+	/* Pairs with hwbp_frames_text(). */
+	smp_store_release(&modules_generation, modules_generation + 1);
 }
 
 static void frame_forget(struct departed_frame *frame)

@@ -16,23 +16,24 @@ int hwbp_frame_text(char *buf, size_t size, unsigned long addr, u64 time);
 /* The same for @hit->stack[@index], which is mostly the address after a call. */
 int hwbp_caller_text(char *buf, size_t size, const struct hwbp_hit *hit, unsigned int index);
 
-/* " bound_by=...", or nothing. */
-int hwbp_bound_by_text(char *buf, size_t size, const struct hwbp_hit *hit);
-
 /*
- * Names in vmlinux, which never change. Looking one up costs more than the rest of a line, and a
- * slow reader can keep a CPU busy enough to cause the next hits itself. It starts as all zeros.
+ * The names of code that is loaded. Looking one up costs more than the rest of a line, and a slow
+ * reader can keep a CPU busy enough to cause the next hits itself. It starts as all zeros.
  */
 struct hwbp_frame_cache {
+	unsigned int generation;	/* of the set of modules */
 	struct hwbp_cached_frame {
 		unsigned long addr;
 		u8 back, len;
-		char text[54];
+		char text[118];
 	} frames[512];
 };
 
 /* " pc=... stack=...". @buf has room for all frames, and @cache may be NULL. */
 int hwbp_frames_text(char *buf, const struct hwbp_hit *hit, struct hwbp_frame_cache *cache);
+
+/* " bound_by=...", or nothing. @buf has room for it, and any @cache was just used for @hit. */
+int hwbp_bound_by_text(char *buf, const struct hwbp_hit *hit, struct hwbp_frame_cache *cache);
 
 #define HWBP_FRAMES_TEXT_SIZE	((HWBP_STACK_MAX + 2) * (sizeof(" stack=") + HWBP_FRAME_TEXT_SIZE))
 
@@ -45,6 +46,9 @@ struct hwbp_departure {
 
 /* Keep the names of those frames of @hit that depart. With the commands lock; may sleep. */
 void hwbp_frames_keep(const struct hwbp_hit *hit, const struct hwbp_departure *departure);
+
+/* With the commands lock. A module is coming, or the names of its text have been kept. */
+void hwbp_frames_invalidate(void);
 
 void hwbp_frames_exit(void);
 

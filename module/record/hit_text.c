@@ -3,8 +3,8 @@
 #include <linux/math64.h>
 #include <linux/string.h>
 
-#include "syntax/hex.h"
 #include "hit_text.h"
+#include "line.h"
 
 const char *hwbp_context_name(enum hwbp_context context)
 {
@@ -20,87 +20,109 @@ const char *hwbp_context_name(enum hwbp_context context)
 
 int hwbp_time_text(char *buf, size_t size, u64 time)
 {
+	struct hwbp_line line = hwbp_line_begin(buf, size);
 	u32 ns;
-	u64 seconds = div_u64_rem(time, NSEC_PER_SEC, &ns);
 
-	return scnprintf(buf, size, "%llu.%06u", seconds, ns / (u32)NSEC_PER_USEC);
+	hwbp_line_decimal(&line, div_u64_rem(time, NSEC_PER_SEC, &ns), 1);
+	hwbp_line_puts(&line, ".");
+	hwbp_line_decimal(&line, ns / (u32)NSEC_PER_USEC, 6);
+	return hwbp_line_end(&line);
+}
+
+static void hit_put_comm(struct hwbp_line *line, const char *comm)
+{
+	unsigned int i, done = 0;
+
+	for (i = 0; i < TASK_COMM_LEN - 1 && comm[i]; i++) {
+		const u8 c = comm[i];
+
+		if (c > ' ' && c < 0x7f && c != '\\' && c != '"' && c != '\'' && c != '=')
+			continue;
+		hwbp_line_add(line, comm + done, i - done);
+		hwbp_line_puts(line, "\\x");
+		hwbp_line_hex(line, c, 2);
+		done = i + 1;
+	}
+	hwbp_line_add(line, comm + done, i - done);
 }
 
 int hwbp_comm_text(char *buf, size_t size, const char *comm)
 {
-	char text[HWBP_COMM_TEXT_SIZE], *out = text;
-	unsigned int i;
+	struct hwbp_line line = hwbp_line_begin(buf, size);
+	char copy[TASK_COMM_LEN];
 
-	for (i = 0; i < TASK_COMM_LEN - 1 && comm[i]; i++) {
-		u8 c = comm[i];
-
-		if (c > ' ' && c < 0x7f && !strchr("\\\"'=", c)) {
-			*out++ = c;
-			continue;
-		}
-		*out++ = '\\';
-		*out++ = 'x';
-		out = hex_byte_pack(out, c);
-	}
-	*out = '\0';
-	return scnprintf(buf, size, "%s", text);
+	/* A task can rename itself between the check of a byte and its use. */
+	strscpy(copy, comm, sizeof(copy));
+	hit_put_comm(&line, copy);
+	return hwbp_line_end(&line);
 }
 
-static int hit_value_text(char *buf, size_t size, const char *key, const struct hwbp_value *value,
-			  bool known)
+static void hit_put_value(struct hwbp_line *line, const struct hwbp_value *value, bool known)
 {
 	unsigned int i = HWBP_VALUE_WORDS - 1;
-	int len;
 
 	if (!known)
-		return scnprintf(buf, size, " %s=?", key);
+		return hwbp_line_puts(line, "?");
 
 	while (i && !value->word[i])
 		i--;
-	len = scnprintf(buf, size, " %s=0x%llx", key, value->word[i]);
+	hwbp_line_word(line, "0x", value->word[i]);
 	while (i--)
-		len += scnprintf(buf + len, size - len, "%016llx", value->word[i]);
-	return len;
+		hwbp_line_hex(line, value->word[i], 16);
+}
+
+static void hit_put_values(struct hwbp_line *line, const struct hwbp_touch *touch)
+{
+	if (touch->access == HWBP_ACCESS_X)
+		return;
+	hwbp_line_puts(line, " old=");
+	hit_put_value(line, &touch->old, touch->has_old);
+	hwbp_line_puts(line, " new=");
+	hit_put_value(line, &touch->new, touch->has_new);
 }
 
 int hwbp_values_text(char *buf, size_t size, const struct hwbp_touch *touch)
 {
-	int len;
+	struct hwbp_line line = hwbp_line_begin(buf, size);
 
-	*buf = '\0';
-	if (touch->access == HWBP_ACCESS_X)
-		return 0;
-	len = hit_value_text(buf, size, "old", &touch->old, touch->has_old);
-	return len + hit_value_text(buf + len, size - len, "new", &touch->new, touch->has_new);
+	hit_put_values(&line, touch);
+	return hwbp_line_end(&line);
 }
 
 int hwbp_extra_text(char *buf, size_t size, const struct hwbp_touch *touch)
 {
+	struct hwbp_line line = hwbp_line_begin(buf, size);
 	unsigned int i;
-	int len = 0;
 
-	*buf = '\0';
-	if (touch->access == HWBP_ACCESS_X)
+	if (touch->access == HWBP_ACCESS_X) {
 		for (i = 0; i < HWBP_ARGS_MAX; i++)
-			len += scnprintf(buf + len, size - len, "%s0x%lx", i ? "," : " args=",
-					 touch->args[i]);
-	else if (touch->span_size > touch->size)
-		len = scnprintf(buf, size, " span=0x%lx/%lu", touch->span_addr, touch->span_size);
-	if (touch->offset != HWBP_NO_OBJECT)
-		len += scnprintf(buf + len, size - len, " object=0x%lx offset=%u",
-				 touch->addr - touch->offset, touch->offset);
-	return len;
+			hwbp_line_word(&line, i ? ",0x" : " args=0x", touch->args[i]);
+	} else if (touch->span_size > touch->size) {
+		hwbp_line_word(&line, " span=0x", touch->span_addr);
+		hwbp_line_number(&line, "/", touch->span_size);
+	}
+	if (touch->offset != HWBP_NO_OBJECT) {
+		hwbp_line_word(&line, " object=0x", touch->addr - touch->offset);
+		hwbp_line_number(&line, " offset=", touch->offset);
+	}
+	return hwbp_line_end(&line);
 }
 
 int hwbp_details_text(char *buf, size_t size, const struct hwbp_hit *hit)
 {
+	struct hwbp_line line = hwbp_line_begin(buf, size);
 	const struct hwbp_touch *touch = &hit->touch;
-	int len;
 
-	len = scnprintf(buf, size, "cpu=%u pid=%d comm=", hit->cpu, hit->pid);
-	len += hwbp_comm_text(buf + len, size - len, hit->comm);
-	len += scnprintf(buf + len, size - len, " ctx=%s access=%s addr=0x%lx size=%u",
-			 hwbp_context_name(hit->context), hwbp_access_name(touch->access),
-			 touch->addr, touch->size);
-	return len + hwbp_values_text(buf + len, size - len, touch);
+	hwbp_line_number(&line, "cpu=", hit->cpu);
+	hwbp_line_number(&line, " pid=", hit->pid);
+	hwbp_line_puts(&line, " comm=");
+	hit_put_comm(&line, hit->comm);
+	hwbp_line_puts(&line, " ctx=");
+	hwbp_line_puts(&line, hwbp_context_name(hit->context));
+	hwbp_line_puts(&line, " access=");
+	hwbp_line_puts(&line, hwbp_access_name(touch->access));
+	hwbp_line_word(&line, " addr=0x", touch->addr);
+	hwbp_line_number(&line, " size=", touch->size);
+	hit_put_values(&line, touch);
+	return hwbp_line_end(&line);
 }

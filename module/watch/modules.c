@@ -116,6 +116,7 @@ static int modules_notify(struct notifier_block *nb, unsigned long state, void *
 		hwbp_arch_forget_text();
 	else
 		modules_depart(mod, state == MODULE_STATE_LIVE);
+	hwbp_frames_invalidate();
 
 	hwbp_for_each_watch(watch) {
 		/* A module makes its caches in its init, and they do not tell whose they are. */

@@ -1,0 +1,38 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/kernel.h>
+#include <linux/math64.h>
+
+#include "syntax/hex.h"
+#include "line.h"
+
+void hwbp_line_add(struct hwbp_line *line, const char *text, size_t len)
+{
+	char *at = line->at;
+
+	len = min_t(size_t, len, line->last - at);
+	line->at += len;
+	memcpy(at, text, len);
+}
+
+void hwbp_line_decimal(struct hwbp_line *line, u64 value, unsigned int width)
+{
+	char digits[20];
+	unsigned int len = 0;
+	u32 digit;
+
+	while (value || len < width) {
+		value = div_u64_rem(value, 10, &digit);
+		digits[sizeof(digits) - ++len] = '0' + digit;
+	}
+	hwbp_line_add(line, digits + sizeof(digits) - len, len);
+}
+
+void hwbp_line_hex(struct hwbp_line *line, u64 value, unsigned int width)
+{
+	char digits[16];
+	unsigned int len = 0;
+
+	for (; value || len < width; value >>= 4)
+		digits[sizeof(digits) - ++len] = hex_asc_lo(value);
+	hwbp_line_add(line, digits + sizeof(digits) - len, len);
+}
