@@ -19,8 +19,6 @@
 #include <linux/uaccess.h>
 
 #include "record/error_log.h"
-#include "syntax/command.h"
-#include "watch/watch.h"
 #include "watch/watches.h"
 #include "files.h"
 
@@ -60,7 +58,7 @@ struct control_batch {
 	size_t tail;		/* of an unfinished one after them */
 	bool ends_block;	/* so more may follow */
 	size_t done;		/* the lines in so many bytes have taken effect, and no others */
-	unsigned int older;	/* how many watches there were before it */
+	const struct hwbp_watch *older;	/* the newest watch before it, until @touched_older */
 	bool touched_older;
 };
 
@@ -71,71 +69,44 @@ static struct control_file *control_file_of(struct file *file)
 	return m->private;
 }
 
-/* The number of watches added before @watch; with NULL, that of all watches. */
-static unsigned int watches_before(const struct hwbp_watch *watch)
+static struct hwbp_watch *newest_watch(void)
 {
-	struct hwbp_watch *other = NULL;
-	unsigned int count = 0;
-
-	while ((other = hwbp_watches_next(other)) != watch)
-		count++;
-	return count;
+	return list_empty(&hwbp_watches) ? NULL :
+	       list_last_entry(&hwbp_watches, struct hwbp_watch, node);
 }
 
-static void undo_adds(const struct control_batch *batch)
+/* Does @name, which is empty for all, stand for a watch that the batch did not add? */
+static bool names_older(const struct control_batch *batch, const char *name)
 {
-	struct hwbp_watch *watch = hwbp_watches_next(NULL);
-	unsigned int index;
+	const struct hwbp_watch *watch = batch->older;
 
-	for (index = 0; watch; index++) {
-		struct hwbp_watch *next = hwbp_watches_next(watch);
-
-		if (index >= batch->older)
-			hwbp_watches_remove(watch);
-		watch = next;
-	}
-}
-
-static int run_add(struct control_file *file, enum hwbp_tenure tenure, const void *owner)
-{
-	file->has_armed |= !file->command.spec.disabled;
-	return PTR_ERR_OR_ZERO(hwbp_watches_add(&file->command.spec, tenure, owner, &file->why));
-}
-
-static int run_verb(struct control_batch *batch, enum hwbp_verb verb)
-{
-	const struct hwbp_command *command = &batch->file->command;
-	const char *name = command->name[0] ? command->name : NULL;
-	unsigned int first = name ? watches_before(hwbp_watches_find(name)) : 0;
-	int err;
-
-	err = hwbp_watches_apply(verb, name, command->name_column, &batch->file->why);
-	if (!err && first < batch->older)
-		batch->touched_older = true;
-	return err;
+	if (watch)
+		list_for_each_entry_from_reverse(watch, &hwbp_watches, node)
+			if (!name[0] || !strcmp(watch->spec.name, name))
+				return true;
+	return false;
 }
 
 static int run_command(struct control_batch *batch)
 {
 	struct control_file *file = batch->file;
+	struct hwbp_command *command = &file->command;
+	const enum hwbp_tenure tenure =
+		command->kind == HWBP_COMMAND_ATTACH ? HWBP_TENURE_FILE : HWBP_TENURE_USER;
+	bool touches_older;
+	int err;
 
-	switch (file->command.kind) {
-	case HWBP_COMMAND_NONE:
-		break;
-	case HWBP_COMMAND_ADD:
-		return run_add(file, HWBP_TENURE_USER, NULL);
-	case HWBP_COMMAND_ATTACH:
-		return run_add(file, HWBP_TENURE_FILE, file);
-	case HWBP_COMMAND_DEL:
-		return run_verb(batch, HWBP_VERB_DEL);
-	case HWBP_COMMAND_ENABLE:
-		return run_verb(batch, HWBP_VERB_ENABLE);
-	case HWBP_COMMAND_DISABLE:
-		return run_verb(batch, HWBP_VERB_DISABLE);
-	case HWBP_COMMAND_RESET:
-		return run_verb(batch, HWBP_VERB_RESET);
+	if (command->kind == HWBP_COMMAND_NONE)
+		return 0;
+	if (hwbp_command_adds(command)) {
+		file->has_armed |= !command->spec.disabled;
+		return PTR_ERR_OR_ZERO(hwbp_watches_add(&command->spec, tenure, file, &file->why));
 	}
-	return 0;
+
+	touches_older = !batch->touched_older && names_older(batch, command->name);
+	err = hwbp_watches_apply(command, &file->why);
+	batch->touched_older |= touches_older && !err;
+	return err;
 }
 
 /* Parse the first command from @offset on into @file->next. False if there is none. */
@@ -207,10 +178,11 @@ static int run_lines(struct control_batch *batch)
 {
 	int err;
 
-	batch->older = watches_before(NULL);
+	batch->older = newest_watch();
 	err = walk_lines(batch, false) ?: walk_lines(batch, true);
 	if (err && !batch->touched_older) {
-		undo_adds(batch);
+		while (newest_watch() != batch->older)
+			hwbp_watches_remove(newest_watch());
 		batch->done = 0;
 	}
 	return err;
@@ -335,12 +307,11 @@ static void show_watch(struct seq_file *m, const struct hwbp_watch *watch)
 
 static void show_watches(struct seq_file *m, bool disabled)
 {
-	struct hwbp_watch *watch = NULL;
+	const struct hwbp_watch *watch;
 
-	while ((watch = hwbp_watches_next(watch))) {
+	hwbp_for_each_watch(watch)
 		if (hwbp_watch_is_disabled(watch) == disabled)
 			show_watch(m, watch);
-	}
 }
 
 static int control_show(struct seq_file *m, void *unused)

@@ -4,7 +4,7 @@
 
 #include <linux/debugfs.h>
 
-#include "watch/watch.h"
+#include "watch/watches.h"
 #include "files.h"
 
 struct debugfs_entry {

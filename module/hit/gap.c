@@ -57,7 +57,7 @@ static void gap_record(struct hwbp_account *account, enum hwbp_off why, u64 ns)
 	gap->time = time;
 	gap->ns = ns;
 	gap->why = why;
-	memcpy(gap->watch, account->rule->name, sizeof(gap->watch));
+	memcpy(gap->watch, account->rule->spec->name, sizeof(gap->watch));
 	if (own)
 		hwbp_recent_commit(own, entry, HWBP_ENTRY_GAP, size);
 	if (!own || !READ_ONCE(own->is_private))

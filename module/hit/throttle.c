@@ -118,7 +118,7 @@ static void throttle_renew_budget(const struct hwbp_rule *rule, u64 now)
 	hwbp_for_each_binding(binding) {
 		const struct hwbp_rule *other = binding->account->rule;
 
-		if (other->rate == HWBP_RATE_DEFAULT && other->is_heavy == rule->is_heavy &&
+		if (other->spec->rate == HWBP_RATE_DEFAULT && other->is_heavy == rule->is_heavy &&
 		    throttle_in_storm(other, now))
 			return;
 	}
@@ -135,9 +135,9 @@ void hwbp_throttle_start(struct hwbp_account *account)
 		return;
 
 	WRITE_ONCE(rule->storm_ends, 0);
-	bucket->rate = rule->rate;
+	bucket->rate = rule->spec->rate;
 	bucket->burst_ns = NSEC_PER_SEC;
-	if (rule->rate == HWBP_RATE_DEFAULT) {
+	if (rule->spec->rate == HWBP_RATE_DEFAULT) {
 		bucket->cost_ns = hwbp_cost_guess(hwbp_arch_trap_ns());
 		bucket->rate = throttle_default_rate(rule, bucket->cost_ns);
 		bucket->burst_ns = BURST_CPU_NS * throttle_class_of(rule)->one;
@@ -157,7 +157,7 @@ bool hwbp_throttle_is_strained(const struct hwbp_account *account)
 	const struct hwbp_rule *rule = account->rule;
 	s64 strained_until = READ_ONCE(account->bucket.strained_until);
 
-	if (rule->rate == HWBP_RATE_DEFAULT)
+	if (rule->spec->rate == HWBP_RATE_DEFAULT)
 		strained_until = max(strained_until, READ_ONCE(throttle_budget_of(rule)->empty_at) +
 						     throttle_budget_depth(rule) / 2);
 	return (s64)local_clock() < strained_until;
@@ -277,7 +277,7 @@ static u32 throttle_draw(struct hwbp_account *account, u64 now)
 	u32 rate = bucket->rate, tokens = BATCH_MAX;
 	s64 depth = bucket->burst_ns;
 
-	if (rule->rate != HWBP_RATE_DEFAULT) {
+	if (rule->spec->rate != HWBP_RATE_DEFAULT) {
 		tokens = min(tokens, rate / 16 + 1);
 	} else if (throttle_budget_of(rule)->empty_at > (s64)now) {
 		rate /= OVERDRAWN_DIVISOR;
@@ -307,7 +307,7 @@ void hwbp_throttle_refill(struct hwbp_account *account)
 	}
 
 	now = local_clock();
-	if (account->rule->rate == HWBP_RATE_DEFAULT)
+	if (account->rule->spec->rate == HWBP_RATE_DEFAULT)
 		throttle_settle(account, now);
 
 	/* The batch's first token pays for this hit. */

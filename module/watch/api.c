@@ -6,7 +6,6 @@
 
 #include "record/error_log.h"
 #include "api.h"
-#include "watch.h"
 
 struct parsed_watch {
 	struct hwbp_spec spec;

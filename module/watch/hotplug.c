@@ -9,7 +9,7 @@
 #include "hit/throttle.h"
 #include "kernel/cpus.h"
 #include "hotplug.h"
-#include "watches.h"
+#include "run.h"
 
 static enum cpuhp_state state;
 
@@ -20,13 +20,13 @@ static int hotplug_cpu_up(unsigned int cpu)
 	hwbp_arch_cpu_up(cpu);
 	hwbp_rearm_cpu_up(cpu);
 	hwbp_throttle_cpu_up(cpu);
-	hwbp_watches_cpu_up(cpu);
+	hwbp_watches_hotplug(cpu, true);
 	return 0;
 }
 
 static int hotplug_cpu_down(unsigned int cpu)
 {
-	hwbp_watches_cpu_down(cpu);
+	hwbp_watches_hotplug(cpu, false);
 	hwbp_throttle_cpu_down(cpu);
 	hwbp_rearm_cpu_down(cpu);
 	hwbp_arch_cpu_down(cpu);

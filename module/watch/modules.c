@@ -10,7 +10,9 @@
 #include "record/frame_text.h"
 #include "record/sites.h"
 #include "modules.h"
-#include "watch.h"
+#include "room.h"
+#include "run.h"
+#include "turns.h"
 
 /* Under the commands lock. Static, so that following a module cannot fail for want of them. */
 static struct hwbp_refusal why;
@@ -40,6 +42,7 @@ static void modules_arm(struct hwbp_watch *watch)
 	    (!hwbp_watch_names_functions(watch) || rcu_access_pointer(watch->rule.functions)))
 		ret = hwbp_watch_arm(watch, &why) ?: ret;
 	hwbp_watch_update_gap(watch);
+	hwbp_turns_review();
 
 	if (ret && ret != -EAGAIN) {
 		hwbp_spec_format(&watch->spec, command, sizeof(command));

@@ -118,7 +118,7 @@ static void do_started(struct call *call)
 	struct hwbp_account *account = call->account;
 
 	do_first_audit(call);
-	/* A CPU's own copy is known while that CPU watches. See also watch.c. */
+	/* A CPU's own copy is known while that CPU watches. See also run.c. */
 	if (account->binding->shared->percpu)
 		hwbp_last_known_resume(account->last_known);
 }

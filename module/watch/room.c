@@ -2,7 +2,7 @@
 /*
  * A watch first asks for the slots that cover it best. If there are too few, then in this order:
  * it takes fewer, with masks; it does without spare mappings; it joins the slots of neighbours;
- * and other ranges give up slots that they can do without.
+ * other ranges give up slots that they can do without; and watches with share=yes their turns.
  */
 #include <linux/mm.h>
 #include <linux/sizes.h>
@@ -10,6 +10,7 @@
 #include "holders/explain.h"
 #include "source/check.h"
 #include "room.h"
+#include "run.h"
 
 /* What joining may add to the bytes that a host's slots cover. */
 #define NEIGHBOURHOOD	SZ_4K
@@ -145,7 +146,8 @@ static bool room_join(struct hwbp_watch *watch)
 }
 
 /* With @join, each try starts by joining whatever it can. */
-static int room_try_each_plan(struct hwbp_watch *watch, bool join)
+static int room_try_each_plan(struct hwbp_watch *watch, bool join,
+			      const struct hwbp_binding **refused)
 {
 	unsigned int most = HWBP_ARCH_PIECES_MAX, objects = watch->source->nr_objects;
 	unsigned int tried = UINT_MAX;	/* a plan with as many slots would fail too */
@@ -156,7 +158,7 @@ static int room_try_each_plan(struct hwbp_watch *watch, bool join)
 			tried = room_data_slots(watch);
 			if (join && !room_join(watch))
 				break;
-			ret = hwbp_watch_take_slots(watch);
+			ret = hwbp_watch_take_slots(watch, refused);
 		}
 		if (!--most) {
 			most = HWBP_ARCH_PIECES_MAX;
@@ -209,7 +211,7 @@ static bool room_squeeze(struct hwbp_watch *watch)
 {
 	unsigned int needed, free, spare = 0;
 
-	if (!HWBP_HAS_MASKS || watch->asked->access == HWBP_ACCESS_X || !room_find_spare(&spare))
+	if (!HWBP_HAS_MASKS || !room_find_spare(&spare))
 		return false;
 	room_plan_least(watch, hwbp_spec_fewest_objects(&watch->spec));
 	needed = room_data_slots(watch);
@@ -231,27 +233,67 @@ static bool room_squeeze(struct hwbp_watch *watch)
 	return true;
 }
 
-int hwbp_room_find(struct hwbp_watch *watch)
+/* Would its slots become free, once those that take turns have left them? */
+static bool room_turn_frees_slots(const struct hwbp_watch *watch)
+{
+	const struct hwbp_binding *mate;
+
+	hwbp_for_each_mate(mate, watch->binding)
+		if (!mate->source->spec->takes_turns)
+			return false;
+	return true;
+}
+
+/* End the longest turn at slots for @access, of those that began before @before, if there is one. */
+static bool room_end_turn(const struct hwbp_watch *watch, enum hwbp_access access, u64 before)
+{
+	struct hwbp_watch *other, *longest = NULL;
+	unsigned int count = 0;
+
+	hwbp_for_each_watch(other) {
+		if (!other->spec.takes_turns || other->state != HWBP_STATE_ARMED ||
+		    !room_turn_frees_slots(other) ||
+		    (!hwbp_source_nr_slots(other->source, access) &&
+		     !IS_ENABLED(CONFIG_HAVE_MIXED_BREAKPOINTS_REGS)))
+			continue;
+		count++;
+		if (other->armed_since < before &&
+		    (!longest || other->armed_since < longest->armed_since))
+			longest = other;
+	}
+	/* One that would keep its slots for good must leave some to take turns at. */
+	if (!longest || (!watch->spec.takes_turns && count == 1))
+		return false;
+
+	hwbp_watch_disarm(longest);
+	hwbp_watch_update_gap(longest);
+	return true;
+}
+
+static int room_find(struct hwbp_watch *watch, u64 turns_before,
+		     const struct hwbp_binding **refused)
 {
 	int ret;
 
-	watch->asked = watch->binding;
-	ret = room_try_each_plan(watch, false);
-	if (ret == -ENOSPC)
-		ret = room_try_each_plan(watch, true);
-	if (ret == -ENOSPC && room_squeeze(watch))
-		ret = room_try_each_plan(watch, false);
+	do {
+		*refused = watch->binding;
+		ret = room_try_each_plan(watch, false, refused);
+		if (ret == -ENOSPC)
+			ret = room_try_each_plan(watch, true, refused);
+		if (ret == -ENOSPC && (*refused)->access != HWBP_ACCESS_X && room_squeeze(watch))
+			ret = room_try_each_plan(watch, false, refused);
+	} while (ret == -ENOSPC && room_end_turn(watch, (*refused)->access, turns_before));
 	return ret;
 }
 
-int hwbp_room_refuse(struct hwbp_watch *watch, struct hwbp_refusal *why)
+static int room_refuse_slots(struct hwbp_watch *watch, const struct hwbp_binding *refused,
+			     struct hwbp_refusal *why)
 {
-	const struct hwbp_binding *binding =
-		watch->asked->access == HWBP_ACCESS_X ? watch->asked : watch->binding;
+	const struct hwbp_binding *binding = refused->access == HWBP_ACCESS_X ? refused : watch->binding;
 	const struct hwbp_span span = { binding->first_addr, binding->len, binding->access };
 	const struct hwbp_spec *spec = &watch->spec;
 	const char *trouble = room_plan_least(watch, hwbp_spec_fewest_objects(&watch->spec));
-	bool on_some = spec->has_cpus && !watch->asked->is_trigger;
+	bool on_some = spec->has_cpus && !refused->is_trigger;
 	char preface[128];
 
 	if (room_trouble(watch->binding))
@@ -263,4 +305,69 @@ int hwbp_room_refuse(struct hwbp_watch *watch, struct hwbp_refusal *why)
 	return hwbp_slots_refuse(spec, &span, hwbp_source_nr_slots(watch->source, span.access),
 				 on_some ? &spec->cpus : cpu_online_mask, trouble ? preface : NULL,
 				 why);
+}
+
+static int room_refuse(struct hwbp_watch *watch, int err, const struct hwbp_binding *refused,
+		       struct hwbp_refusal *why)
+{
+	const struct hwbp_spec *spec = &watch->spec;
+
+	switch (err) {
+	case -ENOSPC:
+		return room_refuse_slots(watch, refused, why);
+	case -ENOMEM:
+		return hwbp_refuse_memory(why);
+	case -EMEDIUMTYPE:
+		return hwbp_check_len(watch->binding->len, spec->column.len, why) ?:
+		       room_refuse_slots(watch, refused, why);
+	case -EPERM:
+		return hwbp_refuse(why, err, spec->column.target,
+				   "boot without nodebugmon, and detach any external debugger",
+				   "the watch would never fire: no CPU takes debug exceptions");
+	default:
+		return hwbp_refuse(why, err, spec->column.target,
+				   "run `hwbp doctor` to see what this kernel's breakpoints can do",
+				   "perf turned the breakpoint down, with error %d", err);
+	}
+}
+
+static int room_arm(struct hwbp_watch *watch, u64 turns_before, const struct hwbp_binding **refused)
+{
+	int ret = watch->source->ops->start ? watch->source->ops->start(watch->source) : 0;
+
+	if (ret)
+		return ret;
+	hwbp_arch_prepare(watch->binding->len > HWBP_VALUE_MAX);
+	ret = room_find(watch, turns_before, refused);
+	if (ret)
+		hwbp_watch_stop_source(watch);
+	return ret;
+}
+
+int hwbp_watch_arm(struct hwbp_watch *watch, struct hwbp_refusal *why)
+{
+	const struct hwbp_binding *refused = watch->binding;
+	int ret;
+
+	if (watch->state == HWBP_STATE_ARMED)
+		hwbp_watch_complete(watch);
+	if (!hwbp_watch_lacks_slots(watch))
+		return 0;
+
+	ret = hwbp_check_lockdown(0, why);
+	if (ret)
+		return ret;
+	ret = room_arm(watch, U64_MAX, &refused);
+	return ret ? room_refuse(watch, ret, refused, why) : 0;
+}
+
+void hwbp_watch_take_turn(struct hwbp_watch *watch, u64 before)
+{
+	/* Nobody is there to read it. */
+	static struct hwbp_refusal why;
+	const struct hwbp_binding *refused;
+
+	lockdep_assert_held(&hwbp_commands_mutex);
+	if (!hwbp_watch_check_again(watch, &why) && !hwbp_check_lockdown(0, &why))
+		room_arm(watch, before, &refused);
 }

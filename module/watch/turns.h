@@ -7,18 +7,12 @@
 
 static inline bool hwbp_watch_is_queued(const struct hwbp_watch *watch)
 {
-	return watch->spec.takes_turns && watch->state == HWBP_STATE_UNARMED &&
+	return watch->spec.takes_turns && hwbp_watch_lacks_slots(watch) &&
 	       !hwbp_watch_is_done(watch);
 }
 
-/*
- * End the longest turn of those that began before @before, to make room for @watch. Returns false
- * if there is none.
- */
-bool hwbp_turns_end_one(const struct hwbp_watch *watch, u64 before);
-
-/* Some watch may be queued now. */
-void hwbp_turns_start(void);
+/* After an arming, and the update of its gap. Starts the turns if a watch is queued now. */
+void hwbp_turns_review(void);
 void hwbp_turns_exit(void);
 
 #endif

@@ -5,15 +5,19 @@
 
 #include "hit/unseen.h"
 #include "kernel/cpus.h"
+#include "kernel/locks.h"
 #include "source/source.h"
-#include "watches.h"
 
-/* watch.c has the transitions. */
+/* Who may remove a watch, and whether reading `control` recreates it. */
+enum hwbp_tenure {
+	HWBP_TENURE_USER,	/* until `del` */
+	HWBP_TENURE_FILE,	/* until `del`, or until its owner, an open file, is closed */
+	HWBP_TENURE_API,	/* until the driver drops it; `del` is refused */
+};
+
 enum hwbp_state {
-	HWBP_STATE_PENDING = 1,		/* its module is not there */
-	HWBP_STATE_PENDING_DISABLED,
-	HWBP_STATE_DISABLED,
-	HWBP_STATE_UNARMED,		/* it has its target and no slots: done, or none was free */
+	HWBP_STATE_PENDING,	/* its module is not there */
+	HWBP_STATE_UNARMED,	/* it has its target and no slots: disabled, done, or none was free */
 	HWBP_STATE_ARMED,
 };
 
@@ -40,12 +44,12 @@ struct hwbp_watch {
 	struct dentry *dir;
 	unsigned int callers_missing;	/* a bit for each name in `caller` that was never found */
 	bool callers_lost;		/* one was there, and there was no room for it */
-	enum hwbp_state state_before;	/* the command that is under way */
-	const struct hwbp_binding *asked;	/* the last whose slots perf was asked for */
+	bool was_armed, was_disabled;	/* before the command that is under way */
 
 	/* Changed under the commands and watches locks. */
 	struct list_head node;
 	enum hwbp_state state;
+	bool disabled;
 
 	/* Under the watches lock. */
 	unsigned int hotplugs;
@@ -55,19 +59,29 @@ struct hwbp_watch {
 	struct hwbp_findings findings;
 };
 
+/* In the order of adding. It changes under the commands and watches locks. */
+extern struct list_head hwbp_watches;
+
+#define hwbp_for_each_watch(watch) list_for_each_entry(watch, &hwbp_watches, node)
+
 static inline bool hwbp_watch_is_pending(const struct hwbp_watch *watch)
 {
-	return watch->state == HWBP_STATE_PENDING || watch->state == HWBP_STATE_PENDING_DISABLED;
+	return watch->state == HWBP_STATE_PENDING;
 }
 
 static inline bool hwbp_watch_is_disabled(const struct hwbp_watch *watch)
 {
-	return watch->state == HWBP_STATE_DISABLED || watch->state == HWBP_STATE_PENDING_DISABLED;
+	return watch->disabled;
+}
+
+static inline bool hwbp_watch_lacks_slots(const struct hwbp_watch *watch)
+{
+	return watch->state == HWBP_STATE_UNARMED && !watch->disabled;
 }
 
 static inline bool hwbp_watch_is_done(const struct hwbp_watch *watch)
 {
-	return watch->rule.limit && (u64)atomic64_read(&watch->rule.kept) >= watch->rule.limit;
+	return watch->spec.limit && (u64)atomic64_read(&watch->rule.kept) >= watch->spec.limit;
 }
 
 static inline bool hwbp_watch_covers(const struct hwbp_watch *watch, unsigned int cpu)
@@ -119,35 +133,8 @@ void hwbp_watch_free(struct hwbp_watch *watch);
 int hwbp_watch_resolve(struct hwbp_watch *watch, struct hwbp_refusal *why);
 int hwbp_watch_resolve_filters(struct hwbp_watch *watch, struct hwbp_refusal *why);
 void hwbp_watch_unresolve(struct hwbp_watch *watch);
-void hwbp_watch_enable(struct hwbp_watch *watch);
-void hwbp_watch_disable(struct hwbp_watch *watch);
-void hwbp_watch_reset(struct hwbp_watch *watch);
-
-/**
- * hwbp_watch_arm() - get the slots that a watch lacks, on all its CPUs or on some
- * @watch: is left alone if it is to have none
- * @why: gets the refusal
- *
- * Context: With the commands lock. Takes the others.
- * Return: 0 or an errno.
- */
-int hwbp_watch_arm(struct hwbp_watch *watch, struct hwbp_refusal *why);
-void hwbp_watch_disarm(struct hwbp_watch *watch);
-
-/* Arm a watch that is queued, at the cost of any turn that began before @before. It may fail. */
-void hwbp_watch_take_turn(struct hwbp_watch *watch, u64 before);
 
 /* Its memory may have gone while it had no slots. */
 int hwbp_watch_check_again(const struct hwbp_watch *watch, struct hwbp_refusal *why);
-
-/* For room.c: one try, with the slots that are planned or joined. Returns 0 or an errno. */
-int hwbp_watch_take_slots(struct hwbp_watch *watch);
-
-/* At the end of a change: open or close the gap of the watch as a whole, as its state demands. */
-void hwbp_watch_update_gap(struct hwbp_watch *watch);
-
-/* In a hotplug callback, with the watches lock. */
-void hwbp_watch_cpu_up(struct hwbp_watch *watch, unsigned int cpu);
-void hwbp_watch_cpu_down(struct hwbp_watch *watch, unsigned int cpu);
 
 #endif

@@ -5,23 +5,16 @@
 #include <linux/workqueue.h>
 
 #include "source/check.h"
+#include "room.h"
+#include "run.h"
 #include "turns.h"
-
-/* Changed under the commands and watches locks. */
-static LIST_HEAD(watches);
+#include "watches.h"
 
 /* Under the commands lock. */
 static unsigned int nr_watches;
 static const struct hwbp_watch_files *files;
 
 static struct irq_work reap_irq_work;
-
-struct hwbp_watch *hwbp_watches_next(struct hwbp_watch *watch)
-{
-	struct list_head *next = watch ? watch->node.next : watches.next;
-
-	return next == &watches ? NULL : list_entry(next, struct hwbp_watch, node);
-}
 
 struct hwbp_watch *hwbp_watches_find(const char *name)
 {
@@ -145,16 +138,18 @@ struct hwbp_watch *hwbp_watches_add(struct hwbp_spec *spec, enum hwbp_tenure ten
 
 	/* From the moment that it is armed, the hotplug callbacks must find it. */
 	hwbp_watches_lock();
-	list_add_tail(&watch->node, &watches);
+	list_add_tail(&watch->node, &hwbp_watches);
 	hwbp_watches_unlock();
 	nr_watches++;
 
 	ret = hwbp_watch_arm(watch, why);
 	if (ret) {
 		hwbp_watches_remove(watch);
+		hwbp_turns_review();
 		return ERR_PTR(ret);
 	}
 	hwbp_watch_update_gap(watch);
+	hwbp_turns_review();
 	return watch;
 }
 
@@ -177,120 +172,90 @@ void hwbp_watches_remove_owned(const void *owner)
 {
 	struct hwbp_watch *watch, *next;
 
-	list_for_each_entry_safe(watch, next, &watches, node)
+	list_for_each_entry_safe(watch, next, &hwbp_watches, node)
 		if (watch->tenure == HWBP_TENURE_FILE && watch->owner == owner)
 			hwbp_watches_remove(watch);
 }
 
-static bool watches_named(const struct hwbp_watch *watch, const char *name)
+static bool watches_named(const struct hwbp_watch *watch, const struct hwbp_command *command)
 {
-	return !name || !strcmp(watch->spec.name, name);
-}
-
-static void watches_undo_arming(struct hwbp_watch *watch)
-{
-	if (watch->state_before != HWBP_STATE_ARMED)
-		hwbp_watch_disarm(watch);
-	if (watch->state_before == HWBP_STATE_DISABLED ||
-	    watch->state_before == HWBP_STATE_PENDING_DISABLED)
-		hwbp_watch_disable(watch);
+	return !command->name[0] || !strcmp(watch->spec.name, command->name);
 }
 
 /* The step that can fail, for all the watches or none. */
-static int watches_arm_named(enum hwbp_verb verb, const char *name, struct hwbp_refusal *why)
+static int watches_arm_named(const struct hwbp_command *command, struct hwbp_refusal *why)
 {
 	struct hwbp_watch *watch;
 	int ret = 0;
 
 	hwbp_for_each_watch(watch) {
-		watch->state_before = watch->state;
-		if (ret || !watches_named(watch, name))
+		watch->was_armed = watch->state == HWBP_STATE_ARMED;
+		watch->was_disabled = watch->disabled;
+		/* The turn of one that is queued will come. */
+		if (ret || !watches_named(watch, command) || hwbp_watch_is_queued(watch))
 			continue;
-		if (verb == HWBP_VERB_ENABLE)
-			hwbp_watch_enable(watch);
-		/* Its turn will come. */
-		if (hwbp_watch_is_queued(watch) && watch->state_before == watch->state)
-			continue;
+		if (command->kind == HWBP_COMMAND_ENABLE)
+			hwbp_watch_set_disabled(watch, false);
 		ret = hwbp_watch_check_again(watch, why) ?: hwbp_watch_arm(watch, why);
 	}
+	if (!ret)
+		return 0;
 
-	if (ret)
-		hwbp_for_each_watch(watch)
-			watches_undo_arming(watch);
+	hwbp_for_each_watch(watch) {
+		if (!watch->was_armed)
+			hwbp_watch_disarm(watch);
+		hwbp_watch_set_disabled(watch, watch->was_disabled);
+	}
+	/* The watch's own columns are those of the line that added it. */
+	why->column = command->name_column;
 	return ret;
 }
 
-static void watches_apply_one(struct hwbp_watch *watch, enum hwbp_verb verb)
+static void watches_apply_one(struct hwbp_watch *watch, enum hwbp_command_kind verb)
 {
 	switch (verb) {
-	case HWBP_VERB_DEL:
+	case HWBP_COMMAND_DEL:
 		if (watch->tenure != HWBP_TENURE_API)
 			hwbp_watches_remove(watch);
 		return;
-	case HWBP_VERB_ENABLE:
+	case HWBP_COMMAND_ENABLE:
 		/* One that was done starts afresh, or it would keep nothing. */
 		if (hwbp_watch_is_done(watch))
 			hwbp_watch_reset(watch);
 		break;
-	case HWBP_VERB_DISABLE:
-		hwbp_watch_disable(watch);
+	case HWBP_COMMAND_DISABLE:
+		hwbp_watch_set_disabled(watch, true);
 		break;
-	case HWBP_VERB_RESET:
+	default:
 		hwbp_watch_reset(watch);
 		break;
 	}
 	hwbp_watch_update_gap(watch);
 }
 
-int hwbp_watches_apply(enum hwbp_verb verb, const char *name, unsigned int column,
-		       struct hwbp_refusal *why)
+int hwbp_watches_apply(const struct hwbp_command *command, struct hwbp_refusal *why)
 {
-	struct hwbp_watch *next, *watch = name ? hwbp_watches_find(name) : NULL;
+	struct hwbp_watch *next, *watch = hwbp_watches_find(command->name);
+	const enum hwbp_command_kind verb = command->kind;
+	int ret = 0;
 
 	lockdep_assert_held(&hwbp_commands_mutex);
 
-	if (name && !watch)
-		return hwbp_refuse(why, -ENOENT, column, "stats lists the watches",
-				   "there is no watch named %s", name);
-	if (watch && watch->tenure == HWBP_TENURE_API && verb == HWBP_VERB_DEL)
-		return hwbp_refuse(why, -EPERM, column, "disable it instead",
-				   "%s belongs to a driver, which will drop it itself", name);
+	if (command->name[0] && !watch)
+		return hwbp_refuse(why, -ENOENT, command->name_column, "stats lists the watches",
+				   "there is no watch named %s", command->name);
+	if (watch && watch->tenure == HWBP_TENURE_API && verb == HWBP_COMMAND_DEL)
+		return hwbp_refuse(why, -EPERM, command->name_column, "disable it instead",
+				   "%s belongs to a driver, which will drop it itself",
+				   command->name);
 
-	if (verb == HWBP_VERB_ENABLE || verb == HWBP_VERB_RESET) {
-		int ret = watches_arm_named(verb, name, why);
-
-		if (ret) {
-			/* The watch's own columns are those of the line that added it. */
-			why->column = column;
-			return ret;
-		}
-	}
-
-	list_for_each_entry_safe(watch, next, &watches, node)
-		if (watches_named(watch, name))
+	if (verb == HWBP_COMMAND_ENABLE || verb == HWBP_COMMAND_RESET)
+		ret = watches_arm_named(command, why);
+	list_for_each_entry_safe(watch, next, &hwbp_watches, node)
+		if (!ret && watches_named(watch, command))
 			watches_apply_one(watch, verb);
-	return 0;
-}
-
-static void watches_for_cpu(void (*fn)(struct hwbp_watch *watch, unsigned int cpu),
-			    unsigned int cpu)
-{
-	struct hwbp_watch *watch;
-
-	mutex_lock(&hwbp_watches_mutex);
-	hwbp_for_each_watch(watch)
-		fn(watch, cpu);
-	mutex_unlock(&hwbp_watches_mutex);
-}
-
-void hwbp_watches_cpu_up(unsigned int cpu)
-{
-	watches_for_cpu(hwbp_watch_cpu_up, cpu);
-}
-
-void hwbp_watches_cpu_down(unsigned int cpu)
-{
-	watches_for_cpu(hwbp_watch_cpu_down, cpu);
+	hwbp_turns_review();
+	return ret;
 }
 
 /* A watch that has reached its limit gives its slots back. */
@@ -320,10 +285,10 @@ int hwbp_watches_init(void)
 
 void hwbp_watches_exit(void)
 {
-	struct hwbp_watch *watch;
+	struct hwbp_watch *watch, *next;
 
 	hwbp_commands_lock();
-	while ((watch = hwbp_watches_next(NULL)))
+	list_for_each_entry_safe(watch, next, &hwbp_watches, node)
 		hwbp_watches_remove(watch);
 	hwbp_commands_unlock();
 
