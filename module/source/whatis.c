@@ -114,19 +114,50 @@ static void say_percpu_variable(struct question *q, unsigned long pointer)
 	rcu_read_unlock();
 }
 
-/* The first chunk starts with the kernel's variables. Each CPU's part of another is an area. */
+static bool find_area(unsigned long addr, struct vm_struct *area)
+{
+	typeof(find_vm_area) *find = hwbp_kernel_function_once("find_vm_area");
+
+	if (find && whatis_peek(area, find((void *)addr), sizeof(*area)))
+		return true;
+	*area = (struct vm_struct) {};
+	return false;
+}
+
+static bool whatis_phys_of(unsigned long addr, phys_addr_t *phys)
+{
+	struct hwbp_quiet quiet;
+	bool is_mapped;
+
+	hwbp_arch_quiet_begin(&quiet);
+	is_mapped = !hwbp_is_user_address(addr) && hwbp_arch_phys_of(addr, phys);
+	hwbp_arch_quiet_end(&quiet);
+	return is_mapped;
+}
+
+/* The first chunk starts with the kernel's variables. */
+static bool is_in_first_chunk(unsigned long pointer)
+{
+	return pointer - hwbp_kernel_percpu.addr <
+	       hwbp_kernel_percpu.size + PERCPU_MODULE_RESERVE + PERCPU_DYNAMIC_RESERVE;
+}
+
+/* Each CPU's part of a later chunk is an area. */
+static bool is_later_chunk(const struct vm_struct *area)
+{
+	return area->caller &&
+	       (unsigned long)area->caller == hwbp_kernel_symbol_once("pcpu_get_vm_areas");
+}
+
 static bool is_percpu(struct question *q)
 {
-	const unsigned long first_size =
-		hwbp_kernel_percpu.size + PERCPU_MODULE_RESERVE + PERCPU_DYNAMIC_RESERVE;
-	const bool in_chunk = q->area.caller && (unsigned long)q->area.caller ==
-						hwbp_kernel_symbol_once("pcpu_get_vm_areas");
+	const bool in_chunk = is_later_chunk(&q->area);
 	unsigned int cpu;
 
 	for_each_possible_cpu(cpu) {
 		const unsigned long pointer = q->byte.addr - hwbp_copy_on_cpu(0, cpu);
 
-		if (pointer - hwbp_kernel_percpu.addr < first_size) {
+		if (is_in_first_chunk(pointer)) {
 			say(q, "kind: percpu\ncpu: %u", cpu);
 			say_percpu_variable(q, pointer);
 			return true;
@@ -135,6 +166,32 @@ static bool is_percpu(struct question *q)
 	if (in_chunk)
 		say(q, "kind: percpu");
 	return in_chunk;
+}
+
+/*
+ * What alloc_percpu() returns is an offset, which may look like any address, and may even be that
+ * of something else. So this is said beside the kind.
+ */
+static bool say_first_copy(struct question *q, unsigned long pointer)
+{
+	const unsigned long copy = hwbp_copy_on_cpu(pointer, cpumask_first(cpu_possible_mask));
+	struct vm_struct area;
+	phys_addr_t phys;
+
+	if (!whatis_phys_of(copy, &phys) ||
+	    !(is_in_first_chunk(pointer) || (find_area(copy, &area) && is_later_chunk(&area))))
+		return false;
+	say(q, "first_copy: 0x%lx", copy);
+	return true;
+}
+
+static bool is_percpu_pointer(struct question *q, unsigned long pointer)
+{
+	if (q->is_mapped || !say_first_copy(q, pointer))
+		return false;
+	say(q, "kind: percpu-pointer");
+	say_percpu_variable(q, pointer);
+	return true;
 }
 
 static bool is_module(struct question *q)
@@ -236,31 +293,36 @@ static bool is_ram(phys_addr_t phys)
 	return !(phys >> PHYS_MASK_SHIFT) && page_is_ram(PHYS_PFN(phys));
 }
 
+/* vfree() leaves no record of the area, but it unmaps it. */
+static bool is_freed_area(struct question *q)
+{
+	if (q->is_mapped || !is_vmalloc_addr((void *)q->byte.addr))
+		return false;
+	say(q, "kind: vmalloc\nuse: free");
+	return true;
+}
+
 static void whatis_virtual(struct question *q, unsigned long as_given)
 {
-	typeof(find_vm_area) *find_area = hwbp_kernel_function_once("find_vm_area");
 	const unsigned long addr = q->byte.addr;
-	struct hwbp_quiet quiet;
 
-	if (hwbp_is_user_address(addr) || addr != as_given) {
-		if (is_bad_pointer(q, as_given))
-			return;
-		if (hwbp_is_user_address(addr))
-			return say(q, "kind: none");
-	}
-
-	hwbp_arch_quiet_begin(&quiet);
-	q->is_mapped = hwbp_arch_phys_of(addr, &q->phys);
-	hwbp_arch_quiet_end(&quiet);
+	if ((hwbp_is_user_address(addr) || addr != as_given) && is_bad_pointer(q, as_given))
+		return;
+	q->is_mapped = whatis_phys_of(addr, &q->phys);
+	if (is_percpu_pointer(q, as_given))
+		return;
+	if (hwbp_is_user_address(addr))
+		return say(q, "kind: none");
 	q->is_ram = q->is_mapped && is_ram(q->phys);
-	if (find_area && !whatis_peek(&q->area, find_area((void *)addr), sizeof(q->area)))
-		q->area = (struct vm_struct) {};
+	find_area(addr, &q->area);
 
 	if (!is_stack(q) && !is_percpu(q) && !is_module(q) && !is_page(q) && !is_image(q) &&
-	    !is_area(q) && (q->is_mapped || !is_bad_pointer(q, as_given)))
+	    !is_area(q) && (q->is_mapped || !is_bad_pointer(q, as_given)) && !is_freed_area(q))
 		say(q, "kind: %s", !q->is_mapped ? "none" : q->is_ram ? "other" : "device");
-	if (q->is_mapped)
-		say(q, "phys: 0x%llx\ncode: %s", q->phys, hwbp_is_text(addr) ? "yes" : "no");
+	if (!q->is_mapped)
+		return;
+	say(q, "phys: 0x%llx\ncode: %s", q->phys, hwbp_is_text(addr) ? "yes" : "no");
+	say_first_copy(q, as_given);
 }
 
 static void say_mapping(unsigned long addr, phys_addr_t phys, size_t size, void *data)

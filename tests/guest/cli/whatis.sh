@@ -67,8 +67,9 @@ test_a_modules_variable() {
 test_a_slab_object() {
 	make_address kmalloc
 	is "$(hex_add "$ADDRESS" 20)" '.kind, .object, .offset, .size, .lasting_watch' \
-		"slab $ADDRESS 20 1024 slab:$(hwbp whatis --json "$ADDRESS" | jq -r .cache)+0x14/4:w,while=live"
-	assert_match "$(jq -r '.cache, .merged_with' answer)" 'kmalloc-(rnd-[0-9]+-)?1k'
+		"slab $ADDRESS 20 1024 slab:$(hwbp whatis --json "$ADDRESS" | jq -r .cache |
+		sed -E 's/-(rnd|part)-[0-9]+//')+0x14/4:w,while=live"
+	assert_match "$(jq -r '.cache, .merged_with' answer)" 'kmalloc-((rnd|part)-[0-9]+-)?1k'
 }
 
 test_vmalloc_and_the_other_mappings() {
@@ -93,6 +94,27 @@ test_a_stack() {
 test_percpu_data() {
 	is "$(awk -v cpu=$LAST_CPU '$1 + 0 == cpu { print $2 }' $DRIVER/percpu)" \
 		'.kind, .cpu, .module' "percpu $LAST_CPU hwbp_test"
+}
+
+test_a_percpu_pointer() {
+	make_address percpu-far
+	hwbp whatis --json "$ADDRESS" >pointer
+	# It is an offset, and may be the address of something else as well.
+	[ "$(jq -r .phys pointer)" != null ] || assert_eq "$(jq -r .kind pointer)" percpu-pointer
+	is "$(jq -r .first_copy pointer)" .kind percpu
+	make_address percpu-near
+	is "$(hwbp whatis --json "$ADDRESS" | jq -r .first_copy)" '.kind, .cpu' 'percpu 0'
+}
+
+test_a_freed_vmalloc_area() {
+	local freed
+
+	make_address vmalloc
+	freed=$ADDRESS
+	is "$freed" '.kind, .use, .first_copy' 'vmalloc null null'
+	make_address none
+	is "$freed" '.kind, .use, .watch' 'vmalloc free null'
+	assert_match "$(hwbp whatis "$freed")" 'it has been freed'
 }
 
 test_a_free_page() {
