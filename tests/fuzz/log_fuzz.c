@@ -29,7 +29,8 @@ static void print_crash(FILE *out, const char *log)
 
 	crash_parse(&crash, log);
 	oops_trace(&crash.oops, faulting_pc);
-	fprintf(out, "%s %s\n", crash.story ?: "", crash.watch ?: "");
+	fprintf(out, "%s %s %s %s %s\n", crash.story ?: "", crash.heap ?: "", crash.watch ?: "",
+		crash.suspect ?: "", crash.sample ?: "");
 	crash_free(&crash);
 }
 

@@ -60,8 +60,20 @@ test_a_write_after_free() {
 	assert_match "$(cat dmesg.log)" 'KASAN|Poison overwritten'
 	# With hashed addresses, slub_debug tells only of the first byte.
 	grep -qE 'KASAN|0xfff[0-9a-f]+-' dmesg.log || watch=${watch%/8*}/1${watch#*/8}
-	all_logs_give "$watch" whatis -q
+	all_logs_give heap:hwbp_test,by=hwbp_test_bug_poison,dump=oops whatis -q
+	assert_eq "$(hwbp whatis --json --log dmesg.log | jq -r '.other_watches[0]')" "$watch"
 	catches "$watch" bug-poison hwbp_test_scribble
+}
+
+test_report_reads_what_an_action_has_printed() {
+	dmesg -c >/dev/null
+	control "add $WORD:w,name=w,action=warn"
+	trigger leaf
+	wait_for sh -c 'dmesg | grep -q "hwbp: .* el0"'
+	dmesg >dmesg.log
+	assert_status 0 hwbp report dmesg.log
+	assert_match "$OUTPUT" '^w: 1 event in the log'
+	assert_match "$OUTPUT" ' w: write .*, hwbp_test_leaf\+[^ ]+ < hwbp_test_middle'
 }
 
 test_a_log_without_a_report() {

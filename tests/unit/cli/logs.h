@@ -24,6 +24,11 @@
 #include "userspace/hwbp/view/insn.c"
 #include "userspace/hwbp/whatis/crash.c"
 #include "userspace/hwbp/whatis/oops.c"
+#include "userspace/hwbp/whatis/paste.c"
+#include "userspace/hwbp/whatis/propose.c"
+#include "userspace/hwbp/whatis/read_heap.c"
+#include "userspace/hwbp/whatis/read_symptom.c"
+#include "userspace/hwbp/whatis/trace.c"
 
 #define FAULTING_PC	0xffff800080001010UL
 
@@ -38,7 +43,7 @@ bool image_module_source(const char *module, const char *function, int64_t offse
 	return false;
 }
 
-static uint64_t faulting_pc(const struct oops *oops)
+static inline uint64_t faulting_pc(const struct oops *oops)
 {
 	return FAULTING_PC;
 }

@@ -31,11 +31,12 @@ static void kasan_names_the_place(void **state)
 
 	parse(KASAN("slab-out-of-bounds", "Write of size 8 at addr ffff000001000140")
 	      STACKS OBJECT);
-	assert_string_equal(crash.watch, "slab:kmalloc-64+0x3f/1:w,while=live,by=make");
-	assert_string_equal(crash.module, "acme");
+	assert_string_equal(crash.heap, "heap:acme,by=make");
+	assert_null(crash.watch);
 
 	parse(KASAN("slab-use-after-free", "Write at addr f3ff000001000110") OBJECT);
-	assert_string_equal(crash.watch, "slab:kmalloc-64+0x10/1:w,while=free");
+	assert_string_equal(crash.sample, "slab:kmalloc-64+0x10/1:w,while=free");
+	assert_string_equal(crash.suspect, "heap:acme");
 
 	parse(KASAN("global-out-of-bounds", "Write of size 1 at addr ffff800001000010")
 	      "The buggy address belongs to the variable:\n table+0x10/0x40 [acme]\n");
@@ -58,7 +59,8 @@ static void slub_debug_names_the_place(void **state)
 	      "INFO: 0x(____ptrval____)-0x(____ptrval____) @offset=1152. First byte 0x0 instead of 0xcc\n"
 	      "INFO: Allocated in make+0x8/0x20 age=1\n"
 	      "INFO: Object 0x(____ptrval____) @offset=1088 fp=0x0\n");
-	assert_string_equal(crash.watch, "slab:kmalloc-64+0x3f/1:w,while=live,by=make");
+	assert_string_equal(crash.heap, "heap:vmlinux,by=make");
+	assert_null(crash.watch);
 }
 
 static void a_list_names_the_link(void **state)
@@ -93,7 +95,8 @@ static void the_stack_protector_names_the_function(void **state)
 
 #define NOP	"d503201f "
 #define OOPS	"Unable to handle kernel paging request at virtual address 0000000000000bad\n" \
-		"x19: ffff000001000000 x1 : 0000000000000ba5 x0 : 0000000000000b9d\nCode: "
+		"x19: ffff000001000000 x1 : 0000000000000ba5 x0 : 0000000000000b9d\n" \
+		"pc : f+0x10/0x20\nCode: "
 
 static void an_oops_is_traced_to_the_load(void **state)
 {

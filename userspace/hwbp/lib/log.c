@@ -43,16 +43,32 @@ char *log_read(const char *path)
 	return text;
 }
 
+/* To be freed. */
+static char *with_line_breaks(const char *pattern)
+{
+	char *wider = xcalloc(strlen(pattern) + 1, strlen("[ \n]"));
+
+	for (char *to = wider; *pattern; pattern++) {
+		if (*pattern == ' ')
+			to = stpcpy(to, "[ \n]");
+		else
+			*to++ = *pattern;
+	}
+	return wider;
+}
+
 bool log_find(const char *text, const char *pattern, struct log_match *match)
 {
+	char *wider = with_line_breaks(pattern);
 	regmatch_t groups[LOG_GROUPS];
 	regex_t regex;
 	bool found;
 
-	if (regcomp(&regex, pattern, REG_EXTENDED | REG_NEWLINE))
+	if (regcomp(&regex, wider, REG_EXTENDED | REG_NEWLINE))
 		must(NULL);
 	found = !regexec(&regex, text, LOG_GROUPS, groups, 0);
 	regfree(&regex);
+	free(wider);
 	if (!found)
 		return false;
 

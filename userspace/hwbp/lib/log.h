@@ -23,7 +23,10 @@ void log_clean(char *text, size_t size);
 /* A file, or standard input for "-", cleaned. To be freed; NULL after saying why. */
 char *log_read(const char *path);
 
-/* The first match of the extended regex @pattern, which keeps within a line. */
+/*
+ * The first match of the extended regex @pattern. A blank in it also matches a newline, since a
+ * mailer may have broken the line there; nothing else does. So it has no blank in brackets.
+ */
 bool log_find(const char *text, const char *pattern, struct log_match *match);
 
 /* Does any oops in it name another release than the one that is running? */

@@ -5,30 +5,32 @@
 
 #include "oops.h"
 
-enum crash_kind {
-	CRASH_NONE,
-	CRASH_OOPS,
-	CRASH_KASAN,
-	CRASH_SLUB,
-	CRASH_LIST,
-	CRASH_STACK,
-};
-
 /* The strings are owned, and all may be NULL. */
 struct crash {
-	enum crash_kind kind;
+	bool is_found;
 	char *story;		/* what has happened, in one line */
-	char *watch;		/* if the report is enough for one */
-	char *module;		/* which that needs to be loaded */
-	uint64_t address;	/* or else the damaged bytes, in the report's boot; or 0 */
+	const char *advice;	/* what that means, and what else to try; not owned */
+
+	/* Watches that the report is enough for, best first. */
+	char *heap;		/* on the objects of the function that allocated the victim */
+	char *watch;		/* on the victim's place */
+	char *suspect;		/* on all objects of the driver that ran into the damage */
+	char *sample;		/* on the place in a few objects of a cache that everyone uses */
+	char *module;		/* which @watch or @sample needs to be loaded */
+
+	uint64_t address;	/* the damaged bytes, in the report's boot; or 0 */
 	unsigned int length;
 	char *witness;		/* text that only the log of that boot has */
 	uint64_t image;		/* where the kernel was in that boot, if a panic told; or 0 */
-	bool has_more;		/* another report follows */
-	struct oops oops;	/* for CRASH_OOPS */
+	bool has_more;		/* the log has another report */
+	bool is_oops;
+	struct oops oops;
 };
 
-/* The first report in @log, which is from log_clean(). */
+/*
+ * The first report in @log, which is from log_clean(). A mere warning, such as that of a reference
+ * count, is taken only if there is no report that names memory.
+ */
 void crash_parse(struct crash *crash, const char *log);
 void crash_free(struct crash *crash);
 

@@ -9,14 +9,15 @@
 #include "../lib/util.h"
 #include "arch/arm64/decode.h"
 #include "oops.h"
+#include "trace.h"
 
 #define REGISTER	"\\<(x([0-9]{1,2})|sp) ?: ([0-9a-f]{16})\\>"
-#define PC		"pc : ([[:alnum:]_.]+)\\+(0x[0-9a-f]+)/0x[0-9a-f]+( \\[([[:alnum:]_]+))?"
 #define CODE		"(([0-9a-f]{8} ){0,4})\\(([0-9a-f]{8})\\)"
 
 #define OPCODE_DIGITS	8
 #define ADRP_PAGE	4096
 #define INDEX_MAX	4096
+#define POISON_FREE	0x6b6b6b6b6b6b6b6bULL
 
 static void parse_regs(struct oops *oops, const char *report)
 {
@@ -34,19 +35,21 @@ static void parse_regs(struct oops *oops, const char *report)
 
 void oops_parse(struct oops *oops, const char *report)
 {
+	struct trace_symbol pc;
 	struct log_match m;
 
 	*oops = (struct oops){};
 	if (log_find(report, "at virtual address ([0-9a-f]+)", &m))
 		oops->fault = strtoull(m.group[1], NULL, 16);
-	if (log_find(report, PC, &m)) {
-		memcpy(oops->function, m.group[1], sizeof(oops->function));
-		memcpy(oops->module, m.group[4], sizeof(oops->module));
-		oops->offset = strtoull(m.group[2], NULL, 16);
+	if (trace_symbol_after(report, "\\<(pc :|PC is at) ", &pc)) {
+		memcpy(oops->function, pc.name, sizeof(oops->function));
+		memcpy(oops->module, pc.module, sizeof(oops->module));
+		oops->offset = pc.offset;
+		oops->has_offset = pc.has_offset;
 	}
 	parse_regs(oops, report);
 
-	if (!log_find(strstr(report, "Code: ") ?: "", CODE, &m))
+	if (!log_find(strstr(report, "Code:") ?: "", CODE, &m))
 		return;
 	for (const char *word = m.group[1]; *word; word += OPCODE_DIGITS + 1)
 		oops->code[oops->code_count++] = strtoul(word, NULL, 16);
@@ -104,13 +107,19 @@ static uint64_t value_before(const struct oops *oops, size_t at, unsigned int re
 			return 0;
 	} while (is_sum(insn.opcode, &reg, &added));
 
-	pc = a64_matches(insn.opcode, 0x9f000000, 0x90000000) ? find_pc(oops) : 0;
+	*by_pc = a64_matches(insn.opcode, 0x9f000000, 0x90000000);
+	pc = *by_pc && find_pc && oops->has_offset ? find_pc(oops) : 0;
 	if (!pc)
 		return 0;
-	*by_pc = true;
 	pc -= (oops->code_count - 1 - at) * HWBP_INSN_SIZE;
 	pages = (uint64_t)a64_signed_field(insn.opcode, 23, 5) * 4 + a64_field(insn.opcode, 30, 29);
 	return (pc / ADRP_PAGE + pages) * ADRP_PAGE + added;
+}
+
+/* A field's offset may have been added, and the fault's address has lost its top byte. */
+bool oops_is_free_poison(uint64_t value)
+{
+	return (value - POISON_FREE + INDEX_MAX) << 8 >> 8 < 2 * (uint64_t)INDEX_MAX;
 }
 
 static bool loads_pointer(const struct hwbp_insn *insn, unsigned int reg)

@@ -18,6 +18,7 @@ struct oops {
 	uint64_t fault;			/* the address */
 	char function[256], module[256];
 	uint64_t offset;		/* of the pc, in the function */
+	bool has_offset;
 };
 
 struct origin {
@@ -25,12 +26,14 @@ struct origin {
 	bool was_loaded;		/* then the rest holds */
 	int32_t offset;			/* from the register that the load went through */
 	uint64_t address;		/* of the word; 0 if that register has been overwritten */
-	bool by_pc;			/* it is worked out from the pc */
+	bool by_pc;			/* it is a variable, and worked out from the pc */
 };
 
 void oops_parse(struct oops *oops, const char *report);
 
-/* @find_pc gives the address of the instruction that faulted, or 0. It is seldom called. */
+bool oops_is_free_poison(uint64_t value);
+
+/* @find_pc gives the address of the instruction that faulted, or 0. It may be NULL. */
 struct origin oops_trace(const struct oops *oops, uint64_t (*find_pc)(const struct oops *oops));
 
 #endif

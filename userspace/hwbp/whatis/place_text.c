@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "../lib/util.h"
+#include "cache_name.h"
 #include "place.h"
 
 #define WORD_SIZE	8
@@ -29,6 +30,14 @@ static void tell_symbol(FILE *out, const struct place *place)
 		      place_is(place, "kernel") ? "the kernel's image" : "data or code", out);
 }
 
+static void tell_percpu_pointer(FILE *out, const struct place *place)
+{
+	if (record_find(&place->keys, "symbol"))
+		tell(out, place, "the per-CPU variable ", "symbol", "");
+	else
+		fputs("a per-CPU pointer, as from alloc_percpu()", out);
+}
+
 static void tell_kind(FILE *out, const struct place *place)
 {
 	if (place_is(place, "poison"))
@@ -40,6 +49,10 @@ static void tell_kind(FILE *out, const struct place *place)
 	else if (place_is(place, "stack"))
 		fprintf(out, "the stack of %s[%s]", record_text(&place->keys, "comm"),
 			record_text(&place->keys, "pid"));
+	else if (place_is(place, "percpu-pointer"))
+		tell_percpu_pointer(out, place);
+	else if (place_is(place, "vmalloc") && record_find(&place->keys, "use"))
+		fputs("in no vmalloc area now: it has been freed, or was never allocated", out);
 	else if (place_is(place, "vmalloc"))
 		fputs("a vmalloc area", out);
 	else if (place_is(place, "device"))
@@ -101,6 +114,17 @@ char *place_watch(const struct place *place, unsigned int length)
 			 length_at(place, place->address, length));
 }
 
+static char *slab_watch(const struct place *place, unsigned int length, bool while_free)
+{
+	char *cache = cache_lasting_name(record_text(&place->keys, "cache"));
+	char *watch = xasprintf("slab:%s+0x%" PRIx64 "/%u:%s", cache,
+				record_number(&place->keys, "offset"), length,
+				while_free ? "rw,while=free" : "w,while=live");
+
+	free(cache);
+	return watch;
+}
+
 char *place_lasting_watch(const struct place *place, unsigned int length, bool while_free)
 {
 	const char *symbol = record_find(&place->keys, "symbol");
@@ -116,8 +140,5 @@ char *place_lasting_watch(const struct place *place, unsigned int length, bool w
 	if (symbol)
 		return xasprintf("%s%s%s+0x%" PRIx64 "/%u:w", module ?: "", module ? ":" : "",
 				 symbol, offset, length);
-	if (record_find(&place->keys, "object"))
-		return xasprintf("slab:%s+0x%" PRIx64 "/%u:%s", record_text(&place->keys, "cache"),
-				 offset, length, while_free ? "rw,while=free" : "w,while=live");
-	return NULL;
+	return record_find(&place->keys, "object") ? slab_watch(place, length, while_free) : NULL;
 }

@@ -14,7 +14,6 @@
 #include "place.h"
 #include "victim.h"
 
-#define POISON_FREE	0x6b6b6b6b6b6b6b6bULL
 #define TAG_BITS	0xff00000000000000ULL
 #define SEARCH_WORDS	64
 #define IMAGE_MAX	(256 << 20)
@@ -94,7 +93,7 @@ static int search_registers(struct victim *victim, const struct oops *oops,
 /* Where an address in the kernel's image has moved to, or 0. */
 static uint64_t slide(const struct crash *crash, uint64_t address)
 {
-	const uint64_t image = crash->image ? kernel_symbol_address("_text") : 0;
+	const uint64_t image = kernel_symbol_address("_text");
 	struct place place;
 
 	if (!image || address - crash->image >= IMAGE_MAX)
@@ -109,40 +108,42 @@ static uint64_t slide(const struct crash *crash, uint64_t address)
 int victim_find(struct victim *victim, const struct crash *crash, bool is_of_other_kernel)
 {
 	const bool is_current = is_of_this_boot(crash);
-	struct origin origin = {};
+	struct origin origin = { .address = crash->address };
+	bool stays;
 
-	*victim = (struct victim){ .address = crash->address };
-	if (crash->kind == CRASH_OOPS) {
+	if (crash->is_oops)
 		origin = oops_trace(&crash->oops, find_pc);
-		victim->address = origin.address;
-		victim->was_freed = origin.value == POISON_FREE;
-	}
-	if (module_connect(MODULE_LOAD) ||
-	    (crash->kind == CRASH_OOPS && !victim->address && is_current &&
-	     search_registers(victim, &crash->oops, &origin)))
-		return -1;
-	if (origin.address)
+	*victim = (struct victim){
+		.stale = origin.address,
+		.was_freed = oops_is_free_poison(origin.value),
+	};
+	if (crash->is_oops && origin.address)
 		victim->how = xasprintf("the bad pointer, 0x%" PRIx64 ", had just been loaded",
 					origin.value);
 
-	if (!victim->address) {
+	/* The kernel's own code is as far from its data in any boot. A module's is not. */
+	stays = is_current || (origin.address && origin.by_pc && !*crash->oops.module &&
+			       !is_of_other_kernel);
+	if (!stays && (is_of_other_kernel || origin.by_pc || !origin.address || !crash->image))
+		return 0;
+	if (module_connect(MODULE_LOAD))
+		return -1;
+	victim->address = stays ? origin.address : slide(crash, origin.address);
+	return crash->is_oops && !origin.address ? search_registers(victim, &crash->oops, &origin) :
+						   0;
+}
+
+void victim_explain(const struct victim *victim, const struct crash *crash)
+{
+	if (!victim->stale) {
 		print_error("the report does not show which memory was damaged");
-		print_hint(crash->kind == CRASH_OOPS && !crash->oops.code_count ?
+		print_hint(crash->is_oops && !crash->oops.code_count ?
 			   "give all of it, down to the line that starts with Code:" :
 			   "slub_debug=FZPU or KASAN may catch the fault earlier, and tell more");
-		return -1;
+		return;
 	}
-	/* The kernel's own code is as far from its data in any boot. A module's is not. */
-	if (is_current || (origin.by_pc && !*crash->oops.module && !is_of_other_kernel))
-		return 0;
-
-	origin.address = victim->address;
-	victim->address = is_of_other_kernel || origin.by_pc ? 0 : slide(crash, victim->address);
-	if (victim->address)
-		return 0;
 	print_error("the report is not in this boot's log, and does not say what was at 0x%" PRIx64,
-		    origin.address);
+		    victim->stale);
 	print_hint("ask before the reboot: with kernel.panic_on_oops=0, the machine may live on");
-	print_hint("if it is from this boot, 'hwbp whatis 0x%" PRIx64 "' tells", origin.address);
-	return -1;
+	print_hint("if it is from this boot, 'hwbp whatis 0x%" PRIx64 "' tells", victim->stale);
 }

@@ -12,6 +12,7 @@
 #include "../lib/text.h"
 #include "../lib/util.h"
 #include "../view/objects.h"
+#include "cache_name.h"
 #include "place.h"
 #include "victim.h"
 
@@ -20,9 +21,16 @@ struct answer {
 	char *report, *how;
 	struct place place;
 	char *watch;		/* for what is there now */
-	char *lasting;
-	char *module;		/* which @lasting needs */
+	char **lasting;		/* for any boot, best first */
+	size_t lasting_count;
+	char *module;		/* which one of those needs */
+	const char *advice;	/* not owned */
 };
+
+static const char *best_lasting(const struct answer *answer)
+{
+	return answer->lasting_count ? answer->lasting[0] : NULL;
+}
 
 static void print_row(const char *label, const char *value)
 {
@@ -49,6 +57,10 @@ static void print_place(const struct place *place)
 	print_row("object:", record_find(keys, "object"));
 	print_row("merged with:", record_find(keys, "merged_with"));
 	print_row("physical address:", record_find(keys, "phys"));
+	if (record_find(keys, "first_copy"))
+		printf("  %s CPU's copy is at %s\n", place_is(place, "percpu-pointer") ?
+		       "the first" : "if it is a per-CPU pointer instead, the first",
+		       record_text(keys, "first_copy"));
 	print_row("resource:", record_find(keys, "resource"));
 	for (size_t i = 0; i < place->mapping_count; i++)
 		printf("  %-18s0x%" PRIx64 "\n", "also mapped at:", place->mappings[i]);
@@ -60,7 +72,7 @@ static void print_place(const struct place *place)
 
 static void print_json(const struct answer *answer)
 {
-	struct json *object = typed_object("whatis"), *mappings;
+	struct json *object = typed_object("whatis"), *mappings, *others;
 
 	if (answer->report)
 		json_add_string(object, "report", answer->report);
@@ -71,33 +83,50 @@ static void print_json(const struct answer *answer)
 	for (size_t i = 0; i < answer->place.mapping_count; i++)
 		json_add_hex(mappings, NULL, answer->place.mappings[i]);
 	json_add_string(object, "watch", answer->watch);
-	json_add_string(object, "lasting_watch", answer->lasting);
+	json_add_string(object, "lasting_watch", best_lasting(answer));
+	others = json_add_array(object, "other_watches");
+	for (size_t i = 1; i < answer->lasting_count; i++)
+		json_add_string(others, NULL, answer->lasting[i]);
+	json_add_string(object, "advice", answer->advice);
 	json_print(stdout, object);
 }
 
 static int print_answer(const struct answer *answer, const struct options *options)
 {
-	const char *best = answer->report ? answer->lasting ?: answer->watch : answer->watch;
+	const char *best = (answer->report ? best_lasting(answer) : NULL) ?: answer->watch;
 
 	if (options->format == FORMAT_JSON) {
 		print_json(answer);
 	} else if (options->quiet && !best) {
-		print_error("there is nothing to watch at that address");
+		print_error("%s", answer->report ? "no watch can help with this report" :
+						   "there is nothing to watch at that address");
+		if (answer->advice)
+			print_hint("%s: %s", answer->report, answer->advice);
 		return EXIT_FAILURE;
 	} else if (options->quiet) {
 		puts(best);
 	} else {
 		if (answer->report)
 			puts(answer->report);
+		if (answer->advice)
+			puts(answer->advice);
 		if (answer->how)
 			puts(answer->how);
 		if (answer->place.keys.count)
 			print_place(&answer->place);
 		print_row("watch now:", answer->watch);
-		print_row("watch, any boot:", answer->lasting);
+		for (size_t i = 0; i < answer->lasting_count; i++)
+			print_row(i ? "or:" : "watch, any boot:", answer->lasting[i]);
 		print_row("after loading:", answer->module);
 	}
 	return EXIT_SUCCESS;
+}
+
+/* It takes over @watch, which may be NULL. */
+static void add_lasting(struct answer *answer, char *watch)
+{
+	if (watch)
+		*APPEND(answer->lasting, answer->lasting_count) = watch;
 }
 
 static int ask_address(struct answer *answer, const char *argument)
@@ -110,32 +139,69 @@ static int ask_address(struct answer *answer, const char *argument)
 	if (module_connect(MODULE_LOAD) || place_find(&answer->place, address, is_physical))
 		return EXIT_FAILURE;
 	answer->watch = place_watch(&answer->place, 0);
-	answer->lasting = place_lasting_watch(&answer->place, 0, false);
+	add_lasting(answer, place_lasting_watch(&answer->place, 0, false));
 	return EXIT_SUCCESS;
 }
 
-/* It takes over @watch. The kernel may well die again before anybody has read the hits. */
-static char *with_dump(char *watch)
+/* The kernel may well die again before anybody has read the hits. */
+static char *with_dump(const char *watch)
 {
-	char *longer = watch ? xasprintf("%s,dump=oops", watch) : NULL;
-
-	free(watch);
-	return longer;
+	return watch ? xasprintf("%s,dump=oops", watch) : NULL;
 }
 
+static int ask_place(struct answer *answer, const struct crash *crash, const struct victim *victim)
+{
+	struct place *place = &answer->place;
+	char *now, *lasting;
+
+	if (place_find(place, victim->address, false))
+		return EXIT_FAILURE;
+	now = place_watch(place, crash->length);
+	lasting = place_lasting_watch(place, crash->length, victim->was_freed);
+	answer->watch = with_dump(now);
+	if (place_is(place, "slab"))
+		add_lasting(answer, with_dump(crash->suspect));
+	/* A sample of everybody's objects would show their rightful writes. */
+	if (!cache_is_kmalloc(record_text(&place->keys, "cache")) || victim->was_freed)
+		add_lasting(answer, with_dump(lasting));
+	if (answer->watch && !answer->lasting_count)
+		print_warning("that memory has no name, so the watch will not survive a reboot");
+	free(lasting);
+	free(now);
+	return EXIT_SUCCESS;
+}
+
+/* For a report that tells no more of the memory than its address. */
 static int ask_victim(struct answer *answer, const struct crash *crash, const char *log)
 {
 	struct victim victim;
 	const int err = victim_find(&victim, crash, log_is_of_other_kernel(log));
 
 	answer->how = victim.how;
-	if (err || place_find(&answer->place, victim.address, false))
-		return EXIT_FAILURE;
-	answer->watch = with_dump(place_watch(&answer->place, crash->length));
-	answer->lasting = with_dump(place_lasting_watch(&answer->place, crash->length,
-							victim.was_freed));
-	if (answer->watch && !answer->lasting)
-		print_warning("that memory has no name, so the watch will not survive a reboot");
+	if (!err && victim.address)
+		return ask_place(answer, crash, &victim);
+	add_lasting(answer, with_dump(crash->suspect));
+	if (crash->suspect || (crash->advice && !crash->is_oops))
+		return EXIT_SUCCESS;
+	if (!err)
+		victim_explain(&victim, crash);
+	print_hint("the report: %s", crash->story);
+	if (crash->advice)
+		print_hint("%s", crash->advice);
+	return EXIT_FAILURE;
+}
+
+static int ask_crash(struct answer *answer, const struct crash *crash, const char *log)
+{
+	answer->report = xstrdup(crash->story);
+	answer->advice = crash->advice;
+	if (!crash->heap && !crash->watch && !crash->sample)
+		return ask_victim(answer, crash, log);
+	add_lasting(answer, with_dump(crash->heap));
+	add_lasting(answer, with_dump(crash->watch));
+	add_lasting(answer, with_dump(crash->suspect));
+	add_lasting(answer, with_dump(crash->sample));
+	answer->module = crash->module ? xstrdup(crash->module) : NULL;
 	return EXIT_SUCCESS;
 }
 
@@ -150,22 +216,14 @@ static int ask_report(struct answer *answer, const char *path)
 	crash_parse(&crash, log);
 	if (crash.has_more)
 		print_warning("the log has more than one report, and this is about the first");
-
-	if (!crash.kind) {
+	if (!crash.is_found) {
 		print_error("the log has no oops, nor a report that hwbp knows");
 		print_hint("it must include the report's first line");
 	} else if (!crash.story) {
 		print_error("the report is cut off, or of a kind that names no memory");
-	} else if (crash.watch) {
-		answer->lasting = with_dump(xstrdup(crash.watch));
-		answer->module = crash.module ? xstrdup(crash.module) : NULL;
-		status = EXIT_SUCCESS;
 	} else {
-		status = ask_victim(answer, &crash, log);
-		if (status)
-			print_hint("the report: %s", crash.story);
+		status = ask_crash(answer, &crash, log);
 	}
-	answer->report = crash.story ? xstrdup(crash.story) : NULL;
 	crash_free(&crash);
 	free(log);
 	return status;
@@ -190,6 +248,8 @@ static int whatis(const struct options *options, void *unused)
 	free(answer.report);
 	free(answer.how);
 	free(answer.watch);
+	for (size_t i = 0; i < answer.lasting_count; i++)
+		free(answer.lasting[i]);
 	free(answer.lasting);
 	free(answer.module);
 	return status;
@@ -201,8 +261,8 @@ int cmd_whatis(int argc, char **argv)
 		.name = "whatis",
 		.arguments = "[0xADDRESS | phys:0xADDRESS]",
 		.description = "Tell what is at an address, and give a watch for it. Without one,\n"
-			       "read an oops or a report of KASAN, slub_debug, a corrupt list or the\n"
-			       "stack protector, and give the watch that would catch the writer.",
+			       "read an oops, or a report of KFENCE, KASAN, slub_debug or the like,\n"
+			       "and give the watch that would catch the culprit.",
 		.takes = TAKES(LOG) | TAKES(QUIET) | TAKES(JSON) | TAKES_IMAGES,
 	};
 
