@@ -389,6 +389,11 @@ static void folded_stacks_merge_offsets(void **state)
 		     "w;set 10000\nw;stray[drv] 1\n");
 }
 
+static char *value_text(const char *hex, uint64_t size)
+{
+	return PRINTED(value_print(out, hex, size));
+}
+
 static void values_are_shown_in_the_telling_way(void **state)
 {
 	assert_owned(value_text("0x7", 4), "7");

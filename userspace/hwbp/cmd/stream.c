@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio_ext.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -69,7 +70,8 @@ static void show_next(struct stream *stream, struct feed *feed)
 	*end = '\0';
 	feed->start = end + 1 - feed->buffer;
 	event_parse(&event, line);
-	stream->told += (event.kind == EVENT_HIT) + record_number(&event.record, "lost");
+	stream->told += event.kind == EVENT_LOST ? record_number(&event.record, "lost") :
+						   event.kind == EVENT_HIT;
 	is_bug = hit_is_bug(&event.record);
 	new_bug = is_bug ? bugs_add(&feed->bugs, &event.record) : NULL;
 	if (!is_bug || stream->format != FORMAT_TEXT)
@@ -103,6 +105,13 @@ static bool feed_open(struct stream *stream, const struct counters *watch)
 
 void stream_open(struct stream *stream, const struct counters_list *watches)
 {
+	static char output[FEED_SIZE];
+
+	/* Each batch is flushed, so a terminal does not need a write for each line. */
+	fflush(stdout);
+	setvbuf(stdout, output, _IOFBF, sizeof(output));
+	__fsetlocking(stdout, FSETLOCKING_BYCALLER);
+
 	stream->feeds = xcalloc(watches->count, sizeof(*stream->feeds));
 	stream->files = xcalloc(watches->count, sizeof(*stream->files));
 	for (size_t i = 0; i < watches->count; i++) {

@@ -5,30 +5,34 @@
 #include "../lib/util.h"
 #include "record.h"
 
-static void split_pair(struct record *record, char *text, char separator)
-{
-	char *at = strchr(text, separator);
-
-	if (!at)
-		return;
-	*at = '\0';
-	*APPEND(record->pairs, record->count) = (struct pair){ text, text_trim(at + 1) };
-}
-
+/* This and the lookup run for every event, so they keep to the C library's fastest routines. */
 void record_read_words(struct record *record, char *line)
 {
-	char *word;
+	while (*line) {
+		char *word = line, *end = strchrnul(word, ' ');
+		char *equals = memchr(word, '=', end - word);
 
-	while ((word = text_next_word(&line)))
-		split_pair(record, word, '=');
+		line = end + (*end != '\0');
+		*end = '\0';
+		if (!equals)
+			continue;
+		*equals = '\0';
+		*APPEND(record->pairs, record->count) = (struct pair){ word, equals + 1 };
+	}
 }
 
 void record_read_lines(struct record *record, char **cursor)
 {
 	char *line;
 
-	while ((line = text_next_line(cursor)) && *line)
-		split_pair(record, line, ':');
+	while ((line = text_next_line(cursor)) && *line) {
+		char *colon = strchr(line, ':');
+
+		if (!colon)
+			continue;
+		*colon = '\0';
+		*APPEND(record->pairs, record->count) = (struct pair){ line, text_trim(colon + 1) };
+	}
 }
 
 void record_free(struct record *record)
@@ -59,7 +63,7 @@ void record_free_copy(struct record *copy)
 char *record_find(const struct record *record, const char *key)
 {
 	for (size_t i = 0; i < record->count; i++) {
-		if (!strcmp(record->pairs[i].key, key))
+		if (*record->pairs[i].key == *key && !strcmp(record->pairs[i].key, key))
 			return record->pairs[i].value;
 	}
 	return NULL;

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "colour.h"
+#include "text.h"
 
 static bool wanted(int fd)
 {
@@ -38,6 +39,13 @@ const char *colour(FILE *stream, enum colour which)
 	if ((stream == stdout && on_stdout) || (stream == stderr && on_stderr))
 		return codes[which];
 	return "";
+}
+
+void colour_puts(FILE *stream, enum colour which, const char *text)
+{
+	text_put(stream, colour(stream, which));
+	text_put(stream, text);
+	text_put(stream, colour(stream, COLOUR_OFF));
 }
 
 void colour_printf(FILE *stream, enum colour which, const char *fmt, ...)

@@ -17,7 +17,8 @@ enum colour {
 /* The escape code, or "" unless @stream is stdout or stderr, a terminal, and colour is wanted. */
 const char *colour(FILE *stream, enum colour which);
 
-/* fprintf() in a colour. */
+/* fputs() and fprintf() in a colour. */
+void colour_puts(FILE *stream, enum colour which, const char *text);
 __attribute__((format(printf, 3, 4)))
 void colour_printf(FILE *stream, enum colour which, const char *fmt, ...);
 

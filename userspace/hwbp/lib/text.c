@@ -83,8 +83,13 @@ char *text_utf8(const char *s)
 
 void text_print(FILE *out, const char *s)
 {
-	char *safe = text_printable(s);
+	char *safe;
 
+	for (; *s >= ' ' && *s < 0x7f; s++)
+		putc_unlocked(*s, out);
+	if (!*s)
+		return;
+	safe = text_printable(s);
 	fputs(safe, out);
 	free(safe);
 }

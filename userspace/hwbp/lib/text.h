@@ -15,6 +15,13 @@ char *text_printable(const char *s);
 /* The same, but it keeps the control codes that JSON has its own escapes for. */
 char *text_utf8(const char *s);
 
+/* As fputs(), but much cheaper for a few bytes. Only one thread may use @out. */
+static inline void text_put(FILE *out, const char *s)
+{
+	while (*s)
+		putc_unlocked(*s++, out);
+}
+
 /* Print text_printable(@s). */
 void text_print(FILE *out, const char *s);
 

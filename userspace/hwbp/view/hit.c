@@ -9,6 +9,8 @@
 #include "../symbols/field.h"
 #include "hit.h"
 
+/* A busy watch has a line for every few thousand instructions, too few for printf(). */
+
 #define VALUE_SIZE_MAX	32
 /* Beyond these, a number is more likely a pointer or a set of flags than a count or an errno. */
 #define DECIMAL_MAX	999999
@@ -34,27 +36,40 @@ static bool spell(const char *digits, char string[VALUE_SIZE_MAX + 1])
 	return true;
 }
 
-char *value_text(const char *hex, uint64_t size)
+static void put_decimal(FILE *out, uint64_t number)
+{
+	if (number >= 10)
+		put_decimal(out, number / 10);
+	putc_unlocked('0' + number % 10, out);
+}
+
+static void put_gloss(FILE *out, const char *hex, const char *opening, uint64_t number)
+{
+	text_put(out, hex);
+	text_put(out, opening);
+	put_decimal(out, number);
+	text_put(out, ")");
+}
+
+void value_print(FILE *out, const char *hex, uint64_t size)
 {
 	const char *digits = text_after(hex, "0x");
 	char string[VALUE_SIZE_MAX + 1];
 	uint64_t value;
 
-	if (!digits)
-		return text_printable(hex);
-	if (parse_u64(hex, 16, &value)) {
+	if (digits && parse_u64(digits, 16, &value)) {
 		const uint64_t negated = size == 4 ? (uint32_t)-value : -value;
 
 		if (value < 10)
-			return xasprintf("%" PRIu64, value);
+			return put_decimal(out, value);
 		if (value <= DECIMAL_MAX)
-			return xasprintf("0x%" PRIx64 " (%" PRIu64 ")", value, value);
+			return put_gloss(out, hex, " (", value);
 		if ((size == 4 || size == 8) && negated <= NEGATIVE_MAX)
-			return xasprintf("%s (-%" PRIu64 ")", hex, negated);
+			return put_gloss(out, hex, " (-", negated);
 	}
-	if (spell(digits + strspn(digits, "0"), string))
-		return xasprintf("%s \"%s\"", hex, string);
-	return text_printable(hex);
+	text_print(out, hex);
+	if (digits && spell(digits + strspn(digits, "0"), string))
+		fprintf(out, " \"%s\"", string);
 }
 
 char *duration_text(uint64_t ns)
@@ -80,12 +95,11 @@ char *count_text(uint64_t count)
 	return text;
 }
 
-void hit_print_value(FILE *out, const struct record *hit, const char *key)
+void hit_print_value(FILE *out, const struct record *hit, const char *key, uint64_t size)
 {
-	char *text = value_text(record_text(hit, key), record_number(hit, "size"));
-
-	colour_printf(out, COLOUR_BOLD, "%s", text);
-	free(text);
+	text_put(out, colour(out, COLOUR_BOLD));
+	value_print(out, record_text(hit, key), size);
+	text_put(out, colour(out, COLOUR_OFF));
 }
 
 char *hit_field(const struct record *hit, const struct counters *watch)
@@ -105,17 +119,16 @@ char *hit_field(const struct record *hit, const struct counters *watch)
 }
 
 /* Say which bytes the values are, unless they are the whole watch. */
-static void print_part(FILE *out, const struct record *hit, const struct counters *watch)
+static void print_part(FILE *out, const struct record *hit, const struct counters *watch,
+		       uint64_t size)
 {
-	const uint64_t start = record_number(&watch->record, "address");
-	const uint64_t offset = record_number(hit, "addr") - start;
 	const uint64_t length = record_number(&watch->record, "length");
-	const uint64_t size = record_number(hit, "size");
+	uint64_t offset;
 	char *field;
 
 	if (!size || size == length)
 		return;
-
+	offset = record_number(hit, "addr") - record_number(&watch->record, "address");
 	field = hit_field(hit, watch);
 	if (field)
 		fprintf(out, " %s,", field);
@@ -136,6 +149,7 @@ static void print_access(FILE *out, const struct record *hit, const struct count
 {
 	const char *access = record_text(hit, "access");
 	const bool reads = !strcmp(access, "r");
+	uint64_t size;
 
 	if (!strcmp(access, "x")) {
 		fputs("execute", out);
@@ -144,16 +158,17 @@ static void print_access(FILE *out, const struct record *hit, const struct count
 		return;
 	}
 
-	fputs(reads ? "read" : !strcmp(access, "w") ? "write" : "update", out);
+	text_put(out, reads ? "read" : !strcmp(access, "w") ? "write" : "update");
 	if (!record_find(hit, "new"))
 		return;
-	print_part(out, hit, watch);
-	fputc(' ', out);
+	size = record_number(hit, "size");
+	print_part(out, hit, watch, size);
+	text_put(out, " ");
 	if (!reads) {
-		hit_print_value(out, hit, "old");
-		fputs(" -> ", out);
+		hit_print_value(out, hit, "old", size);
+		text_put(out, " -> ");
 	}
-	hit_print_value(out, hit, "new");
+	hit_print_value(out, hit, "new", size);
 }
 
 static void print_object(FILE *out, const struct record *hit)
@@ -171,11 +186,14 @@ void hit_print_task(FILE *out, const struct record *hit)
 
 	/* The task that an interrupt came upon is not the culprit. */
 	if (!strcmp(context, "task"))
-		fputs(" by ", out);
+		text_put(out, " by ");
 	else
 		fprintf(out, " in a %s that interrupted ", context);
 	text_print(out, record_text(hit, "comm"));
-	fprintf(out, "[%s] on CPU %s", record_text(hit, "pid"), record_text(hit, "cpu"));
+	text_put(out, "[");
+	text_put(out, record_text(hit, "pid"));
+	text_put(out, "] on CPU ");
+	text_put(out, record_text(hit, "cpu"));
 }
 
 void hit_print(FILE *out, const struct record *hit, const struct counters *watch)
@@ -189,11 +207,13 @@ static void print_code(FILE *out, const struct record *hit)
 {
 	const char *caller = record_find(hit, "stack") ?: "";
 
-	fputs(", ", out);
-	colour_printf(out, COLOUR_CYAN, "%s", record_text(hit, "pc"));
+	text_put(out, ", ");
+	colour_puts(out, COLOUR_CYAN, record_text(hit, "pc"));
 	while (*caller) {
-		fprintf(out, " < %.*s", (int)strcspn(caller, "+;"), caller);
-		caller += strcspn(caller, ";");
+		text_put(out, " < ");
+		for (; *caller && *caller != '+' && *caller != ';'; caller++)
+			putc_unlocked(*caller, out);
+		caller = strchrnul(caller, ';');
 		caller += *caller == ';';
 	}
 }
@@ -203,9 +223,12 @@ void event_print(FILE *out, const struct event *event, const struct counters *wa
 	const struct record *record = &event->record;
 	char *duration;
 
-	colour_printf(out, COLOUR_DIM, "%s ", record_text(record, "time"));
-	if (watch)
-		fprintf(out, "%s: ", watch->name);
+	colour_puts(out, COLOUR_DIM, record_text(record, "time"));
+	text_put(out, " ");
+	if (watch) {
+		text_put(out, watch->name);
+		text_put(out, ": ");
+	}
 
 	if (watch && event->kind == EVENT_HIT) {
 		hit_print(out, record, watch);
@@ -219,5 +242,5 @@ void event_print(FILE *out, const struct event *event, const struct counters *wa
 		colour_printf(out, COLOUR_YELLOW, "%s events did not fit the buffer of CPU %s",
 			      record_text(record, "lost"), record_text(record, "cpu"));
 	}
-	fputc('\n', out);
+	text_put(out, "\n");
 }
