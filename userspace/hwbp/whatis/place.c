@@ -142,17 +142,34 @@ static void add_symbol_from_file(struct place *place)
 	add_key(place, "size", "%" PRIu64, symtab_room(table, symbol));
 }
 
+/*
+ * Loading BTF costs thirty times as much as all the rest. Of variables it has only the per-CPU
+ * ones, and no struct is called as a kmalloc cache is.
+ */
+static struct type_list find_type_of(const struct place *place)
+{
+	const char *symbol = record_find(&place->keys, "symbol");
+	const char *module = record_find(&place->keys, "module");
+	const char *cache = record_find(&place->keys, "cache");
+	struct type_list found = {};
+
+	if (symbol && text_after(record_text(&place->keys, "kind"), "percpu"))
+		return find_types(LOOKUP_VARIABLE, module, symbol);
+	if (symbol && image_dwarf(module))
+		debuginfo_find(image_dwarf(module), LOOKUP_VARIABLE, symbol, &found);
+	else if (cache && !strchr(cache, '-'))
+		found = find_types(LOOKUP_TYPE, NULL, cache);
+	return found;
+}
+
 static void add_field(struct place *place)
 {
 	const struct record *keys = &place->keys;
-	const char *symbol = record_find(keys, "symbol");
-	const char *name = symbol ?: record_find(keys, "cache");
 	struct type_list found;
 
-	if (!name || !record_find(keys, "offset") || place_is_code(place))
+	if (!record_find(keys, "offset") || place_is_code(place))
 		return;
-	found = find_types(symbol ? LOOKUP_VARIABLE : LOOKUP_TYPE, record_find(keys, "module"),
-			   name);
+	found = find_type_of(place);
 	if (found.count == 1) {
 		const char *path = keep(place, field_path_at(found.types[0],
 							     record_number(keys, "offset")));
