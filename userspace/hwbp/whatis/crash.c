@@ -60,7 +60,7 @@ static void read_first_report(struct crash *crash, const char *text)
 {
 	struct log_match first, next;
 	const struct reader *reader = find_report(text, true, &first);
-	const char *start;
+	const char *start, *body;
 	char *report;
 
 	if (!reader)
@@ -71,10 +71,11 @@ static void read_first_report(struct crash *crash, const char *text)
 	start = first.start - start < REPORT_MAX ? start : first.start;
 	report = xstrndup(start, MIN(crash->has_more ? next.start - start : REPORT_MAX,
 				     REPORT_MAX));
-	if (log_find(report + (first.start - start), "Booting Linux|Linux version ", &next))
+	body = report + (first.start - start);
+	if (log_find(body, "Booting Linux|Linux version ", &next))
 		report[next.start - report] = '\0';
 	reader->read(crash, report);
-	if (log_find(report, "Kernel Offset: 0x" HEX " from 0x" HEX, &next))
+	if (log_find(body, "Kernel Offset: 0x" HEX " from 0x" HEX, &next))
 		crash->image = hex(next.group[1]) + hex(next.group[2]);
 	free(report);
 }

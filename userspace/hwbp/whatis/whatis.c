@@ -152,18 +152,22 @@ static char *with_dump(const char *watch)
 static int ask_place(struct answer *answer, const struct crash *crash, const struct victim *victim)
 {
 	struct place *place = &answer->place;
+	const char *suspect;
 	char *now, *lasting;
 
 	if (place_find(place, victim->address, false))
 		return EXIT_FAILURE;
+	suspect = place_is(place, "slab") ? crash->suspect : NULL;
 	now = place_watch(place, crash->length);
 	lasting = place_lasting_watch(place, crash->length, victim->was_freed);
 	answer->watch = with_dump(now);
-	if (place_is(place, "slab"))
-		add_lasting(answer, with_dump(crash->suspect));
+	if (crash->is_oops)
+		add_lasting(answer, with_dump(suspect));
 	/* A sample of everybody's objects would show their rightful writes. */
 	if (!cache_is_kmalloc(record_text(&place->keys, "cache")) || victim->was_freed)
 		add_lasting(answer, with_dump(lasting));
+	if (!crash->is_oops)
+		add_lasting(answer, with_dump(suspect));
 	if (answer->watch && !answer->lasting_count)
 		print_warning("that memory has no name, so the watch will not survive a reboot");
 	free(lasting);
