@@ -52,19 +52,23 @@ _hwbp_watch() {
 			rearm={auto,step,irq_work} action={warn,traceoff,panic} enabled=no \
 			follow=once during= from= until= objects= hold= cpus=caller \
 			until_arg= while={free,live} by= aliases={none,all} share={no,yes} \
-			caller= ignore_caller= dump=oops)
+			caller= ignore_caller= dump=oops arena= size=)
 		;;
-	slab:*:*)
+	slab:*:* | heap:*:*)
 		_hwbp_offer "$word" "${word%:*}":{r,w,rw}
 		;;
 	slab:*)
 		_hwbp_offer_lines "$word" slab: < <(ls /sys/kernel/slab 2>/dev/null)
+		;;
+	heap:* | *@heap:*)
+		_hwbp_offer_lines "$word" "${word%:*}:" < <(echo vmlinux; cut -d ' ' -f 1 /proc/modules)
 		;;
 	*: | *:[rwx])
 		_hwbp_offer "$word" "${word%:*}":{r,w,rw,x}
 		;;
 	*)
 		last=${word##*[@:]}
+		_hwbp_offer "$word" heap: slab:
 		_hwbp_symbols "$word" "${word%"$last"}" "$last"
 		;;
 	esac

@@ -23,6 +23,10 @@ test_completion() {
 	offers 'hwbp report --f' --folded
 	offers 'hwbp del th' thing
 	offers 'hwbp doctor live' livelock
+	offers 'hwbp watch he' heap:
+	offers 'hwbp watch heap:hw' hwbp
+	offers 'hwbp watch heap:a,ar' a,arena=
+	offers 'hwbp watch heap:a,si' a,size=
 	offers 'hwbp watch a:r' 'r rw'
 	offers 'hwbp watch a:w,i' 'w,ignore= w,if=changed w,ignore_caller='
 	offers 'hwbp watch a:w,record=v' values
