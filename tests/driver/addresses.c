@@ -30,6 +30,8 @@ static DEFINE_PER_CPU(long, hwbp_test_near);
 static void release(void)
 {
 	kvfree(object);
+	/* So that the addresses of a freed area are handed out again at once. */
+	vm_unmap_aliases();
 	free_percpu(percpu);
 	if (task)
 		put_task_struct(task);
@@ -103,6 +105,8 @@ static unsigned long make_address(const char *kind)
 
 	if (!strcmp(kind, "vmalloc"))
 		object = vzalloc(PAGE_SIZE);
+	else if (!strcmp(kind, "vmalloc-large"))
+		object = vmalloc(SZ_2M);
 	else if (!strcmp(kind, "kmalloc") || !strcmp(kind, "physical"))
 		object = kzalloc(SZ_1K, GFP_KERNEL);
 	return object && !strcmp(kind, "physical") ? __pa(object) : (unsigned long)object;

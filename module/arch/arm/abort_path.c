@@ -32,6 +32,9 @@
 #define FAULT_TABLE_SIZE	SZ_1K
 #define TABLE_SIZE		(ARM_MAX_WRP * sizeof(void *))
 
+/* How deep the calls of a board's clock function are followed. */
+#define CLOCK_CALL_DEPTH	3
+
 /* How far the offset of a Thumb load reaches. */
 #define THUMB_BELOW	SZ_1K
 #define THUMB_ABOVE	SZ_4K
@@ -71,7 +74,7 @@ static const char * const function_names[] = {
 	"trace_clock_local", "sched_clock", "sched_clock_noinstr",
 };
 
-/* Lockdep and KASAN have too many inner functions to list. Their names start like this. */
+/* Lockdep and KASAN have too many functions and tables to list. Their names start like this. */
 static const char * const checker_prefixes[] = {
 #ifdef CONFIG_LOCKDEP
 	"lockdep_", "__lock_", "lock_is_held", "lock_acquired", "mark_lock", "mark_held_locks",
@@ -80,6 +83,8 @@ static const char * const checker_prefixes[] = {
 	"__bfs", "look_up_lock_class", "register_lock_class", "hlock_", "find_held_lock",
 	"match_held_lock", "reacquire_held_locks", "add_chain_cache", "graph_lock", "graph_unlock",
 	"rcu_read_lock_held", "rcu_read_lock_sched_held", "rcu_lockdep_current_cpu_online",
+	"lock_class", "lock_chain", "lock_cq", "list_entries", "chain_hlocks", "chain_block_",
+	"classhash_table", "chainhash_table", "stack_trace_hash", "debug_locks", "prove_locking",
 #endif
 #ifdef CONFIG_KASAN
 	"kasan_check_", "__kasan_check_", "__asan_", "check_memory_region", "__memset",
@@ -214,7 +219,7 @@ static bool routines_read(const struct hwbp_routines *routines, unsigned long ta
 	return false;
 }
 
-static bool covers_task(const struct hwbp_span *span, struct task_struct *task)
+bool hwbp_abort_path_uses_task(const struct hwbp_span *span, struct task_struct *task)
 {
 #ifdef CONFIG_STACKPROTECTOR
 	if (span->access & HWBP_ACCESS_R && hwbp_span_covers_object(span, task->stack_canary))
@@ -243,12 +248,13 @@ static bool covers_task(const struct hwbp_span *span, struct task_struct *task)
 		return true;
 #endif
 	return hwbp_covers_rcu_nesting(span, task) ||
+	       hwbp_span_covers_object(span, *task_thread_info(task)) ||
 	       hwbp_span_covers(span, (unsigned long)task_stack_page(task), THREAD_SIZE);
 }
 
 static bool covers_stack_or_task(const struct hwbp_span *span)
 {
-	bool found = hwbp_any_task(span, covers_task);
+	bool found = hwbp_any_task(span, hwbp_abort_path_uses_task);
 	unsigned int cpu;
 
 	for_each_possible_cpu(cpu) {
@@ -258,6 +264,37 @@ static bool covers_stack_or_task(const struct hwbp_span *span)
 			 hwbp_span_covers(span, stacks->interrupt, THREAD_SIZE);
 	}
 	return found;
+}
+
+static bool covers_shadow(const struct hwbp_span *span)
+{
+#ifdef CONFIG_KASAN
+	return hwbp_span_covers(span, KASAN_SHADOW_START, KASAN_SHADOW_END - KASAN_SHADOW_START);
+#else
+	return false;
+#endif
+}
+
+/* The rules that need no symbols and do not sleep. */
+static const char *fixed_use(const struct hwbp_span *span)
+{
+	if (hwbp_span_covers(span, VECTORS_START, VECTORS_SIZE))
+		return "is in the exception vectors, which are used";
+	if (covers_shadow(span))
+		return "is in KASAN's shadow memory, which is used";
+	if (covers_stack_or_task(span))
+		return "is in a kernel stack, or a part of a task, that is used";
+	if (span->access & HWBP_ACCESS_R &&
+	    (routines_read(&dispatchers, FAULT_TABLE_SIZE, span) ||
+	     routines_read(&functions, TABLE_SIZE, span) ||
+	     routines_read(&entry, TABLE_SIZE, span)))
+		return "is in or next to data that may be read";
+	return NULL;
+}
+
+bool hwbp_arch_may_watch(const struct hwbp_span *span)
+{
+	return !fixed_use(span);
 }
 
 /* The kernel keeps the stacks of tasks that have gone mapped, for the next ones. */
@@ -345,16 +382,9 @@ const char *hwbp_abort_path_uses(const struct hwbp_span *span)
 	if (span->access == HWBP_ACCESS_X)
 		return hwbp_abort_path_runs(span->addr) || in_checker(span->addr) ?
 		       "is in code that runs" : NULL;
-	if (hwbp_span_covers(span, VECTORS_START, VECTORS_SIZE))
-		return "is in the exception vectors, which are used";
-	if (covers_stack_or_task(span))
-		return "is in a kernel stack, or a part of a task, that is used";
-	if (span->access & HWBP_ACCESS_R &&
-	    (routines_read(&dispatchers, FAULT_TABLE_SIZE, span) ||
-	     routines_read(&functions, TABLE_SIZE, span) ||
-	     routines_read(&entry, TABLE_SIZE, span)))
-		return "is in or next to data that may be read";
-	return later_use(span->addr);
+	if (in_checker(span->addr) || in_checker(span->addr + span->size - 1))
+		return "is in lockdep's data, which is used";
+	return fixed_use(span) ?: later_use(span->addr);
 }
 
 static void survey_in_interrupt(struct irq_work *work)
@@ -381,6 +411,22 @@ void hwbp_abort_path_survey(unsigned int cpu)
 	irq_work_sync(&stacks->work);
 }
 
+static void add_with_callees(unsigned long start, unsigned int depth)
+{
+	const struct hwbp_routine routine = { start, hwbp_symbol_size(start) };
+	struct hwbp_insn insn;
+	unsigned long offset;
+
+	if (!routine.size || hwbp_abort_path_runs(start) || functions.count == HWBP_ROUTINES_MAX)
+		return;
+	hwbp_routines_add_range(&functions, start, routine.size);
+	if (IS_ENABLED(CONFIG_THUMB2_KERNEL) || !depth)
+		return;
+	for (offset = 0; routine_decode(&routine, offset, &insn); offset += HWBP_INSN_SIZE)
+		if (insn.op == HWBP_OP_JUMP)
+			add_with_callees(start + offset + insn.offset, depth - 1);
+}
+
 /* The function with which sched_clock() reads this board's counter. */
 static void add_board_clock(void)
 {
@@ -392,7 +438,7 @@ static void add_board_clock(void)
 	if (!begin)
 		return;
 	read = (unsigned long)begin(&seq)->read_sched_clock & ~1UL;
-	hwbp_routines_add_range(&functions, read, hwbp_symbol_size(read));
+	add_with_callees(read, CLOCK_CALL_DEPTH);
 }
 
 /* struct slab is private, and has changed. So look for the cache in a slab whose cache is known. */

@@ -4,6 +4,7 @@
 
 #include "abort_path.h"
 #include "detour.h"
+#include "reuse.h"
 #include "step.h"
 #include "trap.h"
 #include "unwind.h"
@@ -115,8 +116,13 @@ int hwbp_arch_init(void)
 	ret = hwbp_step_init();
 	if (ret)
 		goto err_traps;
+	ret = hwbp_reuse_init();
+	if (ret)
+		goto err_step;
 	return 0;
 
+err_step:
+	hwbp_step_exit();
 err_traps:
 	hwbp_traps_exit();
 err_regs:
@@ -126,6 +132,7 @@ err_regs:
 
 void hwbp_arch_exit(void)
 {
+	hwbp_reuse_exit();
 	hwbp_step_exit();
 	hwbp_traps_exit();
 	hwbp_debug_regs_exit();

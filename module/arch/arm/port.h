@@ -36,6 +36,9 @@ static inline unsigned long hwbp_arch_untag(unsigned long addr)
 	return addr;
 }
 
+bool hwbp_arch_may_watch(const struct hwbp_span *span);
+#define hwbp_arch_may_watch hwbp_arch_may_watch
+
 void hwbp_arch_quiet_begin(struct hwbp_quiet *quiet);
 void hwbp_arch_quiet_end(const struct hwbp_quiet *quiet);
 
