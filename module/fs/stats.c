@@ -71,14 +71,15 @@ static int hwbp_stats_show(struct seq_file *m, void *unused)
 	seq_printf(m, "%-*s %-9s %-6s %10s %10s %10s %8s %s\n", width, "NAME", "STATE", "ACCESS",
 		   "HITS", "KEPT", "LOST", "GAPS", "EXACT");
 	hwbp_for_each_watch(watch) {
-		struct hwbp_reading total;
-		unsigned long inexact = hwbp_watch_read(watch, &total, NULL);
+		struct hwbp_verdict verdict;
+		const struct hwbp_counts *counts = &verdict.total.counts;
 
+		hwbp_watch_read(watch, &verdict, NULL);
 		seq_printf(m, "%-*s %-9s %-6s %10llu %10llu %10llu %8llu %s\n", width,
-			   watch->spec.name, stats_state(watch, total.off),
+			   watch->spec.name, stats_state(watch, verdict.total.off),
 			   hwbp_access_name(hwbp_access_to_trap(&watch->spec)),
-			   hwbp_counts_hits(&total.counts), stats_kept(&total.counts),
-			   total.counts.lost, total.counts.gaps, stats_exact(inexact));
+			   hwbp_counts_hits(counts), stats_kept(counts), counts->lost, counts->gaps,
+			   stats_exact(verdict.inexact));
 	}
 	hwbp_watches_unlock();
 	hwbp_commands_unlock();
@@ -136,18 +137,18 @@ static void stats_show_keys(struct seq_file *m, const struct hwbp_watch *watch,
 }
 
 static void stats_show_verdict(struct seq_file *m, const struct hwbp_watch *watch,
-			       const struct hwbp_reading *total, unsigned long inexact)
+			       const struct hwbp_verdict *verdict)
 {
+	const unsigned long inexact = verdict->inexact;
 	unsigned int reason;
 
 	seq_printf(m, "exact: %s\ninexact: %s", stats_exact(inexact), inexact ? "" : "none");
 	for_each_set_bit(reason, &inexact, HWBP_INEXACT_REASONS)
 		seq_printf(m, "%s%s", reason == __ffs(inexact) ? "" : ",", inexact_names[reason]);
 	seq_printf(m, "\nunseen: %llu\n", watch->findings.unseen);
-	seq_printf(m, "late_ns: %llu\n", total->late_ns);
-	seq_printf(m, "bound: %lu\n", hwbp_source_counted(watch->source, HWBP_BOUND));
-	seq_printf(m, "skipped: %lu\n", hwbp_source_counted(watch->source, HWBP_SKIPPED) +
-					hwbp_source_counted(watch->source, HWBP_GIVEN_UP));
+	seq_printf(m, "late_ns: %llu\n", verdict->total.late_ns);
+	seq_printf(m, "bound: %lu\n", verdict->bound);
+	seq_printf(m, "skipped: %lu\n", verdict->skipped);
 }
 
 /* Of the time in which it had a target. It is 100 only if there was no wait at all. */
@@ -203,17 +204,18 @@ static int hwbp_watch_stats_show(struct seq_file *m, void *unused)
 {
 	struct hwbp_reading *cpus = kvcalloc(nr_cpu_ids, sizeof(*cpus), GFP_KERNEL);
 	struct hwbp_watch *watch = m->private;
-	struct hwbp_reading total;
-	unsigned long inexact;
+	struct hwbp_verdict verdict;
 
 	if (!cpus)
 		return -ENOMEM;
 
 	hwbp_watches_lock();
-	inexact = hwbp_watch_read(watch, &total, cpus);
-	stats_show_keys(m, watch, &total);
-	stats_show_verdict(m, watch, &total, inexact);
-	stats_show_cover(m, watch, &total);
+	hwbp_watch_read(watch, &verdict, cpus);
+	stats_show_keys(m, watch, &verdict.total);
+	stats_show_verdict(m, watch, &verdict);
+	stats_show_cover(m, watch, &verdict.total);
+	seq_printf(m, "offered: %lu\n", verdict.offered);
+	seq_printf(m, "coverage_percent: %u\n", verdict.coverage_percent);
 	if (watch->source->ops->show)
 		watch->source->ops->show(watch->source, m);
 	stats_show_cpus(m, watch, cpus);

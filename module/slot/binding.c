@@ -162,6 +162,7 @@ void hwbp_binding_attach(struct hwbp_cpu_binding *binding)
 	binding->is_trigger = binding->shared->is_trigger;
 	binding->paused = false;
 	binding->triggered_at = 0;
+	binding->late_until = local_clock();
 	hlist_add_head(&binding->node, this_cpu_ptr(&hwbp_bindings));
 
 	binding_review(binding);
@@ -223,8 +224,10 @@ static void binding_add_lateness(struct hwbp_cpu_binding *binding, u64 since)
 	/* It is of no use where its task is not, and is up to date before that task runs. */
 	if (READ_ONCE(binding->shared->task))
 		return;
+	since = max(since, binding->late_until);
+	binding->late_until = local_clock();
 	/* The clocks of two CPUs may differ by a little. */
-	binding->late_ns += max_t(s64, local_clock() - since, 1);
+	binding->late_ns += max_t(s64, binding->late_until - since, 1);
 }
 
 static bool bindings_refresh(bool is_late)

@@ -64,6 +64,7 @@ struct hwbp_binding_calls {
  * @cpus: each CPU's copy
  * @is_trigger: its hits are not the user's, but tell the source when to move
  * @is_fixed: it never moves, so that it can share its slots
+ * @is_left_out: a trigger that its source can do without, and that is to get no slot
  * @calls: the source's
  * @source: for @calls; opaque here
  * @source_node: in the list of the bindings of @source
@@ -88,7 +89,7 @@ struct hwbp_binding {
 	enum hwbp_access access;
 	bool percpu;
 	struct hwbp_cpu_binding __percpu *cpus;
-	bool is_trigger, is_fixed;
+	bool is_trigger, is_fixed, is_left_out;
 	const struct hwbp_binding_calls *calls;
 	struct hwbp_source *source;
 	struct list_head source_node;
@@ -120,6 +121,7 @@ struct hwbp_binding {
  * @nr_events: that of @shared's slots
  * @events: this CPU's part of each slot
  * @late_ns: how long this CPU has lagged behind moves
+ * @late_until: the end of the last lag in @late_ns, so that no time is counted twice
  * @beside: traps on its cover that were not its hits; see hwbp_binding_share_traps()
  * @unshared_traps: its own, which its mates have yet to count as @beside
  *
@@ -143,7 +145,7 @@ struct hwbp_cpu_binding {
 	struct hlist_node node;
 	unsigned int nr_events;
 	struct perf_event *events[HWBP_ARCH_PIECES_MAX];
-	u64 late_ns;
+	u64 late_ns, late_until;
 	u64 beside, unshared_traps;
 };
 
@@ -171,7 +173,10 @@ static inline bool hwbp_binding_is_attached(const struct hwbp_cpu_binding *bindi
 	return !hlist_unhashed_lockless(&binding->node);
 }
 
-/* Quiet. Has it moved, and this CPU not followed? Then a trap at its old address is no hit. */
+/*
+ * True if the binding has moved and this CPU's registers still hold the old address. A trap there
+ * is no hit. Context: quiet.
+ */
 static inline bool hwbp_binding_is_behind(const struct hwbp_cpu_binding *binding)
 {
 	return binding->generation != atomic_read(&binding->shared->generation);

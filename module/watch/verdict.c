@@ -22,7 +22,8 @@ static void add_reading(struct hwbp_reading *sum, const struct hwbp_reading *one
 	sum->counts.gap_ns += one->counts.gap_ns;
 	sum->counts.mismatches += one->counts.mismatches;
 	sum->counts.blind_spots += one->counts.blind_spots;
-	sum->late_ns += one->late_ns;
+	/* CPUs and slots lag at the same time, so a sum could exceed the run. */
+	sum->late_ns = max(sum->late_ns, one->late_ns);
 	sum->beside += one->beside;
 	sum->rate = min_not_zero(sum->rate, one->rate);
 	if (one->off != HWBP_OFF_DONE)
@@ -47,6 +48,7 @@ static void read_cpu(struct hwbp_watch *watch, unsigned int cpu, struct hwbp_rea
 			};
 			one.beside = 0;
 		}
+		one.counts.blind_spots += one.late_ns;
 		add_reading(sum, &one);
 	}
 }
@@ -72,7 +74,6 @@ static void read_cpus(struct hwbp_watch *watch, struct hwbp_reading *total,
 		if (cpus)
 			cpus[cpu] = one;
 	}
-	total->counts.blind_spots += total->late_ns;
 }
 
 static bool look(struct hwbp_last_known *known)
@@ -138,8 +139,7 @@ static void read_and_compare(struct hwbp_watch *watch, struct hwbp_reading *tota
 	read_cpus(watch, total, cpus);
 	if (watch->state != HWBP_STATE_ARMED)
 		return;
-	/* With neither an address nor a trigger, it watches nothing at all. */
-	findings->was_armed |= hwbp_watch_has_triggers(watch) || READ_ONCE(watch->binding->addr) ||
+	findings->was_armed |= watch->source->ops->finds_objects || READ_ONCE(watch->binding->addr) ||
 			       hwbp_counts_hits(&total->counts);
 	if (watch->binding->access != HWBP_ACCESS_X)
 		findings->kprobes |= hwbp_arch_kprobes_hide();
@@ -173,30 +173,58 @@ static void read_and_compare(struct hwbp_watch *watch, struct hwbp_reading *tota
 	findings->mismatches = mismatches;
 }
 
-unsigned long hwbp_watch_read(struct hwbp_watch *watch, struct hwbp_reading *total,
-			      struct hwbp_reading *cpus)
+static void read_objects(const struct hwbp_source *source, struct hwbp_verdict *verdict)
 {
+	const unsigned long given_up = hwbp_source_counted(source, HWBP_GIVEN_UP);
+	const unsigned long never_bound = hwbp_source_counted(source, HWBP_SKIPPED);
+
+	verdict->bound = hwbp_source_counted(source, HWBP_BOUND);
+	verdict->offered = verdict->bound + never_bound;
+	verdict->skipped = given_up + never_bound;
+	if (!source->ops->finds_objects)
+		verdict->coverage_percent = 100;
+	else if (verdict->bound > given_up)
+		verdict->coverage_percent =
+			div64_ul(100ULL * (verdict->bound - given_up), verdict->offered);
+	else
+		verdict->coverage_percent = 0;
+}
+
+void hwbp_watch_read(struct hwbp_watch *watch, struct hwbp_verdict *verdict,
+		     struct hwbp_reading *cpus)
+{
+	const struct hwbp_reading *total = &verdict->total;
+	struct hwbp_source *source = watch->source;
+	bool had_target;
+
 	lockdep_assert_held(&hwbp_watches_mutex);
 
-	if (READ_ONCE(watch->source->running))
-		hwbp_source_look(watch->source);
-	read_and_compare(watch, total, cpus, false);
-	return !watch->findings.was_armed << HWBP_INEXACT_NEVER_ARMED |
-	       !!total->counts.gaps << HWBP_INEXACT_GAPS |
-	       !!watch->findings.unseen << HWBP_INEXACT_UNSEEN |
-	       (hwbp_source_counted(watch->source, HWBP_SKIPPED) ||
-		hwbp_source_counted(watch->source, HWBP_GIVEN_UP)) << HWBP_INEXACT_SKIPPED |
-	       READ_ONCE(watch->source->sampled) << HWBP_INEXACT_SAMPLED |
-	       !!total->late_ns << HWBP_INEXACT_LATE |
-	       watch->findings.kprobes << HWBP_INEXACT_KPROBES |
-	       (READ_ONCE(watch->callers_missing) || READ_ONCE(watch->callers_lost))
-	       << HWBP_INEXACT_NO_CALLER;
+	if (READ_ONCE(source->running))
+		hwbp_source_look(source);
+	read_and_compare(watch, &verdict->total, cpus, false);
+	read_objects(source, verdict);
+
+	/* A watch that has had nothing to watch has proved nothing. */
+	had_target = watch->findings.was_armed && (verdict->bound || !source->ops->finds_objects);
+	verdict->inexact = !had_target << HWBP_INEXACT_NEVER_ARMED |
+			   !!total->counts.gaps << HWBP_INEXACT_GAPS |
+			   !!watch->findings.unseen << HWBP_INEXACT_UNSEEN |
+			   !!verdict->skipped << HWBP_INEXACT_SKIPPED |
+			   !!total->late_ns << HWBP_INEXACT_LATE |
+			   watch->findings.kprobes << HWBP_INEXACT_KPROBES |
+			   (READ_ONCE(watch->callers_missing) || READ_ONCE(watch->callers_lost))
+			   << HWBP_INEXACT_NO_CALLER |
+			   READ_ONCE(source->sampled) << HWBP_INEXACT_SAMPLED;
 }
 
 void hwbp_watch_start_findings(struct hwbp_watch *watch)
 {
+	const unsigned long addr = hwbp_source_addr(watch->source, cpumask_first(hwbp_cpus()));
 	struct hwbp_reading total;
 
+	/* A driver may have moved it while its slots were planned. If it does not fit, they are off. */
+	if (addr && !hwbp_binding_extent(watch->binding, addr).size)
+		watch->gaps++;
 	is_on_stack(watch);
 	read_and_compare(watch, &total, NULL, true);
 }

@@ -26,15 +26,23 @@ static inline bool hwbp_watch_compares(const struct hwbp_watch *watch)
 }
 
 /**
- * hwbp_watch_read() - add up a watch's counts, and judge them
- * @watch: whose findings this updates
- * @total: gets the sum, and the worst of the CPUs' states
- * @cpus: NULL, or gets an entry for each CPU that the watch covers
- *
- * Return: A bit for each enum hwbp_inexact that holds; 0 if the count is exact.
+ * struct hwbp_verdict - one reading of a watch, whose parts agree with each other
+ * @total: the sum of all CPUs' counts, with the worst of their states and the longest lag
+ * @inexact: a bit for each enum hwbp_inexact that holds; 0 if the count is exact
+ * @offered: the objects that the source has been offered
+ * @bound: those of them that it has watched
+ * @skipped: those that it has not, or not to their end
+ * @coverage_percent: the share of @offered that is not @skipped, rounded down
  */
-unsigned long hwbp_watch_read(struct hwbp_watch *watch, struct hwbp_reading *total,
-			      struct hwbp_reading *cpus);
+struct hwbp_verdict {
+	struct hwbp_reading total;
+	unsigned long inexact, offered, bound, skipped;
+	unsigned int coverage_percent;
+};
+
+/* Add up a watch's counts, and judge them. @cpus is NULL, or gets an entry for each CPU. */
+void hwbp_watch_read(struct hwbp_watch *watch, struct hwbp_verdict *verdict,
+		     struct hwbp_reading *cpus);
 
 /* When the watch has been armed or reset, and before it is disarmed. */
 void hwbp_watch_start_findings(struct hwbp_watch *watch);
