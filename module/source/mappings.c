@@ -17,10 +17,14 @@
 
 #include <asm/fixmap.h>
 
+/* Of a new mapping. The handler goes through them with all exceptions masked. */
+#define PAGES_MAX	4096
+
 /**
  * struct mappings_source - one piece of memory
  * @source: has an object for each mapping
  * @phys: the first byte
+ * @started: from the start of the source to its stop; under its lock
  * @map_pages: the trigger on the function that maps an array of pages
  * @map_phys: on the one that maps a physical range
  * @map_fixed: on __set_fixmap()
@@ -29,6 +33,7 @@
 struct mappings_source {
 	struct hwbp_source source;
 	phys_addr_t phys;
+	bool started;
 	struct hwbp_binding map_pages, map_phys, map_fixed, unmap;
 };
 
@@ -81,12 +86,23 @@ static void mappings_coming(struct hwbp_source *source, unsigned long addr, phys
 static void mappings_coming_pages(struct hwbp_source *source, unsigned long addr, size_t size,
 				  struct page *const *pages, unsigned long caller)
 {
+	const unsigned long pfn = PHYS_PFN(mappings_phys(source));
+	const unsigned long last_pfn = PHYS_PFN(mappings_phys(source) + mappings_len(source) - 1);
 	const size_t count = size >> PAGE_SHIFT;
 	size_t first, end;
 
+	/* A device's registers have no pages. */
+	if (!pfn_valid(pfn) && !pfn_valid(last_pfn))
+		return;
+	if (count > PAGES_MAX)
+		return hwbp_source_count(source, HWBP_SKIPPED);
+
 	for (first = 0; first < count; first = end) {
-		for (end = first + 1; end < count && pages[end] == pages[end - 1] + 1; end++)
-			;
+		end = first + 1;
+		if (page_to_pfn(pages[first]) - pfn > last_pfn - pfn)
+			continue;
+		while (end < count && pages[end] == pages[end - 1] + 1)
+			end++;
 		mappings_coming(source, addr + (first << PAGE_SHIFT),
 				PFN_PHYS(page_to_pfn(pages[first])), (end - first) << PAGE_SHIFT,
 				caller);
@@ -166,7 +182,8 @@ static void mappings_found(struct hwbp_source *source, unsigned long addr, bool 
 	struct hwbp_quiet quiet;
 
 	hwbp_source_enter(source, &quiet);
-	if (!hwbp_object_at(source, addr)) {
+	/* A reader of the stats may still be looking when the source stops. */
+	if (to_mappings(source)->started && !hwbp_object_at(source, addr)) {
 		if (whole && mappings_bind(source, addr, 0) == HWBP_BOUND) {
 			hwbp_source_count(source, HWBP_BOUND);
 			/* No trigger told of it, so its start was missed. */
@@ -219,11 +236,18 @@ static void mappings_look(struct hwbp_source *source)
 	hwbp_arch_each_mapping(mappings_visit, source);
 }
 
+static int mappings_start(struct hwbp_source *source)
+{
+	to_mappings(source)->started = true;
+	return 0;
+}
+
 static void mappings_stop(struct hwbp_source *source)
 {
 	struct hwbp_quiet quiet;
 
 	hwbp_source_enter(source, &quiet);
+	to_mappings(source)->started = false;
 	mappings_release(source, 1, ULONG_MAX);
 	hwbp_source_leave(source, &quiet);
 }
@@ -377,6 +401,7 @@ const struct hwbp_source_ops hwbp_mappings_source = {
 	.alloc = mappings_alloc,
 	.resolve = mappings_resolve,
 	.plan = mappings_plan,
+	.start = mappings_start,
 	.stop = mappings_stop,
 	.look = mappings_look,
 	.recount = hwbp_objects_recount,

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # phys: and aliases=all. The driver's page has a linear address and a vmap().
 # arch: arm64
-# races: none
+# races: reader_binds_nothing_after_a_disable
 
 use arena
 
@@ -160,6 +160,37 @@ test_user_space_is_mentioned() {
 	phys=$(value_of $DRIVER/page user)
 	assert_status 0 hwbp add "phys:$phys/4:w"
 	assert_match "$OUTPUT" 'user space also maps this memory'
+}
+
+watch_user_page() {
+	trigger_here user-map
+	control "add phys:$(cat $DRIVER/user_page)/4:w,name=w"
+}
+
+test_change_by_user_space_shows_at_the_next_hit() {
+	watch_user_page
+	trigger_here user-free value=7
+	assert_stats w hits=1 unseen=1
+}
+
+test_a_vmap_too_long_for_the_handler_is_owned_up_to() {
+	watch_user_page
+	trigger_here user-vmap value=4096
+	assert_stats w hits=1 skipped=0
+	trigger_here user-vmap value=4097
+	assert_stats w hits=1 skipped=1
+}
+
+test_reader_binds_nothing_after_a_disable() {
+	need_cpus 2
+	find_page
+	control "add phys:$PHYS/4:w,name=w"
+	while read -r _ <$HWBP/watches/w/stats; do :; done &
+	for _ in $(seq 10); do
+		control "disable w"
+		assert_stat w address none
+		control "enable w"
+	done
 }
 
 test_refusals() {

@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A page of the calling process, for watches on its physical address. */
+#include <linux/mm.h>
+#include <linux/mman.h>
+#include <linux/uaccess.h>
+#include <linux/vmalloc.h>
+
+#include "driver.h"
+
+static struct page *page;
+static unsigned long user_addr;
+
+static int user_map(const struct hwbp_test_batch *batch)
+{
+	if (page)
+		return -EBUSY;
+	/* Shared, or the next fork would leave the process with a copy. */
+	user_addr = vm_mmap(NULL, 0, PAGE_SIZE, PROT_READ | PROT_WRITE,
+			    MAP_SHARED | MAP_ANONYMOUS, 0);
+	if (IS_ERR_VALUE(user_addr))
+		return user_addr;
+	return get_user_pages_fast(user_addr, 1, FOLL_WRITE, &page) == 1 ? 0 : -EFAULT;
+}
+
+/* The last store stands for the one that clears the page for its next owner. */
+static int user_free(const struct hwbp_test_batch *batch)
+{
+	if (!page || put_user(batch->value, (u32 __user *)user_addr))
+		return -EFAULT;
+	vm_munmap(user_addr, PAGE_SIZE);
+	WRITE_ONCE(*(u32 *)page_address(page), 0);
+	return 0;
+}
+
+static int user_vmap(const struct hwbp_test_batch *batch)
+{
+	struct page **pages = kvmalloc_array(batch->value, sizeof(*pages), GFP_KERNEL);
+	u32 *mapping = NULL;
+	unsigned int i;
+
+	if (pages && page && batch->value) {
+		for (i = 0; i < batch->value; i++)
+			pages[i] = i + 1 < batch->value ? ZERO_PAGE(0) : page;
+		mapping = vmap(pages, batch->value, VM_MAP, PAGE_KERNEL);
+	}
+	kvfree(pages);
+	if (!mapping)
+		return -ENOMEM;
+	WRITE_ONCE(mapping[(batch->value - 1) * PAGE_SIZE / sizeof(*mapping)], 1);
+	vunmap(mapping);
+	return 0;
+}
+
+static int user_page_show(struct seq_file *m, void *unused)
+{
+	seq_printf(m, "0x%llx\n", page ? (u64)PFN_PHYS(page_to_pfn(page)) : 0);
+	return 0;
+}
+DEFINE_SHOW_ATTRIBUTE(user_page);
+
+static int user_page_init(struct dentry *dir)
+{
+	debugfs_create_file("user_page", 0400, dir, NULL, &user_page_fops);
+	return 0;
+}
+
+static void user_page_exit(void)
+{
+	if (page)
+		put_page(page);
+}
+
+static const struct hwbp_test_scenario scenarios[] = {
+	{ "user-map", "give the caller a page", user_map, .sleeps = true },
+	{ "user-free", "store in it by its user address, unmap it, and clear it", user_free,
+	  .sleeps = true },
+	{ "user-vmap", "store in it as the last of VALUE pages of a vmap()", user_vmap,
+	  .sleeps = true },
+	{}
+};
+
+HWBP_TEST_PART(.scenarios = scenarios, .init = user_page_init, .exit = user_page_exit);
