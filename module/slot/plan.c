@@ -22,6 +22,8 @@ void hwbp_binding_plan(struct hwbp_binding *binding, unsigned int most)
 	struct hwbp_span pieces[HWBP_ARCH_PIECES_MAX];
 	const bool is_range = binding->len > HWBP_VALUE_MAX;
 
+	if (binding->is_left_out)
+		most = 0;
 	binding->masked = is_range;
 	binding->nr_slots = is_range ? most : HWBP_ARCH_PIECES_MAX;
 	if (is_range && binding->addr != binding->first_addr)

@@ -193,7 +193,15 @@ bool hwbp_arch_find_prologue(unsigned long function, bool canary, struct hwbp_pr
 /* In the handler. Is @origin within an exception that came with SP above @low, and up to @high? */
 bool hwbp_arch_interrupted_between(const struct hwbp_origin *origin, unsigned long low,
 				   unsigned long high);
+
+/* In the handler. How many frame records lead from @origin up to @sp; -ERANGE if they break off. */
+int hwbp_arch_frames_below(const struct hwbp_origin *origin, unsigned long sp);
 #else
+static inline int hwbp_arch_frames_below(const struct hwbp_origin *origin, unsigned long sp)
+{
+	return -ERANGE;
+}
+
 static inline bool hwbp_arch_find_prologue(unsigned long function, bool canary,
 					   struct hwbp_prologue *prologue)
 {

@@ -7,56 +7,14 @@
  * own, which waits at that return address for the same task with the same SP. That holds through
  * sleep, migration, recursion and tail calls. For a target in the function's frame, it waits first
  * at the end of the prologue. The last trigger lies on `until`, or on do_exit() for a call that
- * never returns.
+ * never returns. The calls of do_exit() itself end at do_task_dead().
  */
-#include <linux/mm.h>
 #include <linux/sched/clock.h>
 
-#include <trace/events/sched.h>
-
-#include "kernel/symbol.h"
-#include "kernel/tracepoints.h"
-#include "record/hit.h"
-#include "check.h"
+#include "kernel/compat/sched.h"
+#include "call.h"
+#include "frame.h"
 #include "objects.h"
-
-enum call_phase { CALL_OVER, CALL_IN_PROLOGUE, CALL_IN_BODY };
-
-/**
- * struct call - a call that is followed, under the source's lock
- * @awaited: the trigger that waits for the end of its prologue, or for its return
- * @object: the place that it has
- * @phase: once it is over, the object of `from` stays bound
- * @task: that made it; only compared
- * @sp: at the function's first instruction
- * @return_to: likewise
- */
-struct call {
-	struct hwbp_binding awaited;
-	struct hwbp_object *object;
-	enum call_phase phase;
-	const struct task_struct *task;
-	unsigned long sp, return_to;
-};
-
-/**
- * struct call_source - the calls of one function
- * @source: has a place for each of @calls
- * @entry: the trigger on the function
- * @end: the one on `until`, or on do_exit()
- * @prologue: of the function, for a target in its frame
- * @calls: one for each place
- */
-struct call_source {
-	struct hwbp_source source;
-	struct hwbp_binding entry, end;
-	struct hwbp_prologue prologue;
-	struct call calls[HWBP_OBJECTS_MAX];
-};
-
-#define to_calls(ptr)	container_of(ptr, struct call_source, source)
-#define for_each_call(call, src) \
-	for (call = to_calls(src)->calls; call < to_calls(src)->calls + (src)->nr_objects; call++)
 
 static struct call *call_of(const struct hwbp_object *object)
 {
@@ -65,31 +23,15 @@ static struct call *call_of(const struct hwbp_object *object)
 	return &to_calls(source)->calls[object - source->objects];
 }
 
-static bool call_is_in_frame(const struct hwbp_spec *spec)
-{
-	return spec->base == HWBP_BASE_SP || spec->base == HWBP_BASE_CANARY;
-}
-
-static bool call_awaits_return(const struct hwbp_spec *spec)
-{
-	return spec->when == HWBP_WHEN_DURING || spec->base == HWBP_BASE_RETVAL;
-}
-
-static bool call_has_end(const struct hwbp_spec *spec)
-{
-	return spec->when == HWBP_WHEN_DURING || spec->until.name[0];
-}
-
-static unsigned int call_nr_triggers(const struct hwbp_spec *spec)
-{
-	return 1 + call_has_end(spec) + (call_awaits_return(spec) ? hwbp_spec_objects(spec) : 0);
-}
-
 static void call_release(struct call *call)
 {
+	struct hwbp_frees *frees = &to_calls(call->object->binding.source)->frees;
+
 	hwbp_object_release(call->object);
 	hwbp_binding_park(&call->awaited);
 	call->phase = CALL_OVER;
+	if (!IS_ENABLED(CONFIG_TRACING) && frees->source)
+		hwbp_frees_follow(frees);
 }
 
 static void call_give_up(struct hwbp_source *source, struct call *call)
@@ -104,23 +46,30 @@ static void call_await(struct call *call, enum call_phase phase, unsigned long p
 	hwbp_binding_move(&call->awaited, pc);
 }
 
-/* The watched bytes of the object at @base, or 0 if that is NULL or the like. */
-static unsigned long call_bytes(const struct hwbp_source *source, unsigned long base)
+/* As hwbp_object_bytes(), and through any arrows. */
+static __always_inline unsigned long call_bytes(const struct hwbp_source *source,
+						unsigned long pointer)
 {
-	unsigned long places[HWBP_ARROWS_MAX], addr = base + source->spec->offset;
+	const struct hwbp_spec *spec = source->spec;
+	unsigned long places[HWBP_ARROWS_MAX];
 
-	if (hwbp_is_user_address(base) || IS_ERR_VALUE(base) || addr < base)
-		return 0;
-	if (source->spec->nr_arrows)
-		return hwbp_pointers_walk(source, addr, places);
-	return hwbp_is_kernel_memory(addr, source->objects->binding.len) ? addr : 0;
+	if (!spec->nr_arrows)
+		return hwbp_object_bytes(pointer, spec->offset, source->objects->binding.len);
+	return hwbp_pointers_walk(source, hwbp_object_bytes(pointer, spec->offset, sizeof(pointer)),
+				  places);
 }
 
-static enum hwbp_outcome call_bind(struct hwbp_source *source, struct call *call,
-				   unsigned long addr)
+static __always_inline enum hwbp_outcome call_bind(struct hwbp_source *source, struct call *call,
+						   unsigned long addr)
 {
-	const enum hwbp_outcome outcome =
-		addr ? hwbp_object_bind(source, call->object, addr, call->return_to) : HWBP_NONE;
+	struct hwbp_frees *frees = &to_calls(source)->frees;
+	enum hwbp_outcome outcome = HWBP_NONE;
+
+	WRITE_ONCE(call->gone, 0);
+	if (addr)
+		outcome = hwbp_object_bind(source, call->object, addr, call->return_to);
+	if (outcome == HWBP_BOUND && frees->source && !hwbp_frees_follow(frees))
+		outcome = HWBP_SKIPPED;
 
 	if (outcome != HWBP_BOUND) {
 		call_release(call);
@@ -155,14 +104,17 @@ static enum hwbp_outcome call_enter(struct hwbp_source *source, const struct hwb
 			call_release(call);
 
 	if (spec->base == HWBP_BASE_ARGUMENT) {
-		addr = call_bytes(source, base);
+		addr = call_bytes(source, regs->args[spec->argument]);
 		object = addr ? hwbp_object_at(source, addr) : NULL;
 		/* There is no object, or it is watched already, and for longer. */
 		if (!addr || (object && (call_of(object)->phase == CALL_OVER ||
 					 call_is_current(call_of(object), regs->sp))))
 			return HWBP_NONE;
 	}
-	if (call_awaits_return(spec) && !hwbp_may_break(regs->return_to))
+	/* A dead task's call may never return, and its stack will be another task's. */
+	if (call_awaits_return(spec) &&
+	    (!hwbp_may_break(regs->return_to) || (hwbp_current_is_dead() && in_task()) ||
+	     regs->pc == to_calls(source)->task_dead))
 		return HWBP_SKIPPED;
 	object = hwbp_object_place(source);
 	if (!object)
@@ -211,21 +163,12 @@ static enum hwbp_outcome call_go_on(struct hwbp_source *source, struct call *cal
 	}
 
 	call->object->base = hwbp_call_arg(regs, 0);
-	addr = call_bytes(source, call->object->base);
+	addr = call_bytes(source, regs->args[0]);
 	/* Its former life has ended by some other way than `until`. */
 	former = addr ? hwbp_object_at(source, addr) : NULL;
 	if (former)
 		call_release(call_of(former));
 	return call_bind(source, call, addr);
-}
-
-static void call_entry_reached(struct hwbp_source *source, const struct hwbp_binding *trigger,
-			       const struct hwbp_call_regs *regs)
-{
-	hwbp_source_lock(source);
-	if (READ_ONCE(source->running))
-		hwbp_source_count(source, call_enter(source, regs));
-	hwbp_source_unlock(source);
 }
 
 /* Any task may pass here, and another CPU may have moved the trigger while we waited. */
@@ -257,91 +200,113 @@ static void call_check_until(struct hwbp_source *source, struct call *call,
 			return call_give_up(source, call);
 }
 
-static void call_end_reached(struct hwbp_source *source, const struct hwbp_binding *trigger,
-			     const struct hwbp_call_regs *regs)
+static void call_end(struct hwbp_source *source, const struct hwbp_call_regs *regs)
 {
 	struct call *call;
 
-	hwbp_source_lock(source);
 	for_each_call(call, source) {
 		if (source->spec->when != HWBP_WHEN_DURING && call->phase == CALL_OVER)
 			call_check_until(source, call, regs);
 		else if (source->spec->when == HWBP_WHEN_DURING && call->task == current)
 			call_release(call);
 	}
+}
+
+/* If both triggers lie on one function, the old life ends before the new one begins. */
+static void call_entry_reached(struct hwbp_source *source, const struct hwbp_binding *trigger,
+			       const struct hwbp_call_regs *regs)
+{
+	hwbp_source_lock(source);
+	if (unlikely(to_calls(source)->end.addr == regs->pc))
+		call_end(source, regs);
+	if (READ_ONCE(source->running))
+		hwbp_source_count(source, call_enter(source, regs));
 	hwbp_source_unlock(source);
 }
 
-/* Whatever that trigger waits for may now pass unseen, and later hits would be wrong. */
+static void call_end_reached(struct hwbp_source *source, const struct hwbp_binding *trigger,
+			     const struct hwbp_call_regs *regs)
+{
+	hwbp_source_lock(source);
+	if (to_calls(source)->entry.addr != regs->pc)
+		call_end(source, regs);
+	hwbp_source_unlock(source);
+}
+
+/* What the trigger waits for, for one call or all, may pass unseen. Later hits would be wrong. */
 static void call_paused(struct hwbp_source *source, const struct hwbp_binding *trigger)
 {
 	struct call *call;
 
 	hwbp_source_lock(source);
 	for_each_call(call, source)
-		if (trigger == &to_calls(source)->end || trigger == &call->awaited)
+		if (trigger == &call->awaited || trigger->calls != call->awaited.calls)
 			call_give_up(source, call);
 	hwbp_source_unlock(source);
 }
 
-/*
- * The frame goes before the return: a tail call, a tracer's trampoline or an interrupt may then use
- * its place. That is so if the task that made the call is no longer in the function, or was
- * interrupted with its stack pointer above that place.
- */
-static bool call_frame_is_live(const struct hwbp_source *source, const struct hwbp_binding *binding,
+static void call_free_reached(struct hwbp_source *source, const struct hwbp_binding *trigger,
+			      const struct hwbp_call_regs *regs)
+{
+	hwbp_frees_reached(&to_calls(source)->frees, trigger, regs);
+}
+
+/* This CPU may have the lock, if a tracer allocates. Then it is enough that no access counts. */
+void hwbp_call_freed(struct hwbp_object *object, unsigned long addr)
+{
+	struct hwbp_source *source = object->binding.source;
+	struct hwbp_quiet quiet;
+
+	WRITE_ONCE(call_of(object)->gone, addr);
+	hwbp_arch_quiet_begin(&quiet);
+	if (arch_spin_trylock(&source->lock)) {
+		if (object->binding.addr == addr)
+			call_release(call_of(object));
+		hwbp_source_unlock(source);
+	}
+	hwbp_arch_quiet_end(&quiet);
+}
+
+/* A binding cannot move during a hit. It stays until the return, and no more accesses count. */
+static bool call_disown(struct call *call, unsigned long addr, bool is_proved)
+{
+	if (xchg(&call->gone, addr) != addr && !is_proved)
+		hwbp_source_count(call->object->binding.source, HWBP_GIVEN_UP);
+	return false;
+}
+
+bool hwbp_call_argument_is_hit(const struct hwbp_source *source, const struct hwbp_binding *binding,
 			       const struct hwbp_span *span, unsigned long pc,
 			       const struct pt_regs *regs)
 {
-	const struct call *call = call_of(container_of(binding, struct hwbp_object, binding));
-	const unsigned long start = source->target.addr, sp = READ_ONCE(call->sp);
-	const unsigned long size = to_calls(binding->source)->prologue.function_size;
-	unsigned long stack[HWBP_STACK_MAX];
-	struct hwbp_origin origin;
-	unsigned int i, depth;
+	struct call *call = call_of(container_of(binding, struct hwbp_object, binding));
+	const unsigned long addr = this_cpu_ptr(binding->cpus)->addr;
 
-	if (READ_ONCE(call->task) != current || pc - start < size)
-		return true;
-
-	hwbp_arch_origin(&origin, regs, pc);
-	if (hwbp_arch_interrupted_between(&origin, READ_ONCE(binding->addr), sp))
+	if (READ_ONCE(call->gone) == addr)
 		return false;
-
-	/* Code on another stack has no frame of its own there. */
-	if ((sp ^ kernel_stack_pointer((struct pt_regs *)regs)) >= THREAD_SIZE)
-		return true;
-
-	depth = hwbp_arch_unwind(&origin, stack, ARRAY_SIZE(stack));
-	for (i = 0; i < depth; i++)
-		if (stack[i] - start <= size)
-			return true;
-
-	/* A stack that is too deep, or breaks off before the task's entry, may be this bug's. */
-	return !depth || depth == ARRAY_SIZE(stack) || !hwbp_arch_is_entry(stack[depth - 1]);
+	return !hwbp_frees_by_allocator(source, addr, pc, regs) || call_disown(call, addr, false);
 }
 
-static void call_switch(void *data, bool preempt, struct task_struct *prev,
-			struct task_struct *next, unsigned int prev_state)
+/* Code that takes over a frame's place stores there itself before it lends that to others. */
+bool hwbp_call_frame_is_hit(const struct hwbp_source *source, const struct hwbp_binding *binding,
+			    const struct hwbp_span *span, unsigned long pc,
+			    const struct pt_regs *regs)
 {
-	struct hwbp_source *source = data;
-	struct call *call;
+	struct call *call = call_of(container_of(binding, struct hwbp_object, binding));
+	const unsigned long addr = this_cpu_ptr(binding->cpus)->addr;
+	const struct hwbp_span function = {
+		source->target.addr, to_calls(binding->source)->prologue.function_size
+	};
+	enum hwbp_frame_life life = HWBP_FRAME_LIVE;
 
-	for_each_call(call, source) {
-		hwbp_binding_switch(&call->object->binding, next);
-		hwbp_binding_switch(&call->awaited, next);
-	}
+	if (READ_ONCE(call->gone) == addr)
+		return false;
+	if (READ_ONCE(call->task) == current)
+		life = hwbp_frame_life(&function, READ_ONCE(call->sp), addr, pc, regs);
+	return life == HWBP_FRAME_LIVE || call_disown(call, addr, life == HWBP_FRAME_GONE);
 }
 
-static int call_start(struct hwbp_source *source)
-{
-	BUILD_BUG_ON(!hwbp_probe_fits(sched_switch, call_switch));
-
-	if (!source->spec->on_caller)
-		return 0;
-	return hwbp_tracepoint_attach("sched_switch", call_switch, source);
-}
-
-static void call_stop(struct hwbp_source *source)
+void hwbp_calls_release(struct hwbp_source *source)
 {
 	struct hwbp_quiet quiet;
 	struct call *call;
@@ -350,106 +315,11 @@ static void call_stop(struct hwbp_source *source)
 	for_each_call(call, source)
 		call_release(call);
 	hwbp_source_leave(source, &quiet);
-
-	if (!source->spec->on_caller)
-		return;
-	hwbp_tracepoint_detach("sched_switch", call_switch, source);
-	hwbp_tracepoints_sync();
 }
 
-static int call_find_prologue(struct hwbp_source *source, struct hwbp_refusal *why)
-{
-	const struct hwbp_spec *spec = source->spec;
-	struct hwbp_prologue *prologue = &to_calls(source)->prologue;
-	bool canary = spec->base == HWBP_BASE_CANARY;
-
-	if (canary && !IS_ENABLED(CONFIG_STACKPROTECTOR_PER_TASK))
-		return hwbp_refuse(why, -EOPNOTSUPP, spec->column.target,
-				   "watch the word after the array, as sp+OFFSET",
-				   "this kernel has no canaries (CONFIG_STACKPROTECTOR_PER_TASK)");
-
-	prologue->function_size = hwbp_symbol_size(source->target.addr);
-	if (hwbp_arch_find_prologue(source->target.addr, canary, prologue))
-		return 0;
-	return hwbp_refuse(why, -EINVAL, spec->column.target,
-			   "name the function that has the array on its stack",
-			   "%s sets up no %s before its first branch", spec->function.name,
-			   canary ? "canary" : "frame");
-}
-
-static int call_refuse_kernel(const struct hwbp_spec *spec, struct hwbp_refusal *why)
-{
-	if (!IS_ENABLED(CONFIG_ARM64))
-		return hwbp_refuse(why, -EOPNOTSUPP, spec->column.function,
-				   "add the watch from the driver, with hwbp_watch_add()",
-				   "during, from and until are for arm64 only");
-	if (spec->on_caller && !IS_ENABLED(CONFIG_TRACING))
-		return hwbp_refuse(why, -EOPNOTSUPP, spec->column.cpus, "leave cpus out",
-				   "cpus=caller needs the sched_switch tracepoint (CONFIG_TRACING)");
-	return 0;
-}
-
-static int call_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
-{
-	static const struct hwbp_function task_exit = { "vmlinux", "do_exit" };
-	const struct hwbp_spec *spec = source->spec;
-	const struct hwbp_span bytes = hwbp_source_object_bytes(spec);
-	struct hwbp_span code = { .size = HWBP_ARCH_INSN_ALIGN, .access = HWBP_ACCESS_X };
-	struct call_source *calls = to_calls(source);
-	struct call *call;
-	int ret;
-
-	ret = call_refuse_kernel(spec, why) ?:
-	      hwbp_source_set_trigger(&calls->entry, &spec->function, spec->column.function,
-				      &source->target, why);
-	if (!ret && call_has_end(spec))
-		ret = hwbp_source_set_trigger(&calls->end,
-					      spec->until.name[0] ? &spec->until : &task_exit,
-					      spec->column.until, &source->end, why);
-	if (!ret && call_is_in_frame(spec))
-		ret = call_find_prologue(source, why);
-	if (ret)
-		return ret;
-
-	hwbp_source_set_objects(source, &bytes);
-	code.addr = source->target.addr;
-	for_each_call(call, source)
-		hwbp_binding_set_parked(&call->awaited, &code);
-	return 0;
-}
-
-static int call_alloc(struct hwbp_source *source)
-{
-	static const struct hwbp_binding_calls at_entry = { .reached = call_entry_reached },
-		at_end = { .reached = call_end_reached, .paused = call_paused },
-		at_awaited = { .reached = call_awaited_reached, .paused = call_paused };
-	struct call_source *calls = to_calls(source);
-	struct hwbp_object *object = source->objects;
-	struct call *call;
-
-	hwbp_source_add_trigger(source, &calls->entry, &at_entry);
-	if (call_has_end(source->spec))
-		hwbp_source_add_trigger(source, &calls->end, &at_end);
-	for_each_call(call, source) {
-		call->object = object++;
-		if (call_awaits_return(source->spec))
-			hwbp_source_add_trigger(source, &call->awaited, &at_awaited);
-	}
-	return 0;
-}
-
-#define CALL_OPS				\
-	.size = sizeof(struct call_source),	\
-	.finds_objects = true,			\
-	.nr_triggers = call_nr_triggers,	\
-	.alloc = call_alloc,			\
-	.resolve = call_resolve,		\
-	.start = call_start,			\
-	.stop = call_stop,			\
-	.recount = hwbp_objects_recount
-
-const struct hwbp_source_ops hwbp_call_source = { CALL_OPS };
-
-const struct hwbp_source_ops hwbp_frame_source = {
-	CALL_OPS, .hides_stores = true, .calls.is_hit = call_frame_is_live
+const struct hwbp_call_triggers hwbp_call_triggers = {
+	.entry = { .reached = call_entry_reached },
+	.end = { .reached = call_end_reached, .paused = call_paused },
+	.awaited = { .reached = call_awaited_reached, .paused = call_paused },
+	.free = { .reached = call_free_reached, .paused = call_paused },
 };

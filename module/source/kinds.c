@@ -13,7 +13,7 @@ static const struct hwbp_source_ops *kind_of(const struct hwbp_spec *spec)
 	switch (spec->base) {
 	case HWBP_BASE_ARGUMENT:
 	case HWBP_BASE_RETVAL:
-		return &hwbp_call_source;
+		return spec->when == HWBP_WHEN_DURING ? &hwbp_argument_source : &hwbp_call_source;
 	case HWBP_BASE_SP:
 	case HWBP_BASE_CANARY:
 		return &hwbp_frame_source;

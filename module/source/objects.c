@@ -58,18 +58,15 @@ void hwbp_objects_recount(struct hwbp_source *source)
 		hwbp_source_count(source, object->binding.addr ? HWBP_BOUND : HWBP_NONE);
 }
 
-/* Quiet. What the pointer at @place leads to, plus @offset; or 0 for NULL, poison and the like. */
 static unsigned long pointer_follow(unsigned long place, u32 offset, unsigned int len)
 {
 	struct hwbp_value value;
-	unsigned long object;
 
-	if (!place || !hwbp_arch_peek(place, sizeof(object), &value))
+	if (!place)
 		return 0;
-	object = hwbp_arch_untag(value.word[0]);
-	if (hwbp_is_user_address(object) || object + offset < object)
-		return 0;
-	return hwbp_is_kernel_memory(object + offset, len) ? object + offset : 0;
+	if (place == HWBP_UNWATCHABLE || !hwbp_arch_peek(place, sizeof(place), &value))
+		return HWBP_UNWATCHABLE;
+	return hwbp_object_bytes(value.word[0], offset, len);
 }
 
 unsigned long hwbp_pointers_walk(const struct hwbp_source *source, unsigned long addr,

@@ -1,10 +1,24 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A source's places for objects. All of it needs the source's lock, and only one function counts. */
+/* A source's places for objects. All of it needs the source's lock. */
 #ifndef HWBP_SOURCE_OBJECTS_H
 #define HWBP_SOURCE_OBJECTS_H
 
 #include "check.h"
 #include "source.h"
+
+/* In place of an address: there is an object, but not in memory that can be watched. */
+#define HWBP_UNWATCHABLE	ULONG_MAX
+
+/* The address of @len bytes at @offset from @pointer, 0 for NULL or poison, or HWBP_UNWATCHABLE. */
+static __always_inline unsigned long hwbp_object_bytes(unsigned long pointer, unsigned long offset,
+						       unsigned int len)
+{
+	const unsigned long base = hwbp_arch_untag(pointer), addr = base + offset;
+
+	if (likely(!hwbp_is_user_address(base) && addr >= base && hwbp_is_kernel_memory(addr, len)))
+		return addr;
+	return !pointer || hwbp_bad_pointer(pointer) ? 0 : HWBP_UNWATCHABLE;
+}
 
 /* In an NMI a move is put off, perhaps until the object has gone. */
 static inline bool hwbp_objects_may_bind(const struct hwbp_source *source)
@@ -36,7 +50,8 @@ static __always_inline enum hwbp_outcome hwbp_object_bind(struct hwbp_source *so
 							  unsigned long bound_by)
 {
 	/* Two bindings on the same bytes would count each access twice. */
-	if (hwbp_object_at(source, addr) || !hwbp_may_bind(&object->binding, addr))
+	if (addr == HWBP_UNWATCHABLE || hwbp_object_at(source, addr) ||
+	    !hwbp_may_bind(&object->binding, addr))
 		return HWBP_SKIPPED;
 	WRITE_ONCE(object->binding.bound_by, bound_by);
 	if (hwbp_binding_move(&object->binding, addr))
@@ -59,8 +74,8 @@ void hwbp_object_give_up(struct hwbp_source *source, struct hwbp_object *object)
 void hwbp_objects_recount(struct hwbp_source *source);
 
 /*
- * Quiet. Follow the arrows of the spec from the pointer at @addr. Returns the address of the
- * watched bytes or 0, and that of each pointer in @places.
+ * Quiet. Follow the arrows of the spec from the pointer at @addr. Returns what
+ * hwbp_object_bytes() does for the watched bytes, and the same for each pointer in @places.
  */
 unsigned long hwbp_pointers_walk(const struct hwbp_source *source, unsigned long addr,
 				 unsigned long places[HWBP_ARROWS_MAX]);

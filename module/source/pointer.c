@@ -37,7 +37,8 @@ static bool pointer_bind(struct hwbp_binding *binding, unsigned long addr, bool 
 
 	if (addr == before)
 		return true;
-	if ((!addr || hwbp_may_bind(binding, addr)) && !hwbp_binding_move(binding, addr)) {
+	if (addr != HWBP_UNWATCHABLE && (!addr || hwbp_may_bind(binding, addr)) &&
+	    !hwbp_binding_move(binding, addr)) {
 		*moved = true;
 		return true;
 	}

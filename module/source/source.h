@@ -165,7 +165,8 @@ static inline bool hwbp_source_is_alert(const struct hwbp_source *source)
 /* kinds.c: from a spec to its source. */
 
 extern const struct hwbp_source_ops hwbp_fixed_source, hwbp_pointer_source, hwbp_mappings_source;
-extern const struct hwbp_source_ops hwbp_call_source, hwbp_frame_source, hwbp_slab_source;
+extern const struct hwbp_source_ops hwbp_call_source, hwbp_argument_source, hwbp_frame_source;
+extern const struct hwbp_source_ops hwbp_slab_source;
 
 /* Its bindings have yet to get their per-CPU parts. Returns NULL for want of memory. */
 struct hwbp_source *hwbp_source_alloc(const struct hwbp_spec *spec, const struct hwbp_rule *rule);

@@ -2,10 +2,10 @@
 # Watches that last for a call, or from one function to another. The driver stores all ones
 # wherever such a watch should not be.
 # arch: arm64
-# races: calls_on_all_cpus del_and_unload_under_calls
+# races: calls_on_all_cpus del_and_unload_under_calls counts_and_verdict_agree
 # timeout: 400
 
-use control
+use arena
 
 STATE_IN='arg2+8/4:w,during=hwbp_test_xmit,name=w,rate=off,if=new!=0xffffffff'
 LIFE='retval+8/4:w,from=hwbp_test_alloc,until=hwbp_test_free,name=w,rate=off,if=new!=0xffffffff'
@@ -23,7 +23,8 @@ assert_objects() {
 
 test_argument_is_watched_from_entry_to_return() {
 	control "add $STATE_IN"
-	assert_stat w slots 4
+	# Without tracepoints two more lie on kfree() and kmem_cache_free().
+	if has_config TRACING; then assert_stat w slots 4; else assert_stat w slots 6; fi
 	trigger xmit -n 1000 --cpus 0
 	assert_objects 1000 1000 0
 }
@@ -278,6 +279,127 @@ test_frame_under_the_graph_tracer() {
 	control "add canary:w,during=hwbp_test_parse,name=w,rate=off"
 	trigger frame -n 100 --offset 16 --cpus 0
 	assert_objects 100 100 0
+}
+
+# Its own store is the one hit. The tracer's return trampoline saves registers where the frame was.
+test_tail_call_under_the_graph_tracer_in_a_deep_stack() {
+	start_graph_tracer
+	control "add sp+64/64:w,during=hwbp_test_hand_over,name=w,rate=off"
+	trigger hand-over -n 10 --cpus 0
+	assert_objects 10 10 0
+}
+
+test_tail_callee_lends_its_stack_to_another_task() {
+	control "add sp+64/8:w,during=hwbp_test_hand_over,name=w,rate=off"
+	trigger hand-over -n 10 --offset 1 --cpus 0
+	assert_objects 10 10 0
+}
+
+forks() {
+	for _ in $(seq "$1"); do (:); done
+}
+
+test_last_call_of_a_dead_task_is_not_followed() {
+	need_config STACKPROTECTOR_PER_TASK
+	control "add canary:w,during=__schedule,name=w,rate=off,objects=3"
+	forks 30
+	assert_stat w hits 0
+	assert_ne "$(watch_stat w bound)" 0
+}
+
+test_during_do_exit() {
+	control "add sp+0/64:rw,during=do_exit,name=w,rate=off,objects=3"
+	trigger_here xmit-exit
+	wait_for stat_is w state waiting
+	assert_ne "$(watch_stat w bound)" 0
+	control "del w"
+	control "add sp+0/8:w,during=do_task_dead,name=w"
+	forks 1
+	wait_for stat_reaches w skipped 1
+	assert_stats w bound=0 state=waiting
+}
+
+# Each call ends the life that the one before began, and starts another. Only the first of the six
+# stores is outside them.
+test_from_and_until_the_same_function() {
+	control "add arg2+8/4:w,from=hwbp_test_xmit,until=hwbp_test_xmit,until_arg=2,name=w"
+	trigger xmit --cpus 0 --value 2
+	trigger xmit --cpus 0 --value 4
+	assert_stats w hits=5 bound=2 skipped=0
+}
+
+test_argument_that_is_freed_in_the_call() {
+	local way ways="0 1"
+
+	! has_config TRACING || ways="0 1 2 3"
+	control "add arg1/16:w,during=hwbp_test_consume,name=w,rate=off"
+	for way in $ways; do
+		trigger consume -n 10 --offset "$way" --cpus 0
+		assert_stats w hits=10 bound=10 unseen=0
+		# A bulk free has no tracepoint, so the allocator's store is all that tells of it.
+		[ "$way" = 2 ] || assert_stat w skipped 0
+		control "reset w"
+	done
+}
+
+test_watch_that_had_no_object_has_proved_nothing() {
+	control "add $LIFE,until_arg=2"
+	trigger life --value 0 --cpus 0
+	assert_stats w bound=0 skipped=0 offered=0 coverage_percent=0
+	assert_match "$(watch_stat w inexact)" ^never-armed
+	trigger life --value 1 --cpus 0
+	assert_no_match "$(watch_stat w inexact)" never-armed
+	control "reset w"
+	assert_stat w inexact never-armed
+}
+
+# The first is a user's buffer. The second is on the stack, and runs into its guard page.
+test_object_that_cannot_be_watched_is_not_null() {
+	control "add arg2/1:w,during=vfs_read,name=w"
+	assert_stats w bound=0 inexact=never-armed,skipped coverage_percent=0
+	control "del w"
+	need_config VMAP_STACK
+	control "add arg1/4K:w,during=kernel_clone,name=w"
+	forks 1
+	assert_stats w bound=0 inexact=never-armed,skipped
+}
+
+# An inner call finds no place. With hold, each object is given up for the next.
+test_coverage() {
+	control "add $STATE_IN"
+	trigger xmit -n 8 --cpus 0
+	assert_stats w offered=8 coverage_percent=100
+	trigger xmit-recurse --cpus 0
+	assert_stats w offered=10 coverage_percent=90
+	control "del w"
+	control "add $LIFE,hold=1us"
+	trigger leak -n 3 --cpus 0
+	assert_stats w offered=3 coverage_percent=33
+}
+
+test_counts_and_verdict_agree() {
+	local round STATS VALUE
+
+	need_cpus 2
+	control "add $STATE_IN,record=count"
+	taskset -c 1 sh -c "while echo xmit-recurse >$DRIVER/run; do echo reset w >$HWBP/control; done" &
+	for round in $(seq 40); do
+		read_stat w skipped
+		case $VALUE,$STATS in
+		0,*inexact:*skipped*unseen:*) fail "a reason with no count: $STATS" ;;
+		0,* | *inexact:*skipped*unseen:*) ;;
+		*) fail "a count with no reason: $STATS" ;;
+		esac
+	done
+}
+
+# The second CPU lags for 50 ms, with the object's slot and the return's at once.
+test_lag_is_no_longer_than_the_run() {
+	need_cpus 2
+	control "add arg1/8:w,during=hwbp_test_consume,name=w"
+	trigger consume-deaf --cpus 0
+	read_stat w late_ns
+	assert_eq $(((VALUE + 25000000) / 50000000)) 1 "late_ns of $VALUE, in units of 50 ms"
 }
 
 test_refusals() {

@@ -66,7 +66,7 @@ test_no_object_is_waiting() {
 	local pointer
 
 	control "add $HEAD,name=w"
-	for pointer in 0 0x1000 "$(ring poison)" 0x6b6b6b6b6b6b6b6b 0xffffffffffff0000; do
+	for pointer in 0 0x10 "$(ring poison)" 0x6b6b6b6b6b6b6b6b 0xfffffffffffffff4; do
 		echo "$pointer" >$DRIVER/ring
 		assert_stat w state waiting
 		assert_stat w address none
@@ -77,6 +77,19 @@ test_no_object_is_waiting() {
 	trigger_here heads n=3
 	assert_exact w 3
 	assert_stat w skipped 0
+}
+
+test_object_that_cannot_be_watched_is_skipped() {
+	local pointer skipped=0
+
+	control "add $HEAD,name=w"
+	for pointer in 0x400000 0xffffffffffff0000; do
+		echo "$pointer" >$DRIVER/ring
+		skipped=$((skipped + 1))
+		assert_stat w state waiting
+		assert_stat w skipped $skipped
+		echo 0 >$DRIVER/ring
+	done
 }
 
 test_object_that_must_not_be_watched_is_skipped() {

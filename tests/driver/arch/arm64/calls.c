@@ -90,6 +90,21 @@ DEFINE_XMIT(recurse, XMIT_RECURSE)
 DEFINE_XMIT(tail, XMIT_TAIL)
 DEFINE_XMIT(wait, XMIT_WAIT)
 
+static __opaque void hwbp_test_deliver(struct hwbp_test_request **queue, u32 value)
+{
+	WRITE_ONCE((*queue)->state, value);
+}
+
+static int hwbp_test_deliver_each(const struct hwbp_test_batch *batch)
+{
+	struct hwbp_test_request *queue = raw_cpu_read(own_request);
+	u64 value;
+
+	for_each_value(value, batch)
+		hwbp_test_deliver(&queue, value);
+	return 0;
+}
+
 static int hwbp_test_release(const struct hwbp_test_batch *batch)
 {
 	complete(&released);
@@ -260,6 +275,8 @@ static const struct hwbp_test_scenario scenarios[] = {
 	{ "release", "let one xmit-wait go on", hwbp_test_release },
 	{ "xmit-exit", "the same in a thread that exits inside", hwbp_test_xmit_exit,
 	  .sleeps = true },
+	{ "deliver", "store in a request behind the argument of hwbp_test_deliver()",
+	  hwbp_test_deliver_each },
 	{ "life", "store in a request before and after 1 + SIZE calls of hwbp_test_free()",
 	  hwbp_test_life },
 	{ "leak", "store in a request that is never freed", hwbp_test_leak },

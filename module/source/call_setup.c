@@ -1,0 +1,148 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The operations of the call source: its triggers, and its probes. */
+#include <trace/events/sched.h>
+
+#include "kernel/symbol.h"
+#include "kernel/tracepoints.h"
+#include "call.h"
+#include "frame.h"
+#include "objects.h"
+
+static bool call_has_end(const struct hwbp_spec *spec)
+{
+	return spec->when == HWBP_WHEN_DURING || spec->until.name[0];
+}
+
+static unsigned int call_nr_triggers(const struct hwbp_spec *spec)
+{
+	return 1 + call_has_end(spec) + (call_awaits_return(spec) ? hwbp_spec_objects(spec) : 0);
+}
+
+static void call_switch(void *data, bool preempt, struct task_struct *prev,
+			struct task_struct *next, unsigned int prev_state)
+{
+	struct hwbp_source *source = data;
+	struct call *call;
+
+	for_each_call(call, source) {
+		hwbp_binding_switch(&call->object->binding, next);
+		hwbp_binding_switch(&call->awaited, next);
+	}
+}
+
+static_assert(hwbp_probe_fits(sched_switch, call_switch));
+
+static const struct hwbp_probe switch_probe = { "sched_switch", call_switch };
+
+static int call_start(struct hwbp_source *source)
+{
+	struct hwbp_frees *frees = &to_calls(source)->frees;
+	int ret = frees->source ? hwbp_frees_start(frees) : 0;
+
+	if (ret || !source->spec->on_caller)
+		return ret;
+	ret = hwbp_probes_attach(&switch_probe, 1, source);
+	if (ret && frees->source)
+		hwbp_frees_stop(frees);
+	return ret;
+}
+
+static void call_stop(struct hwbp_source *source)
+{
+	hwbp_calls_release(source);
+	if (source->spec->on_caller)
+		hwbp_probes_detach(&switch_probe, 1, source);
+	if (to_calls(source)->frees.source)
+		hwbp_frees_stop(&to_calls(source)->frees);
+}
+
+static int call_refuse_kernel(const struct hwbp_spec *spec, struct hwbp_refusal *why)
+{
+	if (!IS_ENABLED(CONFIG_ARM64))
+		return hwbp_refuse(why, -EOPNOTSUPP, spec->column.function,
+				   "add the watch from the driver, with hwbp_watch_add()",
+				   "during, from and until are for arm64 only");
+	if (spec->on_caller && !IS_ENABLED(CONFIG_TRACING))
+		return hwbp_refuse(why, -EOPNOTSUPP, spec->column.cpus, "leave cpus out",
+				   "cpus=caller needs the sched_switch tracepoint (CONFIG_TRACING)");
+	return 0;
+}
+
+/* Where a task leaves the calls that it will never return from. */
+static const char *call_last_stop(const struct hwbp_spec *spec)
+{
+	return strcmp(spec->function.name, "do_exit") ? "do_exit" : "do_task_dead";
+}
+
+static int call_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
+{
+	const struct hwbp_spec *spec = source->spec;
+	const struct hwbp_span bytes = hwbp_source_object_bytes(spec);
+	struct hwbp_span code = { .size = HWBP_ARCH_INSN_ALIGN, .access = HWBP_ACCESS_X };
+	struct call_source *calls = to_calls(source);
+	struct call *call;
+	int ret;
+
+	ret = call_refuse_kernel(spec, why) ?:
+	      hwbp_source_set_trigger(&calls->entry, &spec->function, spec->column.function,
+				      &source->target, why);
+	if (!ret && spec->until.name[0])
+		ret = hwbp_source_set_trigger(&calls->end, &spec->until, spec->column.until,
+					      &source->end, why);
+	else if (!ret && call_has_end(spec))
+		ret = hwbp_source_set_kernel_trigger(&calls->end, call_last_stop(spec), why);
+	if (!ret && source->ops == &hwbp_frame_source)
+		ret = hwbp_frame_resolve(source, &calls->prologue, why);
+	if (!ret && calls->frees.source)
+		ret = hwbp_frees_resolve(&calls->frees, why);
+	if (ret)
+		return ret;
+
+	hwbp_source_set_objects(source, &bytes);
+	code.addr = source->target.addr;
+	calls->task_dead = hwbp_kernel_symbol_once("do_task_dead");
+	for_each_call(call, source)
+		hwbp_binding_set_parked(&call->awaited, &code);
+	return 0;
+}
+
+static int call_alloc(struct hwbp_source *source)
+{
+	struct call_source *calls = to_calls(source);
+	struct hwbp_object *object = source->objects;
+	struct call *call;
+
+	hwbp_source_add_trigger(source, &calls->entry, &hwbp_call_triggers.entry);
+	if (call_has_end(source->spec))
+		hwbp_source_add_trigger(source, &calls->end, &hwbp_call_triggers.end);
+	for_each_call(call, source) {
+		call->object = object++;
+		if (call_awaits_return(source->spec))
+			hwbp_source_add_trigger(source, &call->awaited, &hwbp_call_triggers.awaited);
+	}
+	if (source->ops == &hwbp_argument_source) {
+		calls->frees.freed = hwbp_call_freed;
+		hwbp_frees_alloc(&calls->frees, source, &hwbp_call_triggers.free);
+	}
+	return 0;
+}
+
+#define CALL_OPS				\
+	.size = sizeof(struct call_source),	\
+	.finds_objects = true,			\
+	.nr_triggers = call_nr_triggers,	\
+	.alloc = call_alloc,			\
+	.resolve = call_resolve,		\
+	.start = call_start,			\
+	.stop = call_stop,			\
+	.recount = hwbp_objects_recount
+
+const struct hwbp_source_ops hwbp_call_source = { CALL_OPS };
+
+const struct hwbp_source_ops hwbp_argument_source = {
+	CALL_OPS, .calls.is_hit = hwbp_call_argument_is_hit
+};
+
+const struct hwbp_source_ops hwbp_frame_source = {
+	CALL_OPS, .hides_stores = true, .calls.is_hit = hwbp_call_frame_is_hit
+};

@@ -1,0 +1,61 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A frame goes before its call returns. A tail call, a tracer's return trampoline or an interrupt
+ * may then use its place, and must not be blamed for that.
+ */
+#include "kernel/symbol.h"
+#include "record/hit.h"
+#include "frame.h"
+
+int hwbp_frame_resolve(const struct hwbp_source *source, struct hwbp_prologue *prologue,
+		       struct hwbp_refusal *why)
+{
+	const struct hwbp_spec *spec = source->spec;
+	bool canary = spec->base == HWBP_BASE_CANARY;
+
+	if (canary && !IS_ENABLED(CONFIG_STACKPROTECTOR_PER_TASK))
+		return hwbp_refuse(why, -EOPNOTSUPP, spec->column.target,
+				   "watch the word after the array, as sp+OFFSET",
+				   "this kernel has no canaries (CONFIG_STACKPROTECTOR_PER_TASK)");
+
+	prologue->function_size = hwbp_symbol_size(source->target.addr);
+	if (hwbp_arch_find_prologue(source->target.addr, canary, prologue))
+		return 0;
+	return hwbp_refuse(why, -EINVAL, spec->column.target,
+			   "name the function that has the array on its stack",
+			   "%s sets up no %s before its first branch", spec->function.name,
+			   canary ? "canary" : "frame");
+}
+
+enum hwbp_frame_life hwbp_frame_life(const struct hwbp_span *function, unsigned long sp,
+				     unsigned long addr, unsigned long pc,
+				     const struct pt_regs *regs)
+{
+	unsigned long stack[2 * HWBP_STACK_MAX];
+	struct hwbp_origin origin;
+	int i, depth, frames;
+
+	if (pc - function->addr < function->size)
+		return HWBP_FRAME_LIVE;
+
+	hwbp_arch_origin(&origin, regs, pc);
+	if (hwbp_arch_interrupted_between(&origin, addr, sp))
+		return HWBP_FRAME_GONE;
+
+	/* Code on another stack has no frame of its own there. */
+	if ((sp ^ kernel_stack_pointer((struct pt_regs *)regs)) >= THREAD_SIZE)
+		return HWBP_FRAME_LIVE;
+
+	/*
+	 * Only the frames within the call count. The outermost returns to the function's caller, and
+	 * one of the others must return to the function. An overrun may have broken their chain.
+	 */
+	frames = hwbp_arch_frames_below(&origin, sp);
+	if (frames == 0 || frames == 1)
+		return HWBP_FRAME_GONE;
+	depth = hwbp_arch_unwind(&origin, stack, min_t(uint, frames - 1, ARRAY_SIZE(stack)));
+	for (i = 0; i < depth; i++)
+		if (stack[i] - function->addr <= function->size)
+			return HWBP_FRAME_LIVE;
+	return depth == frames - 1 ? HWBP_FRAME_GONE : HWBP_FRAME_IN_DOUBT;
+}

@@ -1,0 +1,176 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Arguments and frames that go before their call returns, and whose memory is then used again. */
+#include <linux/ktime.h>
+#include <linux/slab.h>
+#include <linux/smp.h>
+#include <linux/workqueue.h>
+
+#include "driver.h"
+
+#define NEXT_OWNER	U64_MAX
+#define DEEP		40	/* more callers than a hit records */
+
+/* As a work item is, @payload is passed by itself. A free object has its link there. */
+struct parcel {
+	u64 header[8];
+	u64 payload[8];
+};
+
+enum way { BY_KFREE, BY_CACHE, IN_BULK, AS_PAGE };
+
+static struct kmem_cache *cache;
+static u64 *lent;
+
+static __visible_frame struct parcel *parcel_alloc(enum way way)
+{
+	struct parcel *parcel;
+
+	if (way == AS_PAGE)
+		parcel = (void *)__get_free_page(GFP_KERNEL);
+	else if (way == BY_KFREE)
+		parcel = kmalloc(sizeof(*parcel), GFP_KERNEL);
+	else
+		parcel = kmem_cache_alloc(cache, GFP_KERNEL);
+	if (parcel)
+		WRITE_ONCE(parcel->payload[1], NEXT_OWNER);
+	return parcel;
+}
+
+static void parcel_free(struct parcel *parcel, enum way way)
+{
+	if (!parcel)
+		return;
+	if (way == AS_PAGE)
+		free_page((unsigned long)parcel);
+	else if (way == BY_KFREE)
+		kfree(parcel);
+	else if (way == BY_CACHE)
+		kmem_cache_free(cache, parcel);
+	else
+		kmem_cache_free_bulk(cache, 1, (void **)&parcel);
+}
+
+/* These two are global, so that the compiler keeps their arguments. */
+void hwbp_test_consume(u64 *payload, enum way way);
+void hwbp_test_take_over(bool lend);
+
+__visible_frame __used void hwbp_test_consume(u64 *payload, enum way way)
+{
+	WRITE_ONCE(payload[1], 1);
+	parcel_free(container_of((void *)payload, struct parcel, payload), way);
+	parcel_free(parcel_alloc(way), way);
+}
+
+static int consume(const struct hwbp_test_batch *batch)
+{
+	u64 value;
+
+	if (batch->offset > AS_PAGE)
+		return -EINVAL;
+	for_each_value(value, batch) {
+		struct parcel *parcel = parcel_alloc(batch->offset);
+
+		if (!parcel)
+			return -ENOMEM;
+		hwbp_test_consume(parcel->payload, batch->offset);
+	}
+	return 0;
+}
+
+static bool deaf;
+
+static void turn_deaf(void *unused)
+{
+	const u64 end = ktime_get_ns() + 50 * NSEC_PER_MSEC;
+
+	WRITE_ONCE(deaf, true);
+	while (ktime_get_ns() < end)
+		cpu_relax();
+	WRITE_ONCE(deaf, false);
+}
+
+static int consume_deaf(const struct hwbp_test_batch *batch)
+{
+	int ret = raw_smp_processor_id() ? -EINVAL : smp_call_function_single(1, turn_deaf, NULL, 0);
+
+	while (!ret && !READ_ONCE(deaf))
+		cpu_relax();
+	return ret ?: consume(batch);
+}
+
+static void fill_lent(struct work_struct *work)
+{
+	unsigned int i;
+
+	for (i = 0; i < 32; i++)
+		WRITE_ONCE(lent[i], NEXT_OWNER);
+}
+
+static DECLARE_WORK(fill_work, fill_lent);
+
+/* Its array lies where the frame of hwbp_test_hand_over() was. */
+__visible_frame __used void hwbp_test_take_over(bool lend)
+{
+	u64 words[32] = {};
+
+	if (!lend)
+		return;
+	lent = words;
+	schedule_work(&fill_work);
+	flush_work(&fill_work);
+	lent = NULL;
+}
+
+/* It stores once in its frame, drops that, and ends in a tail call. */
+void hwbp_test_hand_over(bool lend);
+asm(".pushsection .text\n"
+	".type hwbp_test_hand_over, %function\n"
+	"hwbp_test_hand_over:\n"
+	"	stp	x29, x30, [sp, #-128]!\n"
+	"	mov	x29, sp\n"
+	"	str	x0, [sp, #64]\n"
+	"	ldp	x29, x30, [sp], #128\n"
+	"	b	hwbp_test_take_over\n"
+	".size hwbp_test_hand_over, . - hwbp_test_hand_over\n"
+	".popsection");
+
+static __visible_frame void hand_over_below(unsigned int depth, bool lend)
+{
+	if (depth)
+		hand_over_below(depth - 1, lend);
+	else
+		hwbp_test_hand_over(lend);
+	keep_frame();
+}
+
+static int hand_over(const struct hwbp_test_batch *batch)
+{
+	u64 value;
+
+	for_each_value(value, batch)
+		hand_over_below(DEEP, batch->offset);
+	return 0;
+}
+
+static int early_ends_init(struct dentry *dir)
+{
+	cache = kmem_cache_create("hwbp_test_parcel", sizeof(struct parcel), 0, 0, NULL);
+	return cache ? 0 : -ENOMEM;
+}
+
+static void early_ends_exit(void)
+{
+	kmem_cache_destroy(cache);
+}
+
+static const struct hwbp_test_scenario scenarios[] = {
+	{ "consume", "free an argument and allocate again; OFFSET 0-3: kfree, cache, bulk, page",
+	  consume, .sleeps = true },
+	{ "consume-deaf", "the same on CPU 0, while CPU 1 takes no interrupt for 50 ms",
+	  consume_deaf, .sleeps = true },
+	{ "hand-over", "make a tail call in a deep stack; with OFFSET 1 a worker fills its array",
+	  hand_over, .sleeps = true },
+	{}
+};
+
+HWBP_TEST_PART(.scenarios = scenarios, .init = early_ends_init, .exit = early_ends_exit);
