@@ -147,6 +147,7 @@ void hwbp_watch_free(struct hwbp_watch *watch)
 	const struct hwbp_binding *binding;
 	unsigned int cpu;
 
+	hwbp_watch_unresolve(watch);
 	if (watch->binding->cpus)
 		for_each_possible_cpu(cpu)
 			kvfree(hwbp_watch_account(watch, cpu)->sites);
@@ -230,8 +231,12 @@ int hwbp_watch_resolve(struct hwbp_watch *watch, struct hwbp_refusal *why)
 
 void hwbp_watch_unresolve(struct hwbp_watch *watch)
 {
+	if (hwbp_watch_is_pending(watch))
+		return;
 	hwbp_watch_disarm(watch);
 	watch_set_state(watch, HWBP_STATE_PENDING);
+	if (watch->source->ops->unresolve)
+		watch->source->ops->unresolve(watch->source);
 }
 
 /* A binding that moves is checked as it does. */
