@@ -5,6 +5,7 @@
  */
 #include <linux/module.h>
 #include <linux/sched/clock.h>
+#include <linux/workqueue.h>
 
 #include "record/error_log.h"
 #include "record/frame_text.h"
@@ -13,6 +14,8 @@
 #include "room.h"
 #include "run.h"
 #include "turns.h"
+
+#define POLL_MS	250
 
 /* Under the commands lock. Static, so that following a module cannot fail for want of them. */
 static struct hwbp_refusal why;
@@ -49,6 +52,31 @@ static void modules_arm(struct hwbp_watch *watch)
 		why.column = 0;
 		hwbp_error_log_announce(command, &why);
 	}
+}
+
+/* Nothing tells of a slab cache that is made or destroyed while its module stays. */
+static void modules_poll(struct work_struct *work)
+{
+	struct hwbp_watch *watch;
+
+	hwbp_commands_lock();
+	hwbp_for_each_watch(watch) {
+		if (!watch->source->ops->poll)
+			continue;
+		hwbp_modules_start_polling();
+		if (!watch->source->ops->poll(watch->source))
+			continue;
+		hwbp_watch_unresolve(watch);
+		modules_arm(watch);
+	}
+	hwbp_commands_unlock();
+}
+
+static DECLARE_DELAYED_WORK(modules_poll_work, modules_poll);
+
+void hwbp_modules_start_polling(void)
+{
+	queue_delayed_work(system_freezable_wq, &modules_poll_work, msecs_to_jiffies(POLL_MS));
 }
 
 static void modules_keep_frames(const struct hwbp_hit *hit, void *departure)
@@ -148,4 +176,5 @@ int hwbp_modules_init(void)
 void hwbp_modules_exit(void)
 {
 	unregister_module_notifier(&modules_notifier);
+	cancel_delayed_work_sync(&modules_poll_work);
 }

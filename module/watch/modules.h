@@ -6,4 +6,7 @@
 int hwbp_modules_init(void);
 void hwbp_modules_exit(void);
 
+/* Poll the sources that want it, for as long as there are any. */
+void hwbp_modules_start_polling(void);
+
 #endif

@@ -5,6 +5,7 @@
 #include <linux/workqueue.h>
 
 #include "source/check.h"
+#include "modules.h"
 #include "room.h"
 #include "run.h"
 #include "turns.h"
@@ -139,6 +140,8 @@ struct hwbp_watch *hwbp_watches_add(struct hwbp_spec *spec, enum hwbp_tenure ten
 	/* From the moment that it is armed, the hotplug callbacks must find it. */
 	hwbp_watches_lock();
 	list_add_tail(&watch->node, &hwbp_watches);
+	if (watch->source->ops->poll)
+		hwbp_modules_start_polling();
 	hwbp_watches_unlock();
 	nr_watches++;
 
