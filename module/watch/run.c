@@ -112,6 +112,9 @@ static void watch_follow_bytes(struct hwbp_watch *watch, bool follow)
 			hwbp_last_known_resume(account->last_known);
 		else
 			hwbp_last_known_suspend(account->last_known);
+		/* The others share it. */
+		if (watch->source->ops->maps_one_memory)
+			break;
 	}
 	hwbp_arch_quiet_end(&quiet);
 }

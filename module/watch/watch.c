@@ -197,19 +197,20 @@ int hwbp_watch_resolve_filters(struct hwbp_watch *watch, struct hwbp_refusal *wh
 	return err ?: ret;
 }
 
-/* CPUs that watch the same bytes share what is known of them. */
+/* CPUs and mappings that watch the same bytes share what is known of them. */
 static void watch_share_last_known(struct hwbp_watch *watch, const struct hwbp_binding *binding)
 {
+	const bool is_mapping = watch->source->ops->maps_one_memory && !binding->is_trigger;
+	const struct hwbp_binding *keeper = is_mapping ? watch->binding : binding;
 	unsigned int cpu, first = cpumask_first(cpu_possible_mask);
 
 	for_each_possible_cpu(cpu) {
 		struct hwbp_account *account = hwbp_account_of(binding, cpu);
 		bool compares = hwbp_watch_compares(watch) && !binding->is_trigger &&
-				!account->count_only && binding->len <= HWBP_VALUE_MAX &&
-				!watch->source->ops->maps_one_memory;
+				!account->count_only && binding->len <= HWBP_VALUE_MAX;
 
 		account->last_known =
-			&watch_cpu_of(binding, binding->percpu ? cpu : first)->last_known;
+			&watch_cpu_of(keeper, binding->percpu ? cpu : first)->last_known;
 		account->binding->last_known = compares ? account->last_known : NULL;
 	}
 }
