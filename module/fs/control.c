@@ -124,6 +124,14 @@ static bool peek_command(const struct control_batch *batch, size_t offset)
 	return false;
 }
 
+/* If @command comes right after the add of @spec, does it disable that watch? */
+static bool disables(const struct hwbp_command *command, struct hwbp_spec *spec)
+{
+	hwbp_watches_name(spec);
+	return command->kind == HWBP_COMMAND_DISABLE &&
+	       (!command->name[0] || !strcmp(command->name, spec->name));
+}
+
 /*
  * Might the next block disable the add that is this block's last command? To wait delays the watch
  * and its errors, so that is done only for what can be a saved list. Such a list names its watches,
@@ -155,10 +163,9 @@ static int walk_lines(struct control_batch *batch, bool run)
 
 		len = hwbp_line_len(line, batch->size - batch->done);
 		err = hwbp_command_parse(line, len, command, &file->why);
-		if (run && hwbp_command_adds(command) && !command->spec.disabled) {
+		if (run && !err && hwbp_command_adds(command) && !command->spec.disabled) {
 			if (peek_command(batch, batch->done + len + 1))
-				command->spec.disabled = hwbp_command_disables(&file->next,
-									       &command->spec);
+				command->spec.disabled = disables(&file->next, &command->spec);
 			else if (may_be_disabled_later(batch))
 				return 0;
 		}

@@ -121,12 +121,3 @@ int hwbp_command_parse(const char *text, size_t len, struct hwbp_command *comman
 		return hwbp_spec_parse(command->line, column + len, &command->spec, why);
 	return parse_operand(command, column + len, why);
 }
-
-bool hwbp_command_disables(const struct hwbp_command *command, const struct hwbp_spec *spec)
-{
-	/* A watch is named after its symbol, unless that starts with a dot. */
-	const char *name = spec->name[0] || spec->symbol[0] == '.' ? spec->name : spec->symbol;
-
-	return command->kind == HWBP_COMMAND_DISABLE &&
-	       (!command->name[0] || !strcmp(command->name, name));
-}

@@ -47,7 +47,4 @@ bool hwbp_line_fits(const char *text, size_t len);
 int hwbp_command_parse(const char *text, size_t len, struct hwbp_command *command,
 		       struct hwbp_refusal *why);
 
-/* If @command comes right after the add of @spec, does it disable that watch? */
-bool hwbp_command_disables(const struct hwbp_command *command, const struct hwbp_spec *spec);
-
 #endif

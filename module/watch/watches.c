@@ -27,12 +27,16 @@ struct hwbp_watch *hwbp_watches_find(const char *name)
 	return NULL;
 }
 
-static void watches_default_name(struct hwbp_spec *spec)
+void hwbp_watches_name(struct hwbp_spec *spec)
 {
 	const char *symbol = spec->function.name[0] ? spec->function.name : spec->symbol;
 	unsigned int number = 1;
 	char *c;
 
+	if (spec->name[0])
+		return;
+	if (spec->base == HWBP_BASE_HEAP)
+		symbol = spec->module;
 	if (symbol[0] && strcasecmp(symbol, "all") && symbol[0] != '.') {
 		strscpy_pad(spec->name, symbol, sizeof(spec->name));
 		for (c = spec->name; *c; c++)
@@ -118,8 +122,7 @@ struct hwbp_watch *hwbp_watches_add(struct hwbp_spec *spec, enum hwbp_tenure ten
 					   "del a watch that is disabled, pending or done",
 					   "there can be at most %u watches", HWBP_WATCHES_MAX));
 
-	if (!spec->name[0])
-		watches_default_name(spec);
+	hwbp_watches_name(spec);
 	watch = hwbp_watch_alloc(spec, &reap_irq_work);
 	if (!watch)
 		return ERR_PTR(hwbp_refuse_memory(why));

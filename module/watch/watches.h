@@ -6,7 +6,8 @@
 #include "syntax/command.h"
 #include "watch.h"
 
-/* These need the commands lock. The add fills in the name of a @spec that has none. */
+/* These need the commands lock. The first two fill in the name of a @spec that has none. */
+void hwbp_watches_name(struct hwbp_spec *spec);
 struct hwbp_watch *hwbp_watches_add(struct hwbp_spec *spec, enum hwbp_tenure tenure,
 				    const void *owner, struct hwbp_refusal *why);
 struct hwbp_watch *hwbp_watches_find(const char *name);

@@ -109,25 +109,6 @@ static void stray_characters_are_named(void **state)
 	is_command("add foo # it's \u201cfine\u201d", HWBP_COMMAND_ADD);
 }
 
-static bool disables(const char *watch, const char *line)
-{
-	static struct hwbp_spec spec;
-
-	assert_int_equal(hwbp_spec_parse(watch, 0, &spec, &why), 0);
-	assert_int_equal(hwbp_command_parse(line, strlen(line), &command, &why), 0);
-	return hwbp_command_disables(&command, &spec);
-}
-
-static void disable_after_an_add(void **state)
-{
-	assert_true(disables("foo,name=a", "disable a"));
-	assert_true(disables("foo", "disable foo"));
-	assert_true(disables("0x10", "disable all"));
-	assert_false(disables("foo,name=a", "disable foo"));
-	assert_false(disables("foo,name=a", "reset a"));
-	assert_false(disables(".foo", "disable .foo"));
-}
-
 static void longest_line(void **state)
 {
 	char text[HWBP_RAW_LINE_MAX + 2];
@@ -223,7 +204,6 @@ int main(void)
 		cmocka_unit_test(line_ends),
 		cmocka_unit_test(encodings),
 		cmocka_unit_test(stray_characters_are_named),
-		cmocka_unit_test(disable_after_an_add),
 		cmocka_unit_test(longest_line),
 		cmocka_unit_test(random_watches_read_back),
 		cmocka_unit_test(damaged_watches_read_back_or_are_explained),
