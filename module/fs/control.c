@@ -4,8 +4,8 @@
  *
  * A write that returns an error has changed nothing. The syntax of all its lines is checked before
  * the first is run, and if one is then refused, the watches that the write added are removed again.
- * What was done to older watches cannot be taken back, so in that case the write is short, and it
- * is the attempt to write the rest that fails.
+ * What was done to older watches cannot be taken back, not even the loss of a slot or a turn to a
+ * new one. In that case the write is short, and it is the attempt to write the rest that fails.
  *
  * An add whose next command disables it is never armed. Lists that were saved before there was
  * enabled=no rely on that.
@@ -87,25 +87,40 @@ static bool names_older(const struct control_batch *batch, const char *name)
 	return false;
 }
 
+/* It drops when a range is squeezed, or a turn is ended. */
+static unsigned int slots_of_older(const struct control_batch *batch)
+{
+	const struct hwbp_watch *watch = batch->older;
+	unsigned int count = 0;
+
+	if (!watch || batch->touched_older)
+		return 0;
+	list_for_each_entry_from_reverse(watch, &hwbp_watches, node)
+		if (watch->state == HWBP_STATE_ARMED)
+			count += hwbp_source_nr_slots(watch->source, HWBP_ACCESS_RW) +
+				 hwbp_source_nr_slots(watch->source, HWBP_ACCESS_X);
+	return count;
+}
+
 static int run_command(struct control_batch *batch)
 {
 	struct control_file *file = batch->file;
 	struct hwbp_command *command = &file->command;
 	const enum hwbp_tenure tenure =
 		command->kind == HWBP_COMMAND_ATTACH ? HWBP_TENURE_FILE : HWBP_TENURE_USER;
-	bool touches_older;
-	int err;
+	const unsigned int slots = slots_of_older(batch);
+	bool is_for_older = false;
+	int err = 0;
 
-	if (command->kind == HWBP_COMMAND_NONE)
-		return 0;
 	if (hwbp_command_adds(command)) {
 		file->has_armed |= !command->spec.disabled;
-		return PTR_ERR_OR_ZERO(hwbp_watches_add(&command->spec, tenure, file, &file->why));
+		err = PTR_ERR_OR_ZERO(hwbp_watches_add(&command->spec, tenure, file, &file->why));
+	} else if (command->kind != HWBP_COMMAND_NONE) {
+		is_for_older = !batch->touched_older && names_older(batch, command->name);
+		err = hwbp_watches_apply(command, &file->why);
 	}
-
-	touches_older = !batch->touched_older && names_older(batch, command->name);
-	err = hwbp_watches_apply(command, &file->why);
-	batch->touched_older |= touches_older && !err;
+	if (!err && (is_for_older || slots_of_older(batch) != slots))
+		batch->touched_older = true;
 	return err;
 }
 

@@ -3,6 +3,8 @@
  * A watch first asks for the slots that cover it best. If there are too few, then in this order:
  * it takes fewer, with masks; it does without spare mappings; it joins the slots of neighbours;
  * other ranges give up slots that they can do without; and watches with share=yes their turns.
+ *
+ * The last two cannot be undone. So they happen only if all that the command arms will then fit.
  */
 #include <linux/mm.h>
 #include <linux/sizes.h>
@@ -110,14 +112,18 @@ static unsigned long room_cost(const struct hwbp_binding *host, const struct hwb
 	return cost;
 }
 
-static struct hwbp_binding *room_find_host(const struct hwbp_binding *binding)
+/* With @until, the watches before that one which are yet to be armed count as hosts too. */
+static struct hwbp_binding *room_find_host(const struct hwbp_binding *binding,
+					   const struct hwbp_watch *until)
 {
 	struct hwbp_binding *host, *best = NULL;
 	unsigned long cost, least = ULONG_MAX;
 	struct hwbp_watch *other;
 
 	hwbp_for_each_watch(other) {
-		if (other->state != HWBP_STATE_ARMED)
+		if (other == until)
+			until = NULL;
+		if (other->state != HWBP_STATE_ARMED && !(until && other->is_arming))
 			continue;
 		hwbp_for_each_watch_binding(host, other) {
 			cost = room_may_share(other, host) ? room_cost(host, binding) : ULONG_MAX;
@@ -137,7 +143,7 @@ static bool room_join(struct hwbp_watch *watch)
 	bool joined = false;
 
 	hwbp_for_each_watch_binding(binding, watch) {
-		host = room_may_share(watch, binding) ? room_find_host(binding) : NULL;
+		host = room_may_share(watch, binding) ? room_find_host(binding, NULL) : NULL;
 		if (host)
 			hwbp_binding_join(binding, host);
 		joined |= !!host;
@@ -168,14 +174,21 @@ static int room_try_each_plan(struct hwbp_watch *watch, bool join,
 	return ret;
 }
 
-/* How many of its slots the range @binding can do without. */
+/* Of bindings that share their slots, this is true for one. */
+static bool room_stands_for_slots(const struct hwbp_binding *binding)
+{
+	return binding->slots && binding->slots->bindings == binding->cpus;
+}
+
+/* How many of its slots the range @binding, with any mates, can do without. */
 static unsigned int room_to_spare(const struct hwbp_binding *binding)
 {
 	const struct hwbp_span hull = hwbp_binding_hull(binding);
 	struct hwbp_span pieces[HWBP_COVER_PIECES_MAX], cover;
 	unsigned int left, count;
 
-	if (!binding->is_fixed || binding->percpu || binding->len <= HWBP_VALUE_MAX)
+	if (!room_stands_for_slots(binding) || !binding->is_fixed || binding->percpu ||
+	    !binding->masked)
 		return 0;
 	for (left = binding->nr_slots; left > 1; left--) {
 		count = hwbp_cover(&hull, left - 1, pieces);
@@ -270,6 +283,79 @@ static bool room_end_turn(const struct hwbp_watch *watch, enum hwbp_access acces
 	return true;
 }
 
+static bool room_same_slots(enum hwbp_access a, enum hwbp_access b)
+{
+	return (a == HWBP_ACCESS_X) == (b == HWBP_ACCESS_X) ||
+	       IS_ENABLED(CONFIG_HAVE_MIXED_BREAKPOINTS_REGS);
+}
+
+/* The slots for @access that @watch needs at least, where it cannot join others. */
+static unsigned int room_least_need(struct hwbp_watch *watch, enum hwbp_access access)
+{
+	const struct hwbp_binding *binding;
+	unsigned int count = 0;
+
+	room_plan_least(watch, hwbp_spec_fewest_objects(&watch->spec));
+	hwbp_for_each_watch_binding(binding, watch)
+		if (room_same_slots(binding->access, access) &&
+		    !(room_may_share(watch, binding) && room_find_host(binding, watch)))
+			count += binding->nr_slots;
+	return count;
+}
+
+/* The slots for @access that the end of its turn would free, and that squeezing would not. */
+static unsigned int room_turn_yield(const struct hwbp_watch *watch, enum hwbp_access access)
+{
+	const struct hwbp_binding *binding;
+	unsigned int count = 0;
+
+	if (!watch->spec.takes_turns || !room_turn_frees_slots(watch))
+		return 0;
+	hwbp_for_each_watch_binding(binding, watch)
+		if (room_same_slots(binding->access, access) && room_stands_for_slots(binding))
+			count += binding->nr_slots - room_to_spare(binding);
+	return count;
+}
+
+/* Will all the watches that are being armed get slots for @access, if others give what they can? */
+static bool room_will_fit(enum hwbp_access access)
+{
+	unsigned int needed = 0, for_turns = 0, offered = 0, last_turn = 0;
+	struct hwbp_watch *watch;
+	u64 last_since = 0;
+
+	hwbp_for_each_watch(watch) {
+		const unsigned int need = watch->is_arming && hwbp_watch_lacks_slots(watch) ?
+					  room_least_need(watch, access) : 0;
+		const unsigned int yield = room_turn_yield(watch, access);
+
+		if (watch->spec.takes_turns)
+			for_turns = max(for_turns, need);
+		else
+			needed += need;
+		offered += yield;
+		if (yield && watch->armed_since > last_since) {
+			last_since = watch->armed_since;
+			last_turn = yield;
+		}
+	}
+	if (!needed && !for_turns)
+		return true;
+	if (room_same_slots(access, HWBP_ACCESS_RW))
+		room_find_spare(&offered);
+	/* The turns keep their last slots, as in room_end_turn(). */
+	return needed + (for_turns ?: last_turn) <= offered + hwbp_slots_free(access);
+}
+
+/* Returns false if no other watch could be made to give up a slot. */
+static bool room_displace(struct hwbp_watch *watch, enum hwbp_access access, u64 turns_before)
+{
+	if (watch->is_arming && (!room_will_fit(HWBP_ACCESS_RW) || !room_will_fit(HWBP_ACCESS_X)))
+		return false;
+	return (access != HWBP_ACCESS_X && room_squeeze(watch)) ||
+	       room_end_turn(watch, access, turns_before);
+}
+
 static int room_find(struct hwbp_watch *watch, u64 turns_before,
 		     const struct hwbp_binding **refused)
 {
@@ -280,9 +366,7 @@ static int room_find(struct hwbp_watch *watch, u64 turns_before,
 		ret = room_try_each_plan(watch, false, refused);
 		if (ret == -ENOSPC)
 			ret = room_try_each_plan(watch, true, refused);
-		if (ret == -ENOSPC && (*refused)->access != HWBP_ACCESS_X && room_squeeze(watch))
-			ret = room_try_each_plan(watch, false, refused);
-	} while (ret == -ENOSPC && room_end_turn(watch, (*refused)->access, turns_before));
+	} while (ret == -ENOSPC && room_displace(watch, (*refused)->access, turns_before));
 	return ret;
 }
 
@@ -357,7 +441,9 @@ int hwbp_watch_arm(struct hwbp_watch *watch, struct hwbp_refusal *why)
 	ret = hwbp_check_lockdown(0, why);
 	if (ret)
 		return ret;
+	watch->is_arming = true;
 	ret = room_arm(watch, U64_MAX, &refused);
+	watch->is_arming = false;
 	return ret ? room_refuse(watch, ret, refused, why) : 0;
 }
 

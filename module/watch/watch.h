@@ -44,7 +44,8 @@ struct hwbp_watch {
 	struct dentry *dir;
 	unsigned int callers_missing;	/* a bit for each name in `caller` that was never found */
 	bool callers_lost;		/* one was there, and there was no room for it */
-	bool was_armed, was_disabled;	/* before the command that is under way */
+	bool is_arming;			/* the command that is under way is to arm it */
+	bool was_armed, was_disabled;	/* before that command */
 
 	/* Changed under the commands and watches locks. */
 	struct list_head node;

@@ -195,14 +195,22 @@ static int watches_arm_named(const struct hwbp_command *command, struct hwbp_ref
 	int ret = 0;
 
 	hwbp_for_each_watch(watch) {
+		/* The turn of one that is queued will come. */
+		const bool wanted = watches_named(watch, command) && !hwbp_watch_is_queued(watch);
+
 		watch->was_armed = watch->state == HWBP_STATE_ARMED;
 		watch->was_disabled = watch->disabled;
-		/* The turn of one that is queued will come. */
-		if (ret || !watches_named(watch, command) || hwbp_watch_is_queued(watch))
-			continue;
-		if (command->kind == HWBP_COMMAND_ENABLE)
+		if (wanted && command->kind == HWBP_COMMAND_ENABLE)
 			hwbp_watch_set_disabled(watch, false);
-		ret = hwbp_watch_check_again(watch, why) ?: hwbp_watch_arm(watch, why);
+		watch->is_arming = wanted && hwbp_watch_lacks_slots(watch);
+		if (watch->is_arming)
+			ret = ret ?: hwbp_watch_check_again(watch, why);
+	}
+	hwbp_for_each_watch(watch) {
+		if (watch->is_arming ||
+		    (watch->state == HWBP_STATE_ARMED && watches_named(watch, command)))
+			ret = ret ?: hwbp_watch_arm(watch, why);
+		watch->is_arming = false;
 	}
 	if (!ret)
 		return 0;
