@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/mm.h>
-#include <linux/slab.h>
 #include <linux/string.h>
 
+#include "kernel/alloc.h"
 #include "syntax/spec.h"
 #include "answer.h"
 
@@ -26,7 +25,7 @@ static void set_answer(struct answer *answer, char *text)
 
 int hwbp_answer_open(struct file *file, char *text)
 {
-	struct answer *answer = kzalloc(sizeof(*answer), GFP_KERNEL);
+	struct answer *answer = kzalloc(sizeof(*answer), HWBP_GFP);
 
 	if (!answer) {
 		kvfree(text);

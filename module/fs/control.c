@@ -11,13 +11,12 @@
  * enabled=no rely on that.
  */
 #include <linux/jhash.h>
-#include <linux/mm.h>
 #include <linux/module.h>
 #include <linux/seq_file.h>
 #include <linux/sizes.h>
-#include <linux/slab.h>
 #include <linux/uaccess.h>
 
+#include "kernel/alloc.h"
 #include "record/error_log.h"
 #include "watch/watches.h"
 #include "files.h"
@@ -272,7 +271,7 @@ static ssize_t control_write(struct file *filp, const char __user *buf, size_t c
 
 	if (!count)
 		return 0;
-	room = kvmalloc(HELD_MAX + taken, GFP_KERNEL);
+	room = kvmalloc(HELD_MAX + taken, HWBP_GFP);
 	if (!room)
 		return -ENOMEM;
 
@@ -354,7 +353,7 @@ static loff_t control_llseek(struct file *filp, loff_t offset, int whence)
 
 static int control_open(struct inode *inode, struct file *filp)
 {
-	struct control_file *file = kvzalloc(sizeof(*file), GFP_KERNEL);
+	struct control_file *file = kvzalloc(sizeof(*file), HWBP_GFP);
 	int err;
 
 	if (!file)

@@ -3,13 +3,12 @@
  * The rings of all CPUs as one stream of lines, in time order: the shared `events`, a watch's own,
  * and its `recent`, which is the same stream over a copy.
  */
-#include <linux/mm.h>
 #include <linux/module.h>
 #include <linux/poll.h>
 #include <linux/sched/signal.h>
 #include <linux/sizes.h>
-#include <linux/slab.h>
 
+#include "kernel/alloc.h"
 #include "kernel/locks.h"
 #include "record/event_text.h"
 #include "record/ring.h"
@@ -222,7 +221,7 @@ static int events_open_reader(struct inode *inode, struct file *file, struct hwb
 {
 	struct events_reader *reader;
 
-	reader = kvzalloc(struct_size(reader, own_cursors, nr_cpu_ids), GFP_KERNEL);
+	reader = kvzalloc(struct_size(reader, own_cursors, nr_cpu_ids), HWBP_GFP);
 	if (!reader) {
 		hwbp_recent_put(recent);
 		return -ENOMEM;

@@ -2,8 +2,8 @@
 /* The `guard` file. */
 #include <linux/module.h>
 #include <linux/seq_file.h>
-#include <linux/slab.h>
 
+#include "kernel/alloc.h"
 #include "kernel/locks.h"
 #include "record/error_log.h"
 #include "slot/port_ops.h"
@@ -52,7 +52,7 @@ static int guard_open(struct inode *inode, struct file *file)
 
 static int guard_refuse(int err, const char *cause, const char *remedy)
 {
-	struct hwbp_refusal *why = kmalloc(sizeof(*why), GFP_KERNEL);
+	struct hwbp_refusal *why = kmalloc(sizeof(*why), HWBP_GFP);
 
 	if (why) {
 		hwbp_refuse(why, err, 0, remedy, "%s", cause);

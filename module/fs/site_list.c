@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The `sites` file. Opening it takes a copy, so a slow reader sees one moment and delays nobody. */
-#include <linux/mm.h>
 #include <linux/seq_file.h>
-#include <linux/slab.h>
 #include <linux/sort.h>
 
+#include "kernel/alloc.h"
 #include "record/frame_text.h"
 #include "record/hit_text.h"
 #include "record/sites.h"
@@ -39,7 +38,7 @@ static struct site_list *site_list_gather(const struct hwbp_watch *watch)
 	for_each_possible_cpu(cpu)
 		if (site_list_table(watch, cpu))
 			room += HWBP_SITES_MAX;
-	list = kvmalloc(struct_size(list, sites, room), GFP_KERNEL);
+	list = kvmalloc(struct_size(list, sites, room), HWBP_GFP);
 	if (!list)
 		return NULL;
 	memset(list, 0, sizeof(*list));

@@ -5,14 +5,13 @@
  */
 #include <linux/ctype.h>
 #include <linux/idr.h>
-#include <linux/mm.h>
 #include <linux/module.h>
 #include <linux/pid_namespace.h>
-#include <linux/slab.h>
 #include <linux/string.h>
 
 #include "holders/explain.h"
 #include "holders/listing.h"
+#include "kernel/alloc.h"
 #include "kernel/locks.h"
 #include "record/error_log.h"
 #include "record/hit.h"
@@ -195,7 +194,7 @@ static char *explain(struct query *query, const char *cursor)
 	if (err)
 		return ERR_PTR(err);
 
-	out.buf = kmalloc(out.size, GFP_KERNEL);
+	out.buf = kmalloc(out.size, HWBP_GFP);
 	if (!out.buf)
 		return ERR_PTR(-ENOMEM);
 	put_answer(&out, query, &room);
@@ -218,7 +217,7 @@ static char *dispatch(struct query *query)
 /* Returns a string for kvfree(), or an ERR_PTR after logging why. */
 static char *run_query(const char *line)
 {
-	struct query *query = kzalloc(sizeof(*query), GFP_KERNEL);
+	struct query *query = kzalloc(sizeof(*query), HWBP_GFP);
 	char *answer;
 
 	if (!query)

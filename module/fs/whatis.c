@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The `whatis` file: write 0xADDRESS, phys:0xADDRESS or symbol:NAME, and read what is there. */
 #include <linux/module.h>
-#include <linux/slab.h>
 
+#include "kernel/alloc.h"
 #include "kernel/locks.h"
 #include "record/error_log.h"
 #include "source/check.h"
@@ -31,7 +31,7 @@ static char *whatis_ask(const char *line)
 {
 	/* Under the commands lock. */
 	static struct hwbp_refusal why;
-	struct hwbp_textbuf text = { kzalloc(ANSWER_SIZE, GFP_KERNEL), ANSWER_SIZE };
+	struct hwbp_textbuf text = { kzalloc(ANSWER_SIZE, HWBP_GFP), ANSWER_SIZE };
 	int ret;
 
 	if (!text.buf)

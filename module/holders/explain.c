@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/mm.h>
-#include <linux/slab.h>
 
+#include "kernel/alloc.h"
 #include "slot/masks.h"
 #include "explain.h"
 
@@ -281,8 +280,8 @@ int hwbp_need_explain(const struct hwbp_need *request, struct hwbp_room *room,
 		      struct hwbp_refusal *why)
 {
 	struct hwbp_snapshot *snapshot = hwbp_snapshot_take(HWBP_CHECK_COUNTERS);
-	struct hwbp_load *loads = kvmalloc_array(nr_cpu_ids, sizeof(*loads), GFP_KERNEL);
-	struct explanation *ex = kzalloc(sizeof(*ex), GFP_KERNEL);
+	struct hwbp_load *loads = kvmalloc_array(nr_cpu_ids, sizeof(*loads), HWBP_GFP);
+	struct explanation *ex = kzalloc(sizeof(*ex), HWBP_GFP);
 	const int err = loads && ex ? PTR_ERR_OR_ZERO(snapshot) : -ENOMEM;
 
 	if (err) {
@@ -322,7 +321,7 @@ int hwbp_slots_refuse(const struct hwbp_spec *spec, const struct hwbp_span *span
 	cpumask_var_t online;
 
 	/* perf was asked only for the CPUs that are online. */
-	if (!alloc_cpumask_var(&online, GFP_KERNEL))
+	if (!alloc_cpumask_var(&online, HWBP_GFP))
 		return refuse_blindly(&request, -ENOMEM, why);
 	request.cpus = cpumask_and(online, cpus, cpu_online_mask) ? online : cpu_possible_mask;
 	hwbp_need_explain(&request, NULL, why);
@@ -335,7 +334,7 @@ unsigned int hwbp_slots_free(enum hwbp_access access)
 	const struct hwbp_need request = {
 		.span.access = access, .needed = 1, .cpus = cpu_online_mask
 	};
-	struct hwbp_refusal *why = kmalloc(sizeof(*why), GFP_KERNEL);
+	struct hwbp_refusal *why = kmalloc(sizeof(*why), HWBP_GFP);
 	struct hwbp_room room = {};
 
 	if (why)

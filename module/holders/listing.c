@@ -4,10 +4,10 @@
  * CPUs with the same load, the same lines and the same registers become one row.
  */
 #include <linux/mm.h>
-#include <linux/slab.h>
 #include <linux/smp.h>
 #include <linux/sort.h>
 
+#include "kernel/alloc.h"
 #include "listing.h"
 #include "other_refusals.h"
 
@@ -293,7 +293,7 @@ static char *render(struct listing *listing)
 	size_t size = PAGE_SIZE + listing->line_count * TYPICAL_LINE_SIZE;
 
 	for (;;) {
-		struct hwbp_textbuf out = { .buf = kvmalloc(size, GFP_KERNEL), .size = size };
+		struct hwbp_textbuf out = { .buf = kvmalloc(size, HWBP_GFP), .size = size };
 
 		if (!out.buf)
 			return ERR_PTR(-ENOMEM);
@@ -313,15 +313,15 @@ char *hwbp_slots_listing(enum hwbp_check check)
 
 	if (IS_ERR(snapshot))
 		return ERR_CAST(snapshot);
-	listing = kzalloc(sizeof(*listing), GFP_KERNEL);
+	listing = kzalloc(sizeof(*listing), HWBP_GFP);
 	if (!listing)
 		goto free_snapshot;
 
 	listing->snapshot = snapshot;
-	listing->order = kvmalloc_array(snapshot->count, sizeof(*listing->order), GFP_KERNEL);
-	listing->lines = kvmalloc_array(snapshot->count, sizeof(*listing->lines), GFP_KERNEL);
-	listing->rows = kvcalloc(HWBP_SLOT_TYPES * nr_cpu_ids, sizeof(*listing->rows), GFP_KERNEL);
-	listing->loads = kvmalloc_array(nr_cpu_ids, sizeof(*listing->loads), GFP_KERNEL);
+	listing->order = kvmalloc_array(snapshot->count, sizeof(*listing->order), HWBP_GFP);
+	listing->lines = kvmalloc_array(snapshot->count, sizeof(*listing->lines), HWBP_GFP);
+	listing->rows = kvcalloc(HWBP_SLOT_TYPES * nr_cpu_ids, sizeof(*listing->rows), HWBP_GFP);
+	listing->loads = kvmalloc_array(nr_cpu_ids, sizeof(*listing->loads), HWBP_GFP);
 	if (listing->order && listing->lines && listing->rows && listing->loads) {
 		number_lines(listing);
 		fill_rows(listing);

@@ -9,11 +9,11 @@
 #include <linux/delay.h>
 #include <linux/moduleparam.h>
 #include <linux/ratelimit.h>
-#include <linux/slab.h>
 #include <linux/task_work.h>
 #include <linux/user_namespace.h>
 #include <linux/workqueue.h>
 
+#include "kernel/alloc.h"
 #include "kernel/symbol.h"
 #include "record/error_log.h"
 #include "slot/slot.h"
@@ -122,7 +122,7 @@ static void log_incident(const struct incident *incident, struct log_entry *entr
 static void log_skipped(struct work_struct *work)
 {
 	struct budget *budget = container_of(work, struct budget, log_skipped.work);
-	struct hwbp_refusal *why = kzalloc(sizeof(*why), GFP_KERNEL);
+	struct hwbp_refusal *why = kzalloc(sizeof(*why), HWBP_GFP);
 	int count;
 
 	if (!why)
@@ -162,7 +162,7 @@ static void put_incident(struct incident *incident)
 static void incident_work(struct work_struct *work)
 {
 	struct incident *incident = container_of(work, struct incident, work);
-	struct log_entry *entry = kzalloc(sizeof(*entry), GFP_KERNEL);
+	struct log_entry *entry = kzalloc(sizeof(*entry), HWBP_GFP);
 
 	if (entry)
 		log_incident(incident, entry);

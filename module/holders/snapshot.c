@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/mm.h>
-#include <linux/slab.h>
 #include <linux/sort.h>
 
+#include "kernel/alloc.h"
 #include "probe.h"
 #include "snapshot.h"
 #include "walk.h"
@@ -65,7 +64,7 @@ static int gather(struct hwbp_snapshot *snapshot)
 	do {
 		room = min_t(size_t, count + count / 4 + 4 * nr_cpu_ids + 32, HWBP_SNAPSHOT_MAX);
 		kvfree(snapshot->list);
-		snapshot->list = kvcalloc(room + spare, sizeof(*snapshot->list), GFP_KERNEL);
+		snapshot->list = kvcalloc(room + spare, sizeof(*snapshot->list), HWBP_GFP);
 		if (!snapshot->list)
 			return -ENOMEM;
 		count = hwbp_walk_reservations(snapshot->list, room);
@@ -76,7 +75,7 @@ static int gather(struct hwbp_snapshot *snapshot)
 	WRITE_ONCE(last_count, count);
 	snapshot->truncated = count > room;
 	snapshot->count = min_t(size_t, count, room);
-	snapshot->scopes = kvmalloc_array(room + spare, sizeof(*snapshot->scopes), GFP_KERNEL);
+	snapshot->scopes = kvmalloc_array(room + spare, sizeof(*snapshot->scopes), HWBP_GFP);
 	if (!snapshot->scopes)
 		return -ENOMEM;
 
@@ -227,10 +226,10 @@ static int gather_and_check(struct hwbp_snapshot *snapshot, struct comparison *c
 
 struct hwbp_snapshot *hwbp_snapshot_take(enum hwbp_check check)
 {
-	struct hwbp_snapshot *snapshot = kzalloc(sizeof(*snapshot), GFP_KERNEL);
-	struct hwbp_bp_counts *counts = kvcalloc(nr_cpu_ids, 2 * sizeof(*counts), GFP_KERNEL);
-	struct hwbp_load *loads = kvcalloc(nr_cpu_ids, 2 * sizeof(*loads), GFP_KERNEL);
-	unsigned int *bound = kvcalloc(nr_cpu_ids, sizeof(*bound), GFP_KERNEL);
+	struct hwbp_snapshot *snapshot = kzalloc(sizeof(*snapshot), HWBP_GFP);
+	struct hwbp_bp_counts *counts = kvcalloc(nr_cpu_ids, 2 * sizeof(*counts), HWBP_GFP);
+	struct hwbp_load *loads = kvcalloc(nr_cpu_ids, 2 * sizeof(*loads), HWBP_GFP);
+	unsigned int *bound = kvcalloc(nr_cpu_ids, sizeof(*bound), HWBP_GFP);
 	int err = -ENOMEM;
 
 	if (snapshot && counts && loads && bound) {

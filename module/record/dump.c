@@ -6,11 +6,10 @@
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
 #include <linux/kdebug.h>
-#include <linux/mm.h>
 #include <linux/rculist.h>
 #include <linux/sched/clock.h>
-#include <linux/slab.h>
 
+#include "kernel/alloc.h"
 #include "kernel/compat/panic.h"
 #include "kernel/locks.h"
 #include "dump.h"
@@ -121,7 +120,7 @@ static struct notifier_block dump_panic_notifier = { .notifier_call = dump_on_pa
 
 bool hwbp_dump_add(const struct hwbp_recent *recent)
 {
-	struct dump *dump = kvzalloc(struct_size(dump, cursors, nr_cpu_ids), GFP_KERNEL);
+	struct dump *dump = kvzalloc(struct_size(dump, cursors, nr_cpu_ids), HWBP_GFP);
 
 	lockdep_assert_held(&hwbp_commands_mutex);
 

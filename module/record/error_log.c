@@ -6,10 +6,10 @@
 #include <linux/mutex.h>
 #include <linux/sched/clock.h>
 #include <linux/seq_file.h>
-#include <linux/slab.h>
 #include <linux/string.h>
 #include <linux/time64.h>
 
+#include "kernel/alloc.h"
 #include "error_log.h"
 
 /* Each kind has a quota of its own, so that no user can push root's entries out. */
@@ -59,7 +59,7 @@ static void record(const char *command, const struct hwbp_refusal *why, bool to_
 	size_t size = hwbp_refusal_format(why, command, NULL, 0) + 1;
 	struct error_entry *entry;
 
-	entry = kmalloc(struct_size(entry, text, size), GFP_KERNEL | __GFP_NOWARN);
+	entry = kmalloc(struct_size(entry, text, size), HWBP_GFP);
 	if (!entry) {
 		pr_err_ratelimited("no memory to explain error %d\n", why->err);
 		return;

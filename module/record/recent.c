@@ -4,9 +4,8 @@
  * it wants, and then looks at the head to learn whether that was still whole.
  */
 #include <linux/log2.h>
-#include <linux/mm.h>
-#include <linux/slab.h>
 
+#include "kernel/alloc.h"
 #include "recent.h"
 #include "wake.h"
 
@@ -52,7 +51,7 @@ void hwbp_recent_end(struct hwbp_recent *recent)
 /* Rings of @size bytes on @cpus. */
 static struct hwbp_recent *recent_alloc(const char *name, const struct cpumask *cpus, size_t size)
 {
-	struct hwbp_recent *recent = kvzalloc(struct_size(recent, rings, nr_cpu_ids), GFP_KERNEL);
+	struct hwbp_recent *recent = kvzalloc(struct_size(recent, rings, nr_cpu_ids), HWBP_GFP);
 	unsigned int cpu;
 
 	if (!recent)
@@ -67,7 +66,7 @@ static struct hwbp_recent *recent_alloc(const char *name, const struct cpumask *
 		struct hwbp_recent_ring *ring = &recent->rings[cpu];
 
 		ring->mask = size - 1;
-		ring->data = kvmalloc_node(size, GFP_KERNEL | __GFP_NOWARN, cpu_to_node(cpu));
+		ring->data = hwbp_alloc_buffer(size, cpu);
 		if (!ring->data) {
 			hwbp_recent_put(recent);
 			return NULL;
@@ -98,7 +97,7 @@ struct hwbp_recent *hwbp_recent_alloc_shared(size_t size)
 
 	if (!recent)
 		return NULL;
-	recent->tails = kcalloc(nr_cpu_ids, sizeof(*recent->tails), GFP_KERNEL);
+	recent->tails = kcalloc(nr_cpu_ids, sizeof(*recent->tails), HWBP_GFP);
 	if (!recent->tails) {
 		hwbp_recent_put(recent);
 		return NULL;

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The table of sites: an array in the order of arrival, and an open-addressed index to it. */
 #include <linux/hash.h>
-#include <linux/mm.h>
-#include <linux/slab.h>
 
+#include "kernel/alloc.h"
 #include "sites.h"
 
 #define INDEX_BITS	9
@@ -38,8 +37,7 @@ struct hwbp_sites *hwbp_sites_alloc(unsigned int max_depth, unsigned int cpu)
 	unsigned int stride = sizeof(struct site_entry) + hwbp_hit_size(max_depth);
 	struct hwbp_sites *sites;
 
-	sites = kvmalloc_node(sizeof(*sites) + HWBP_SITES_MAX * stride, GFP_KERNEL | __GFP_NOWARN,
-			      cpu_to_node(cpu));
+	sites = hwbp_alloc_buffer(sizeof(*sites) + HWBP_SITES_MAX * stride, cpu);
 	if (sites) {
 		sites->stride = stride;
 		hwbp_sites_clear(sites);

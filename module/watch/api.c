@@ -2,8 +2,8 @@
 /* Watches from module parameters, and the exported API. */
 #include <linux/hwbp.h>
 #include <linux/module.h>
-#include <linux/slab.h>
 
+#include "kernel/alloc.h"
 #include "record/error_log.h"
 #include "api.h"
 
@@ -14,7 +14,7 @@ struct parsed_watch {
 
 struct hwbp_watch *hwbp_watch_parse_and_add(const char *text, enum hwbp_tenure tenure)
 {
-	struct parsed_watch *parsed = kzalloc(sizeof(*parsed), GFP_KERNEL);
+	struct parsed_watch *parsed = kzalloc(sizeof(*parsed), HWBP_GFP);
 	struct hwbp_watch *watch;
 
 	if (!parsed)
@@ -47,7 +47,7 @@ struct hwbp_watch *hwbp_watch_add(const void *addr, size_t len, const char *opti
 	if (!options)
 		options = "";
 	/* Without a separator, digits would lengthen the length. */
-	text = kasprintf(GFP_KERNEL, "0x%lx/%zu%s%s", (unsigned long)addr, len,
+	text = kasprintf(HWBP_GFP, "0x%lx/%zu%s%s", (unsigned long)addr, len,
 			 strchr(":,", *options) ? "" : ",", options);
 	if (!text)
 		return ERR_PTR(-ENOMEM);

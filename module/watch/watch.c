@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* One watch: its memory, and finding what its spec names. */
-#include <linux/mm.h>
-#include <linux/slab.h>
-
 #include "hit/filter.h"
+#include "kernel/alloc.h"
 #include "record/dump.h"
 #include "record/sites.h"
 #include "source/check.h"
@@ -49,7 +47,7 @@ static struct watch_cpu *watch_cpu_of(const struct hwbp_binding *binding, unsign
 
 static bool watch_alloc_cpus(struct hwbp_watch *watch, struct hwbp_binding *binding)
 {
-	struct watch_cpu __percpu *cpus = alloc_percpu(struct watch_cpu);
+	struct watch_cpu __percpu *cpus = alloc_percpu_gfp(struct watch_cpu, HWBP_GFP_PERCPU);
 	const struct hwbp_spec *spec = &watch->spec;
 	unsigned int cpu;
 
@@ -114,7 +112,8 @@ static bool watch_alloc_records(struct hwbp_watch *watch)
 /* All that the handler will need is allocated here, also for CPUs that are offline. */
 struct hwbp_watch *hwbp_watch_alloc(const struct hwbp_spec *spec, struct irq_work *limit_reached)
 {
-	struct hwbp_watch *watch = kzalloc(sizeof(*watch), GFP_KERNEL);
+	struct hwbp_watch *watch = hwbp_memory_to_spare() ? kzalloc(sizeof(*watch), HWBP_GFP) :
+							    NULL;
 	struct hwbp_binding *binding;
 
 	if (!watch)
@@ -172,7 +171,7 @@ int hwbp_watch_resolve_filters(struct hwbp_watch *watch, struct hwbp_refusal *wh
 	if (!hwbp_watch_names_functions(watch))
 		return 0;
 
-	found = kzalloc(sizeof(*found), GFP_KERNEL);
+	found = kzalloc(sizeof(*found), HWBP_GFP);
 	if (!found) {
 		watch->callers_lost |= !!spec->caller[0];
 		return hwbp_refuse_memory(why);

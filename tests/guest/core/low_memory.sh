@@ -1,0 +1,37 @@
+# SPDX-License-Identifier: GPL-2.0
+# With little memory left, a command is refused.
+# races: none
+
+use control
+
+# leave_free KIB
+leave_free() {
+	local free
+
+	mkdir hog
+	mount -t tmpfs -o size=100% hog hog
+	defer "umount $PWD/hog"
+	free=$(awk '$1 == "MemAvailable:" { print $2 }' /proc/meminfo)
+	fallocate -l $((1024 * (free - $1))) hog/file
+}
+
+test_add_gets_enomem() {
+	local i=0
+
+	load buffer_kb=1024
+	leave_free 12288
+	while assert_status 0 write-errno "$HWBP/control" "add absent:word/4:w,name=w$i" &&
+		[ "$OUTPUT" = OK ]; do
+		i=$((i + 1))
+	done
+	assert_eq "$OUTPUT" ENOMEM
+	assert_gt $i 0 "watches that fitted"
+
+	# shellcheck disable=SC2016
+	assert_status 1 sh -c 'for fd in 3 4 5 6 7 8 9; do eval "command exec $fd<$0" || exit 1; done' \
+		"$HWBP/watches/w0/recent"
+	assert_match "$OUTPUT" 'Cannot allocate memory|[Oo]ut of memory'
+	control del all
+	control "add absent:word/4:w"
+	assert_no_match "$(dmesg)" 'oom-killer|page allocation failure'
+}
