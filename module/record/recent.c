@@ -12,6 +12,10 @@
 #define RECENT_KB_MIN	64U
 #define RECENT_KB_MAX	1024U
 
+/* For a burst of 20,000 hits with their stacks. All CPUs together get a part of what is free. */
+#define RECENT_LARGE		SZ_8M
+#define RECENT_LARGE_SHARE	16
+
 static size_t recent_size __ro_after_init;
 static LIST_HEAD(recents);
 DEFINE_MUTEX(hwbp_rings_mutex);
@@ -83,10 +87,16 @@ static struct hwbp_recent *recent_publish(struct hwbp_recent *recent)
 	return recent;
 }
 
-struct hwbp_recent *hwbp_recent_alloc(const char *name, const struct cpumask *cpus)
+struct hwbp_recent *hwbp_recent_alloc(const char *name, const struct cpumask *cpus, bool is_large)
 {
-	struct hwbp_recent *recent = recent_alloc(name, cpus, recent_size);
+	const size_t share = hwbp_memory_to_spare() / RECENT_LARGE_SHARE /
+			     max_t(unsigned int, cpumask_weight(cpus), 1);
+	struct hwbp_recent *recent = NULL;
 
+	if (is_large && share > recent_size)
+		recent = recent_alloc(name, cpus,
+				      rounddown_pow_of_two(min_t(size_t, share, RECENT_LARGE)));
+	recent = recent ?: recent_alloc(name, cpus, recent_size);
 	return recent ? recent_publish(recent) : NULL;
 }
 

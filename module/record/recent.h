@@ -98,14 +98,14 @@ static inline void hwbp_recent_clear(struct hwbp_recent_ring *ring)
 		ring->start = ring->head;
 }
 
-/* Each CPU's part of all that follow is as large as this, within bounds. */
+/* Each CPU's part of a watch's stream is of this size, within bounds, unless it @is_large. */
 void hwbp_recent_set_size(unsigned int kb);
 
 /*
  * These return NULL if there is no memory. The last has what @recent holds now, and has ended. It
  * needs the watches lock, as does hwbp_recent_rewind() unless the kernel is dying.
  */
-struct hwbp_recent *hwbp_recent_alloc(const char *name, const struct cpumask *cpus);
+struct hwbp_recent *hwbp_recent_alloc(const char *name, const struct cpumask *cpus, bool is_large);
 struct hwbp_recent *hwbp_recent_alloc_shared(size_t size);
 struct hwbp_recent *hwbp_recent_copy(const struct hwbp_recent *recent);
 

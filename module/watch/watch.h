@@ -129,7 +129,8 @@ static inline struct hwbp_account *hwbp_watch_account(const struct hwbp_watch *w
 }
 
 /* These need the commands lock, and take the others. The watch starts out pending. */
-struct hwbp_watch *hwbp_watch_alloc(const struct hwbp_spec *spec, struct irq_work *limit_reached);
+struct hwbp_watch *hwbp_watch_alloc(const struct hwbp_spec *spec, enum hwbp_tenure tenure,
+				    struct irq_work *limit_reached);
 void hwbp_watch_free(struct hwbp_watch *watch);
 int hwbp_watch_resolve(struct hwbp_watch *watch, struct hwbp_refusal *why);
 int hwbp_watch_resolve_filters(struct hwbp_watch *watch, struct hwbp_refusal *why);

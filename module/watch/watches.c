@@ -123,10 +123,9 @@ struct hwbp_watch *hwbp_watches_add(struct hwbp_spec *spec, enum hwbp_tenure ten
 					   "there can be at most %u watches", HWBP_WATCHES_MAX));
 
 	hwbp_watches_name(spec);
-	watch = hwbp_watch_alloc(spec, &reap_irq_work);
+	watch = hwbp_watch_alloc(spec, tenure, &reap_irq_work);
 	if (!watch)
 		return ERR_PTR(hwbp_refuse_memory(why));
-	watch->tenure = tenure;
 	watch->owner = owner;
 	/* A driver may move its watch. */
 	if (watch->source->ops->move)
