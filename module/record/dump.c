@@ -68,18 +68,24 @@ static void dump_collect(struct dump *dump, u64 horizon)
 	}
 }
 
+/* The lengths let a reader of the log tell an event that was cut short. */
 static void dump_print(struct dump *dump)
 {
 	unsigned int i = dump->count > DUMP_EVENTS ? dump->count - DUMP_EVENTS : 0;
+	char lengths[DUMP_EVENTS * sizeof(" 99999")];
+	int used = 0;
 
 	pr_emerg("the last %u events of watch %s:\n", dump->count - i, dump->recent->name);
 	for (; i < dump->count; i++) {
 		const struct dump_event *event = dump_event(dump, i);
+		int len = hwbp_entry_text(dump_text, sizeof(dump_text), (const void *)event->entry,
+					  event->cpu, NULL) - 1;
 
-		dump_line(dump_text, hwbp_entry_text(dump_text, sizeof(dump_text),
-						     (const void *)event->entry, event->cpu,
-						     NULL) - 1);
+		dump_line(dump_text, len);
+		used += scnprintf(lengths + used, sizeof(lengths) - used, " %d", len);
 	}
+	if (used)
+		pr_emerg("their lengths:%s.\n", lengths);
 }
 
 /* Other CPUs may still be writing, so all events are put aside before the slow console. */

@@ -11,7 +11,8 @@ test_a_panic_on_another_cpu_prints_the_very_last_write() {
 	trigger store -n 3000 --cpus 0
 	assert_gt "$(watch_stat last lost)" 0
 	expect_panic 'Kernel panic.*asked to' 'hwbp: the last 16 events of watch last:' \
-		'hwbp: recent: .* cpu=0 .* new=0xba9 ' 'hwbp: recent: .* new=0xbb8 pc=hwbp_test_store'
+		'hwbp: recent: .* cpu=0 .* new=0xba9 ' 'hwbp: recent: .* new=0xbb8 pc=hwbp_test_store' \
+		'hwbp: their lengths:( [1-9][0-9]+)+\.'
 	trigger panic --cpus $LAST_CPU
 	fail "still running"
 }
