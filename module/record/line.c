@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <linux/bitops.h>
 #include <linux/kernel.h>
 #include <linux/math64.h>
 
@@ -29,10 +30,10 @@ void hwbp_line_decimal(struct hwbp_line *line, u64 value, unsigned int width)
 
 void hwbp_line_hex(struct hwbp_line *line, u64 value, unsigned int width)
 {
-	char digits[16];
-	unsigned int len = 0;
+	int shift = 4 * max_t(int, DIV_ROUND_UP(fls64(value), 4), width);
+	char *at = line->at, *last = line->last;
 
-	for (; value || len < width; value >>= 4)
-		digits[sizeof(digits) - ++len] = hex_asc_lo(value);
-	hwbp_line_add(line, digits + sizeof(digits) - len, len);
+	while ((shift -= 4) >= 0 && at < last)
+		*at++ = hex_asc_lo(value >> shift);
+	line->at = at;
 }

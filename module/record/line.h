@@ -31,7 +31,15 @@ void hwbp_line_add(struct hwbp_line *line, const char *text, size_t len);
 
 static __always_inline void hwbp_line_puts(struct hwbp_line *line, const char *text)
 {
-	hwbp_line_add(line, text, strlen(text));
+	const size_t len = __builtin_strlen(text);
+
+	/* A literal then takes a store or two, and no call. */
+	if (__builtin_constant_p(len) && likely(line->at + len <= line->last)) {
+		__builtin_memcpy(line->at, text, len);
+		line->at += len;
+	} else {
+		hwbp_line_add(line, text, len);
+	}
 }
 
 /* With zeros in front, up to @width digits. That is no more than the largest @value has. */

@@ -9,6 +9,7 @@ load_driver
 
 HITS=3000
 LIMIT=5000
+MISSED=
 
 # row NAME FILE: the opening of the file and the first look-up of each name are included.
 row() {
@@ -16,7 +17,7 @@ row() {
 
 	cost=$(($(time-drain "$2") / HITS))
 	printf '%-24s %8d %8d\n' "$1" "$cost" $LIMIT
-	assert_le "$cost" $LIMIT "$1"
+	[ "$cost" -le $LIMIT ] || MISSED="$MISSED $1;"
 }
 
 control "add $WORD:w,name=w"
@@ -30,3 +31,4 @@ row "a watch's events" "$HWBP/watches/w/events"
 row recent "$HWBP/watches/w/recent"
 unload hwbp_test
 row "recent, module unloaded" "$HWBP/watches/w/recent"
+assert_eq "$MISSED" "" "over the limit"
