@@ -83,7 +83,7 @@ link := $(CC) $(CFLAGS) $(ldflags) $(LDFLAGS)
 
 objects = $(patsubst $(top)/%.c,$(O)/obj/%.o,$(sort $(wildcard $(1:=/*.c) $(1:=/*/*.c))))
 module-objs := $(call objects,$(top)/module/syntax) \
-	       $(patsubst $(top)/%.c,$(O)/obj/%.o,$(wildcard $(top)/module/arch/arm64/decode*.c))
+	       $(patsubst $(top)/%.c,$(O)/obj/%.o,$(wildcard $(top)/module/arch/arm64/insn/decode*.c))
 hwbp-objs := $(call objects,$(src)/hwbp $(src)/common) $(module-objs)
 trigger-objs := $(call objects,$(src)/trigger $(src)/common)
 programs := $(O)/hwbp $(O)/hwbp-trigger

@@ -14,12 +14,12 @@
 #include <linux/workqueue.h>
 
 #include "kernel/alloc.h"
+#include "kernel/pmu_hook.h"
 #include "kernel/symbol.h"
 #include "record/error_log.h"
 #include "slot/slot.h"
 #include "explain.h"
 #include "other_refusals.h"
-#include "pmu_hook.h"
 
 #define PENDING_MAX	8
 #define WAIT_MAX	(5 * HZ)

@@ -1,16 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
-/* How a watch maps to arm64's debug registers. */
-#include <linux/hash.h>
-
+/*
+ * How a watch maps to arm64's debug registers, and the order of loading. Each folder of the port
+ * uses only those below it:
+ *
+ *	trap/	the handlers
+ *	perf/	all that changes perf's own structures
+ *	pass/	getting past a hit: emulation, the step, and what the access did
+ *	cpu/	registers, the MMU, stacks
+ *	insn/	what an instruction means; pure code
+ */
 #include "hit/account.h"
 #include "kernel/percpu.h"
-#include "attribute.h"
-#include "guard.h"
-#include "kprobes.h"
-#include "memory.h"
-#include "neighbours.h"
-#include "trap.h"
-#include "unwind.h"
+#include "cpu/memory.h"
+#include "insn/attribute.h"
+#include "trap/trap.h"
 
 #ifdef CONFIG_STACKPROTECTOR
 #define HWBP_TASK_CANARY	offsetof(struct task_struct, stack_canary)
@@ -47,6 +50,14 @@ unsigned int hwbp_arch_split(unsigned long addr, unsigned int len, enum hwbp_acc
 	}
 	return count;
 }
+
+static const struct hwbp_handlers port_handlers = {
+	.watch[HWBP_SLOT_CODE] = hwbp_breakpoint_handler,
+	.watch[HWBP_SLOT_DATA] = hwbp_watchpoint_handler,
+	.proxy[HWBP_SLOT_CODE] = hwbp_breakpoint_proxy_handler,
+	.proxy[HWBP_SLOT_DATA] = hwbp_watchpoint_proxy_handler,
+	.step = hwbp_step_handler,
+};
 
 perf_overflow_handler_t hwbp_arch_handler(enum hwbp_access access)
 {
@@ -88,24 +99,9 @@ bool hwbp_arch_find_prologue(unsigned long function, bool canary, struct hwbp_pr
 	return end - function < prologue->function_size;
 }
 
-u64 hwbp_arch_signature(const struct pt_regs *regs)
-{
-	u64 signature = regs->pc ^ ror64(regs->sp, 32);
-	unsigned int i;
-
-	for (i = 0; i < ARRAY_SIZE(regs->regs); i++)
-		signature = ror64(signature, 29) * GOLDEN_RATIO_64 + regs->regs[i];
-	return signature;
-}
-
-bool hwbp_arch_is_interruptible(const struct pt_regs *regs)
-{
-	return interrupts_enabled(regs);
-}
-
 static bool port_step_fires(void)
 {
-	return hwbp_step_try(&this_cpu_ptr(hwbp_traps)->step, HWBP_STEP_SINGLE);
+	return hwbp_step_try(HWBP_STEP_SINGLE);
 }
 
 void hwbp_arch_prepare(bool for_range)
@@ -118,10 +114,6 @@ void hwbp_arch_prepare(bool for_range)
 
 void hwbp_arch_cpu_up(unsigned int cpu)
 {
-	struct hwbp_trap *trap = per_cpu_ptr(hwbp_traps, cpu);
-
-	trap->zero_block_size = hwbp_zero_block_size(read_sysreg(dczid_el0));
-	trap->cache_line_size = hwbp_cache_line_size(read_sysreg(ctr_el0));
 	hwbp_step_slot_get(cpu);
 	hwbp_guard_cpu_up(cpu);
 }
@@ -139,24 +131,24 @@ int hwbp_arch_init(void)
 	hwbp_debug_regs_init();
 	hwbp_kprobes_init();
 
-	ret = hwbp_neighbours_init() ?: hwbp_unwind_init();
+	ret = hwbp_others_init() ?: hwbp_unwind_init();
 	if (ret)
 		return ret;
 	ret = hwbp_traps_init();
 	if (ret)
 		goto err_unwind;
-	ret = hwbp_installed_init();
+	ret = hwbp_perf_hook(&port_handlers);
 	if (ret)
 		goto err_traps;
 	ret = hwbp_step_slot_init(hwbp_step_parking(), hwbp_step_handler, port_step_fires);
 	if (ret)
-		goto err_installed;
+		goto err_hook;
 	return 0;
 
-err_installed:
-	hwbp_installed_exit();
+err_hook:
+	hwbp_perf_unhook();
 err_traps:
-	hwbp_traps_exit();
+	free_percpu(hwbp_traps);
 err_unwind:
 	hwbp_unwind_exit();
 	return ret;
@@ -166,7 +158,7 @@ void hwbp_arch_exit(void)
 {
 	hwbp_kprobes_exit();
 	hwbp_step_slot_exit();
-	hwbp_installed_exit();
-	hwbp_traps_exit();
+	hwbp_perf_unhook();
+	free_percpu(hwbp_traps);
 	hwbp_unwind_exit();
 }

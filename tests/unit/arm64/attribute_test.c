@@ -2,13 +2,14 @@
 /* Which watch an access is a hit on, wherever in it the CPU says that the hit was. */
 #include <unit.h>
 
-#include "module/arch/arm64/attribute.h"
+#include "module/arch/arm64/insn/attribute.h"
 
 #define BASE	0xffff800080001000UL
 
-static const struct hwbp_span *hit(struct hwbp_span watched, const struct hwbp_span *access)
+static bool hit(struct hwbp_span watched, const struct hwbp_span *access)
 {
-	return hwbp_attribute(&watched, access, 1);
+	watched.access = hwbp_trapped_access(watched.access);
+	return hwbp_spans_meet(access, 1, &watched);
 }
 
 /*
@@ -19,10 +20,10 @@ static void a_wide_access_hits_what_it_covers_and_not_what_is_nearest(void **sta
 {
 	const struct hwbp_span block = { BASE, 64, HWBP_ACCESS_W };
 
-	assert_null(hit((struct hwbp_span) { BASE - 1, 1, HWBP_ACCESS_W }, &block));
-	assert_ptr_equal(hit((struct hwbp_span) { BASE + 40, 4, HWBP_ACCESS_W }, &block), &block);
-	assert_ptr_equal(hit((struct hwbp_span) { BASE + 63, 8, HWBP_ACCESS_RW }, &block), &block);
-	assert_null(hit((struct hwbp_span) { BASE + 64, 8, HWBP_ACCESS_W }, &block));
+	assert_false(hit((struct hwbp_span) { BASE - 1, 1, HWBP_ACCESS_W }, &block));
+	assert_true(hit((struct hwbp_span) { BASE + 40, 4, HWBP_ACCESS_W }, &block));
+	assert_true(hit((struct hwbp_span) { BASE + 63, 8, HWBP_ACCESS_RW }, &block));
+	assert_false(hit((struct hwbp_span) { BASE + 64, 8, HWBP_ACCESS_W }, &block));
 }
 
 static void every_placement_agrees_with_a_count_of_bytes(void **state)
@@ -36,7 +37,7 @@ static void every_placement_agrees_with_a_count_of_bytes(void **state)
 
 				for (unsigned long byte = addr; byte < addr + size; byte++)
 					shared |= byte >= BASE && byte < BASE + len;
-				assert_int_equal(!!hit(watched, &access), shared);
+				assert_int_equal(hit(watched, &access), shared);
 			}
 		}
 	}
@@ -47,20 +48,20 @@ static void a_write_traps_a_read_watch_but_a_read_no_write_watch(void **state)
 	const struct hwbp_span load = { BASE, 8, HWBP_ACCESS_R };
 	const struct hwbp_span store = { BASE, 8, HWBP_ACCESS_W };
 
-	assert_ptr_equal(hit(load, &store), &store);
-	assert_null(hit(store, &load));
+	assert_true(hit(load, &store));
+	assert_false(hit(store, &load));
 }
 
-static void an_overlapping_copy_is_the_access_that_the_watch_asks_for(void **state)
+static void a_copy_reads_one_side_and_writes_the_other(void **state)
 {
 	const struct hwbp_span copy[] = {
 		{ BASE, 32, HWBP_ACCESS_W }, { BASE + 8, 32, HWBP_ACCESS_R }
 	};
-	const struct hwbp_span reads = { BASE + 16, 4, HWBP_ACCESS_R };
-	const struct hwbp_span writes = { BASE + 16, 4, HWBP_ACCESS_W };
+	const struct hwbp_span reads = { BASE + 36, 4, HWBP_ACCESS_R };
+	const struct hwbp_span writes = { BASE + 36, 4, HWBP_ACCESS_W };
 
-	assert_ptr_equal(hwbp_attribute(&reads, copy, 2), &copy[1]);
-	assert_ptr_equal(hwbp_attribute(&writes, copy, 2), &copy[0]);
+	assert_true(hwbp_spans_meet(copy, 2, &reads));
+	assert_false(hwbp_spans_meet(copy, 2, &writes));
 }
 
 int main(void)
@@ -69,7 +70,7 @@ int main(void)
 		cmocka_unit_test(a_wide_access_hits_what_it_covers_and_not_what_is_nearest),
 		cmocka_unit_test(every_placement_agrees_with_a_count_of_bytes),
 		cmocka_unit_test(a_write_traps_a_read_watch_but_a_read_no_write_watch),
-		cmocka_unit_test(an_overlapping_copy_is_the_access_that_the_watch_asks_for),
+		cmocka_unit_test(a_copy_reads_one_side_and_writes_the_other),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

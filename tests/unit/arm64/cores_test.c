@@ -2,7 +2,7 @@
 /* Register values that real cores may give, and that QEMU never does. */
 #include <unit.h>
 
-#include "module/arch/arm64/cores.h"
+#include "module/arch/arm64/cpu/cores.h"
 
 #define BAS_RES1	0x000001e0
 #define LBN_UNKNOWN	0x000f0000

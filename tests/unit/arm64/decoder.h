@@ -5,16 +5,16 @@
 
 #include <stddef.h>
 
-#include "module/arch/arm64/decode.c"
-#include "module/arch/arm64/decode_branch.c"
-#include "module/arch/arm64/decode_compute.c"
-#include "module/arch/arm64/decode_memory.c"
-#include "module/arch/arm64/decode_system.c"
-#include "module/arch/arm64/frame.c"
-#include "module/arch/arm64/insn_branch.c"
-#include "module/arch/arm64/insn_operands.c"
-#include "module/arch/arm64/prologue.c"
-#include "module/arch/arm64/sequence.c"
+#include "module/arch/arm64/insn/decode.c"
+#include "module/arch/arm64/insn/decode_branch.c"
+#include "module/arch/arm64/insn/decode_compute.c"
+#include "module/arch/arm64/insn/decode_memory.c"
+#include "module/arch/arm64/insn/decode_system.c"
+#include "module/arch/arm64/insn/frame.c"
+#include "module/arch/arm64/insn/insn_branch.c"
+#include "module/arch/arm64/insn/insn_operands.c"
+#include "module/arch/arm64/insn/prologue.c"
+#include "module/arch/arm64/insn/sequence.c"
 
 #define TEXT_BASE	0xffff800080000000UL
 

@@ -3,11 +3,11 @@
 #ifndef HWBP_UNIT_LOGS_H
 #define HWBP_UNIT_LOGS_H
 
-#include "module/arch/arm64/decode.c"
-#include "module/arch/arm64/decode_branch.c"
-#include "module/arch/arm64/decode_compute.c"
-#include "module/arch/arm64/decode_memory.c"
-#include "module/arch/arm64/decode_system.c"
+#include "module/arch/arm64/insn/decode.c"
+#include "module/arch/arm64/insn/decode_branch.c"
+#include "module/arch/arm64/insn/decode_compute.c"
+#include "module/arch/arm64/insn/decode_memory.c"
+#include "module/arch/arm64/insn/decode_system.c"
 #include "userspace/hwbp/data/action_log.c"
 #include "userspace/hwbp/data/balance.c"
 #include "userspace/hwbp/data/dumps.c"

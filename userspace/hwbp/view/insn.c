@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "../lib/util.h"
-#include "arch/arm64/decode.h"
+#include "arch/arm64/insn/decode.h"
 #include "insn.h"
 
 static void print_reg(FILE *out, unsigned int reg, unsigned int width)

@@ -7,7 +7,7 @@
 
 #include "../lib/log.h"
 #include "../lib/util.h"
-#include "arch/arm64/decode.h"
+#include "arch/arm64/insn/decode.h"
 #include "oops.h"
 #include "trace.h"
 

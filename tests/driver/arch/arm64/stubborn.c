@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* hwbp's own exchange, on a core whose store-exclusive always fails. QEMU's never does. */
-#include "arch/arm64/emulate_access.h"
+#include "arch/arm64/cpu/access.h"
 #include "driver.h"
 
 asm(".macro stlxrb failed, value, addr\n"

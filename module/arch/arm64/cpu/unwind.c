@@ -1,0 +1,201 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Call stacks. The kernel's unwinder does all but the simplest walks, as it knows its stacks and
+ * the return addresses that tracers replace. But it follows only frame records, and so loses the
+ * caller of a function that has none at the moment: a leaf, a prologue, memcpy(). For those we make
+ * up the record.
+ */
+#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
+
+#include <linux/hash.h>
+#include <linux/sched/task_stack.h>
+#include <linux/stacktrace.h>
+
+#include "kernel/compat/kprobes.h"
+#include "kernel/symbol.h"
+#include "record/hit.h"
+#include "memory.h"
+
+#define CACHE_BITS	5
+
+/* Used only on its own CPU, in the handler. */
+struct hwbp_unwind_cache {
+	struct unwind_cached {
+		unsigned long pc;
+		unsigned int generation;
+		enum hwbp_frame_state state;
+	} entries[1 << CACHE_BITS];
+};
+
+struct unwind_walk {
+	unsigned long *next, *end;
+	bool past_pc;
+};
+
+static struct hwbp_unwind_cache __percpu *unwind_caches __read_mostly;
+static unsigned int text_generation __read_mostly;
+static unsigned long entry_start __read_mostly, entry_size __read_mostly;
+
+static void (*kernel_stack_walk)(bool (*consume)(void *cookie, unsigned long addr), void *cookie,
+				 struct task_struct *task, struct pt_regs *regs) __read_mostly;
+
+void hwbp_arch_forget_text(void)
+{
+	WRITE_ONCE(text_generation, text_generation + 1);
+}
+
+static enum hwbp_frame_state unwind_frame_state(unsigned long pc)
+{
+	struct unwind_cached *cached =
+		&this_cpu_ptr(unwind_caches)->entries[hash_long(pc, CACHE_BITS)];
+	unsigned int generation = READ_ONCE(text_generation);
+
+	if (unlikely(cached->pc != pc || cached->generation != generation))
+		*cached = (struct unwind_cached) {
+			pc, generation, hwbp_frame_state(pc, hwbp_memory_fetch)
+		};
+	return cached->state;
+}
+
+void hwbp_arch_origin(struct hwbp_origin *origin, const struct pt_regs *regs, unsigned long pc)
+{
+	origin->regs.pc = pc;
+	origin->regs.sp = regs->sp;
+	origin->regs.pstate = regs->pstate;
+	origin->regs.regs[HWBP_REG_FP] = regs->regs[HWBP_REG_FP];
+	origin->regs.regs[HWBP_REG_LR] = regs->regs[HWBP_REG_LR];
+
+	/* The registers go with their own pc. No access is a branch: the callers are the same. */
+	if (unwind_frame_state(regs->pc) != HWBP_FRAME_IN_LR)
+		return;
+
+	origin->record.fp = regs->regs[HWBP_REG_FP];
+	origin->record.lr = regs->regs[HWBP_REG_LR];
+	origin->regs.regs[HWBP_REG_FP] = (unsigned long)&origin->record;
+}
+
+static bool unwind_consume(void *cookie, unsigned long addr)
+{
+	struct unwind_walk *walk = cookie;
+
+	*walk->next = addr;
+	walk->next += walk->past_pc;
+	walk->past_pc = true;
+	return walk->next != walk->end;
+}
+
+static noinline unsigned int unwind_any(struct hwbp_origin *origin, unsigned long *stack,
+					unsigned int max)
+{
+	struct unwind_walk walk = { .next = stack, .end = stack + max };
+
+	kernel_stack_walk(unwind_consume, &walk, current, &origin->regs);
+	return walk.next - stack;
+}
+
+/*
+ * The usual stack is the task's own, with records that lead up to its last, and no tracer's
+ * addresses in them. The kernel would find the same there, at a higher cost.
+ */
+unsigned int hwbp_arch_unwind(struct hwbp_origin *origin, unsigned long *stack, unsigned int max)
+{
+	const unsigned long last = (unsigned long)&task_pt_regs(current)->stackframe;
+	unsigned long fp = origin->regs.regs[HWBP_REG_FP];
+	unsigned int depth;
+
+	if (hwbp_returns_may_be_hooked() || fp < (unsigned long)current->stack || fp > last ||
+	    fp % sizeof(long))
+		return unwind_any(origin, stack, max);
+
+	for (depth = 0; depth < max && fp != last; depth++) {
+		const unsigned long *record = (const unsigned long *)fp;
+		const unsigned long next = READ_ONCE_NOCHECK(record[0]);
+
+		if (unlikely(next <= fp || next > last || next % sizeof(long)))
+			return unwind_any(origin, stack, max);
+		stack[depth] = hwbp_strip_pac(READ_ONCE_NOCHECK(record[1]));
+		fp = next;
+	}
+	return depth;
+}
+
+u64 hwbp_arch_signature(const struct pt_regs *regs)
+{
+	u64 signature = regs->pc ^ ror64(regs->sp, 32);
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(regs->regs); i++)
+		signature = ror64(signature, 29) * GOLDEN_RATIO_64 + regs->regs[i];
+	return signature;
+}
+
+bool hwbp_arch_is_interruptible(const struct pt_regs *regs)
+{
+	return interrupts_enabled(regs);
+}
+
+bool hwbp_arch_is_entry(unsigned long addr)
+{
+	return addr - entry_start < entry_size;
+}
+
+static bool unwind_read(const void *from, unsigned long *word)
+{
+	const unsigned long addr = hwbp_arch_untag((unsigned long)from);
+	struct hwbp_value value;
+
+	if (addr < PAGE_OFFSET || !hwbp_arch_peek(addr, sizeof(*word), &value))
+		return false;
+	*word = value.word[0];
+	return true;
+}
+
+/*
+ * The kernel's unwinder tells no stack pointers, so this follows the frame records itself, and
+ * trusts none of them. The entry code's record lies in the saved registers, and they lie right
+ * below the stack pointer that they hold.
+ */
+bool hwbp_arch_interrupted_between(const struct hwbp_origin *origin, unsigned long low,
+				   unsigned long high)
+{
+	unsigned long pc = origin->regs.pc, fp = origin->regs.regs[HWBP_REG_FP], sp;
+	unsigned int depth;
+
+	for (depth = 0; depth < 2 * HWBP_STACK_MAX; depth++) {
+		const struct pt_regs *saved = (void *)fp - offsetof(struct pt_regs, stackframe);
+		const unsigned long *record = (unsigned long *)fp;
+		const void *next_fp = &record[0], *next_pc = &record[1];
+
+		if (hwbp_arch_is_entry(pc) && unwind_read(&saved->sp, &sp) &&
+		    sp == (unsigned long)(saved + 1)) {
+			if (low < sp && sp <= high)
+				return true;
+			next_fp = &saved->regs[HWBP_REG_FP];
+			next_pc = &saved->pc;
+		}
+		if (!unwind_read(next_fp, &fp) || !unwind_read(next_pc, &pc))
+			break;
+		pc = hwbp_strip_pac(pc);
+	}
+	return false;
+}
+
+int hwbp_unwind_init(void)
+{
+	kernel_stack_walk = hwbp_kernel_function("arch_stack_walk");
+	if (!kernel_stack_walk) {
+		pr_err("the kernel has no arch_stack_walk(): it needs CONFIG_STACKTRACE\n");
+		return -ENOENT;
+	}
+
+	entry_start = hwbp_kernel_symbol("__entry_text_start");
+	entry_size = hwbp_kernel_symbol("__entry_text_end") - entry_start;
+
+	unwind_caches = alloc_percpu(struct hwbp_unwind_cache);
+	return unwind_caches ? 0 : -ENOMEM;
+}
+
+void hwbp_unwind_exit(void)
+{
+	free_percpu(unwind_caches);
+}

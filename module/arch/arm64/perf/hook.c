@@ -1,0 +1,90 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What runs in place of the breakpoint PMU's add() and del(). perf.h says why. */
+#include <linux/cpu_pm.h>
+
+#include "kernel/pmu_hook.h"
+#include "perf.h"
+
+static bool hook_watches_kernel(struct perf_event *event)
+{
+	return counter_arch_bp(event)->ctrl.privilege == AARCH64_BREAKPOINT_EL1;
+}
+
+/* With debug exceptions masked, no handler finds a register in use that the table lacks. */
+static int hook_add(struct perf_event *event, int flags)
+{
+	struct hwbp_quiet quiet;
+	int ret;
+
+	if (!hook_watches_kernel(event))
+		return hwbp_pmu_real.add(event, flags);
+
+	hwbp_arch_quiet_begin(&quiet);
+	ret = hwbp_installed_add(event, flags);
+	if (!ret && event->overflow_handler == hwbp_handlers->step)
+		__this_cpu_write(hwbp_installed->step_event, event);
+	hwbp_proxies_install();
+	hwbp_arch_quiet_end(&quiet);
+	return ret;
+}
+
+static void hook_del(struct perf_event *event, int flags)
+{
+	const bool is_step = event->overflow_handler == hwbp_handlers->step;
+	struct hwbp_quiet quiet;
+
+	if (!hook_watches_kernel(event))
+		return hwbp_pmu_real.del(event, flags);
+
+	hwbp_arch_quiet_begin(&quiet);
+	hwbp_proxies_withdraw(is_step ? NULL : event);
+	if (is_step)
+		__this_cpu_write(hwbp_installed->step_event, NULL);
+	hwbp_installed_del(event, flags);
+	hwbp_arch_quiet_end(&quiet);
+}
+
+/* After idle or suspend the kernel has restored the registers, but not their masks. */
+static int hook_wake(struct notifier_block *nb, unsigned long action, void *unused)
+{
+	const struct hwbp_installed *installed = this_cpu_ptr(hwbp_installed);
+	struct hwbp_quiet quiet;
+	unsigned int slot;
+
+	if (action != CPU_PM_EXIT && action != CPU_PM_ENTER_FAILED)
+		return NOTIFY_DONE;
+
+	hwbp_arch_quiet_begin(&quiet);
+	hwbp_for_each_slot(slot, installed->masked)
+		hwbp_slot_restore_mask(installed->events[HWBP_SLOT_DATA][slot], slot);
+	isb();
+	hwbp_arch_quiet_end(&quiet);
+	return NOTIFY_OK;
+}
+
+/* First, since the others may touch a range. */
+static struct notifier_block hook_pm_notifier = {
+	.notifier_call = hook_wake,
+	.priority = INT_MAX,
+};
+
+int hwbp_perf_hook(const struct hwbp_handlers *handlers)
+{
+	int ret = cpu_pm_register_notifier(&hook_pm_notifier);
+
+	if (ret)
+		return ret;
+	hwbp_handlers = handlers;
+	hwbp_step_slot_found = hwbp_step_proxy_reclaim;
+	ret = hwbp_pmu_hook_slots(hook_add, hook_del);
+	if (ret)
+		cpu_pm_unregister_notifier(&hook_pm_notifier);
+	return ret;
+}
+
+/* Our last mask has gone, and so nobody is hidden. */
+void hwbp_perf_unhook(void)
+{
+	cpu_pm_unregister_notifier(&hook_pm_notifier);
+	hwbp_pmu_unhook_slots();
+}

@@ -1,0 +1,237 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The general path of a watchpoint exception: any instruction, any number of watches, and other
+ * users. A watchpoint fires before the access, and again for ever unless something gets the CPU
+ * past it. We emulate if that is safe, else step, else defer.
+ */
+#include <asm/esr.h>
+
+#include "hit/deliver.h"
+#include "cpu/memory.h"
+#include "trap.h"
+
+/* The kernel watchpoints, anyone's, on the doublewords or masks that the access reaches. */
+static unsigned long watchpoint_slots(const struct hwbp_decoded *decoded)
+{
+	unsigned long slots = 0;
+	unsigned int i;
+
+	for (i = 0; i < decoded->nr_spans; i++) {
+		const struct hwbp_span *span = &decoded->spans[i];
+
+		if (span->size && span->addr & BIT(55))
+			slots |= hwbp_watchpoints_near(this_cpu_ptr(hwbp_installed), span->addr,
+						       span->size);
+	}
+	return slots;
+}
+
+static unsigned long watchpoint_own_slots(void)
+{
+	return raw_cpu_read(hwbp_installed->ours[HWBP_SLOT_DATA]);
+}
+
+static bool watchpoint_all_may_emulate(const struct hwbp_decoded *decoded)
+{
+	const struct hwbp_cpu_binding *binding;
+
+	hwbp_for_each_binding(binding)
+		if (!binding->port.may_emulate && hwbp_decoded_traps(decoded, binding))
+			return false;
+	return true;
+}
+
+/*
+ * Emulate the access, if all its slots are ours. Another user's handler must see the instruction
+ * still to run, and the kernel will step it for that user.
+ */
+static bool watchpoint_emulate(struct hwbp_step *step, struct hwbp_decoded *decoded,
+			       unsigned long slots, struct pt_regs *regs)
+{
+	const struct hwbp_span *span = decoded->spans;
+
+	/* A tagged pointer is stepped, once its tag is checked. */
+	if (step->active || decoded->asked || !decoded->insn->emulable ||
+	    slots & ~watchpoint_own_slots() || !watchpoint_all_may_emulate(decoded) ||
+	    hwbp_insn_address(decoded->insn, regs) != span->addr ||
+	    hwbp_exception_may_use(span->addr, regs) ||
+	    hwbp_memory_at(span->addr, span->access) != HWBP_MEMORY_RAM)
+		return false;
+	return hwbp_observe_emulate(&step->observation, decoded, regs);
+}
+
+/* The watchpoints that the kernel takes for an exact match of the reported address. */
+static unsigned long watchpoints_at(unsigned long trigger)
+{
+	unsigned long granule = round_down(trigger, HWBP_WATCH_GRANULE), slots = 0;
+	unsigned int slot;
+
+	hwbp_for_each_slot(slot, hwbp_slots_within(HWBP_SLOT_DATA, granule, granule))
+		if (hwbp_read_ctrl(HWBP_SLOT_DATA, slot) & HWBP_CTRL_BYTE(trigger - granule))
+			slots |= BIT(slot);
+	return slots;
+}
+
+/*
+ * Of several @slots, those that this exception serves: ours, the hidden and guarded, and any on
+ * the reported address. Another user's on other bytes must get an exception of its own.
+ */
+static unsigned long watchpoint_served(unsigned long slots, unsigned long trigger)
+{
+	unsigned long others = slots & ~(watchpoint_own_slots() | hwbp_others_served());
+
+	return others ? slots & ~(others & ~watchpoints_at(trigger)) : slots;
+}
+
+/*
+ * The decoder cannot explain the exception. If it does not know the instruction, that is a hit on
+ * the watch that the CPU points to. Without a mask, that is the one which the kernel has chosen.
+ * If it has chosen a proxy, the hit is perf's once no watch of ours is left to be the cause.
+ */
+static noinline void watchpoint_pass_unknown(struct perf_event *event,
+					     const struct hwbp_decoded *decoded, struct pt_regs *regs)
+{
+	const unsigned long trigger = hwbp_arch_untag(counter_arch_bp(event)->trigger);
+	const unsigned long guarded = raw_cpu_read(hwbp_installed->guarded[HWBP_SLOT_DATA]);
+	bool for_perf = hwbp_slots_of(event) & guarded;
+	const struct hwbp_cpu_binding *chosen = for_perf ? NULL : hwbp_binding_of(event);
+	const bool chosen_is_live = chosen && chosen->live;
+	struct hwbp_cpu_binding *binding;
+	unsigned long slots;
+
+	hwbp_for_each_binding(binding) {
+		struct hwbp_decoded guess = *decoded;
+		struct hwbp_span span = { binding->addr, binding->len, binding->access };
+		bool is_hit = !decoded->nr_spans;
+
+		if (!binding->live || binding->access == HWBP_ACCESS_X ||
+		    (binding != chosen && chosen_is_live && !binding->shared->masked))
+			continue;
+		if (binding->shared->masked) {
+			is_hit &= trigger - span.addr < span.size;
+			span.addr = is_hit ? trigger : span.addr;
+			span.size = 1;
+		} else {
+			is_hit &= binding == chosen;
+		}
+		guess.spans[0] = span;
+		guess.nr_spans = is_hit;
+		hwbp_observe_defer_one(binding, &guess, regs);
+		for_perf = false;
+	}
+
+	if (!for_perf)
+		return;
+	/* A proxy is called for more than its register traps: see hwbp_trapped_access(). */
+	slots = hwbp_others_trapping(hwbp_slots_of(event) | (guarded & watchpoints_at(trigger)),
+				     read_sysreg(esr_el1) & ESR_ELx_WNR ? HWBP_ACCESS_W :
+									      HWBP_ACCESS_R);
+	/* An atomic that is reported as a write must not trap for ever. */
+	if (!slots && !decoded->nr_spans)
+		slots = hwbp_slots_of(event);
+	hwbp_others_yield(HWBP_SLOT_DATA, slots, regs);
+}
+
+/* Count traps on a mask that miss its bytes. Returns whether any binding traps at all. */
+static bool watchpoint_count_beside(const struct hwbp_decoded *decoded)
+{
+	struct hwbp_cpu_binding *binding;
+	bool any_hit = false, beside = false;
+
+	hwbp_for_each_binding(binding)
+		any_hit |= hwbp_decoded_overlaps(decoded, binding);
+
+	hwbp_for_each_binding(binding) {
+		if (!binding->shared->masked || hwbp_decoded_overlaps(decoded, binding) ||
+		    !hwbp_decoded_traps(decoded, binding))
+			continue;
+		beside = true;
+		binding->beside++;
+		/* Unless a hit pays for the exception. */
+		if (!any_hit)
+			hwbp_throttle_charge(binding->account);
+	}
+	return any_hit || beside;
+}
+
+/* What the exception others the kernel, which takes an atomic for a write. */
+static enum hwbp_access watchpoint_reported_access(const struct hwbp_decoded *decoded,
+						   unsigned long trigger)
+{
+	unsigned int i;
+
+	for (i = 0; i < decoded->nr_spans; i++)
+		if (trigger - decoded->spans[i].addr < decoded->spans[i].size)
+			return decoded->spans[i].access;
+	return HWBP_ACCESS_W;
+}
+
+/* Several watches, or another user, may be involved. */
+static void watchpoint_pass_any(struct hwbp_trap *trap, struct perf_event *event,
+				struct hwbp_decoded *decoded, struct pt_regs *regs)
+{
+	unsigned long trigger = hwbp_arch_untag(counter_arch_bp(event)->trigger);
+	enum hwbp_access reported = watchpoint_reported_access(decoded, trigger);
+	struct hwbp_step *step = &trap->step;
+	unsigned long slots = watchpoint_slots(decoded), others;
+
+	if (watchpoint_emulate(step, decoded, slots, regs))
+		goto passed;
+
+	if (hwbp_observe_defer(decoded, regs, false))
+		slots = watchpoint_slots(decoded);
+	/* With the last mask gone, the kernel serves the others itself, at the next exception. */
+	if (!(slots & (watchpoint_own_slots() | hwbp_others_served())))
+		goto passed;
+
+	if (!hwbp_step_begin(step, decoded, regs)) {
+		hwbp_observe_defer(decoded, regs, true);
+		hwbp_others_yield(HWBP_SLOT_DATA, hwbp_others_hit(decoded), regs);
+		goto passed;
+	}
+	others = hwbp_others_hit(decoded);
+	step->writers = 0;
+	/* With a trap at the store itself, it is known to be reached. */
+	if (step->kind == HWBP_STEP_SEQUENCE && step->sequence.may_skip_store &&
+	    !(decoded->insn->access & HWBP_ACCESS_W))
+		step->writers = others & ~hwbp_others_trapping(others, HWBP_ACCESS_R);
+	hwbp_others_report(HWBP_SLOT_DATA, others & ~step->writers, regs);
+	hwbp_step_observe(step, decoded, regs);
+	hwbp_step_mute(step, HWBP_SLOT_DATA,
+		       step->kind == HWBP_STEP_SINGLE ? watchpoint_served(slots, trigger) : slots);
+passed:
+	hwbp_trap_expect_calls(trap, event, reported, regs);
+}
+
+void hwbp_watchpoint_pass(struct hwbp_trap *trap, struct perf_event *event, struct pt_regs *regs,
+			  bool asked)
+{
+	struct hwbp_decoded decoded;
+	struct hwbp_step *step = &trap->step;
+	bool moved;
+
+	if (hwbp_trap_is_extra_call(trap, event, regs))
+		return;
+	if (unlikely(regs->pc == (unsigned long)hwbp_mask_probe)) {
+		regs->regs[0] = true;
+		regs->pc += 2 * HWBP_INSN_SIZE;
+		return;
+	}
+	hwbp_trap_check_step(trap, regs);
+	if (unlikely(step->active && step->kind == HWBP_STEP_KERNEL && regs->pc == step->start))
+		return;
+
+	moved = !asked && !step->active && hwbp_bindings_follow();
+	if (unlikely(step->active && step->observing &&
+		     regs->pc - step->start < step->end - step->start)) {
+		hwbp_step_clear_way(step);
+		return;
+	}
+
+	hwbp_decoded_init(&decoded, hwbp_trap_decode(trap, regs->pc), regs);
+	decoded.asked = asked;
+	if (watchpoint_count_beside(&decoded) || hwbp_others_hit(&decoded))
+		watchpoint_pass_any(trap, event, &decoded, regs);
+	else if (!moved)
+		watchpoint_pass_unknown(event, &decoded, regs);
+}
