@@ -129,6 +129,17 @@ test_cache_at_the_address_of_a_destroyed_one() {
 	assert_counts 0 0
 }
 
+test_cache_that_is_made_later() {
+	control "add $LATE,while=free"
+	assert_stat w state pending
+	trigger_here late-make
+	wait_for stat_is w state waiting
+	trigger late-free --cpus 0
+	assert_counts 1 1
+	trigger_here late-replace
+	wait_for stat_is w state pending
+}
+
 test_typesafe_cache_is_refused_while_free() {
 	refused EINVAL 'add slab:sighand_cache/4:w,while=free' SLAB_TYPESAFE_BY_RCU
 	control 'add slab:sighand_cache/4:w,while=live'
