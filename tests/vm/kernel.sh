@@ -39,6 +39,20 @@ fetch_kernel() {
 	relocate "$gcc" usr/lib/linux-kbuild-*
 }
 
+fetch_device_tree() {
+	local list
+
+	list=$(with_apt "$KERNEL_SUITE" "$DEB_ARCH" kernel_packages)
+	mkdir package
+	(cd package && with_apt "$KERNEL_SUITE" "$DEB_ARCH" unpack "${list%%$'\n'*}")
+	mv "$(find package -name "$DEVICE_TREE" -print -quit)" board.dtb
+	rm -r package
+}
+
+device_tree() {
+	echo "$(cached "dtb-$KERNEL-${DEVICE_TREE%.dtb}" fetch_device_tree)/board.dtb"
+}
+
 fetch_source() {
 	need_packages xz-utils
 	with_apt "$BASE_SUITE" "$(host_arch)" unpack linux-source-6.12
@@ -52,17 +66,27 @@ kernel_source() {
 	cached linux-source fetch_source
 }
 
+# shuffled_functions OBJECT: those that have a section of their own, in an order that the seed fixes.
+shuffled_functions() {
+	readelf -SW "$1" | sed -n 's/.*\] \.text\.\([^ ]*\) .*/\1/p' |
+		sort -uR --random-source=<(yes "$SHUFFLE_SEED")
+}
+
 # compile_kernel CONFIG...
 compile_kernel() {
 	local source gcc make dropped
 
 	[[ $ARCH == arm64 ]] || die "the $KERNEL kernel is configured for arm64 only"
-	need_packages make gcc libc6-dev flex bison bc
+	need_packages make gcc libc6-dev flex bison bc binutils
 	source=$(kernel_source)
 	gcc=$(toolchain "$CC_SUITE" "$COMPILER")
 	make=(env PATH="$gcc/path:$PATH" make -s -j"$(nproc)" -C "$source" O="$PWD/build"
-		ARCH="$KERNEL_ARCH" CROSS_COMPILE="$TRIPLET-" "${KBUILD_TOOLS[@]}" HOSTCC=gcc
-		"${IMAGE_MAKE_ARGS[@]}")
+		ARCH="$KERNEL_ARCH" CROSS_COMPILE="$TRIPLET-" "${KBUILD_TOOLS[@]}" HOSTCC=gcc)
+	if [[ $SHUFFLE_SEED ]]; then
+		# The linker's own --shuffle-sections would also undo the sorting of the exports.
+		make+=("LD=ld.lld --symbol-ordering-file=$PWD/order --no-warn-symbol-ordering")
+		touch order
+	fi
 
 	touch .resumable
 	cat "$@" >wanted
@@ -71,6 +95,10 @@ compile_kernel() {
 		die "kconfig dropped: $dropped"
 	fi
 	say KERNEL "$KERNEL: compiling, which takes some minutes"
+	if [[ $SHUFFLE_SEED ]]; then
+		"${make[@]}" vmlinux_o
+		shuffled_functions build/vmlinux.o >order
+	fi
 	"${make[@]}" Image modules
 	ln -sf build/arch/arm64/boot/Image vmlinuz
 }
@@ -79,7 +107,7 @@ kernel_root() {
 	local configs=("$VM/config/base.config" "$VM/config/$KERNEL.config") recipe
 
 	if [[ -e ${configs[1]} ]]; then
-		recipe=$(grep -h CONFIG_ "${configs[@]}")${IMAGE_MAKE_ARGS[*]}
+		recipe=$(grep -h CONFIG_ "${configs[@]}")$SHUFFLE_SEED
 		cached "linux-$KERNEL-$ARCH-$(digest <<<"$recipe")" compile_kernel "${configs[@]}"
 	else
 		cached "linux-$KERNEL-$ARCH" fetch_kernel

@@ -30,8 +30,8 @@ read -r DEB_ARCH KERNEL_ARCH FLAVOUR TRIPLET CONSOLE PORT \
 ) || die "unknown ARCH=$ARCH: choose arm64, x86_64, ppc64el or armhf"
 
 CC_SUITE=bookworm COMPILER=gcc-12 KBUILD_TOOLS=() KERNEL_APPEND='' ICOUNT_SHIFT=1
-# More arguments for the make that compiles a kernel, but not for those that compile modules.
-IMAGE_MAKE_ARGS=()
+# With a seed, a kernel that is compiled with LTO has its functions scattered, as by AutoFDO.
+SHUFFLE_SEED=''
 FAST_ALLOCATOR='init_on_alloc=0 cgroup_disable=memory'
 case ${KERNEL:=6.12} in
 5.10) KERNEL_SUITE=bullseye ;;
@@ -43,8 +43,7 @@ debug) KERNEL_SUITE=bookworm-backports KERNEL_APPEND=irqchip.gicv3_pseudo_nmi=1 
 7.3) KERNEL_SUITE=trixie-backports CC_SUITE=trixie COMPILER=gcc-14 ;;
 vendor)
 	KERNEL_SUITE=bookworm-backports COMPILER=clang-19 KBUILD_TOOLS=(LLVM=1) DEFAULT_CPU=max
-	# Scatter each file's functions, as AutoFDO does. The seed is fixed.
-	IMAGE_MAKE_ARGS=('LD=ld.lld --shuffle-sections=.text.*=1') FAST_ALLOCATOR=''
+	SHUFFLE_SEED=1 FAST_ALLOCATOR=''
 	;;
 *) die "KERNEL=$KERNEL is none of 5.10, 6.1, 6.12, 6.12-rt, 6.12-16k, 7.3, debug, bare, vendor" ;;
 esac
@@ -52,7 +51,13 @@ esac
 QEMU_CPU=${CPU:=$DEFAULT_CPU}
 # The architected algorithm for pointer authentication is very slow to emulate.
 [[ ! $ARCH/$CPU =~ ^arm64/(max|vhe|mte)$ ]] || QEMU_CPU=max,pauth-impdef=on
+# A board has a DEVICE_TREE and all of its BOARD_CPUS, and its kernel cannot turn it off.
+DEVICE_TREE='' BOARD_CPUS=''
 case $ARCH/$CPU in
+arm64/raspi3b)
+	MACHINE=raspi3b QEMU_CPU=cortex-a53 DEVICE_TREE=bcm2837-rpi-3-b.dtb BOARD_CPUS=4
+	CONSOLE=ttyAMA1 PORT=ttyS1
+	;;
 arm64/vhe) MACHINE+=,virtualization=on ;;
 arm64/mte) MACHINE+=,mte=on ;;
 esac

@@ -50,6 +50,10 @@ qemu_command() {
 	root=$(qemu_root)
 	kernel=$(kernel_root)
 	read -ra extra <<<"${QEMU_ARGS:-}"
+	if [[ $DEVICE_TREE ]]; then
+		extra+=(-dtb "$(device_tree)")
+		append+=" nr_cpus=${SMP:-2}"
+	fi
 	# On a clock that counts instructions the CPUs take turns in one thread, idle time is skipped,
 	# and a busy host goes unnoticed. The faster the CPUs seem, the less of their work is ticks.
 	case ${CLOCK:-host} in
@@ -61,7 +65,7 @@ qemu_command() {
 	esac
 	QEMU_COMMAND=("$root/usr/bin/qemu-system-$QEMU" -nodefaults -no-user-config -no-reboot
 		-L "$root/usr/share/qemu" -L "$root/usr/share/seabios" -display none
-		-M "$MACHINE" -cpu "$QEMU_CPU" -smp "${SMP:-2}" -m "${MEMORY:-1024}"
+		-M "$MACHINE" -cpu "$QEMU_CPU" -smp "${BOARD_CPUS:-${SMP:-2}}" -m "${MEMORY:-1024}"
 		-kernel "$kernel/vmlinuz" -initrd "$1" -append "$append ${APPEND:-}" "${extra[@]}")
 }
 
@@ -112,6 +116,9 @@ boot() (
 			echo "the guest flooded its console with over 32 MiB" >"$dir/killed"
 		fi
 		[[ ! -e $dir/killed ]] || kill -KILL $qemu
+		if [[ $DEVICE_TREE ]] && grep -qa 'System halted' "$dir/console.log"; then
+			kill $qemu
+		fi
 		timeout --foreground 2 tail -s 0.1 -f --pid=$qemu /dev/null || true
 	done 2>/dev/null
 	wait $qemu 2>/dev/null || [[ -e $dir/killed ]] ||
