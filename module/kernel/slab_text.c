@@ -52,7 +52,7 @@ static const char * const wrappers[] = {
 	"devm_kmalloc", "devm_kzalloc", "devm_kcalloc", "devm_kmalloc_array", "devm_krealloc*",
 	"devm_kmemdup*", "devm_kstrdup*", "devm_kasprintf*", "devm_kvasprintf", "devm_kfree",
 	"devm_bitmap_*", "devres_alloc*", "alloc_dr", "devres_free", "devres_destroy",
-	"devres_release", "free_dr",
+	"devres_release", "free_dr", "dr_node_free",
 	/* Memory pools */
 	"mempool_alloc*", "mempool_free*", "mempool_kmalloc", "mempool_kfree", "mempool_kvmalloc",
 	"mempool_kvfree",
