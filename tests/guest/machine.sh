@@ -5,10 +5,17 @@
 test_kernel_is_the_one_asked_for() {
 	case $KERNEL in
 	debug) has_config KASAN ;;
-	bare) assert_status 1 has_config KPROBES ;;
+	bare)
+		assert_status 1 has_config KPROBES
+		has_config ARM64_64K_PAGES
+		;;
 	vendor)
 		has_config CFI_CLANG
 		assert_status 1 has_config FUNCTION_TRACER
+		assert_match "$(cat /tmp/boot.log)" 'heap alloc:on'
+		assert_match "$(cat /tmp/boot.log)" 'kfence: initialized'
+		assert_status 0 test -e /sys/kernel/slab/kmalloc-rnd-15-256
+		assert_status 0 test -e /sys/kernel/slab/kmalloc-cg-256
 		;;
 	*) assert_match "$(uname -r)" "^${KERNEL%-*}[.+-]" ;;
 	esac
@@ -22,6 +29,7 @@ test_cpu_is_the_one_asked_for() {
 	case $CPU in
 	vhe) assert_match "$(cat /tmp/boot.log)" 'detected: Virtualization Host' ;;
 	mte) assert_match "$(cat /tmp/boot.log)" 'initialized .hw-tags, mode=sync' ;;
+	raspi3b) assert_match "$(cat /tmp/boot.log)" 'Machine model: Raspberry Pi 3' ;;
 	*) assert_status 1 has_cpu_feature mte ;;
 	esac
 }
