@@ -117,7 +117,9 @@ static int slab_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 		return ret;
 	bytes.size = ret;
 
-	ret = hwbp_functions_resolve(spec->by, spec->column.by, &slab->by, why) ?:
+	slab->holds_tasks = hwbp_slab_family_has(&slab->family, hwbp_slab_cache_of(current));
+	ret = (slab->holds_tasks ? hwbp_check_task_offset(spec, why) : 0) ?:
+	      hwbp_functions_resolve(spec->by, spec->column.by, &slab->by, why) ?:
 	      hwbp_untraced_resolve(slab, why);
 	if (!ret && HWBP_FREE_IS_TRACED_LATE)
 		ret = hwbp_source_set_kernel_trigger(&slab->free, "kmem_cache_free", why);

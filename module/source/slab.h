@@ -36,6 +36,7 @@ struct hwbp_untraced {
  * @full_until: in jiffies: all places are held till then; or 0
  * @locked_by: the CPU that has the lock, plus 1; or 0
  * @family: the caches. Like @by, it changes only while the watch is pending
+ * @holds_tasks: the objects are tasks, whose thread_info must not be watched
  * @by: the functions of that option
  * @free: the trigger on kmem_cache_free(), if its tracepoint comes too late
  * @untraced: see slab_untraced.c
@@ -45,6 +46,7 @@ struct hwbp_slab_source {
 	unsigned long hashes, full_until;
 	unsigned int locked_by;
 	struct hwbp_slab_family family;
+	bool holds_tasks;
 	struct hwbp_functions by;
 	struct hwbp_binding free;
 	struct hwbp_untraced untraced;

@@ -81,6 +81,7 @@ static enum hwbp_outcome place(struct hwbp_slab_source *slab, unsigned long base
 			       unsigned long caller)
 {
 	struct hwbp_source *source = &slab->source;
+	const unsigned long addr = base + source->spec->offset;
 	struct hwbp_object *object;
 
 	/* KFENCE's page goes to an object at another address, with no tracepoint for this one. */
@@ -95,8 +96,10 @@ static enum hwbp_outcome place(struct hwbp_slab_source *slab, unsigned long base
 		return HWBP_SKIPPED;
 	}
 
+	if (slab->holds_tasks && !hwbp_may_bind_in_task(&object->binding, addr, base))
+		return HWBP_SKIPPED;
 	give_up(slab, object);
-	if (hwbp_object_bind(source, object, base + source->spec->offset, caller) != HWBP_BOUND)
+	if (hwbp_object_bind(source, object, addr, caller) != HWBP_BOUND)
 		return HWBP_SKIPPED;
 	object->since = local_clock();
 	set_base(slab, object, base);

@@ -152,3 +152,16 @@ test_whole_object() {
 	trigger slab-free -n 100 --cpus 0
 	assert_objects 100 100
 }
+
+test_thread_info_of_a_new_task_is_refused() {
+	refused EINVAL 'add slab:task_struct/8:w,while=live' "a task's thread_info"
+	refused EINVAL 'add slab:task_struct:w,while=free' "a task's thread_info"
+	control 'add slab:task_struct+256/8:w,while=live'
+}
+
+# No mask takes in the rest of a task but not its start.
+test_mask_stays_clear_of_thread_info() {
+	control 'add slab:task_struct+128:w,while=live,name=w'
+	wait_for stat_reaches w skipped 3
+	assert_stat w bound 0
+}

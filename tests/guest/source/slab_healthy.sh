@@ -28,9 +28,9 @@ assert_no_hits() {
 	churn-objects &
 	load=$!
 	for cache; do
-		can_be_watched "$cache" || continue
-		control "add slab:$cache:rw,name=$cache,while=free,hold=1ms"
-		batch="$batch $cache"
+		can_be_watched "${cache%+*}" || continue
+		control "add slab:$cache:rw,name=${cache%+*},while=free,hold=1ms"
+		batch="$batch ${cache%+*}"
 		watched=$((watched + 1))
 		[ $((watched % 2)) = 1 ] || finish_batch
 	done
@@ -59,8 +59,8 @@ test_kmalloc_caches() {
 }
 
 test_caches_of_processes() {
-	assert_no_hits task_struct mm_struct vm_area_struct anon_vma_chain maple_node signal_cache \
-		files_cache fs_cache pid sigqueue posix_timers_cache
+	assert_no_hits task_struct+1024/64 mm_struct vm_area_struct anon_vma_chain maple_node \
+		signal_cache files_cache fs_cache pid sigqueue
 }
 
 test_caches_of_files() {

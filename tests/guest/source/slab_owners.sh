@@ -121,6 +121,10 @@ test_by_may_name_a_wrapper() {
 	assert_stat w bound 1
 }
 
+test_by_refuses_a_variable() {
+	refused ENOENT "add $LARGE,while=free,by=hwbp_test_word" 'no function hwbp_test_word'
+}
+
 test_cache_at_the_address_of_a_destroyed_one() {
 	trigger late-make --cpus 0
 	control "add $LATE,while=free"

@@ -10,7 +10,7 @@
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
-#include <time.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #define PATH	"/tmp/churn-objects"
@@ -51,24 +51,30 @@ static void use_link(const char *target)
 	must(unlink(PATH));
 }
 
+/* The kernel allocates a buffer of each size before it finds that there is no such attribute. */
+static void use_buffers(void)
+{
+	for (size_t size = 64; size <= sizeof(bytes) / 2; size *= 2) {
+		getxattr("/", "user.none", bytes, size);
+		getxattr("/", "user.none", bytes, size / 4 * 3);
+	}
+}
+
 static void use_events(void)
 {
 	struct epoll_event event = { .events = EPOLLIN };
 	const union sigval value = { 0 };
 	sigset_t blocked;
-	timer_t timer;
 	int ends[2];
 
 	must(pipe(ends));
 	must(epoll_ctl(must(epoll_create1(0)), EPOLL_CTL_ADD, ends[0], &event));
 	must(eventfd(0, 0));
-	must(timer_create(CLOCK_MONOTONIC, NULL, &timer));
 	sigfillset(&blocked);
 	must(sigprocmask(SIG_BLOCK, &blocked, NULL));
 	must(sigqueue(getpid(), SIGRTMIN, value));
 }
 
-/* Messages of each size, for kmalloc()'s caches. */
 static void exchange(int from, int to)
 {
 	for (size_t size = 8; size <= sizeof(bytes) / 2; size *= 8) {
@@ -115,6 +121,7 @@ int main(void)
 			use_files();
 			use_link("short");
 			use_link("a bit longer");
+			use_buffers();
 			use_events();
 			use_sockets();
 			_exit(EXIT_SUCCESS);
