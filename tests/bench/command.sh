@@ -49,5 +49,7 @@ make_address kmalloc
 whatis 'slab object' "$ADDRESS"
 make_address vmalloc
 whatis 'vmalloc area' "$ADDRESS"
-whatis 'in the module' "$(target_address hwbp_test_port)"
+# Nearly all of this is libdw relocating the module's DWARF, to name the field.
+printf '%-44s %10d\n' "hwbp whatis, a module's variable with DWARF" \
+	"$(cost hwbp whatis "$(target_address hwbp_test_port)")"
 exit $missed

@@ -80,9 +80,27 @@ static void the_closest_names_are_suggested(void **state)
 	assert_null(suggestion(""));
 }
 
+static void numbers_are_whole_and_unsigned(void **state)
+{
+	static const char * const bad[] = {
+		"", "0x", "-1", "+1", " 1", "1 ", "1f", "0xg", "0x0x1", "18446744073709551616",
+		"0x10000000000000000",
+	};
+	uint64_t value;
+
+	for (size_t i = 0; i < ARRAY_SIZE(bad); i++)
+		assert_false(parse_u64(bad[i], 0, &value));
+	assert_false(parse_u64("0x10", 10, &value));
+	assert_true(parse_u64("010", 0, &value) && value == 10);
+	assert_true(parse_u64("0XfF", 0, &value) && value == 255);
+	assert_true(parse_u64("aB", 16, &value) && value == 0xab);
+	assert_true(parse_u64("18446744073709551615", 10, &value) && value == UINT64_MAX);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(numbers_are_whole_and_unsigned),
 		cmocka_unit_test(escapes_are_decoded),
 		cmocka_unit_test(nothing_drives_the_terminal),
 		cmocka_unit_test(any_bytes_make_one_line_of_json),

@@ -133,8 +133,8 @@ static struct bug *bug_of_site(const struct site *site)
 		fprintf(out, "%s;", site->frames[i].text);
 	fclose(out);
 	for (size_t i = 0; i < site->last.count; i++)
-		*APPEND(hit.pairs, hit.count) = site->last.pairs[i];
-	*APPEND(hit.pairs, hit.count) = (struct pair){ "pc", pc };
+		record_add(&hit, site->last.pairs[i].key, site->last.pairs[i].value);
+	record_add(&hit, "pc", pc);
 	bug = bug_new(&hit, must(callers));
 	record_free(&hit);
 	free(callers);

@@ -32,7 +32,7 @@ static void parse_cpu_table(struct counters *counters, char *text)
 		char *word;
 
 		for (size_t i = 0; i < columns && (word = text_next_word(&line)); i++)
-			*APPEND(row->pairs, row->count) = (struct pair){ headings[i], word };
+			record_add(row, headings[i], word);
 	}
 }
 

@@ -11,27 +11,28 @@ void hit_parse(struct record *hit, char *line)
 
 	record_read_words(hit, line);
 	comm = record_find(hit, "comm");
-	if (comm)
+	if (comm && strchr(comm, '\\'))
 		text_unescape(comm);
 }
 
 void event_parse(struct event *event, char *line)
 {
 	struct record *record = &event->record;
-	char *time = text_next_word(&line);
+	char *time = line, *blank = strchr(line, ' ');
 
 	*event = (struct event){ .kind = EVENT_UNKNOWN };
-	if (!time)
+	if (!blank)
 		return;
-	*APPEND(record->pairs, record->count) = (struct pair){ "time", time };
-	hit_parse(record, line);
+	*blank = '\0';
+	record_add(record, "time", time);
+	hit_parse(record, blank + 1);
 
-	if (record_find(record, "lost"))
-		event->kind = EVENT_LOST;
+	if (record_find(record, "watch") && record_find(record, "access"))
+		event->kind = EVENT_HIT;
 	else if (record_find(record, "watch") && record_find(record, "gap"))
 		event->kind = EVENT_GAP;
-	else if (record_find(record, "watch") && record_find(record, "access"))
-		event->kind = EVENT_HIT;
+	else if (record_find(record, "lost"))
+		event->kind = EVENT_LOST;
 }
 
 double event_time(const struct record *record)

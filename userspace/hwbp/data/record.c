@@ -5,19 +5,31 @@
 #include "../lib/util.h"
 #include "record.h"
 
-/* This and the lookup run for every event, so they keep to the C library's fastest routines. */
+/* Room for a hit's usual fields. Beyond that it doubles. */
+#define PAIRS_MIN	16
+
+void record_add(struct record *record, const char *key, char *value)
+{
+	const size_t count = record->count;
+
+	if (!count || (count >= PAIRS_MIN && !(count & (count - 1))))
+		record->pairs = must(reallocarray(record->pairs, count ? 2 * count : PAIRS_MIN,
+						  sizeof(*record->pairs)));
+	record->pairs[record->count++] = (struct pair){ key, value, record_tag(key) };
+}
+
 void record_read_words(struct record *record, char *line)
 {
 	while (*line) {
-		char *word = line, *end = strchrnul(word, ' ');
-		char *equals = memchr(word, '=', end - word);
+		char *word = line, *end = strchrnul(word, ' '), *equals;
 
 		line = end + (*end != '\0');
 		*end = '\0';
+		equals = strchr(word, '=');
 		if (!equals)
 			continue;
 		*equals = '\0';
-		*APPEND(record->pairs, record->count) = (struct pair){ word, equals + 1 };
+		record_add(record, word, equals + 1);
 	}
 }
 
@@ -31,7 +43,7 @@ void record_read_lines(struct record *record, char **cursor)
 		if (!colon)
 			continue;
 		*colon = '\0';
-		*APPEND(record->pairs, record->count) = (struct pair){ line, text_trim(colon + 1) };
+		record_add(record, line, text_trim(colon + 1));
 	}
 }
 
@@ -49,7 +61,7 @@ void record_copy(struct record *copy, const struct record *record)
 		const struct pair *pair = &record->pairs[i];
 		char *both = xasprintf("%s%c%s", pair->key, '\0', pair->value);
 
-		*APPEND(copy->pairs, copy->count) = (struct pair){ both, both + strlen(both) + 1 };
+		record_add(copy, both, both + strlen(both) + 1);
 	}
 }
 
@@ -58,28 +70,6 @@ void record_free_copy(struct record *copy)
 	for (size_t i = 0; i < copy->count; i++)
 		free((char *)copy->pairs[i].key);
 	record_free(copy);
-}
-
-char *record_find(const struct record *record, const char *key)
-{
-	for (size_t i = 0; i < record->count; i++) {
-		if (*record->pairs[i].key == *key && !strcmp(record->pairs[i].key, key))
-			return record->pairs[i].value;
-	}
-	return NULL;
-}
-
-const char *record_text(const struct record *record, const char *key)
-{
-	return record_find(record, key) ?: "?";
-}
-
-uint64_t record_number(const struct record *record, const char *key)
-{
-	uint64_t value = 0;
-
-	parse_u64(record_text(record, key), 0, &value);
-	return value;
 }
 
 int64_t record_signed(const struct record *record, const char *key)

@@ -5,15 +5,22 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "../lib/util.h"
 
 /* It points into the text that it was read from. */
 struct record {
 	struct pair {
 		const char *key;
 		char *value;
+		uint64_t tag;	/* record_tag() of the key */
 	} *pairs;
 	size_t count;
 };
+
+void record_add(struct record *record, const char *key, char *value);
 
 /* Add each word of @line that is KEY=VALUE. */
 void record_read_words(struct record *record, char *line);
@@ -27,10 +34,41 @@ void record_free(struct record *record);
 void record_copy(struct record *copy, const struct record *record);
 void record_free_copy(struct record *copy);
 
+/* The first bytes of @key as a number. An event has dozens of lookups, all of constant keys. */
+static __always_inline uint64_t record_tag(const char *key)
+{
+	uint64_t tag = 0;
+
+	memcpy(&tag, key, MIN(strlen(key), sizeof(tag)));
+	return tag;
+}
+
 /* A missing key gives NULL, "?" and 0. */
-char *record_find(const struct record *record, const char *key);
-const char *record_text(const struct record *record, const char *key);
-uint64_t record_number(const struct record *record, const char *key);
+static __always_inline char *record_find(const struct record *record, const char *key)
+{
+	const uint64_t tag = record_tag(key);
+	const struct pair *pair = record->pairs;
+
+	for (size_t left = record->count; left; left--, pair++) {
+		if (pair->tag == tag && (strlen(key) < sizeof(tag) || !strcmp(pair->key, key)))
+			return pair->value;
+	}
+	return NULL;
+}
+
+static __always_inline const char *record_text(const struct record *record, const char *key)
+{
+	return record_find(record, key) ?: "?";
+}
+
+static __always_inline uint64_t record_number(const struct record *record, const char *key)
+{
+	uint64_t value = 0;
+
+	parse_u64(record_text(record, key), 0, &value);
+	return value;
+}
+
 int64_t record_signed(const struct record *record, const char *key);
 
 #endif

@@ -103,7 +103,7 @@ static void take_last_hit(struct site *site, const struct record *hit)
 	char *callers = record_find(hit, "stack");
 
 	for (size_t i = 0; i < hit->count; i++)
-		*APPEND(site->last.pairs, site->last.count) = hit->pairs[i];
+		record_add(&site->last, hit->pairs[i].key, hit->pairs[i].value);
 	frame_parse(APPEND(site->frames, site->depth), record_text(hit, "pc"));
 	while (callers && *callers)
 		frame_parse(APPEND(site->frames, site->depth), strsep(&callers, ";"));

@@ -43,9 +43,12 @@ const char *colour(FILE *stream, enum colour which)
 
 void colour_puts(FILE *stream, enum colour which, const char *text)
 {
-	text_put(stream, colour(stream, which));
-	text_put(stream, text);
-	text_put(stream, colour(stream, COLOUR_OFF));
+	const char *code = colour(stream, which);
+
+	text_put(stream, code);
+	fputs_unlocked(text, stream);
+	if (*code)
+		text_put(stream, colour(stream, COLOUR_OFF));
 }
 
 void colour_printf(FILE *stream, enum colour which, const char *fmt, ...)

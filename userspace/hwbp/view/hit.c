@@ -210,11 +210,12 @@ static void print_code(FILE *out, const struct record *hit)
 	text_put(out, ", ");
 	colour_puts(out, COLOUR_CYAN, record_text(hit, "pc"));
 	while (*caller) {
+		const char *end = strchrnul(caller, ';');
+		const char *plus = memchr(caller, '+', end - caller);
+
 		text_put(out, " < ");
-		for (; *caller && *caller != '+' && *caller != ';'; caller++)
-			putc_unlocked(*caller, out);
-		caller = strchrnul(caller, ';');
-		caller += *caller == ';';
+		fwrite_unlocked(caller, 1, (plus ?: end) - caller, out);
+		caller = end + (*end == ';');
 	}
 }
 
@@ -226,7 +227,7 @@ void event_print(FILE *out, const struct event *event, const struct counters *wa
 	colour_puts(out, COLOUR_DIM, record_text(record, "time"));
 	text_put(out, " ");
 	if (watch) {
-		text_put(out, watch->name);
+		fputs_unlocked(watch->name, out);
 		text_put(out, ": ");
 	}
 

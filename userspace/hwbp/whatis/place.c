@@ -33,7 +33,7 @@ __printf(3, 4) static void add_key(struct place *place, const char *key, const c
 	if (vasprintf(&value, fmt, args) < 0)
 		must(NULL);
 	va_end(args);
-	*APPEND(place->keys.pairs, place->keys.count) = (struct pair){ key, keep(place, value) };
+	record_add(&place->keys, key, keep(place, value));
 }
 
 static int ask(struct place *place, const char *prefix, uint64_t address, struct record *keys)
