@@ -25,7 +25,7 @@ struct reply {
 	char bytes[SIZE];
 };
 
-static void *volatile sink;
+static __attribute__((used)) void *sink;
 
 static KEPT struct request *returns_it(void)
 {

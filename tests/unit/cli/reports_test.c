@@ -118,18 +118,23 @@ static const char * const prefixes[] = {
 	"[   81.500000] [1:   worker:  412] ",
 };
 
-/* With @prefix before each line, and broken at the last blank before column @width. */
-static char *pasted(const char *text, const char *prefix, size_t width)
+static void print_wrapped(FILE *out, char *text, const char *prefix, size_t width)
 {
-	char *log = cleaned(text, strlen(text)), *bare = paste_strip(log), *cursor = bare, *line;
-	char *result = PRINTED(while ((line = text_next_line(&cursor))) {
+	for (char *line; (line = text_next_line(&text));) {
 		fputs(prefix, out);
 		for (char *blank; strlen(line) > width && (blank = memrchr(line, ' ', width));
 		     line = blank + 1)
 			fprintf(out, "%.*s\n%s", (int)(blank - line), line,
 				*prefix == '>' ? prefix : "");
 		fprintf(out, "%s\r\n", line);
-	});
+	}
+}
+
+/* With @prefix before each line, and broken at the last blank before column @width. */
+static char *pasted(const char *text, const char *prefix, size_t width)
+{
+	char *log = cleaned(text, strlen(text)), *bare = paste_strip(log);
+	char *result = PRINTED(print_wrapped(out, bare, prefix, width));
 
 	free(bare);
 	free(log);
@@ -166,11 +171,12 @@ static void the_allocators_caller_is_found_in_every_form(void **state)
 	assert_gives(KFENCE(" kmemdup_noprof+0x1/0x2\n devm_kmalloc+0x1/0x2\n"
 			    " make.isra.0+0x8/0x20 [acme 0123456789abcdef0123]\n"),
 		     FOUND "heap:acme,by=make");
-	assert_gives(KFENCE(" __kmalloc_noprof+0x1/0x2\n usb_alloc_urb+0x1/0x2\n f+0x1/0x2 [acme]\n"),
+	assert_gives(KFENCE(" __kmalloc_noprof+0x1/0x2\n usb_alloc_urb+0x1/0x2\n"
+			    " f+0x1/0x2 [acme]\n"),
 		     FOUND "heap:vmlinux,by=usb_alloc_urb");
-	assert_gives(KFENCE("kmalloc_trace (./include/linux/kasan.h:1 (discriminator 2) mm/slub.c:9)\n"
+	assert_gives(KFENCE("kmalloc_trace (./kasan.h:1 (discriminator 2) mm/slub.c:9)\n"
 			    "make (drivers/acme.c:7) [acme]\n"), FOUND "heap:acme,by=make");
-	assert_gives(KFENCE(" kzalloc include/linux/slab.h:7 [inline]\n fill drivers/a.c:3 [inline]\n"
+	assert_gives(KFENCE(" kzalloc linux/slab.h:7 [inline]\n fill drivers/a.c:3 [inline]\n"
 			    " make+0x8/0x20 drivers/a.c:9 [acme]\n"), FOUND "heap:acme,by=make");
 	assert_gives(KFENCE(" [<ffff800008001000>] make+0x8/0x20 [acme]\n"),
 		     FOUND "heap:acme,by=make");
@@ -186,13 +192,13 @@ static void older_slub_wording_is_read(void **state)
 		     "INFO: Allocated in make+0x8/0x20 [acme] age=1 cpu=0 pid=9\n"
 		     "INFO: Freed in rcu_core+0x8/0x20 age=1 cpu=0 pid=9\n"
 		     "INFO: Object 0xffff000001000440 @offset=1088 fp=0x0\n",
-		     "slub_debug found byte 8 of a free object of req changed"
-		     "\nany boot heap:acme,by=make\nany boot slab:req+0x8/4:w,while=free");
+		     "slub_debug found byte 8 of a free object of req changed\n"
+		     "any boot heap:acme,by=make\nany boot slab:req+0x8/4:w,while=free");
 	/* The task that finds the poison is the next owner. */
 	assert_gives("BUG kmalloc-part-03-64 (Not tainted): Poison overwritten\n"
 		     "0x9a1-0x2f @offset=72. First byte\nObject 0x3 @offset=64\n" TRACE,
-		     "slub_debug found byte 8 of a free object of kmalloc-part-03-64 changed"
-		     "\nany boot slab:kmalloc-64+0x8/1:w,while=free");
+		     "slub_debug found byte 8 of a free object of kmalloc-part-03-64 changed\n"
+		     "any boot slab:kmalloc-64+0x8/1:w,while=free");
 }
 
 #define OOPS(fault, x19) \
@@ -216,17 +222,17 @@ static void warnings_get_a_watch_where_one_helps(void **state)
 	assert_gives("refcount_t: underflow; use-after-free.\n" TRACE,
 		     "a reference was dropped when the count was 0 already" SUSPECT);
 	assert_gives("refcount_t: saturated; leaking memory.\n" TRACE,
-		     "a reference count has gone wrong, and its object is leaked");
+		     "a reference count is wrong, and its object is leaked");
 	assert_gives("BUG: spinlock bad magic on CPU#0, a/1\n"
 		     " lock: port+0x10/0x40 [acme], .magic: 41414141, .owner: <none>/-1\n" TRACE,
 		     "a lock does not have its magic number\nany boot acme:port+0x14/4:w");
 	assert_gives("BUG: spinlock bad magic on CPU#0, a/1\n"
 		     " lock: 0xffff000001000010, .magic: 6b6b6b6b, .owner: <none>/-1\n" TRACE,
 		     "a lock does not have its magic number" SUSPECT);
-	assert_gives("ODEBUG: free active (active state 0) object: 00000000aa object type: "
+	assert_gives("ODEBUG: free active (active state 0) object: 00000000aa object type:\n"
 		     "timer_list hint: tick+0x0/0x40 [acme]\n" TRACE,
 		     "debugobjects found 'free' of a timer_list that is active, with the function tick");
-	assert_gives("ODEBUG: activate not available (active state 0) object type: work_struct "
+	assert_gives("ODEBUG: activate not available (active state 0) object type: work_struct\n"
 		     "hint: 0x0\n" TRACE,
 		     "debugobjects found 'activate' of a work_struct that is unknown" SUSPECT);
 	assert_gives("BUG: Bad page state in process a  pfn:41000\n" TRACE,
@@ -243,9 +249,10 @@ static void a_report_wins_over_an_earlier_warning(void **state)
 static void no_sample_of_live_kmalloc_objects_is_proposed(void **state)
 {
 	assert_gives(" slab kmalloc-256 start ffff000001000300 pointer offset 16 size 256\n"
-		     "list_del corruption. next->prev should be 1, but was 7. (next=ffff000001000310)\n"
-		     TRACE,
-		     "a list is corrupt: the prev pointer of the node at 0xffff000001000310" SUSPECT);
+		     "list_del corruption. next->prev should be 1, but was 7.\n"
+		     "(next=ffff000001000310)\n" TRACE,
+		     "a list is corrupt: the prev pointer of the node at 0xffff000001000310"
+		     SUSPECT);
 }
 
 int main(void)

@@ -187,6 +187,12 @@ static void the_tree_adds_up_to_the_kept_hits(void **state)
 	summary_free(&summary);
 }
 
+static void print_stacks(FILE *out, unsigned int count)
+{
+	for (unsigned int i = 0; i < count; i++)
+		fprintf(out, "\nhits=1 net=1\n  0x0 set+0x4\n  0x0 f%u+0x8\n", i);
+}
+
 /* The CPU time for the tree and the balance of @count stacks, each with a caller of its own. */
 static clock_t time_for_stacks(unsigned int count)
 {
@@ -195,8 +201,7 @@ static clock_t time_for_stacks(unsigned int count)
 	struct sites sites;
 	clock_t start;
 
-	sites_parse(&sites, PRINTED(fputs("\n", out); for (unsigned int i = 0; i < count; i++)
-		fprintf(out, "hits=1 net=1\n  0x0 set+0x4\n  0x0 f%u+0x8\n", i)));
+	sites_parse(&sites, PRINTED(print_stacks(out, count)));
 	start = clock();
 	free(PRINTED(calltree_print(out, &sites, &watch)));
 	balance_find(&balance, &sites);
@@ -215,10 +220,10 @@ static void time_grows_with_the_stacks(void **state)
 	assert_in_range(time_for_stacks(32000), 0, 200 * few);
 }
 
-#define HUNT(hits, bound, offered, percent, quarantine)						\
-	"target: heap:acme\nstate: armed\nhits: " hits "\nlength: 0\naccess: rw\nbound: " bound	\
-	"\noffered: " offered "\ncoverage_percent: " percent "\nchecked: 90000\nquarantine_ns: "	\
-	quarantine "\n"
+#define HUNT(hits, bound, offered, percent, quarantine)					\
+	"target: heap:acme\nstate: armed\nhits: " hits "\nlength: 0\naccess: rw\n"	\
+	"bound: " bound "\noffered: " offered "\ncoverage_percent: " percent "\n"	\
+	"checked: 90000\nquarantine_ns: " quarantine "\n"
 #define BAD(access, size, code, offset, bug)							\
 	"1.5 watch=w cpu=1 pid=7 comm=sh ctx=task access=" access " addr=0x1018 size=" size	\
 	" old=0x0 new=0x7 " code " object=0x1000 offset=" offset " bug=" bug			\
@@ -265,7 +270,7 @@ static void a_bug_is_reported_once_and_counted(void **state)
 				   "after-free") FREED, NULL),
 		     "w: 2 hits, exact; 10 objects watched\n"
 		     "  90,000 rightful accesses checked\n"
-		     "  no freed object was reused, so no use after a free came too late to show\n"
+		     "  no freed object was reused, so even a late use after a free would show\n"
 		     "\nBUG: use-after-free write in end+0x34[acme]\n"
 		     "\nWrite of 8 bytes at 0x1018, value 7, by sh[7] on CPU 1 at 1.5:\n"
 		     "  __memset+0x4\n"
@@ -322,7 +327,7 @@ static void nothing_found_comes_with_its_limits(void **state)
 	assert_owned(hunt_text(FORMAT_TEXT, HUNT("0", "0", "0", "0", "0") "inexact: never-armed\n",
 			       "", NULL),
 		     "w: 0 hits, not exact (the watch was never armed)\n"
-		     "  nothing was checked: only objects that are allocated under the watch are\n");
+		     "  nothing was checked: only objects allocated under the watch are\n");
 }
 
 static char *stats_text(const char *stats, enum format format)

@@ -209,7 +209,7 @@ int cmd_report(int argc, char **argv)
 		.name = "report",
 		.arguments = "[NAME... | LOG]",
 		.description = "Show who has hit the watches, as a call tree. From a LOG, show\n"
-			       "the hits that dump=oops or action=warn has printed, or saved events.",
+			       "the hits of dump=oops or action=warn, or saved events.",
 		.takes = TAKES(LOG) | TAKES(BALANCE) | TAKES(DEPTH) | TAKES(JSON) | TAKES(FOLDED) |
 			 TAKES(VMLINUX) | TAKES(MODULE),
 	};

@@ -9,6 +9,7 @@
 #include "log.h"
 #include "util.h"
 
+#define GAP				"[\n ]"
 #define SYSLOG_ACTION_READ_ALL		3
 #define SYSLOG_ACTION_SIZE_BUFFER	10
 
@@ -46,11 +47,11 @@ char *log_read(const char *path)
 /* To be freed. */
 static char *with_line_breaks(const char *pattern)
 {
-	char *wider = xcalloc(strlen(pattern) + 1, strlen("[ \n]"));
+	char *wider = xcalloc(strlen(pattern) + 1, strlen(GAP));
 
 	for (char *to = wider; *pattern; pattern++) {
 		if (*pattern == ' ')
-			to = stpcpy(to, "[ \n]");
+			to = stpcpy(to, GAP);
 		else
 			*to++ = *pattern;
 	}

@@ -194,7 +194,7 @@ static void print_quarantine(FILE *out, uint64_t ns)
 		fprintf(out, "  a use more than %s after a free may be missed: %s\n", time,
 			"a larger arena= keeps freed objects longer");
 	else
-		fputs("  no freed object was reused, so no use after a free came too late to show\n",
+		fputs("  no freed object was reused, so even a late use after a free would show\n",
 		      out);
 	free(time);
 }
@@ -206,7 +206,7 @@ void bugs_print_limits(FILE *out, const struct counters *watch)
 	char *checked;
 
 	if (!record_number(record, "bound")) {
-		fputs("  nothing was checked: only objects that are allocated under the watch are\n",
+		fputs("  nothing was checked: only objects allocated under the watch are\n",
 		      out);
 		return;
 	}

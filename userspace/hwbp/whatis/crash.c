@@ -22,7 +22,7 @@ static const struct reader {
 	{ "BUG: ?KASAN: ", read_kasan, 0, false },
 	{ "BUG: ?KFENCE: ", read_kfence, 0, false },
 	{ "BUG " NAME " \\((Not t|T)ainted", read_slub, SLUB_LINES_BEFORE, false },
-	{ "list_(add|del) (corruption|double add)", read_list_corruption, LIST_LINES_BEFORE, false },
+	{ LIST_REPORT, read_list_corruption, LIST_LINES_BEFORE, false },
 	{ "Kernel stack is corrupted in: ", read_stack_protector, 0, false },
 	{ "refcount_t: [a-z]", read_refcount, 0, true },
 	{ "BUG: ?(spinlock|rwlock) bad magic", read_lock_magic, 0, true },

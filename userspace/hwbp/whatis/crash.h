@@ -9,7 +9,7 @@
 struct crash {
 	bool is_found;
 	char *story;		/* what has happened, in one line */
-	const char *advice;	/* what that means, and what else to try; not owned */
+	const char *advice;	/* what that means, and what else to try, in lines; not owned */
 
 	/* Watches that the report is enough for, best first. */
 	char *heap;		/* on the objects of the function that allocated the victim */

@@ -70,9 +70,9 @@ static uint64_t cache_number(const char *folder, const char *name)
 }
 
 /* Merged caches are links to one folder, whose own name is of no use to anybody. */
-static void name_cache(struct place *place, struct pair *cache)
+static void name_cache(struct place *place, const char *folder, struct pair *cache)
 {
-	const char *folder = cache->value, *others = "";
+	const char *others = "";
 	glob_t all;
 
 	if (*folder != ':' || glob(SLAB_DIR "[!:]*", 0, NULL, &all))
@@ -114,7 +114,7 @@ static void add_slab_object(struct place *place)
 	}
 	for (size_t i = 0; i < place->keys.count; i++) {
 		if (!strcmp(place->keys.pairs[i].key, "cache"))
-			return name_cache(place, &place->keys.pairs[i]);
+			return name_cache(place, folder, &place->keys.pairs[i]);
 	}
 }
 

@@ -9,6 +9,9 @@
 #define SLAB_OBJECT \
 	"\\<slab " NAME " (\\(kfence\\) )?start " HEX "( data offset " NUMBER ")?"
 
+#define WRONG_LINK	"corruption\\. (prev->next|next->prev) should be (prev |next )?[(0-9a-f)]+"
+#define BUT_WAS		", but was [0-9a-f]+\\. \\([a-z]+=" HEX "\\)"
+
 /* In a raw_spinlock_t, after the lock word. */
 #define MAGIC_OFFSET	4
 #define MAGIC_SIZE	4
@@ -56,13 +59,11 @@ static void read_list_object(struct crash *crash, const char *report)
 void read_list_corruption(struct crash *crash, const char *report)
 {
 	struct log_match bug;
-	const char *trace = log_find(report, "list_(add|del) (corruption|double add)", &bug) ?
-			    bug.end : report;
+	const char *trace = log_find(report, LIST_REPORT, &bug) ? bug.end : report;
 	const char *link;
 	uint64_t node;
 
-	if (log_find(report, "corruption\\. (prev->next|next->prev) should be (prev |next )?"
-		     "[(0-9a-f)]+, but was [0-9a-f]+\\. \\([a-z]+=" HEX "\\)", &bug)) {
+	if (log_find(report, WRONG_LINK BUT_WAS, &bug)) {
 		link = bug.group[1] + strlen("prev->");
 		node = hex(bug.group[3]);
 	} else if (log_find(report, "corruption, " HEX "->(next|prev) is ", &bug)) {
@@ -100,11 +101,13 @@ void read_refcount(struct crash *crash, const char *report)
 	if (log_find(report, "refcount_t: (addition on 0|increment on 0|underflow)", &bug)) {
 		crash->story = xasprintf("a reference was %s when the count was 0 already",
 					 *bug.group[1] == 'u' ? "dropped" : "taken");
-		crash->advice = "the object has most likely been freed; to find the put that was too many, watch the counter and run 'hwbp report --balance'";
+		crash->advice = "most likely a use after free; to find the extra put,\n"
+				"watch the counter and run 'hwbp report --balance'";
 		propose_suspect(crash, report);
 	} else {
-		crash->story = xstrdup("a reference count has gone wrong, and its object is leaked");
-		crash->advice = "the report does not name the counter; watch it as STRUCT.FIELD@TARGET:w, and run 'hwbp report --balance'";
+		crash->story = xstrdup("a reference count is wrong, and its object is leaked");
+		crash->advice = "the report does not name the counter: watch it as\n"
+				"STRUCT.FIELD@TARGET:w, and run 'hwbp report --balance'";
 	}
 }
 
@@ -116,7 +119,7 @@ void read_lock_magic(struct crash *crash, const char *report)
 	crash->story = xstrdup("a lock does not have its magic number");
 	crash->advice = "it has been freed or overwritten, or it was never initialised";
 	if (log_find(report, "\\.magic: 0{8}", &bug))
-		crash->advice = "it is all zeros: see first that the lock is initialised before this use";
+		crash->advice = "it is all zeros: see first that the lock is initialised";
 
 	if (trace_symbol_after(report, "\\<lock: ", &lock)) {
 		lock.offset += MAGIC_OFFSET;
@@ -142,7 +145,8 @@ void read_odebug(struct crash *crash, const char *report)
 				 type.group[1], *bug.group[2] == 'n' ? "unknown" : bug.group[2],
 				 has_hint ? ", with the function " : "", has_hint ? hint.name : "");
 	if (!strcmp(bug.group[2], "active")) {
-		crash->advice = "no watch is needed: the call trace is the culprit's, which must first cancel it or wait for it";
+		crash->advice = "no watch is needed: the call trace is the culprit's,\n"
+				"which must first cancel it or wait for it";
 		return;
 	}
 	crash->advice = "it has been freed, or it was never initialised";
@@ -156,10 +160,12 @@ void read_bad_page(struct crash *crash, const char *report)
 
 	if (log_find(report, "Bad page map", &bug)) {
 		crash->story = xstrdup("a page table has an entry that makes no sense");
-		crash->advice = "a mapped page was freed, or the table was overwritten; boot with page_owner=on debug_pagealloc=on to learn whose page it was";
+		crash->advice = "a mapped page was freed, or the table was overwritten;\n"
+				"boot with page_owner=on to learn whose page it was";
 	} else {
 		crash->story = xstrdup("a page was freed or allocated while it was still in use");
-		crash->advice = "most often a put_page() or free too many; boot with page_owner=on to learn who allocated and freed it";
+		crash->advice = "most often that is one put_page() or free too many;\n"
+				"boot with page_owner=on to learn who allocated and freed it";
 	}
 }
 
@@ -169,9 +175,11 @@ void read_page_poison(struct crash *crash, const char *report)
 
 	if (log_find(report, "pagealloc: single bit error", &bug)) {
 		crash->story = xstrdup("one bit of a free page has changed");
-		crash->advice = "that is a flag written after the free, or bad RAM: try debug_pagealloc=on, which faults at the write, and memtest=4";
+		crash->advice = "that is a flag written after the free, or bad RAM; boot with\n"
+				"debug_pagealloc=on, which faults at the write, and memtest=4";
 	} else {
 		crash->story = xstrdup("a free page has been written to");
-		crash->advice = "the call trace is the next owner's; boot with debug_pagealloc=on, which faults at the write, and if nothing does, suspect DMA";
+		crash->advice = "the call trace is the next owner's; boot with debug_pagealloc=on,\n"
+				"which faults at the write; if it does not, suspect DMA";
 	}
 }

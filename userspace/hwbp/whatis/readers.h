@@ -14,6 +14,8 @@
 #define NUMBER	"([0-9]+)"
 #define NAME	"([[:alnum:]_-][[:alnum:]_.-]*)"
 
+#define LIST_REPORT	"list_(add|del) (corruption|double add)"
+
 #define POINTER_SIZE	8
 
 static inline uint64_t hex(const char *digits)

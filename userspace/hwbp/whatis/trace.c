@@ -44,7 +44,7 @@ static bool is_gap(char c)
 /* " file.c:88", if that is at @text. */
 static const char *past_source(const char *text)
 {
-	const char *end = is_gap(*text) ? text + 1 + strcspn(text + 1, " \n") : text;
+	const char *end = is_gap(*text) ? text + 1 + strcspn(text + 1, "\n ") : text;
 	const char *colon = memrchr(text, ':', end - text);
 
 	return colon && isdigit((unsigned char)colon[1]) && memchr(text, '.', colon - text) &&
@@ -59,7 +59,7 @@ static const char *past_decoded_sources(const char *text)
 
 	if (!is_gap(text[0]) || text[1] != '(')
 		return NULL;
-	first = strcspn(text + 1, ": \n)") + 1;
+	first = strcspn(text + 1, ":)\n ") + 1;
 	if (text[first] != ':' || !(isdigit((unsigned char)text[first + 1]) ||
 				    text[first + 1] == '?'))
 		return NULL;

@@ -91,6 +91,16 @@ static void print_json(const struct answer *answer)
 	json_print(stdout, object);
 }
 
+static void hint_report(const struct answer *answer)
+{
+	char *advice = xstrdup(answer->advice ?: ""), *cursor = advice;
+
+	print_hint("the report: %s", answer->report);
+	for (const char *line; (line = text_next_line(&cursor));)
+		print_hint("%s", line);
+	free(advice);
+}
+
 static int print_answer(const struct answer *answer, const struct options *options)
 {
 	const char *best = (answer->report ? best_lasting(answer) : NULL) ?: answer->watch;
@@ -101,7 +111,7 @@ static int print_answer(const struct answer *answer, const struct options *optio
 		print_error("%s", answer->report ? "no watch can help with this report" :
 						   "there is nothing to watch at that address");
 		if (answer->advice)
-			print_hint("%s: %s", answer->report, answer->advice);
+			hint_report(answer);
 		return EXIT_FAILURE;
 	} else if (options->quiet) {
 		puts(best);
@@ -189,9 +199,7 @@ static int ask_victim(struct answer *answer, const struct crash *crash, const ch
 		return EXIT_SUCCESS;
 	if (!err)
 		victim_explain(&victim, crash);
-	print_hint("the report: %s", crash->story);
-	if (crash->advice)
-		print_hint("%s", crash->advice);
+	hint_report(answer);
 	return EXIT_FAILURE;
 }
 
