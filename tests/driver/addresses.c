@@ -30,8 +30,6 @@ static DEFINE_PER_CPU(long, hwbp_test_near);
 static void release(void)
 {
 	kvfree(object);
-	/* So that the addresses of a freed area are handed out again at once. */
-	vm_unmap_aliases();
 	free_percpu(percpu);
 	if (task)
 		put_task_struct(task);
@@ -120,6 +118,11 @@ static ssize_t address_write(struct file *file, const char __user *text, size_t 
 	if (IS_ERR(kind))
 		return PTR_ERR(kind);
 	release();
+	/* With this, the addresses of an area that was just freed are handed out again at once. */
+	if (!strcmp(kind, "recycle")) {
+		vm_unmap_aliases();
+		return len;
+	}
 	address = make_address(kind);
 	return address || !strcmp(kind, "none") ? len : -EINVAL;
 }

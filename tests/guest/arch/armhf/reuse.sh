@@ -17,7 +17,7 @@ test_memory_that_becomes_a_stack_is_let_go() {
 	top=$(printf '0x%x' $(((ADDRESS + 0x7fff) / 0x4000 * 0x4000 + 0x2000 - 64)))
 	control "add $top/4:w,name=w,record=count"
 	assert_stat w gaps 0
-	echo none >$DRIVER/address
+	echo recycle >$DRIVER/address
 
 	until stat_reaches w gaps 1; do
 		[ $((tasks += 8)) -le 400 ] || fail "no task got the stack at $top"
