@@ -7,6 +7,7 @@
 #include <linux/string.h>
 
 #include "hit/account.h"
+#include "kernel/alloc.h"
 #include "kernel/symbol_stem.h"
 #include "check.h"
 #include "whatis.h"
@@ -181,7 +182,7 @@ int hwbp_functions_resolve(const char *names, unsigned int column,
 int hwbp_function_find(const struct hwbp_function *function, unsigned int column,
 		       struct hwbp_target *target, struct hwbp_refusal *why)
 {
-	struct hwbp_spec *breakpoint = kzalloc(sizeof(*breakpoint), GFP_KERNEL);
+	struct hwbp_spec *breakpoint = kzalloc(sizeof(*breakpoint), HWBP_GFP);
 	int ret;
 
 	if (!breakpoint)

@@ -2,6 +2,7 @@
 /* Hints: a watch is accepted, but is probably not what was meant. */
 #include <linux/slab.h>
 
+#include "kernel/alloc.h"
 #include "record/error_log.h"
 #include "syntax/textbuf.h"
 #include "check.h"
@@ -41,7 +42,7 @@ static void announce_hint(const struct hwbp_spec *spec, struct hint *hint)
 
 void hwbp_hint(const struct hwbp_spec *spec, const char *remedy, const char *cause)
 {
-	struct hint *hint = kmalloc(sizeof(*hint), GFP_KERNEL);
+	struct hint *hint = kmalloc(sizeof(*hint), HWBP_GFP);
 
 	if (!hint)
 		return;
@@ -59,7 +60,7 @@ void hwbp_target_hint(const struct hwbp_spec *spec, const struct hwbp_target *ta
 	if (spec->access == HWBP_ACCESS_X || target->percpu ||
 	    !(is_text || (!spec->symbol[0] && hwbp_is_percpu_offset(target->addr))))
 		return;
-	hint = kmalloc(sizeof(*hint), GFP_KERNEL);
+	hint = kmalloc(sizeof(*hint), HWBP_GFP);
 	if (!hint)
 		return;
 
