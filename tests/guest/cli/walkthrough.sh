@@ -8,7 +8,9 @@ use cli
 # What must be the same on any machine: the counts, and each accessing function with its share.
 # A watch that moves is exact on one CPU. With more, the others always follow a little late.
 essence() {
-	sed 's/not exact (the watch moved, [^;)]*)/exact/' "$1" |
+	sed -E 's/a CPU lagged behind its moves, [^;)]*(; )?//; s/not exact \(\)/exact/
+		s/watched 100% of ([0-9]+ objects); ([^;]*)/\2; \1 watched/
+		s/; none is watched now/, and none now/' "$1" |
 		awk '/^[^ ]+: [0-9]+ hits?, / { print }
 		     $1 ~ /%$/ && $3 ~ /^[a-z_]/ { sub(/\+.*/, "", $3); print $1, $2, $3 }'
 }
