@@ -49,6 +49,16 @@ test_an_oops_prints_the_hits_and_report_reads_them() {
 	assert_match "$OUTPUT" 'only 1 of the 2 events of peer'
 }
 
+test_an_event_that_is_cut_between_two_frames() {
+	expect_report 'Unable to handle kernel|Oops'
+	control "add hwbp_test_hub+16/8:w,name=peer,dump=oops"
+	trigger bug-oops
+	dmesg | sed '/new=0x5dc/s/;[^;]*$//' >torn
+	assert_status 0 hwbp report torn
+	assert_match "$OUTPUT" 'events that are cut off, and left out: 1$'
+	assert_match "$OUTPUT" '^peer: 1 event in the log'
+}
+
 test_a_write_after_free() {
 	local watch=slab:hwbp_test_poisoned+0x30/8:w,while=free,by=hwbp_test_retire,dump=oops
 
