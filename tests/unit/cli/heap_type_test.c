@@ -22,7 +22,8 @@ struct request {
 };
 
 struct reply {
-	char bytes[SIZE];
+	uint32_t id;
+	char bytes[SIZE - sizeof(uint32_t) - 1];
 };
 
 static __attribute__((used)) void *sink;
@@ -86,6 +87,7 @@ static void the_allocator_tells_the_type(void **state)
 {
 	assert_string_equal(named(heap_type(SIZE, AT(returns_it), AT(main), NULL)), "request");
 	assert_string_equal(named(heap_type(SIZE, AT(has_a_local), AT(main), NULL)), "reply");
+	assert_string_equal(named(heap_type(SIZE - 1, AT(has_a_local), AT(main), NULL)), "reply");
 }
 
 static void the_accessor_and_the_freer_agree(void **state)

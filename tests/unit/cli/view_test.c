@@ -295,6 +295,11 @@ static void each_kind_of_bug_has_its_words(void **state)
 	assert_has(text, "BUG: double free in g+0x8\n\nSecond free of 0x1000 by sh[7]");
 	assert_has(text, "Who freed it is not known.\n\n3 distinct bugs:\n");
 	free(text);
+	text = hunt_text(FORMAT_TEXT, HUNT("1", "10", "10", "100", "0"), "",
+			 BAD("w", "8", "pc=kfree+0x4 stack=g+0x8", "16", "invalid-free"), NULL);
+	assert_has(text, "BUG: invalid free in g+0x8\n\nFree of 0x1010 by sh[7]");
+	assert_has(text, "That is byte 16 of the 200-byte object at 0x1000.\n");
+	free(text);
 	text = hunt_text(FORMAT_JSON, HUNT("1", "10", "10", "100", "0"), "",
 			 BAD("w", "1", "pc=f+0x4", "-8", "before-start"), NULL);
 	assert_has(text, "\"bugs\":[{\"bug\":\"before-start\",\"title\":\"out-of-bounds write");

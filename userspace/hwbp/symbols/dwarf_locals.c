@@ -16,15 +16,15 @@ static bool enter_type(Dwarf_Die *die, int tag)
 	       !dwarf_peel_type(die, die) && dwarf_tag(die) == tag;
 }
 
-static const char *pointed_struct(Dwarf_Die die, uint64_t size)
+static const char *pointed_struct(Dwarf_Die die)
 {
 	if (dwarf_tag(&die) != DW_TAG_variable || !enter_type(&die, DW_TAG_pointer_type) ||
-	    !enter_type(&die, DW_TAG_structure_type) || (uint64_t)dwarf_bytesize(&die) != size)
+	    !enter_type(&die, DW_TAG_structure_type))
 		return NULL;
 	return dwarf_diename(&die);
 }
 
-void debuginfo_each_local_struct(struct debuginfo *file, uint64_t address, uint64_t size,
+void debuginfo_each_local_struct(struct debuginfo *file, uint64_t address,
 				 void (*visit)(const char *name, void *data), void *data)
 {
 	Dwarf_Addr bias;
@@ -35,7 +35,7 @@ void debuginfo_each_local_struct(struct debuginfo *file, uint64_t address, uint6
 		return;
 	while (die_enter_scope(&scope, address - bias)) {
 		for_each_child(&child, &scope) {
-			const char *name = pointed_struct(child, size);
+			const char *name = pointed_struct(child);
 
 			if (name)
 				visit(name, data);
@@ -45,7 +45,7 @@ void debuginfo_each_local_struct(struct debuginfo *file, uint64_t address, uint6
 
 #else
 
-void debuginfo_each_local_struct(struct debuginfo *file, uint64_t address, uint64_t size,
+void debuginfo_each_local_struct(struct debuginfo *file, uint64_t address,
 				 void (*visit)(const char *name, void *data), void *data)
 {
 }

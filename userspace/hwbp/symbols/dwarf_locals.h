@@ -5,8 +5,8 @@
 
 #include "debuginfo.h"
 
-/* Call @visit for each struct of @size bytes that a variable in scope at @address points to. */
-void debuginfo_each_local_struct(struct debuginfo *file, uint64_t address, uint64_t size,
+/* Call @visit for each struct that a variable in scope at @address points to. */
+void debuginfo_each_local_struct(struct debuginfo *file, uint64_t address,
 				 void (*visit)(const char *name, void *data), void *data);
 
 #endif

@@ -28,11 +28,28 @@ static bool is_candidate(const struct candidates *candidates, struct type type)
 	return false;
 }
 
+/* Is @size that of the struct, with or without the padding at its end? */
+static bool has_size(struct type type, uint64_t size)
+{
+	const uint64_t padded = type.ops->describe(type).size;
+	struct member *members, *last;
+	size_t count;
+	bool fits;
+
+	if (size >= padded)
+		return size == padded;
+	members = type.ops->members(type, &count);
+	last = count ? &members[count - 1] : NULL;
+	fits = last && last->bit_offset / 8 + last->type.ops->describe(last->type).size == size;
+	free(members);
+	return fits;
+}
+
 static void consider(struct candidates *candidates, struct type type)
 {
 	const struct type_info info = type.ops->describe(type);
 
-	if (info.kind == TYPE_STRUCT && *info.name && info.size == candidates->size &&
+	if (info.kind == TYPE_STRUCT && *info.name && has_size(type, candidates->size) &&
 	    !is_candidate(candidates, type))
 		*APPEND(candidates->list.types, candidates->list.count) = type;
 }
@@ -85,7 +102,7 @@ static void consider_allocator(struct candidates *candidates, const struct frame
 		consider_pointee(candidates, function.ops->describe(function).element);
 	if (symbol && !symtab_find_next(table, frame->function, symbol))
 		debuginfo_each_local_struct(file, symbol->address + frame->offset - frame->past,
-					    candidates->size, consider_named, candidates);
+					    consider_named, candidates);
 }
 
 static void consider_parameters(struct candidates *candidates, const struct frame *frame)

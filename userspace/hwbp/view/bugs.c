@@ -24,6 +24,11 @@ static bool bug_is(const struct bug *bug, const char *kind)
 	return !strcmp(record_text(&bug->first, "bug"), kind);
 }
 
+static bool bug_frees(const struct bug *bug)
+{
+	return bug_is(bug, "double-free") || bug_is(bug, "invalid-free");
+}
+
 static bool bug_reads(const struct bug *bug)
 {
 	return !strcmp(record_text(&bug->first, "access"), "r");
@@ -36,8 +41,9 @@ static char *bug_title(const struct bug *bug)
 			   bug_is(bug, "past-end") || bug_is(bug, "before-start") ?
 			   "out-of-bounds" : record_text(&bug->first, "bug");
 
-	if (bug_is(bug, "double-free"))
-		return xasprintf("double free in %s", bug->culprit->text);
+	if (bug_frees(bug))
+		return xasprintf("%s free in %s", bug_is(bug, "double-free") ? "double" : "invalid",
+				 bug->culprit->text);
 	return xasprintf("%s %s in %s", kind, bug_reads(bug) ? "read" : "write",
 			 bug->culprit->text);
 }
@@ -101,6 +107,9 @@ static void print_bad_access(FILE *out, const struct bug *bug)
 
 	if (bug_is(bug, "double-free")) {
 		fprintf(out, "Second free of %s", record_text(hit, "object"));
+	} else if (bug_frees(bug)) {
+		fprintf(out, "Free of 0x%" PRIx64,
+			record_number(hit, "object") + record_signed(hit, "offset"));
 	} else {
 		fprintf(out, "%s of %" PRIu64 " byte%s at %s", bug_reads(bug) ? "Read" : "Write",
 			size, plural(size), record_text(hit, "addr"));

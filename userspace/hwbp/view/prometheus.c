@@ -94,10 +94,14 @@ static void print_counters(FILE *out, const struct counters_list *list)
 		print_family(out, name, strstr(name, "_total") ? "counter" : "gauge",
 			     metrics[i].help);
 		for (size_t j = 0; j < list->count; j++) {
+			const struct record *record = &list->watches[j].record;
+
+			/* Some keys are a heap watch's alone. */
+			if (!record_find(record, metrics[i].key))
+				continue;
 			begin_sample(out, name, &list->watches[j]);
 			fputs("} ", out);
-			print_number(out, record_number(&list->watches[j].record, metrics[i].key),
-				     metrics[i].unit);
+			print_number(out, record_number(record, metrics[i].key), metrics[i].unit);
 			fputc('\n', out);
 		}
 	}
