@@ -11,7 +11,7 @@ endif
 hwbp-probe = $(eval ccflags-y += $(shell grep -Eqs '$(3)' $(srctree)/$(2) && echo -DHWBP_$(1)))
 include $(wildcard $(src)/module/kernel/compat/*.mk)
 
-hwbp-layers := syntax kernel kernel/compat record slot hit holders source watch fs
+hwbp-layers := syntax kernel kernel/compat record heap slot hit holders source watch fs
 hwbp-dirs := module $(hwbp-layers:%=module/%) module/arch/$(hwbp-arch)
 -include $(src)/module/arch/$(hwbp-arch)/port.mk
 

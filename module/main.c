@@ -5,6 +5,7 @@
 #include <linux/module.h>
 
 #include "fs/files.h"
+#include "heap/arenas.h"
 #include "hit/action.h"
 #include "hit/trace.h"
 #include "holders/other_refusals.h"
@@ -106,6 +107,7 @@ static const struct part {
 	{ hwbp_bindings_init, hwbp_bindings_exit },
 	{ hwbp_hotplug_init, hwbp_hotplug_exit },
 	{ guard_init, guard_exit },
+	{ NULL, hwbp_arenas_exit },
 	{ hwbp_watches_init, hwbp_watches_exit },
 	{ hwbp_modules_init, hwbp_modules_exit },
 	{ watch_params_init, NULL },

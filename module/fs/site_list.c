@@ -152,7 +152,7 @@ static int site_list_show(struct seq_file *m, void *v)
 	seq_printf(m, "\nhits=%llu time=%s ", site->hits, text);
 	hwbp_details_text(text, sizeof(text), hit);
 	seq_puts(m, text);
-	hwbp_extra_text(text, sizeof(text), &hit->touch);
+	hwbp_extra_text(text, sizeof(text), &hit->touch, NULL);
 	seq_puts(m, text);
 	BUILD_BUG_ON(sizeof(text) < sizeof(" bound_by=") + HWBP_FRAME_TEXT_SIZE);
 	hwbp_bound_by_text(text, hit, NULL);
@@ -163,7 +163,7 @@ static int site_list_show(struct seq_file *m, void *v)
 	hwbp_frame_text(text, sizeof(text), hit->touch.pc, hit->time);
 	seq_printf(m, "  0x%lx %s\n", hit->touch.pc, text);
 	for (i = 0; i < hit->depth; i++) {
-		hwbp_caller_text(text, sizeof(text), hit, i);
+		hwbp_caller_text(text, sizeof(text), hit->stack, i, hit->time);
 		seq_printf(m, "  0x%lx %s\n", hit->stack[i], text);
 	}
 	return 0;

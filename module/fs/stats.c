@@ -124,7 +124,8 @@ static void stats_show_keys(struct seq_file *m, const struct hwbp_watch *watch,
 	seq_printf(m, "gaps: %llu\n", counts->gaps);
 	seq_printf(m, "gap_ns: %llu\n", counts->gap_ns);
 	seq_printf(m, "length: %u\n",
-		   hwbp_watch_is_pending(watch) ? spec->len : watch->binding->len);
+		   hwbp_watch_is_pending(watch) || watch->binding->calls->finding ?
+		   spec->len : watch->binding->len);
 	seq_printf(m, "access: %s\n", hwbp_access_name(hwbp_access_to_trap(spec)));
 	seq_printf(m, "record: %s\n", hwbp_record_name(spec->record));
 	seq_printf(m, "rearm: %s\n", hwbp_rearm_name(spec->rearm));
@@ -167,7 +168,7 @@ static void stats_show_cover(struct seq_file *m, const struct hwbp_watch *watch,
 			     const struct hwbp_reading *total)
 {
 	const bool armed = watch->state == HWBP_STATE_ARMED;
-	const u32 offset = watch->rule.offset;
+	const s32 offset = watch->rule.offset;
 
 	seq_printf(m, "offset: %u\n", offset == HWBP_NO_OBJECT ? 0 : offset);
 	seq_printf(m, "beside: %llu\n", total->beside);

@@ -55,7 +55,7 @@ struct hwbp_rule {
 
 	struct hwbp_function_filters __rcu *functions;	/* freed after an IPI to every CPU */
 	struct hwbp_recent *recent;		/* NULL for record=count */
-	u32 offset;				/* in a range or object, or HWBP_NO_OBJECT */
+	s32 offset;				/* in a range or object, or HWBP_NO_OBJECT */
 	struct irq_work *limit_reached;		/* queued by the last hit that is kept */
 
 	u32 storm_ends;				/* see hit/throttle.c */

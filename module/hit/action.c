@@ -18,6 +18,7 @@
 /* A hit with its call stack, whatever `record` says. */
 struct action_report {
 	u64 hit[(sizeof(struct hwbp_hit) + HWBP_STACK_MAX * sizeof(long)) / sizeof(u64)];
+	struct hwbp_story story;	/* if it has a bug */
 	unsigned long unreported;	/* earlier hits */
 };
 
@@ -34,34 +35,55 @@ struct action_cpu {
 static struct action_cpu __percpu *action_cpu;
 
 static noinline void action_capture(struct action_report *report, const struct hwbp_hit *hit,
-				    const struct pt_regs *regs)
+				    const struct hwbp_story *story, const struct pt_regs *regs)
 {
 	struct hwbp_hit *copy = (struct hwbp_hit *)report->hit;
 	struct hwbp_origin origin;
 
 	*copy = *hit;
+	report->story.bug = HWBP_BUG_NONE;
+	if (story)
+		report->story = *story;
 	hwbp_arch_origin(&origin, regs, hit->touch.pc);
 	copy->depth = hwbp_arch_unwind(&origin, copy->stack, HWBP_STACK_MAX);
+}
+
+/* With a @key, the first frame gets that in place of an indent. */
+static noinline void action_print_stack(const char *key, const unsigned long *stack,
+					unsigned int depth, u64 time)
+{
+	char text[HWBP_FRAME_TEXT_SIZE];
+	unsigned int i;
+
+	for (i = 0; i < depth; i++) {
+		hwbp_caller_text(text, sizeof(text), stack, i, time);
+		pr_err("  %s%s\n", !i && key ? key : "   ", text);
+	}
 }
 
 static noinline void action_print(const struct action_report *report)
 {
 	const struct hwbp_hit *hit = (const struct hwbp_hit *)report->hit;
-	char text[HWBP_DETAILS_TEXT_SIZE];
-	unsigned int i;
+	const struct hwbp_story *story = &report->story;
+	char text[HWBP_DETAILS_TEXT_SIZE + HWBP_EXTRA_TEXT_SIZE];
+	int len;
 
 	if (report->unreported)
 		pr_err("%lu hits on CPU %u came too fast to be printed\n", report->unreported,
 		       hit->cpu);
 
-	hwbp_details_text(text, sizeof(text), hit);
+	len = hwbp_details_text(text, sizeof(text), hit);
+	if (story->bug)
+		hwbp_extra_text(text + len, sizeof(text) - len, &hit->touch, story);
 	pr_err("hit: watch=%s %s\n", hit->watch, text);
 	hwbp_frame_text(text, sizeof(text), hit->touch.pc, hit->time);
 	pr_err("  pc=%s\n", text);
-	for (i = 0; i < hit->depth; i++) {
-		hwbp_caller_text(text, sizeof(text), hit, i);
-		pr_err("     %s\n", text);
-	}
+	action_print_stack(NULL, hit->stack, hit->depth, hit->time);
+	if (!story->bug)
+		return;
+	action_print_stack("allocated_by=", story->allocated_by.frames, story->allocated_by.depth,
+			   story->since);
+	action_print_stack("freed_by=", story->freed_by.frames, story->freed_by.depth, story->since);
 }
 
 static void action_work(struct irq_work *work)
@@ -75,7 +97,7 @@ static void action_work(struct irq_work *work)
 
 /* The limit also ends the loop in which printing a report touches the target again. */
 static void action_warn(struct action_cpu *action, const struct hwbp_hit *hit,
-			const struct pt_regs *regs)
+			const struct hwbp_story *story, const struct pt_regs *regs)
 {
 	if (hit->time - action->interval_start > WARN_INTERVAL_NS) {
 		action->interval_start = hit->time;
@@ -88,7 +110,7 @@ static void action_warn(struct action_cpu *action, const struct hwbp_hit *hit,
 		return;
 	}
 
-	action_capture(&action->warning, hit, regs);
+	action_capture(&action->warning, hit, story, regs);
 	action->warning.unreported = action->unreported;
 	action->unreported = 0;
 	action->warned++;
@@ -101,9 +123,9 @@ static void action_warn(struct action_cpu *action, const struct hwbp_hit *hit,
  * printk is told not to wait for locks that the interrupted code may hold.
  */
 static void __noreturn action_panic(struct action_cpu *action, const struct hwbp_hit *hit,
-				    const struct pt_regs *regs)
+				    const struct hwbp_story *story, const struct pt_regs *regs)
 {
-	action_capture(&action->last_words, hit, regs);
+	action_capture(&action->last_words, hit, story, regs);
 	oops_in_progress++;
 	console_loglevel = CONSOLE_LOGLEVEL_MOTORMOUTH;
 	action_print(&action->last_words);
@@ -112,19 +134,19 @@ static void __noreturn action_panic(struct action_cpu *action, const struct hwbp
 }
 
 void hwbp_action_run(enum hwbp_action action, const struct hwbp_hit *hit,
-		     const struct pt_regs *regs)
+		     const struct hwbp_story *story, const struct pt_regs *regs)
 {
 	switch (action) {
 	case HWBP_ACTION_NONE:
 		break;
 	case HWBP_ACTION_WARN:
-		action_warn(this_cpu_ptr(action_cpu), hit, regs);
+		action_warn(this_cpu_ptr(action_cpu), hit, story, regs);
 		break;
 	case HWBP_ACTION_TRACEOFF:
 		tracing_off();
 		break;
 	case HWBP_ACTION_PANIC:
-		action_panic(this_cpu_ptr(action_cpu), hit, regs);
+		action_panic(this_cpu_ptr(action_cpu), hit, story, regs);
 	}
 }
 

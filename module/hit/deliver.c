@@ -8,6 +8,7 @@
 #include "action.h"
 #include "deliver.h"
 #include "deferred_rearm.h"
+#include "finding.h"
 #include "gap.h"
 
 #define FOLD_PAUSE_NS	(10 * NSEC_PER_MSEC)
@@ -70,14 +71,15 @@ static noinline size_t deliver_unwind(struct hwbp_hit *hit, enum hwbp_record rec
 	return hwbp_entry_size(hwbp_hit_size(hit->depth) + sizeof(struct hwbp_scene));
 }
 
-static noinline void deliver_trace(const struct hwbp_hit *hit, const struct pt_regs *regs)
+static noinline void deliver_trace(const struct hwbp_hit *hit, const struct hwbp_story *story,
+				   const struct pt_regs *regs)
 {
 	struct hwbp_origin origin;
 
 	/* Tracers may look at any register. */
 	origin.regs = *regs;
 	hwbp_arch_origin(&origin, regs, hit->touch.pc);
-	hwbp_trace_hit(hit, &origin.regs);
+	hwbp_trace_hit(hit, story, &origin.regs);
 }
 
 /*
@@ -105,6 +107,30 @@ static noinline bool deliver_fold(struct hwbp_account *account, const struct hwb
 	return true;
 }
 
+/* What the source has found out about this hit, or NULL. */
+static const struct hwbp_finding *deliver_finding(const struct hwbp_account *account)
+{
+	const struct hwbp_binding *shared = account->binding->shared;
+
+	return shared->calls->finding ? shared->calls->finding(shared->source) : NULL;
+}
+
+/* Say where in its object @hit is. Returns its story, if it has one. */
+static noinline const struct hwbp_story *deliver_place(const struct hwbp_account *account,
+						       struct hwbp_hit *hit)
+{
+	const struct hwbp_finding *finding = deliver_finding(account);
+
+	if (!finding) {
+		hit->touch.offset += hit->touch.addr - account->binding->addr;
+		hit->bound_by = READ_ONCE(account->binding->shared->bound_by);
+		return NULL;
+	}
+	hit->touch.offset = hit->touch.addr - finding->object;
+	hit->bound_by = finding->bound_by;
+	return finding->story.bug ? &finding->story : NULL;
+}
+
 /* Returns the number of the hit's site, if it has one. */
 static __always_inline int deliver_record(struct hwbp_account *account, enum hwbp_pass pass,
 					  const struct hwbp_touch *touch,
@@ -114,6 +140,7 @@ static __always_inline int deliver_record(struct hwbp_account *account, enum hwb
 	struct hwbp_ring *ring = this_cpu_ptr(hwbp_rings);
 	struct hwbp_recent_ring *own = account->recent;
 	size_t size = hwbp_entry_size(hwbp_hit_size(0));
+	const struct hwbp_story *story = NULL;
 	struct hwbp_entry *entry;
 	struct hwbp_hit *hit;
 	int site = -ENOENT;
@@ -132,14 +159,16 @@ static __always_inline int deliver_record(struct hwbp_account *account, enum hwb
 	hit = (struct hwbp_hit *)entry->body;
 	deliver_describe(hit, rule, touch);
 	hit->touch.offset = rule->offset;
-	if (unlikely(rule->offset != HWBP_NO_OBJECT)) {
-		hit->touch.offset += touch->addr - account->binding->addr;
-		hit->bound_by = READ_ONCE(account->binding->shared->bound_by);
-	}
+	if (unlikely(rule->offset != HWBP_NO_OBJECT))
+		story = deliver_place(account, hit);
 
 	if (own) {
 		if (rule->record != HWBP_RECORD_VALUES)
 			size = deliver_unwind(hit, rule->record, regs);
+		if (unlikely(story)) {
+			memcpy((void *)entry + size, story, sizeof(*story));
+			size += sizeof(*story);
+		}
 		hwbp_recent_commit(own, entry, HWBP_ENTRY_HIT, size);
 		if (!READ_ONCE(own->is_private) &&
 		    !hwbp_ring_put(ring, entry, HWBP_ENTRY_HIT, size))
@@ -152,9 +181,9 @@ static __always_inline int deliver_record(struct hwbp_account *account, enum hwb
 	}
 
 	if (hwbp_trace_enabled())
-		deliver_trace(hit, regs);
+		deliver_trace(hit, story, regs);
 	if (unlikely(rule->action != HWBP_ACTION_NONE))
-		hwbp_action_run(rule->action, hit, regs);
+		hwbp_action_run(rule->action, hit, story, regs);
 	hwbp_deliver_count(account, pass);
 	return site;
 }
@@ -183,6 +212,47 @@ void hwbp_deliver_kept(struct hwbp_account *account, enum hwbp_pass pass,
 		deliver_in_range(account, pass, touch, regs);
 	else
 		deliver_record(account, pass, touch, regs);
+}
+
+static void deliver_if_wanted(struct hwbp_account *account, enum hwbp_pass pass,
+			      const struct hwbp_touch *touch, const struct pt_regs *regs)
+{
+	if (hwbp_filter_touch(account, touch, regs))
+		return hwbp_deliver_kept(account, pass, touch, regs);
+	account->counts.filtered++;
+	hwbp_deliver_count(account, pass);
+}
+
+/* The port took the whole binding for the watched bytes. Filters and records get @finding's. */
+static noinline void deliver_narrowed(struct hwbp_account *account, enum hwbp_pass pass,
+				      const struct hwbp_touch *whole, const struct pt_regs *regs,
+				      const struct hwbp_finding *finding)
+{
+	const unsigned long skip = finding->addr - whole->addr;
+	struct hwbp_touch touch = *whole;
+
+	touch.addr = finding->addr;
+	touch.size = min_t(unsigned long, finding->size, HWBP_VALUE_MAX);
+	if (skip < whole->size && skip + touch.size <= whole->size) {
+		hwbp_value_extract(&touch.old, whole->old.word, skip, touch.size);
+		hwbp_value_extract(&touch.new, whole->new.word, skip, touch.size);
+	} else {
+		touch.has_old = false;
+		touch.has_new = false;
+	}
+	deliver_if_wanted(account, pass, &touch, regs);
+}
+
+void hwbp_deliver_filtered(struct hwbp_account *account, enum hwbp_pass pass,
+			   const struct hwbp_touch *touch, const struct pt_regs *regs)
+{
+	if (unlikely(account->filters & HWBP_FILTER_SOURCE)) {
+		if (!account->binding->is_trigger)
+			return deliver_narrowed(account, pass, touch, regs, deliver_finding(account));
+		hwbp_binding_trigger(account->binding);
+		return hwbp_throttle_charge(account);
+	}
+	deliver_if_wanted(account, pass, touch, regs);
 }
 
 void hwbp_deliver_deferred(struct hwbp_account *account, const struct hwbp_touch *touch,

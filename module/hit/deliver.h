@@ -25,9 +25,11 @@ static inline void hwbp_deliver_count(struct hwbp_account *account, enum hwbp_pa
 	hwbp_throttle_charge(account);
 }
 
-/* For a hit that is known to have passed the filters. */
+/* For a watch without filters, and for one with. */
 void hwbp_deliver_kept(struct hwbp_account *account, enum hwbp_pass pass,
 		       const struct hwbp_touch *touch, const struct pt_regs *regs);
+void hwbp_deliver_filtered(struct hwbp_account *account, enum hwbp_pass pass,
+			   const struct hwbp_touch *touch, const struct pt_regs *regs);
 
 /**
  * hwbp_deliver() - filter, record and count one hit
@@ -41,20 +43,12 @@ void hwbp_deliver_kept(struct hwbp_account *account, enum hwbp_pass pass,
 static inline void hwbp_deliver(struct hwbp_account *account, enum hwbp_pass pass,
 				const struct hwbp_touch *touch, const struct pt_regs *regs)
 {
-	if (!account->filters) {
-		if (hwbp_wants_touch(account))
-			hwbp_deliver_kept(account, pass, touch, regs);
-		else
-			hwbp_deliver_count(account, pass);
-	} else if (unlikely(account->binding->is_trigger)) {
-		hwbp_binding_trigger(account->binding);
-		hwbp_throttle_charge(account);
-	} else if (hwbp_filter_touch(account, touch, regs)) {
+	if (account->filters)
+		hwbp_deliver_filtered(account, pass, touch, regs);
+	else if (hwbp_wants_touch(account))
 		hwbp_deliver_kept(account, pass, touch, regs);
-	} else {
-		account->counts.filtered++;
+	else
 		hwbp_deliver_count(account, pass);
-	}
 }
 
 /**

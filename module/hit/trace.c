@@ -21,8 +21,9 @@
 /* Where a record keeps one of its dynamic arrays. */
 #define entry_array(entry, name) ((const char *)(entry) + (u16)(entry)->__data_loc_##name)
 
-/* The parts of a hit that are recorded as text, formatted once for all consumers. */
+/* The parts of a hit that are recorded as text, formatted once for all consumers; and its story. */
 struct hwbp_trace_text {
+	const struct hwbp_story *story;
 	char comm[HWBP_COMM_TEXT_SIZE];
 	char values[HWBP_VALUES_TEXT_SIZE];
 	char extra[HWBP_EXTRA_TEXT_SIZE];
@@ -53,8 +54,10 @@ static void sample_from(struct pt_regs **regs, struct pt_regs *origin)
 #define CREATE_TRACE_POINTS
 #include "trace_event.h"
 
-void hwbp_trace_hit(const struct hwbp_hit *hit, struct pt_regs *origin)
+void hwbp_trace_hit(const struct hwbp_hit *hit, const struct hwbp_story *story,
+		    struct pt_regs *origin)
 {
+	static const struct hwbp_story no_story;
 	struct hwbp_trace_text text;
 	int count = preempt_count();
 
@@ -64,7 +67,8 @@ void hwbp_trace_hit(const struct hwbp_hit *hit, struct pt_regs *origin)
 
 	hwbp_comm_text(text.comm, sizeof(text.comm), hit->comm);
 	hwbp_values_text(text.values, sizeof(text.values), &hit->touch);
-	hwbp_extra_text(text.extra, sizeof(text.extra), &hit->touch);
+	hwbp_extra_text(text.extra, sizeof(text.extra), &hit->touch, story);
+	text.story = story ?: &no_story;
 
 	/*
 	 * A debug exception strikes under any lock, as an NMI does, but only some architectures
@@ -76,30 +80,29 @@ void hwbp_trace_hit(const struct hwbp_hit *hit, struct pt_regs *origin)
 	preempt_count_set(count);
 }
 
-static void print_frames(struct trace_seq *seq, const struct trace_event_raw_hit *entry)
+/* @array is @size bytes of return addresses, and may not be aligned. */
+static void print_stack(struct trace_seq *seq, const char *key, const void *array, size_t size,
+			u64 time, unsigned int room)
 {
-	union {
-		struct hwbp_hit hit;
-		u8 room[sizeof(struct hwbp_hit) + HWBP_STACK_MAX * sizeof(unsigned long)];
-	} copy;
-	unsigned int end = trace_seq_used(seq) + FRAMES_TEXT_MAX;
+	const unsigned int end = trace_seq_used(seq) + room;
+	unsigned long stack[HWBP_STACK_MAX];
 	char frame[HWBP_FRAME_TEXT_SIZE];
 	unsigned int i;
 
-	hwbp_frame_text(frame, sizeof(frame), entry->pc, entry->time);
-	trace_seq_printf(seq, " pc=%s", frame);
-
-	copy.hit.time = entry->time;
-	memcpy(copy.hit.stack, entry_array(entry, stack), entry->depth * sizeof(unsigned long));
-	for (i = 0; i < entry->depth; i++) {
+	memcpy(stack, array, min(size, sizeof(stack)));
+	for (i = 0; i < min(size, sizeof(stack)) / sizeof(*stack); i++) {
 		if (trace_seq_used(seq) > end) {
 			trace_seq_puts(seq, ";...");
 			break;
 		}
-		hwbp_caller_text(frame, sizeof(frame), &copy.hit, i);
-		trace_seq_printf(seq, "%s%s", i ? ";" : " stack=", frame);
+		hwbp_caller_text(frame, sizeof(frame), stack, i, time);
+		trace_seq_printf(seq, "%s%s", i ? ";" : key, frame);
 	}
 }
+
+#define print_array(seq, entry, name, time, room)				\
+	print_stack(seq, " " #name "=", entry_array(entry, name),		\
+		    (entry)->__data_loc_##name >> 16, time, room)
 
 /* ftrace's line. It differs from the print format in giving all the callers. */
 static enum print_line_t print_hit(struct trace_iterator *iter, int flags,
@@ -107,6 +110,8 @@ static enum print_line_t print_hit(struct trace_iterator *iter, int flags,
 {
 	const struct trace_event_raw_hit *entry = (const void *)iter->ent;
 	struct trace_seq *seq = &iter->seq;
+	const unsigned int room = FRAMES_TEXT_MAX / (entry->since ? 3 : 1);
+	char frame[HWBP_FRAME_TEXT_SIZE];
 	int ret;
 
 	ret = trace_raw_output_prep(iter, event);
@@ -117,8 +122,13 @@ static enum print_line_t print_hit(struct trace_iterator *iter, int flags,
 			 entry->watch, entry->cpu, entry->pid, entry->comm, entry->ctx,
 			 entry->access, entry->addr, entry->size);
 	trace_seq_puts(seq, entry_array(entry, values));
-	print_frames(seq, entry);
-	trace_seq_printf(seq, "%s\n", entry_array(entry, extra));
+	hwbp_frame_text(frame, sizeof(frame), entry->pc, entry->time);
+	trace_seq_printf(seq, " pc=%s", frame);
+	print_array(seq, entry, stack, entry->time, room);
+	trace_seq_puts(seq, entry_array(entry, extra));
+	print_array(seq, entry, allocated_by, entry->since, room);
+	print_array(seq, entry, freed_by, entry->since, room);
+	trace_seq_putc(seq, '\n');
 
 	return trace_handle_return(seq);
 }

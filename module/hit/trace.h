@@ -6,6 +6,7 @@
 #include <linux/tracepoint-defs.h>
 
 #include "record/hit.h"
+#include "record/story.h"
 
 #ifdef CONFIG_EVENT_TRACING
 
@@ -19,9 +20,10 @@ static __always_inline bool hwbp_trace_enabled(void)
 
 /*
  * In the handler, for each kept hit. @origin has the accessing instruction as its pc, and the
- * kernel's unwinder finds exactly that instruction's callers from it.
+ * kernel's unwinder finds exactly that instruction's callers from it. @story may be NULL.
  */
-void hwbp_trace_hit(const struct hwbp_hit *hit, struct pt_regs *origin);
+void hwbp_trace_hit(const struct hwbp_hit *hit, const struct hwbp_story *story,
+		    struct pt_regs *origin);
 
 /* Before any watch is armed. The kernel itself takes the event away with the module. */
 int hwbp_trace_init(void);
@@ -33,7 +35,8 @@ static inline bool hwbp_trace_enabled(void)
 	return false;
 }
 
-static inline void hwbp_trace_hit(const struct hwbp_hit *hit, struct pt_regs *origin)
+static inline void hwbp_trace_hit(const struct hwbp_hit *hit, const struct hwbp_story *story,
+				  struct pt_regs *origin)
 {
 }
 

@@ -41,7 +41,11 @@ TRACE_EVENT(hit,
 			     __array(char, comm, HWBP_COMM_TEXT_SIZE)
 			     __dynamic_array(unsigned long, stack, hit->depth)
 			     __dynamic_array(char, values, strlen(text->values) + 1)
-			     __dynamic_array(char, extra, strlen(text->extra) + 1)),
+			     __dynamic_array(char, extra, strlen(text->extra) + 1)
+			     __dynamic_array(unsigned long, allocated_by,
+					     text->story->allocated_by.depth)
+			     __dynamic_array(unsigned long, freed_by, text->story->freed_by.depth)
+			     __field(u64, since)),
 	    TP_fast_assign(const struct hwbp_touch *touch = &hit->touch;
 
 			   __entry->time = hit->time;
@@ -71,7 +75,13 @@ TRACE_EVENT(hit,
 				  __get_dynamic_array_len(stack));
 			   memcpy(__get_str(values), text->values,
 				  __get_dynamic_array_len(values));
-			   memcpy(__get_str(extra), text->extra, __get_dynamic_array_len(extra));),
+			   memcpy(__get_str(extra), text->extra, __get_dynamic_array_len(extra));
+			   memcpy(__get_dynamic_array(allocated_by),
+				  text->story->allocated_by.frames,
+				  __get_dynamic_array_len(allocated_by));
+			   memcpy(__get_dynamic_array(freed_by), text->story->freed_by.frames,
+				  __get_dynamic_array_len(freed_by));
+			   __entry->since = text->story->since;),
 	    TP_printk("watch=%s cpu=%u pid=%d comm=%s ctx=%s access=%s addr=0x%lx size=%u%s pc=%pS caller=%pS%s",
 		      __entry->watch, __entry->cpu, __entry->pid, __entry->comm, __entry->ctx,
 		      __entry->access, __entry->addr, __entry->size, __get_str(values),

@@ -4,10 +4,14 @@
 #define HWBP_RECORD_ENTRY_H
 
 #include "hit.h"
+#include "story.h"
 
 enum hwbp_entry_type { HWBP_ENTRY_HIT, HWBP_ENTRY_GAP };
 
-/* A struct hwbp_hit or a struct hwbp_gap follows. Both start with their time. */
+/*
+ * A struct hwbp_hit or a struct hwbp_gap follows. Both start with their time. After a hit's stack
+ * may come a struct hwbp_scene, and then a struct hwbp_story: @size tells which.
+ */
 struct hwbp_entry {
 	u16 size;		/* with this header; a multiple of its size */
 	u16 type;
@@ -24,19 +28,40 @@ struct hwbp_gap {
 
 #define HWBP_ENTRY_MAX								\
 	ALIGN(sizeof(struct hwbp_entry) + sizeof(struct hwbp_hit) +		\
-	      HWBP_STACK_MAX * sizeof(long) + sizeof(struct hwbp_scene), sizeof(u64))
+	      HWBP_STACK_MAX * sizeof(long) + sizeof(struct hwbp_scene) +	\
+	      sizeof(struct hwbp_story), sizeof(u64))
 
 static inline size_t hwbp_entry_size(size_t body_size)
 {
 	return sizeof(struct hwbp_entry) + ALIGN(body_size, sizeof(struct hwbp_entry));
 }
 
+/* Of a hit's entry: how many bytes follow the stack. */
+static inline size_t hwbp_entry_rest(const struct hwbp_entry *entry)
+{
+	const struct hwbp_hit *hit = (const struct hwbp_hit *)entry->body;
+
+	return entry->size - hwbp_entry_size(hwbp_hit_size(hit->depth));
+}
+
 /* Of a hit's entry, or NULL. */
+static inline const struct hwbp_story *hwbp_entry_story(const struct hwbp_entry *entry)
+{
+	const size_t rest = hwbp_entry_rest(entry), size = sizeof(struct hwbp_story);
+
+	/* Only a port with 64-bit words has stories, and there no entry is padded. */
+	if (!IS_ENABLED(CONFIG_64BIT) || (rest != size && rest != size + sizeof(struct hwbp_scene)))
+		return NULL;
+	BUILD_BUG_ON(sizeof(struct hwbp_scene) == sizeof(struct hwbp_story));
+	return (const void *)entry + entry->size - size;
+}
+
+/* The same. */
 static inline const struct hwbp_scene *hwbp_entry_scene(const struct hwbp_entry *entry)
 {
 	const struct hwbp_hit *hit = (const struct hwbp_hit *)entry->body;
 
-	if (entry->size == hwbp_entry_size(hwbp_hit_size(hit->depth)))
+	if (hwbp_entry_rest(entry) == (hwbp_entry_story(entry) ? sizeof(struct hwbp_story) : 0))
 		return NULL;
 	return (const struct hwbp_scene *)&hit->stack[hit->depth];
 }

@@ -33,6 +33,7 @@ static int event_hit_text(char *buf, size_t size, const struct hwbp_entry *entry
 			  struct hwbp_frame_cache *names)
 {
 	const struct hwbp_scene *scene = hwbp_entry_scene(entry);
+	const struct hwbp_story *story = hwbp_entry_story(entry);
 	const struct hwbp_hit *hit = (const struct hwbp_hit *)entry->body;
 	struct hwbp_line line = hwbp_line_begin(buf, size);
 	int len;
@@ -43,7 +44,9 @@ static int event_hit_text(char *buf, size_t size, const struct hwbp_entry *entry
 	len = hwbp_line_end(&line);
 	len += hwbp_details_text(buf + len, size - len, hit);
 	len += hwbp_frames_text(buf + len, hit, names);
-	len += hwbp_extra_text(buf + len, size - len, &hit->touch);
+	len += hwbp_extra_text(buf + len, size - len, &hit->touch, story);
+	if (story)
+		len += hwbp_story_frames_text(buf + len, story, names);
 	len += hwbp_bound_by_text(buf + len, hit, names);
 	return scene ? len + event_scene_text(buf + len, size - len, hit, scene) : len;
 }

@@ -7,6 +7,7 @@
 #include <linux/kallsyms.h>
 #include <linux/slab.h>
 
+#include "kernel/alloc.h"
 #include "kernel/locks.h"
 #include "frame_text.h"
 
@@ -126,14 +127,15 @@ int hwbp_frame_text(char *buf, size_t size, unsigned long addr, u64 time)
 }
 
 /* The frame beyond an exception's entry is the instruction that was interrupted. */
-static unsigned int frame_back(const struct hwbp_hit *hit, unsigned int index)
+static unsigned int frame_back(const unsigned long *stack, unsigned int index)
 {
-	return !index || !hwbp_arch_is_entry(hit->stack[index - 1]);
+	return !index || !hwbp_arch_is_entry(stack[index - 1]);
 }
 
-int hwbp_caller_text(char *buf, size_t size, const struct hwbp_hit *hit, unsigned int index)
+int hwbp_caller_text(char *buf, size_t size, const unsigned long *stack, unsigned int index,
+		     u64 time)
 {
-	return frame_text(buf, size, hit->stack[index], frame_back(hit, index), hit->time, NULL);
+	return frame_text(buf, size, stack[index], frame_back(stack, index), time, NULL);
 }
 
 static char *frame_append(char *out, const char *lead, unsigned long addr, unsigned int back,
@@ -142,6 +144,26 @@ static char *frame_append(char *out, const char *lead, unsigned long addr, unsig
 	while (*lead)
 		*out++ = *lead++;
 	return out + frame_text(out, HWBP_FRAME_TEXT_SIZE, addr, back, time, cache);
+}
+
+static char *frame_append_stack(char *out, const char *key, const unsigned long *stack,
+				unsigned int depth, u64 time, struct hwbp_frame_cache *cache)
+{
+	unsigned int i;
+
+	for (i = 0; i < depth; i++)
+		out = frame_append(out, i ? ";" : key, stack[i], frame_back(stack, i), time, cache);
+	return out;
+}
+
+int hwbp_story_frames_text(char *buf, const struct hwbp_story *story,
+			   struct hwbp_frame_cache *cache)
+{
+	char *out = frame_append_stack(buf, " allocated_by=", story->allocated_by.frames,
+				       story->allocated_by.depth, story->since, cache);
+
+	return frame_append_stack(out, " freed_by=", story->freed_by.frames, story->freed_by.depth,
+				  story->since, cache) - buf;
 }
 
 int hwbp_bound_by_text(char *buf, const struct hwbp_hit *hit, struct hwbp_frame_cache *cache)
@@ -166,10 +188,7 @@ int hwbp_frames_text(char *buf, const struct hwbp_hit *hit, struct hwbp_frame_ca
 	}
 
 	out = frame_append(buf, " pc=", hit->touch.pc, 0, hit->time, cache);
-	for (i = 0; i < hit->depth; i++)
-		out = frame_append(out, i ? ";" : " stack=", hit->stack[i], frame_back(hit, i),
-				   hit->time, cache);
-	return out - buf;
+	return frame_append_stack(out, " stack=", hit->stack, hit->depth, hit->time, cache) - buf;
 }
 
 void hwbp_frames_invalidate(void)
@@ -219,7 +238,7 @@ static void frame_keep(unsigned long addr, unsigned int back, u64 time,
 		return;
 
 	len = frame_format(text, sizeof(text), addr, back, departure->init_only ? "" : ":unloaded");
-	frame = kmalloc(struct_size(frame, text, len + 1), GFP_KERNEL);
+	frame = kmalloc(struct_size(frame, text, len + 1), HWBP_GFP);
 	if (!frame)
 		return;
 	frame->addr = addr - back;
@@ -234,16 +253,22 @@ static void frame_keep(unsigned long addr, unsigned int back, u64 time,
 		frame_forget(list_first_entry(&departed_by_age, struct departed_frame, age));
 }
 
-void hwbp_frames_keep(const struct hwbp_hit *hit, const struct hwbp_departure *departure)
+void hwbp_callers_keep(const unsigned long *stack, unsigned int depth, u64 time,
+		       const struct hwbp_departure *departure)
 {
 	unsigned int i;
 
 	lockdep_assert_held(&hwbp_commands_mutex);
+	for (i = 0; i < depth; i++)
+		frame_keep(stack[i], frame_back(stack, i), time, departure);
+}
+
+void hwbp_frames_keep(const struct hwbp_hit *hit, const struct hwbp_departure *departure)
+{
 	frame_keep(hit->touch.pc, 0, hit->time, departure);
 	if (hwbp_hit_bound_by(hit))
 		frame_keep(hit->bound_by, 1, hit->time, departure);
-	for (i = 0; i < hit->depth; i++)
-		frame_keep(hit->stack[i], frame_back(hit, i), hit->time, departure);
+	hwbp_callers_keep(hit->stack, hit->depth, hit->time, departure);
 }
 
 void hwbp_frames_exit(void)

@@ -6,6 +6,7 @@
 #include <linux/module.h>
 
 #include "hit.h"
+#include "story.h"
 
 /* Enough for any frame. Longer symbol names are cut. */
 #define HWBP_FRAME_TEXT_SIZE	256
@@ -13,8 +14,9 @@
 /* The instruction that was at @addr at @time. Any context. Returns what scnprintf() does. */
 int hwbp_frame_text(char *buf, size_t size, unsigned long addr, u64 time);
 
-/* The same for @hit->stack[@index], which is mostly the address after a call. */
-int hwbp_caller_text(char *buf, size_t size, const struct hwbp_hit *hit, unsigned int index);
+/* The same for @stack[@index], which is mostly the address after a call. */
+int hwbp_caller_text(char *buf, size_t size, const unsigned long *stack, unsigned int index,
+		     u64 time);
 
 /*
  * The names of code that is loaded. Looking one up costs more than the rest of a line, and a slow
@@ -35,7 +37,12 @@ int hwbp_frames_text(char *buf, const struct hwbp_hit *hit, struct hwbp_frame_ca
 /* " bound_by=...", or nothing. @buf has room for it, and any @cache was just used for @hit. */
 int hwbp_bound_by_text(char *buf, const struct hwbp_hit *hit, struct hwbp_frame_cache *cache);
 
-#define HWBP_FRAMES_TEXT_SIZE	((HWBP_STACK_MAX + 2) * (sizeof(" stack=") + HWBP_FRAME_TEXT_SIZE))
+/* The same for " allocated_by=... freed_by=...". */
+int hwbp_story_frames_text(char *buf, const struct hwbp_story *story,
+			   struct hwbp_frame_cache *cache);
+
+#define HWBP_FRAMES_TEXT_SIZE \
+	((HWBP_STACK_MAX + 2 + 2 * HWBP_CALLERS_MAX) * (sizeof(" stack=") + HWBP_FRAME_TEXT_SIZE))
 
 /* Text of a module that is about to be freed. */
 struct hwbp_departure {
@@ -46,6 +53,10 @@ struct hwbp_departure {
 
 /* Keep the names of those frames of @hit that depart. With the commands lock; may sleep. */
 void hwbp_frames_keep(const struct hwbp_hit *hit, const struct hwbp_departure *departure);
+
+/* The same for @depth callers that ran at @time, or after it. */
+void hwbp_callers_keep(const unsigned long *stack, unsigned int depth, u64 time,
+		       const struct hwbp_departure *departure);
 
 /* With the commands lock. A module is coming, or the names of its text have been kept. */
 void hwbp_frames_invalidate(void);

@@ -10,7 +10,7 @@
 
 #define HWBP_STACK_MAX	32
 #define HWBP_ARGS_MAX	8
-#define HWBP_NO_OBJECT	U32_MAX		/* an offset: the target is a few fixed bytes */
+#define HWBP_NO_OBJECT	S32_MIN		/* an offset: the target is a few fixed bytes */
 
 /* How the CPU got past the instruction. */
 enum hwbp_pass {
@@ -41,7 +41,7 @@ struct hwbp_touch {
 	u8 size;
 	u8 access;			/* enum hwbp_access */
 	bool has_old, has_new;
-	u32 offset;			/* of @addr in its object; not from the port */
+	s32 offset;			/* of @addr in its object; not from the port */
 	union {
 		struct {
 			struct hwbp_value old, new;

@@ -89,7 +89,25 @@ int hwbp_values_text(char *buf, size_t size, const struct hwbp_touch *touch)
 	return hwbp_line_end(&line);
 }
 
-int hwbp_extra_text(char *buf, size_t size, const struct hwbp_touch *touch)
+static void hit_put_bug(struct hwbp_line *line, const struct hwbp_story *story)
+{
+	static const char * const names[] = {
+		[HWBP_BUG_AFTER_FREE] = "after-free",
+		[HWBP_BUG_PAST_END] = "past-end",
+		[HWBP_BUG_BEFORE_START] = "before-start",
+		[HWBP_BUG_DOUBLE_FREE] = "double-free",
+		[HWBP_BUG_INVALID_FREE] = "invalid-free",
+	};
+
+	hwbp_line_puts(line, " bug=");
+	hwbp_line_puts(line, names[story->bug]);
+	hwbp_line_number(line, " object_size=", story->object_size);
+	if (story->freed_by.depth)
+		hwbp_line_number(line, " freed_ns=", story->freed_ns);
+}
+
+int hwbp_extra_text(char *buf, size_t size, const struct hwbp_touch *touch,
+		    const struct hwbp_story *story)
 {
 	struct hwbp_line line = hwbp_line_begin(buf, size);
 	unsigned int i;
@@ -103,8 +121,11 @@ int hwbp_extra_text(char *buf, size_t size, const struct hwbp_touch *touch)
 	}
 	if (touch->offset != HWBP_NO_OBJECT) {
 		hwbp_line_word(&line, " object=0x", touch->addr - touch->offset);
-		hwbp_line_number(&line, " offset=", touch->offset);
+		hwbp_line_number(&line, touch->offset < 0 ? " offset=-" : " offset=",
+				 abs(touch->offset));
 	}
+	if (story)
+		hit_put_bug(&line, story);
 	return hwbp_line_end(&line);
 }
 

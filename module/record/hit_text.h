@@ -4,10 +4,11 @@
 #define HWBP_HIT_TEXT_H
 
 #include "hit.h"
+#include "story.h"
 
 #define HWBP_COMM_TEXT_SIZE	(4 * TASK_COMM_LEN)
 #define HWBP_VALUES_TEXT_SIZE	(2 * (sizeof(" old=0x") + 2 * HWBP_VALUE_MAX))
-#define HWBP_EXTRA_TEXT_SIZE	(HWBP_ARGS_MAX * sizeof(",0x1122334455667788"))
+#define HWBP_EXTRA_TEXT_SIZE	(16 + HWBP_ARGS_MAX * sizeof(",0x1122334455667788"))
 #define HWBP_DETAILS_TEXT_SIZE	(128 + HWBP_COMM_TEXT_SIZE + HWBP_VALUES_TEXT_SIZE)
 
 const char *hwbp_context_name(enum hwbp_context context);
@@ -21,8 +22,9 @@ int hwbp_comm_text(char *buf, size_t size, const char *comm);
 /* " old=... new=...", or nothing for an execution. */
 int hwbp_values_text(char *buf, size_t size, const struct hwbp_touch *touch);
 
-/* " args=..." or " span=...", and " object=... offset=...", where they apply. */
-int hwbp_extra_text(char *buf, size_t size, const struct hwbp_touch *touch);
+/* " args=..." or " span=...", " object=... offset=..." and " bug=...", where they apply. */
+int hwbp_extra_text(char *buf, size_t size, const struct hwbp_touch *touch,
+		    const struct hwbp_story *story);
 
 /* From "cpu=" to the values. */
 int hwbp_details_text(char *buf, size_t size, const struct hwbp_hit *hit);

@@ -239,7 +239,7 @@ void hwbp_recent_skip_old(const struct hwbp_recent *recent, struct hwbp_recent_c
 	for_each_possible_cpu(cpu) {
 		const struct hwbp_recent_ring *ring = &recent->rings[cpu];
 		const unsigned long head = recent_head(ring);
-		const unsigned long from = round_down(head - HWBP_RECENT_SEGMENT,
+		const unsigned long from = round_down(head - 2 * HWBP_RECENT_SEGMENT,
 						      HWBP_RECENT_SEGMENT);
 
 		if (head - from < head - cursors[cpu].at.position)

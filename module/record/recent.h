@@ -120,8 +120,8 @@ void hwbp_recent_divert(struct hwbp_recent *recent, bool diverts);
 void hwbp_recent_rewind(const struct hwbp_recent *recent, struct hwbp_recent_cursor *cursors,
 			bool counts_losses);
 
-/* Any context. Pass over all but a segment of each CPU's, which holds at least this many. */
-#define HWBP_RECENT_LATEST	(HWBP_RECENT_SEGMENT / HWBP_ENTRY_MAX - 1)
+/* Any context. Pass over all but two segments of each CPU's, which hold at least this many. */
+#define HWBP_RECENT_LATEST	(2 * (HWBP_RECENT_SEGMENT / HWBP_ENTRY_MAX - 1))
 void hwbp_recent_skip_old(const struct hwbp_recent *recent, struct hwbp_recent_cursor *cursors);
 
 /* Any context, and with no lock. */

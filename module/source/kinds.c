@@ -19,6 +19,8 @@ static const struct hwbp_source_ops *kind_of(const struct hwbp_spec *spec)
 		return &hwbp_frame_source;
 	case HWBP_BASE_SLAB:
 		return &hwbp_slab_source;
+	case HWBP_BASE_HEAP:
+		return &hwbp_heap_source;
 	default:
 		return spec->nr_arrows || hwbp_spec_is_mortal(spec) ? &hwbp_pointer_source :
 								      &hwbp_fixed_source;
@@ -75,7 +77,7 @@ bool hwbp_source_has_objects(const struct hwbp_spec *spec)
 	return kind_of(spec)->finds_objects;
 }
 
-u32 hwbp_source_offset(const struct hwbp_spec *spec)
+s32 hwbp_source_offset(const struct hwbp_spec *spec)
 {
 	const struct hwbp_source_ops *ops = kind_of(spec);
 

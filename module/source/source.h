@@ -7,6 +7,7 @@
 #include "slot/plan.h"
 #include "target.h"
 
+struct hwbp_departure;
 struct hwbp_source;
 struct seq_file;
 
@@ -23,6 +24,7 @@ struct seq_file;
  * @resolve: find and check what the spec names, and set the closed bindings. Returns 0, a
  *	refusal's errno, or -EAGAIN (no refusal) to wait for a module
  * @unresolve: undo a successful @resolve, once the watch is disarmed
+ * @keep_frames: a module's text is going: keep the names of the callers that later hits may tell of
  * @is_stale: a module has come or gone. Would @resolve find something else now?
  * @poll: the same, a few times a second, for a target that can come or go with no module
  * @plan: trim the plan of an object's @binding, for which @most slots were allowed. Returns what
@@ -46,6 +48,8 @@ struct hwbp_source_ops {
 	void (*free)(struct hwbp_source *source);
 	int (*resolve)(struct hwbp_source *source, struct hwbp_refusal *why);
 	void (*unresolve)(struct hwbp_source *source);
+	void (*keep_frames)(const struct hwbp_source *source,
+			    const struct hwbp_departure *departure);
 	bool (*is_stale)(struct hwbp_source *source);
 	bool (*poll)(struct hwbp_source *source);
 	const char *(*plan)(struct hwbp_binding *binding, unsigned int most);
@@ -166,7 +170,7 @@ static inline bool hwbp_source_is_alert(const struct hwbp_source *source)
 
 extern const struct hwbp_source_ops hwbp_fixed_source, hwbp_pointer_source, hwbp_mappings_source;
 extern const struct hwbp_source_ops hwbp_call_source, hwbp_argument_source, hwbp_frame_source;
-extern const struct hwbp_source_ops hwbp_slab_source;
+extern const struct hwbp_source_ops hwbp_slab_source, hwbp_heap_source;
 
 /* Its bindings have yet to get their per-CPU parts. Returns NULL for want of memory. */
 struct hwbp_source *hwbp_source_alloc(const struct hwbp_spec *spec, const struct hwbp_rule *rule);
@@ -176,7 +180,7 @@ unsigned int hwbp_source_nr_triggers(const struct hwbp_spec *spec);
 bool hwbp_source_has_objects(const struct hwbp_spec *spec);
 
 /* Where the watched bytes lie in their object or range, or HWBP_NO_OBJECT. */
-u32 hwbp_source_offset(const struct hwbp_spec *spec);
+s32 hwbp_source_offset(const struct hwbp_spec *spec);
 
 /* source.c: for the kinds. */
 

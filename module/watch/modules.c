@@ -30,7 +30,7 @@ static bool modules_awaits(const struct hwbp_watch *watch, const struct module *
 	};
 
 	/* A bare address means nothing in a module that was loaded again. */
-	return hwbp_watch_is_pending(watch) && spec->symbol[0] &&
+	return hwbp_watch_is_pending(watch) && (spec->symbol[0] || spec->module[0]) &&
 	       match_string(awaited, ARRAY_SIZE(awaited), mod->name) >= 0;
 }
 
@@ -125,6 +125,8 @@ static void modules_depart(const struct module *mod, bool init_only)
 	struct hwbp_watch *watch;
 
 	hwbp_for_each_watch(watch) {
+		if (watch->source->ops->keep_frames)
+			watch->source->ops->keep_frames(watch->source, &departure);
 		if (modules_loses_target(watch, &departure)) {
 			hwbp_watch_unresolve(watch);
 			hwbp_watch_update_gap(watch);

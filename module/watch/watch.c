@@ -29,6 +29,7 @@ static void watch_make_rule(struct hwbp_rule *rule, const struct hwbp_spec *spec
 	rule->condition = spec->condition;
 	rule->limit = spec->limit;
 	rule->offset = hwbp_source_offset(spec);
+	rule->is_heavy = spec->base == HWBP_BASE_HEAP;
 	rule->rate = spec->rate;
 	rule->has_caller = spec->caller[0];
 }
@@ -70,7 +71,7 @@ static bool watch_alloc_cpus(struct hwbp_watch *watch, struct hwbp_binding *bind
 		account->binding = &own->binding;
 		account->rule = &watch->rule;
 		account->filters = hwbp_filter_wanted(spec);
-		if (binding->is_trigger || binding->calls->is_hit)
+		if (binding->is_trigger || binding->calls->finding)
 			account->filters |= HWBP_FILTER_SOURCE;
 		account->count_only = spec->record == HWBP_RECORD_COUNT && !account->filters &&
 				      !spec->limit && spec->action == HWBP_ACTION_NONE;

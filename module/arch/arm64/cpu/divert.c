@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Looking at the running call, and changing its result. */
+#include "slot/divert.h"
+#include "slot/port_ops.h"
+
+#define LINK_REGISTER	30
+#define FRAME_POINTER	29
+
+#define BL_MASK		0xfc000000
+#define BL_OPCODE	0x94000000
+
+noinline unsigned int hwbp_arch_callers(unsigned long *stack, unsigned int max)
+{
+	struct hwbp_origin origin;
+	unsigned int depth;
+
+	origin.regs.pc = (unsigned long)hwbp_arch_callers;
+	origin.regs.sp = current_stack_pointer;
+	origin.regs.pstate = PSR_MODE_EL1h;
+	origin.regs.regs[FRAME_POINTER] = (unsigned long)__builtin_frame_address(0);
+	depth = hwbp_arch_unwind(&origin, stack, max);
+	/* The walk starts at this frame, so it must be no tail call. */
+	barrier();
+	return depth;
+}
+
+unsigned long hwbp_arch_callee(unsigned long return_to)
+{
+	const unsigned long call = return_to - HWBP_ARCH_INSN_ALIGN;
+	const u32 opcode = __READ_ONCE(*(const u32 *)call);
+
+	return (opcode & BL_MASK) == BL_OPCODE ? call + sign_extend64(opcode, 25) * 4 : 0;
+}
+
+bool hwbp_arch_takes_breakpoints(void)
+{
+	return !(read_sysreg(daif) & PSR_D_BIT);
+}
+
+/* After a return, x1 and the link register hold nothing that the caller needs. */
+void hwbp_arch_divert(struct pt_regs *regs, void *(*filter)(void *result, void *data), void *data)
+{
+	regs->regs[1] = (unsigned long)data;
+	regs->regs[LINK_REGISTER] = regs->pc;
+	regs->pc = (unsigned long)filter;
+}

@@ -1,0 +1,210 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Making arenas, and ending them. Objects outlive their watch, and no code of ours runs when they
+ * are freed. So a work looks at the slabs' counts, and gives each slab back once it is empty. Until
+ * the last has gone, hwbp holds a reference to itself.
+ */
+#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
+
+#include <linux/module.h>
+#include <linux/rcupdate.h>
+#include <linux/sched/clock.h>
+#include <linux/slab.h>
+#include <linux/workqueue.h>
+
+#include "kernel/alloc.h"
+#include "arenas.h"
+#include "block.h"
+
+#define SWEEP_JIFFIES	(HZ / 2)
+
+/* rmmod and lsmod give the names in a module's holders folder as the reason why it is in use. */
+#define HOLDER		"objects_of_a_heap_watch"
+
+static DEFINE_MUTEX(arenas_mutex);
+static LIST_HEAD(arenas);
+static bool arenas_were_used;
+
+static void *table_alloc(size_t count, size_t size)
+{
+	return count * size <= hwbp_memory_to_spare() ? kvcalloc(count, size, HWBP_GFP) : NULL;
+}
+
+static void arena_free_tables(struct hwbp_arena *arena)
+{
+	kvfree(arena->slab_of);
+	kvfree(arena->slabs);
+	kvfree(arena->objects);
+	kvfree(arena->caches);
+	kvfree(arena->taken);
+	kvfree(arena->stacks);
+	kfree(arena);
+}
+
+static bool arena_alloc_tables(struct hwbp_arena *arena)
+{
+	const unsigned long count = arena->nr_pages;
+
+	arena->slab_of = table_alloc(count, sizeof(*arena->slab_of));
+	arena->slabs = table_alloc(count, sizeof(*arena->slabs));
+	arena->objects = table_alloc(count * HWBP_SLAB_OBJECTS, sizeof(*arena->objects));
+	arena->caches = table_alloc(count, hwbp_fake_cache_size());
+	arena->taken = table_alloc(BITS_TO_LONGS(count), sizeof(long));
+	arena->stacks = table_alloc(1, sizeof(*arena->stacks));
+	return arena->slab_of && arena->slabs && arena->objects && arena->caches && arena->taken &&
+	       arena->stacks;
+}
+
+/*
+ * Give back the empty slabs of a retired arena, whose @taken has the pages that it still owns.
+ * Returns how many objects are in use.
+ */
+static unsigned long arena_drain(struct hwbp_arena *arena)
+{
+	unsigned long first, in_use = 0;
+
+	for_each_set_bit(first, arena->taken, arena->nr_pages) {
+		const struct hwbp_heap_slab *slab = &arena->slabs[first];
+		unsigned int i, nr_pages = 1;
+
+		if (arena->slab_of[first] != slab)
+			continue;
+		if (slab->nr_objects) {
+			const int count = hwbp_fake_slab_in_use(hwbp_heap_slab_page(slab));
+
+			if (count > 0) {
+				in_use += count;
+				continue;
+			}
+			nr_pages = hwbp_shape_pages(&slab->shape);
+		}
+		for (i = 0; i < nr_pages; i++) {
+			__clear_bit(first + i, arena->taken);
+			hwbp_fake_slab_end(hwbp_heap_slab_page(slab + i));
+			__free_page(hwbp_heap_slab_page(slab + i));
+		}
+	}
+	return in_use;
+}
+
+static void arena_destroy(struct hwbp_arena *arena)
+{
+	list_del(&arena->node);
+	if (list_empty(&arenas))
+		sysfs_remove_link(THIS_MODULE->holders_dir, HOLDER);
+	arena_free_tables(arena);
+	module_put(THIS_MODULE);
+}
+
+static void arena_sweep(struct hwbp_arena *arena)
+{
+	struct hwbp_heap_slab *slab;
+	struct hwbp_quiet quiet;
+
+	for (slab = arena->slabs; slab < arena->slabs + arena->nr_pages; slab++) {
+		if (!READ_ONCE(slab->nr_live) || hwbp_fake_slab_in_use(hwbp_heap_slab_page(slab)) > 0)
+			continue;
+		hwbp_arena_lock(arena, &quiet);
+		hwbp_arena_sweep(arena, slab);
+		hwbp_arena_unlock(arena, &quiet);
+	}
+}
+
+static void arenas_sweep(struct work_struct *work)
+{
+	struct hwbp_arena *arena, *next;
+
+	mutex_lock(&arenas_mutex);
+	list_for_each_entry_safe(arena, next, &arenas, node) {
+		if (!arena->is_retired)
+			arena_sweep(arena);
+		else if (!arena_drain(arena))
+			arena_destroy(arena);
+	}
+	if (!list_empty(&arenas))
+		schedule_delayed_work(to_delayed_work(work), SWEEP_JIFFIES);
+	mutex_unlock(&arenas_mutex);
+}
+
+static DECLARE_DELAYED_WORK(sweep_work, arenas_sweep);
+
+static void arena_lay_out(struct hwbp_arena *arena, struct page *block)
+{
+	unsigned long page;
+
+	arena->base = (unsigned long)page_address(block);
+	arena->created_at = local_clock();
+	arena->lock = (arch_spinlock_t)__ARCH_SPIN_LOCK_UNLOCKED;
+	for (page = 0; page < arena->nr_pages; page++) {
+		struct hwbp_heap_slab *slab = &arena->slabs[page];
+
+		slab->start = arena->base + page * PAGE_SIZE;
+		slab->objects = &arena->objects[page * HWBP_SLAB_OBJECTS];
+		slab->shape.layout.stride = PAGE_SIZE;
+		arena->slab_of[page] = slab;
+	}
+	/* A red zone for the first object, and the reason why no object has the index 0. */
+	__set_bit(0, arena->taken);
+}
+
+struct hwbp_arena *hwbp_arena_create(size_t size)
+{
+	struct hwbp_arena *arena = kzalloc(sizeof(*arena), HWBP_GFP);
+	struct page *block = NULL;
+
+	if (!arena)
+		return NULL;
+	arena->nr_pages = size >> PAGE_SHIFT;
+	if (arena_alloc_tables(arena) && try_module_get(THIS_MODULE)) {
+		block = hwbp_block_alloc(arena->nr_pages);
+		if (!block)
+			module_put(THIS_MODULE);
+	}
+	if (!block) {
+		arena_free_tables(arena);
+		return NULL;
+	}
+	arena_lay_out(arena, block);
+
+	mutex_lock(&arenas_mutex);
+	if (list_empty(&arenas) &&
+	    sysfs_create_link(THIS_MODULE->holders_dir, &THIS_MODULE->mkobj.kobj, HOLDER))
+		pr_info("hwbp cannot be unloaded while it has a heap watch\n");
+	list_add(&arena->node, &arenas);
+	arenas_were_used = true;
+	schedule_delayed_work(&sweep_work, SWEEP_JIFFIES);
+	mutex_unlock(&arenas_mutex);
+	return arena;
+}
+
+void hwbp_arena_retire(struct hwbp_arena *arena)
+{
+	unsigned long in_use;
+
+	mutex_lock(&arenas_mutex);
+	arena->is_retired = true;
+	kvfree(arena->objects);
+	arena->objects = NULL;
+	kvfree(arena->stacks);
+	arena->stacks = NULL;
+	bitmap_fill(arena->taken, arena->nr_pages);
+
+	in_use = arena_drain(arena);
+	if (in_use)
+		pr_info("%lu objects of a heap watch are still in use. hwbp cannot be unloaded until they are freed\n",
+			in_use);
+	else
+		arena_destroy(arena);
+	mutex_unlock(&arenas_mutex);
+}
+
+void hwbp_arenas_exit(void)
+{
+	cancel_delayed_work_sync(&sweep_work);
+	/* A task may have been preempted in the last instructions of a swap. */
+	if (arenas_were_used)
+		synchronize_rcu_tasks();
+	/* After a failed load or a forced unload, objects in use keep all that their free needs. */
+	if (list_empty(&arenas))
+		hwbp_fake_slabs_exit();
+}
