@@ -8,11 +8,11 @@
 
 void hwbp_line_add(struct hwbp_line *line, const char *text, size_t len)
 {
-	char *at = line->at;
+	char *at = line->at, *end = at + min_t(size_t, len, line->last - at);
 
-	len = min_t(size_t, len, line->last - at);
-	line->at += len;
-	memcpy(at, text, len);
+	while (at != end && *text)
+		*at++ = *text++;
+	line->at = at;
 }
 
 void hwbp_line_decimal(struct hwbp_line *line, u64 value, unsigned int width)

@@ -6,6 +6,7 @@
 #ifndef HWBP_RECORD_LINE_H
 #define HWBP_RECORD_LINE_H
 
+#include <linux/limits.h>
 #include <linux/string.h>
 #include <linux/types.h>
 
@@ -27,18 +28,18 @@ static inline int hwbp_line_end(struct hwbp_line *line)
 	return line->at - line->start;
 }
 
+/* At most @len bytes, and none from a NUL on. */
 void hwbp_line_add(struct hwbp_line *line, const char *text, size_t len);
 
 static __always_inline void hwbp_line_puts(struct hwbp_line *line, const char *text)
 {
-	const size_t len = __builtin_strlen(text);
-
-	/* A literal then takes a store or two, and no call. */
-	if (__builtin_constant_p(len) && likely(line->at + len <= line->last)) {
-		__builtin_memcpy(line->at, text, len);
-		line->at += len;
+	/* A literal takes a store or two, and no call. */
+	if (__builtin_constant_p(__builtin_strlen(text)) &&
+	    likely(line->at + __builtin_strlen(text) <= line->last)) {
+		__builtin_memcpy(line->at, text, __builtin_strlen(text));
+		line->at += __builtin_strlen(text);
 	} else {
-		hwbp_line_add(line, text, len);
+		hwbp_line_add(line, text, SIZE_MAX);
 	}
 }
 
