@@ -257,7 +257,7 @@ static bool room_turn_frees_slots(const struct hwbp_watch *watch)
 	return true;
 }
 
-/* End the longest turn at slots for @access, of those that began before @before, if there is one. */
+/* End the longest turn at slots for @access, of any that began before @before. */
 static bool room_end_turn(const struct hwbp_watch *watch, enum hwbp_access access, u64 before)
 {
 	struct hwbp_watch *other, *longest = NULL;
@@ -350,6 +350,10 @@ static bool room_will_fit(enum hwbp_access access)
 /* Returns false if no other watch could be made to give up a slot. */
 static bool room_displace(struct hwbp_watch *watch, enum hwbp_access access, u64 turns_before)
 {
+	/* No number of slots helps a range that has no safe cover. */
+	room_plan_least(watch, hwbp_spec_fewest_objects(&watch->spec));
+	if (room_trouble(watch->binding))
+		return false;
 	if (watch->is_arming && (!room_will_fit(HWBP_ACCESS_RW) || !room_will_fit(HWBP_ACCESS_X)))
 		return false;
 	return (access != HWBP_ACCESS_X && room_squeeze(watch)) ||
@@ -373,7 +377,8 @@ static int room_find(struct hwbp_watch *watch, u64 turns_before,
 static int room_refuse_slots(struct hwbp_watch *watch, const struct hwbp_binding *refused,
 			     struct hwbp_refusal *why)
 {
-	const struct hwbp_binding *binding = refused->access == HWBP_ACCESS_X ? refused : watch->binding;
+	const struct hwbp_binding *binding =
+		refused->access == HWBP_ACCESS_X ? refused : watch->binding;
 	const struct hwbp_span span = { binding->first_addr, binding->len, binding->access };
 	const struct hwbp_spec *spec = &watch->spec;
 	const char *trouble = room_plan_least(watch, hwbp_spec_fewest_objects(&watch->spec));
