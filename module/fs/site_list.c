@@ -17,18 +17,6 @@ struct site_list {
 	struct hwbp_site sites[];
 };
 
-static const struct hwbp_sites *site_list_table(const struct hwbp_watch *watch, unsigned int cpu)
-{
-	return hwbp_watch_account(watch, cpu)->sites;
-}
-
-static unsigned int site_list_count_on(const struct hwbp_watch *watch, unsigned int cpu)
-{
-	const struct hwbp_sites *table = site_list_table(watch, cpu);
-
-	return table ? hwbp_sites_count(table) : 0;
-}
-
 static struct site_list *site_list_gather(const struct hwbp_watch *watch)
 {
 	unsigned int cpu, i, room = 0;
@@ -36,7 +24,7 @@ static struct site_list *site_list_gather(const struct hwbp_watch *watch)
 
 	/* For all that could be there: sites arrive while we copy. */
 	for_each_possible_cpu(cpu)
-		if (site_list_table(watch, cpu))
+		if (hwbp_watch_account(watch, cpu)->sites)
 			room += HWBP_SITES_MAX;
 	list = kvmalloc(struct_size(list, sites, room), HWBP_GFP);
 	if (!list)
@@ -44,11 +32,12 @@ static struct site_list *site_list_gather(const struct hwbp_watch *watch)
 	memset(list, 0, sizeof(*list));
 
 	for_each_possible_cpu(cpu) {
-		const struct hwbp_sites *table = site_list_table(watch, cpu);
-		unsigned int count = site_list_count_on(watch, cpu);
+		const struct hwbp_sites *table = hwbp_watch_account(watch, cpu)->sites;
+		unsigned int count;
 
 		if (!table)
 			continue;
+		count = hwbp_sites_count(table);
 		for (i = 0; i < count; i++)
 			hwbp_sites_copy(table, i, &list->sites[list->count++]);
 		list->unplaced += hwbp_sites_unplaced(table);

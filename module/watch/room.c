@@ -56,8 +56,9 @@ static const char *room_plan(struct hwbp_watch *watch, unsigned int most, unsign
 }
 
 /* Plan the fewest slots that are safe. Returns room_trouble() for one less, or if none is. */
-static const char *room_plan_least(struct hwbp_watch *watch, unsigned int objects)
+static const char *room_plan_least(struct hwbp_watch *watch)
 {
+	const unsigned int objects = hwbp_spec_fewest_objects(&watch->spec);
 	const char *trouble, *last = NULL;
 	unsigned int most;
 
@@ -226,7 +227,7 @@ static bool room_squeeze(struct hwbp_watch *watch)
 
 	if (!HWBP_HAS_MASKS || !room_find_spare(&spare))
 		return false;
-	room_plan_least(watch, hwbp_spec_fewest_objects(&watch->spec));
+	room_plan_least(watch);
 	needed = room_data_slots(watch);
 	free = hwbp_slots_free(HWBP_ACCESS_RW);
 	if (free >= needed || free + spare < needed)
@@ -295,7 +296,7 @@ static unsigned int room_least_need(struct hwbp_watch *watch, enum hwbp_access a
 	const struct hwbp_binding *binding;
 	unsigned int count = 0;
 
-	room_plan_least(watch, hwbp_spec_fewest_objects(&watch->spec));
+	room_plan_least(watch);
 	hwbp_for_each_watch_binding(binding, watch)
 		if (room_same_slots(binding->access, access) &&
 		    !(room_may_share(watch, binding) && room_find_host(binding, watch)))
@@ -351,7 +352,7 @@ static bool room_will_fit(enum hwbp_access access)
 static bool room_displace(struct hwbp_watch *watch, enum hwbp_access access, u64 turns_before)
 {
 	/* No number of slots helps a range that has no safe cover. */
-	room_plan_least(watch, hwbp_spec_fewest_objects(&watch->spec));
+	room_plan_least(watch);
 	if (room_trouble(watch->binding))
 		return false;
 	if (watch->is_arming && (!room_will_fit(HWBP_ACCESS_RW) || !room_will_fit(HWBP_ACCESS_X)))
@@ -381,7 +382,7 @@ static int room_refuse_slots(struct hwbp_watch *watch, const struct hwbp_binding
 		refused->access == HWBP_ACCESS_X ? refused : watch->binding;
 	const struct hwbp_span span = { binding->first_addr, binding->len, binding->access };
 	const struct hwbp_spec *spec = &watch->spec;
-	const char *trouble = room_plan_least(watch, hwbp_spec_fewest_objects(&watch->spec));
+	const char *trouble = room_plan_least(watch);
 	bool on_some = spec->has_cpus && !refused->is_trigger;
 	char preface[128];
 

@@ -100,11 +100,6 @@ static inline bool hwbp_watch_names_functions(const struct hwbp_watch *watch)
 	return watch->spec.ignore[0] || hwbp_spec_filters_callers(&watch->spec);
 }
 
-static inline bool hwbp_watch_has_triggers(const struct hwbp_watch *watch)
-{
-	return hwbp_source_nr_triggers(&watch->spec);
-}
-
 /* A trigger is on every CPU, whichever CPUs' accesses count. */
 static inline bool hwbp_watch_binds_on(const struct hwbp_watch *watch,
 				       const struct hwbp_binding *binding, unsigned int cpu)
