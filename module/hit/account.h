@@ -108,7 +108,7 @@ struct hwbp_bucket {
 	u64 runtime, ticked;	/* a task's run time as last seen, and when that last changed */
 	u64 gaps, filtered;	/* those counts at the start of the batch */
 	u32 batch;		/* its size */
-	u32 task_batches;	/* how many in a row have ended outside interrupts */
+	u16 in_interrupt;	/* a bit for each of the latest batches that ended in one */
 	enum hwbp_payer payer;
 };
 

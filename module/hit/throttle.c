@@ -33,7 +33,6 @@
 
 #define TICK_OVERDUE_NS		(50 * NSEC_PER_MSEC)
 #define YOUNG_TASK_NS		(500 * NSEC_PER_MSEC)
-#define TASK_BATCHES_MIN	16
 
 /**
  * struct throttle_class - what the default rate allows. Indexed by &hwbp_rule.is_heavy
@@ -41,14 +40,16 @@
  * @all: the same for all bindings of the class together
  * @margin: how many times its estimate a hit may really cost. The estimate leaves out decoding,
  *	sources' moves, and what a trap does to caches and TLBs
+ * @wide_margin: the same for memory that both tasks and interrupts touch, where a watch can slow
+ *	the whole machine, and so it is safer to charge too much
  */
 struct throttle_class {
-	u32 one, all, margin;
+	u32 one, all, margin, wide_margin;
 };
 
 static const struct throttle_class throttle_classes[] = {
-	[false] = { .one = HWBP_RATE_SHARE, .all = 8, .margin = 4 },
-	[true] = { .one = 2, .all = 2, .margin = 2 },
+	[false] = { .one = HWBP_RATE_SHARE, .all = 8, .margin = 4, .wide_margin = 16 },
+	[true] = { .one = 2, .all = 2, .margin = 2, .wide_margin = 2 },
 };
 
 struct throttle_budget {
@@ -218,14 +219,10 @@ static enum hwbp_payer throttle_choose_payer(struct hwbp_account *account, u64 n
 {
 	struct hwbp_bucket *bucket = &account->bucket;
 
-	if (hwbp_hit_context() != HWBP_CTX_TASK)
-		bucket->task_batches = 0;
-	else if (bucket->task_batches < TASK_BATCHES_MIN)
-		bucket->task_batches++;
-
+	bucket->in_interrupt = bucket->in_interrupt << 1 | (hwbp_hit_context() != HWBP_CTX_TASK);
 	if (!throttle_is_harmless(account, now))
 		return HWBP_PAYER_BOTH;
-	if (bucket->task_batches == TASK_BATCHES_MIN && bucket->runtime >= YOUNG_TASK_NS)
+	if (!bucket->in_interrupt && bucket->runtime >= YOUNG_TASK_NS)
 		return HWBP_PAYER_NONE;
 	if (throttle_budget_of(account->rule)->empty_at > (s64)now ||
 	    throttle_in_storm(account->rule, now))
@@ -241,8 +238,11 @@ static void throttle_charge_budget(const struct hwbp_account *account, u32 filte
 	const s64 depth = throttle_budget_depth(account->rule);
 	const u64 cost_ns = NSEC_PER_SEC / (class->one * account->bucket.rate);
 	const u32 hits = max(account->bucket.batch, 1U);
+	/* Has a batch ended in a task since one ended in an interrupt? */
+	const bool is_mixed = account->bucket.in_interrupt & (account->bucket.in_interrupt + 1);
+	const u32 margin = is_mixed ? class->wide_margin : class->margin;
 	const u64 ns = clamp(now - budget->charged_at, cost_ns * hits,
-			     cost_ns * (filtered + class->margin * (hits - filtered)));
+			     cost_ns * (filtered + margin * (hits - filtered)));
 	const s64 empty_at = max_t(s64, budget->empty_at, now - depth) + ns * class->all;
 
 	budget->charged_at = now;

@@ -75,3 +75,16 @@ test_short_lived_tasks_are_charged() {
 	assert_gt "$(watch_stat w hits)" $((100 * $(watch_stat w rate)))
 	assert_lt "$(watch_stat w hits)" $((250 * $(watch_stat w rate)))
 }
+
+store_in_both_contexts() {
+	trigger_here arena-store offset=4096 n=256 ctx=irq_work
+	trigger_here arena-store offset=4096 n=256
+}
+
+# The hits take a tenth of the time, but could be what takes the rest.
+test_memory_that_tasks_and_interrupts_touch_gets_a_short_burst() {
+	taskset -p 1 $$ >/dev/null
+	watch_arena w 4096 4 :w,cpus=0
+	wait_for is_throttled w store_in_both_contexts
+	assert_lt "$(watch_stat w hits)" $((50 * $(watch_stat w rate)))
+}
