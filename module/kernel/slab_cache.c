@@ -7,6 +7,7 @@
 #include <linux/kobject.h>
 #include <linux/string.h>
 
+#include "alloc.h"
 #include "locks.h"
 #include "slab_cache.h"
 
@@ -79,7 +80,7 @@ static bool get_cache(const struct kmem_cache *cache)
 static int is_typesafe(const struct kmem_cache *cache, const char *name)
 {
 	struct kobject *kobject = cache_kobject(cache);
-	char *text = (char *)get_zeroed_page(GFP_KERNEL | __GFP_NORETRY | __GFP_NOWARN);
+	char *text = (char *)get_zeroed_page(HWBP_GFP);
 	struct kernfs_node *dir, *file;
 	bool mergeable;
 	int ret;
@@ -158,7 +159,7 @@ bool hwbp_slab_family_is_stale(const struct hwbp_slab_family *family, const char
 
 static int survey_cache(struct kmem_cache *cache)
 {
-	void *object = kmem_cache_alloc(cache, GFP_KERNEL);
+	void *object = kmem_cache_alloc(cache, HWBP_GFP);
 	unsigned long offset;
 	int ret = -EOPNOTSUPP;
 	bool mergeable;
@@ -169,7 +170,7 @@ static int survey_cache(struct kmem_cache *cache)
 
 	offset = find_kobject(SURVEY_CACHE, &mergeable) - (unsigned long)cache;
 	for (i = 0; offset < PAGE_SIZE && i < sizeof(struct page) / sizeof(void *); i++) {
-		if (((void **)virt_to_head_page(object))[i] == cache && hwbp_slab_find_text()) {
+		if (((void **)virt_to_head_page(object))[i] == cache) {
 			hwbp_slab_cache_word = i;
 			kobject_offset = offset;
 			all_caches = cache_kobject(cache)->kset;
@@ -185,7 +186,7 @@ static void construct(void *object)
 {
 }
 
-int hwbp_slab_survey(void)
+int hwbp_slab_survey_layout(void)
 {
 	struct kmem_cache *cache;
 	int ret;
@@ -200,4 +201,15 @@ int hwbp_slab_survey(void)
 	ret = survey_cache(cache);
 	kmem_cache_destroy(cache);
 	return ret;
+}
+
+int hwbp_slab_survey(void)
+{
+	static bool has_text;
+	int ret = hwbp_slab_survey_layout();
+
+	if (ret)
+		return ret;
+	has_text = has_text || hwbp_slab_find_text();
+	return has_text ? 0 : -EOPNOTSUPP;
 }

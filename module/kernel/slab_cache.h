@@ -18,6 +18,9 @@ extern struct hwbp_text_set hwbp_slab_text, hwbp_slab_wrapper_text;
  */
 int hwbp_slab_survey(void);
 
+/* Its cheap part, which is enough for all but the tests of a pc. */
+int hwbp_slab_survey_layout(void);
+
 /* The part of the survey that fills the two sets. Returns false if it has failed. */
 bool hwbp_slab_find_text(void);
 

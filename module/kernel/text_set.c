@@ -82,13 +82,16 @@ static void note_prefixes(struct text_search *search, const char * const *names)
 static bool is_listed(const char *symbol, const char * const *names)
 {
 	for (; *names; names++) {
-		const size_t len = strcspn(*names, "*");
-		const char *rest = symbol + len;
+		const char *name = *names, *rest = symbol;
 
-		if (strncmp(symbol, *names, len))
+		for (; *name && *name == *rest; rest++)
+			name++;
+		if (*name == '*')
+			return true;
+		if (*name)
 			continue;
 		rest += str_has_prefix(rest, "_noprof");
-		if ((*names)[len] || !*rest || *rest == '.')
+		if (!*rest || *rest == '.')
 			return true;
 	}
 	return false;

@@ -250,7 +250,7 @@ static void say_slab(struct question *q, struct page *head)
 	say(q, "kind: slab");
 	if (!hwbp_is_kfence(q->byte.addr))
 		say(q, "slab_offset: %llu", q->phys - PFN_PHYS(page_to_pfn(head)));
-	if (hwbp_slab_survey())
+	if (hwbp_slab_survey_layout())
 		return;
 	cache = READ_ONCE(((void **)head)[hwbp_slab_cache_word]);
 	if (!whatis_peek(&from, &hwbp_slab_kobject(cache)->name, sizeof(from)))
