@@ -56,7 +56,8 @@ DEVICE_TREE='' BOARD_CPUS=''
 case $ARCH/$CPU in
 arm64/raspi3b)
 	MACHINE=raspi3b QEMU_CPU=cortex-a53 DEVICE_TREE=bcm2837-rpi-3-b.dtb BOARD_CPUS=4
-	CONSOLE=ttyAMA1 PORT=ttyS1
+	# The PL011 gets no driver there, so the early console stays.
+	CONSOLE=tty0 PORT=ttyS1 KERNEL_APPEND+=' earlycon=pl011,0x3f201000 keep_bootcon'
 	;;
 arm64/vhe) MACHINE+=,virtualization=on ;;
 arm64/mte) MACHINE+=,mte=on ;;
