@@ -185,8 +185,8 @@ static void a_wrong_spelling_gets_the_right_one(void **state)
 		  "  that is a pointer; for what it points to, write priv->cookie->0/64K:w\n" },
 		{ "arg2->cookie/33,during=xmit",
 		  "hwbp: the length runs past the end of the object: there are only 32 bytes from arg2->cookie on\n"
-		  "  that is a pointer; for what it points to, write "
-		  "arg2->cookie->0/33:rw,during=xmit,follow=once\n" },
+		  "  that is a pointer; for what it points to, write arg2->cookie->0/33:rw,during=xmit,follow=once\n"
+		},
 		{ "ring.head@0x1000/17",
 		  "hwbp: the length runs past the end of the object: there are only 16 bytes from ring.head on\n"
 		  "  leave the length out, or give an offset in place of the field\n" },
