@@ -21,12 +21,13 @@ unsigned int nr_cpus;
 _Atomic uint64_t totals[TOTALS];
 
 static const char *const total_names[TOTALS] = {
-	[TOTAL_HITS] = "hits",
+	[TOTAL_HITS] = "hits and checks",
 	[TOTAL_CYCLES] = "load/unload cycles",
 	[TOTAL_EXACT] = "counts found exact",
 	[TOTAL_BOUNDED] = "counts within bounds, under traffic",
 	[TOTAL_GAPS] = "counts with a gap",
 	[TOTAL_OBJECTS] = "objects bound",
+	[TOTAL_HEAP_BUGS] = "bugs caught by heap watches",
 	[TOTAL_SHARED] = "counts checked in a shared slot",
 	[TOTAL_ADDS] = "watches added and deleted",
 	[TOTAL_FULL] = "watches refused for lack of a slot",
@@ -167,6 +168,9 @@ int main(int argc, char **argv)
 	start_actors(make_traffic, nr_cpus);
 	start_actors(use_a_watch, WRITERS);
 	start_actors(hunt_a_target, 1);
+#ifdef __aarch64__
+	start_actors(hunt_in_the_heap, 1);
+#endif
 	start_actors(read_events, 2);
 	start_actors(toggle_guard, 1);
 	start_actors(reload_driver, 1);

@@ -32,6 +32,7 @@ enum total {
 	TOTAL_BOUNDED,
 	TOTAL_GAPS,
 	TOTAL_OBJECTS,
+	TOTAL_HEAP_BUGS,
 	TOTAL_SHARED,
 	TOTAL_ADDS,
 	TOTAL_FULL,
@@ -96,6 +97,9 @@ void toggle_guard(unsigned int index);
 /* hunts.c: each kind of target. */
 void hunt_a_target(unsigned int index);
 void print_hunts(void);
+
+/* heap.c */
+void hunt_in_the_heap(unsigned int index);
 
 /* rivals.c: those who know nothing of hwbp. */
 void manage_power(unsigned int index);

@@ -44,4 +44,9 @@ void acme_allocators_exit(void);
 /* Makes only rightful accesses, by the kernel's routines that read ahead. Returns 0 or an errno. */
 int acme_use_strings(unsigned int count);
 
+/* These leave their time in acme_timed_ns: that of the stores or loads, or the frees or not. */
+extern u64 acme_timed_ns;
+void acme_time_accesses(struct acme_req *req, unsigned int count, bool stores);
+int acme_time_cycles(const struct acme_allocator *allocator, unsigned int count, bool frees);
+
 #endif

@@ -9,6 +9,8 @@
  *   touch COUNT	write the status of the kept ones, so many times in all
  *   release		free the kept ones
  *   hand-over		give the kept ones to hwbp_test.ko, which frees them when it is unloaded
+ *   store COUNT, load COUNT, allocate ALLOCATOR COUNT, free ALLOCATOR COUNT
+ *	do that so many times, and put the time that it took in hwbp_acme/ns
  *   real-time		give the writer a real-time priority
  *   strings COUNT	use strings of 1 to COUNT bytes
  *
@@ -252,23 +254,46 @@ static void release(void)
 	}
 }
 
+static int run_on_allocator(const char *verb, const struct acme_allocator *allocator,
+			    unsigned int count)
+{
+	if (!strcmp(verb, "keep"))
+		return keep(allocator, count);
+	if (!strcmp(verb, "allocate") || !strcmp(verb, "free"))
+		return acme_time_cycles(allocator, count, !strcmp(verb, "free"));
+	return -EINVAL;
+}
+
+static int run_counted(const char *verb, unsigned int count)
+{
+	struct acme_req *first = list_first_entry_or_null(&kept, struct acme_req, node);
+
+	if (!strcmp(verb, "strings"))
+		return acme_use_strings(count);
+	if (!strcmp(verb, "touch"))
+		touch(count);
+	else if (first && (!strcmp(verb, "store") || !strcmp(verb, "load")))
+		acme_time_accesses(first, count, !strcmp(verb, "store"));
+	else
+		return -EINVAL;
+	return 0;
+}
+
 static int run_command(const char *line)
 {
-	char allocator[16], freer[16], bug[24];
+	char verb[16], allocator[16], freer[16], bug[24];
 	struct acme_req *req, *next;
 	unsigned int count;
 
 	if (sscanf(line, "serve %15s %15s %23s %u %u %u", allocator, freer, bug, &run.count,
 		   &run.every, &run.rate) == 6)
 		return start_serving(allocator, freer, bug);
-	if (sscanf(line, "keep %15s %u", allocator, &count) == 2)
-		return keep(find_allocator(allocator), count);
-	if (strstarts(line, "strings ") && !kstrtouint(line + strlen("strings "), 0, &count))
-		return acme_use_strings(count);
+	if (sscanf(line, "%15s %15s %u", verb, allocator, &count) == 3)
+		return run_on_allocator(verb, find_allocator(allocator), count);
+	if (sscanf(line, "%15s %u", verb, &count) == 2)
+		return run_counted(verb, count);
 
-	if (strstarts(line, "touch ") && !kstrtouint(line + strlen("touch "), 0, &count)) {
-		touch(count);
-	} else if (!strcmp(line, "late")) {
+	if (!strcmp(line, "late")) {
 		while (nr_remembered)
 			acme_complete(remembered[--nr_remembered]);
 	} else if (!strcmp(line, "real-time")) {
@@ -317,6 +342,7 @@ static int __init acme_init(void)
 	}
 	dir = debugfs_create_dir(KBUILD_MODNAME, NULL);
 	debugfs_create_file("run", 0200, dir, NULL, &run_fops);
+	debugfs_create_u64("ns", 0400, dir, &acme_timed_ns);
 	return 0;
 }
 module_init(acme_init);
