@@ -4,6 +4,8 @@
  * are of no interest, so until one is, a probe calls nothing, takes no lock and reads no clock.
  */
 #include <linux/jiffies.h>
+#include <linux/mm.h>
+#include <linux/slab.h>
 #include <linux/stacktrace.h>
 
 #include <trace/events/kmem.h>
