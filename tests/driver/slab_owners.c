@@ -153,6 +153,7 @@ static int hwbp_test_late_strings(const struct hwbp_test_batch *batch)
 {
 	unsigned int i, j, found = 0;
 	char *middle = NULL;
+	size_t length = 0;
 
 	for (i = 0; i < MANY; i++)
 		objects[i] = late_object();
@@ -166,21 +167,16 @@ static int hwbp_test_late_strings(const struct hwbp_test_batch *batch)
 				 objects[j] == middle + sizeof(long);
 	}
 	if (found == 2) {
-		size_t (*length)(const char *) = strlen;
-		size_t (*bounded_length)(const char *, size_t) = strnlen;
-
-		OPTIMIZER_HIDE_VAR(length);
-		OPTIMIZER_HIDE_VAR(bounded_length);
 		objects[i - 1] = NULL;
 		kmem_cache_free(late, middle);
-		length(middle - sizeof(long));
-		bounded_length(middle + sizeof(long), sizeof(long));
+		length = strlen(middle - sizeof(long)) +
+			 strnlen(middle + sizeof(long), sizeof(long));
 		hwbp_test_peek(middle);
 	}
 	for (i = 0; i < MANY; i++)
 		if (objects[i])
 			kmem_cache_free_bulk(late, 1, &objects[i]);
-	return found == 2 ? 0 : -ENOENT;
+	return found == 2 && !length ? 0 : -ENOENT;
 }
 
 /* Only the object that KFENCE gives is freed with a tracepoint. */
