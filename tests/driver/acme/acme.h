@@ -49,4 +49,7 @@ extern u64 acme_timed_ns;
 void acme_time_accesses(struct acme_req *req, unsigned int count, bool stores);
 int acme_time_cycles(const struct acme_allocator *allocator, unsigned int count, bool frees);
 
+/* Allocate @count, store to each, and free each, for the profiler. */
+int acme_mark(const struct acme_allocator *allocator, unsigned int count);
+
 #endif

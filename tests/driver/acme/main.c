@@ -11,6 +11,7 @@
  *   hand-over		give the kept ones to hwbp_test.ko, which frees them when it is unloaded
  *   store COUNT, load COUNT, allocate ALLOCATOR COUNT, free ALLOCATOR COUNT
  *	do that so many times, and put the time that it took in hwbp_acme/ns
+ *   mark ALLOCATOR COUNT	allocate, store and free, for the profiler
  *   real-time		give the writer a real-time priority
  *   strings COUNT	use strings of 1 to COUNT bytes
  *
@@ -259,6 +260,8 @@ static int run_on_allocator(const char *verb, const struct acme_allocator *alloc
 {
 	if (!strcmp(verb, "keep"))
 		return keep(allocator, count);
+	if (!strcmp(verb, "mark"))
+		return acme_mark(allocator, count);
 	if (!strcmp(verb, "allocate") || !strcmp(verb, "free"))
 		return acme_time_cycles(allocator, count, !strcmp(verb, "free"));
 	return -EINVAL;

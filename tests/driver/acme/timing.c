@@ -40,3 +40,25 @@ int acme_time_cycles(const struct acme_allocator *allocator, unsigned int count,
 	acme_timed_ns = frees ? ktime_get_ns() - middle : middle - start;
 	return 0;
 }
+
+/* Between the two hints by which tests/profile/plugin.c knows what to list. */
+#define MARKED(statement) do {					\
+	asm volatile("hint #0x7e" : : : "memory");		\
+	statement;						\
+	asm volatile("hint #0x7f" : : : "memory");		\
+} while (0)
+
+int acme_mark(const struct acme_allocator *allocator, unsigned int count)
+{
+	unsigned int i;
+
+	if (!allocator || count > TIMED_MAX)
+		return -EINVAL;
+	for (i = 0; i < count; i++)
+		MARKED(timed[i] = allocator->alloc());
+	for (i = 0; i < count && timed[i]; i++)
+		MARKED(WRITE_ONCE(timed[i]->status, i));
+	for (i = 0; i < count; i++)
+		MARKED(allocator->free(timed[i]));
+	return 0;
+}
