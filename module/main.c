@@ -108,7 +108,7 @@ static const struct part {
 	{ hwbp_hotplug_init, hwbp_hotplug_exit },
 	{ guard_init, guard_exit },
 	{ NULL, hwbp_arenas_exit },
-	{ hwbp_watches_init, hwbp_watches_exit },
+	{ NULL, hwbp_watches_exit },
 	{ hwbp_modules_init, hwbp_modules_exit },
 	{ watch_params_init, NULL },
 	{ hwbp_other_refusals_init, hwbp_other_refusals_exit },

@@ -85,11 +85,6 @@ static bool events_next_line(struct events_reader *reader, u64 horizon)
 	return found;
 }
 
-static bool events_have_news(const struct events_reader *reader)
-{
-	return hwbp_recent_has_news(reader->recent, reader->cursors);
-}
-
 static bool events_have_ended(const struct events_reader *reader)
 {
 	/* Pairs with hwbp_recent_end(). */
@@ -193,8 +188,8 @@ static ssize_t events_read(struct file *file, char __user *buf, size_t count, lo
 		if (file->f_flags & O_NONBLOCK)
 			return -EAGAIN;
 		if (signal_pending(current) ||
-		    wait_event_interruptible(hwbp_readers,
-					     events_have_news(reader) || events_have_ended(reader)))
+		    wait_event_interruptible(hwbp_readers, events_have_ended(reader) ||
+					     hwbp_recent_has_news(reader->recent, reader->cursors)))
 			return -ERESTARTSYS;
 		WRITE_ONCE(reader->rested, jiffies);
 		cond_resched();
@@ -211,7 +206,8 @@ static __poll_t events_poll(struct file *file, struct poll_table_struct *wait)
 	/* Pairs with hwbp_wake(). */
 	smp_mb();
 	ended = events_have_ended(reader);
-	if (READ_ONCE(reader->done) < READ_ONCE(reader->len) || events_have_news(reader))
+	if (READ_ONCE(reader->done) < READ_ONCE(reader->len) ||
+	    hwbp_recent_has_news(reader->recent, reader->cursors))
 		return EPOLLIN | EPOLLRDNORM;
 	return ended ? EPOLLHUP : 0;
 }

@@ -18,7 +18,7 @@
 
 static size_t recent_size __ro_after_init;
 static LIST_HEAD(recents);
-DEFINE_MUTEX(hwbp_rings_mutex);
+DEFINE_MUTEX(hwbp_rings_mutex);	/* for @recents, and the tails of the shared stream */
 
 void hwbp_recent_set_size(unsigned int kb)
 {

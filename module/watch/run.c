@@ -106,7 +106,8 @@ static void watch_follow_bytes(struct hwbp_watch *watch, bool follow)
 		return;
 	hwbp_arch_quiet_begin(&quiet);
 	hwbp_for_each_object(object, watch->source) {
-		struct hwbp_account *account = hwbp_account_of(&object->binding, smp_processor_id());
+		struct hwbp_account *account =
+			hwbp_account_of(&object->binding, smp_processor_id());
 
 		if (follow)
 			hwbp_last_known_resume(account->last_known);

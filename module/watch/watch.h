@@ -17,7 +17,7 @@ enum hwbp_tenure {
 
 enum hwbp_state {
 	HWBP_STATE_PENDING,	/* its module is not there */
-	HWBP_STATE_UNARMED,	/* it has its target and no slots: disabled, done, or none was free */
+	HWBP_STATE_UNARMED,	/* it has no slots: it is disabled or done, or none was free */
 	HWBP_STATE_ARMED,
 };
 

@@ -15,7 +15,26 @@
 static unsigned int nr_watches;
 static const struct hwbp_watch_files *files;
 
-static struct irq_work reap_irq_work;
+/* A watch that has reached its limit gives its slots back. */
+static void watches_reap_work(struct work_struct *work)
+{
+	struct hwbp_watch *watch;
+
+	hwbp_commands_lock();
+	hwbp_for_each_watch(watch)
+		if (hwbp_watch_is_done(watch))
+			hwbp_watch_disarm(watch);
+	hwbp_commands_unlock();
+}
+
+static DECLARE_WORK(reap_work, watches_reap_work);
+
+static void watches_reap_irq_work(struct irq_work *work)
+{
+	schedule_work(&reap_work);
+}
+
+static DEFINE_IRQ_WORK(reap_irq_work, watches_reap_irq_work);
 
 struct hwbp_watch *hwbp_watches_find(const char *name)
 {
@@ -269,31 +288,6 @@ int hwbp_watches_apply(const struct hwbp_command *command, struct hwbp_refusal *
 			watches_apply_one(watch, verb);
 	hwbp_turns_review();
 	return ret;
-}
-
-/* A watch that has reached its limit gives its slots back. */
-static void watches_reap_work(struct work_struct *work)
-{
-	struct hwbp_watch *watch;
-
-	hwbp_commands_lock();
-	hwbp_for_each_watch(watch)
-		if (hwbp_watch_is_done(watch))
-			hwbp_watch_disarm(watch);
-	hwbp_commands_unlock();
-}
-
-static DECLARE_WORK(reap_work, watches_reap_work);
-
-static void watches_reap_irq_work(struct irq_work *work)
-{
-	schedule_work(&reap_work);
-}
-
-int hwbp_watches_init(void)
-{
-	init_irq_work(&reap_irq_work, watches_reap_irq_work);
-	return 0;
 }
 
 void hwbp_watches_exit(void)

@@ -34,7 +34,6 @@ struct hwbp_watch_files {
 /* Show the present watches and all later ones with @files, or with NULL no longer. */
 int hwbp_watches_show(const struct hwbp_watch_files *files);
 
-int hwbp_watches_init(void);
 void hwbp_watches_exit(void);
 
 #endif
