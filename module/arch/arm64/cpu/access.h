@@ -241,4 +241,22 @@ static __always_inline bool access_cas_pair(const struct hwbp_insn *insn, unsign
 	return done;
 }
 
+#define INVALIDATE(op2)							\
+	asm volatile(GUARDED("sys #0, c7, c6, #" #op2 ", %[addr]")	\
+		     : [done] "+r" (done) : [addr] "r" (addr) : "memory")
+
+/* DC IVAC, DC IGVAC and DC IGDVAC, which older assemblers cannot all name. */
+static __always_inline bool access_invalidate(unsigned int op2, unsigned long addr)
+{
+	int done = 0;
+
+	if (op2 == 1)
+		INVALIDATE(1);
+	else if (op2 == 3)
+		INVALIDATE(3);
+	else
+		INVALIDATE(5);
+	return done;
+}
+
 #endif

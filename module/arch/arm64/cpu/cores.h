@@ -51,7 +51,7 @@ static inline unsigned int hwbp_zero_block_size(u64 dczid)
 	return 4U << (dczid & GENMASK(3, 0));
 }
 
-/* The fewest that DC IVAC touches, from CTR_EL0. A trap for bytes beyond those is a gap. */
+/* The smallest cache line, from CTR_EL0. DC IVAC may trap for more: up to 2 KiB. */
 static inline unsigned int hwbp_cache_line_size(u64 ctr)
 {
 	return 4U << (ctr >> 16 & GENMASK(3, 0));

@@ -97,6 +97,7 @@ static bool decode_cache(struct hwbp_insn *insn)
 		insn->op = HWBP_OP_ZERO;
 		break;
 	case SYSTEM(1, 0, 7, 6, 1):	/* DC IVAC */
+	case SYSTEM(1, 0, 7, 6, 3):	/* DC IGVAC */
 	case SYSTEM(1, 0, 7, 6, 5):	/* DC IGDVAC */
 		insn->op = HWBP_OP_INVALIDATE;
 		break;

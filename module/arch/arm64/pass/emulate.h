@@ -67,6 +67,13 @@ static __always_inline bool emulate_load(const struct hwbp_insn *insn, struct pt
 	return emulate_retire(insn, regs);
 }
 
+/* Perform and retire a HWBP_OP_INVALIDATE. Returns false, with nothing changed, if it faults. */
+static inline bool hwbp_emulate_invalidate(const struct hwbp_insn *insn, struct pt_regs *regs)
+{
+	return access_invalidate(a64_field(insn->opcode, 7, 5), regs->regs[insn->rn]) &&
+	       emulate_retire(insn, regs);
+}
+
 /* Pairs and atomics. A single load or store, which most hits are, is inline. */
 bool __hwbp_emulate(const struct hwbp_insn *insn, struct pt_regs *regs, unsigned long addr,
 		    bool want_old, struct hwbp_emulated *result);

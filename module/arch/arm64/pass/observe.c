@@ -117,6 +117,10 @@ static const struct hwbp_span *observe_ask(struct hwbp_cpu_binding *binding,
 {
 	const struct hwbp_span *span, *hit = NULL;
 
+	/* It traps as a store, but what it uncovers is a device's write. */
+	if (decoded->insn->op == HWBP_OP_INVALIDATE)
+		return NULL;
+
 	for (span = decoded->spans; span < decoded->spans + decoded->nr_spans; span++) {
 		if (!(span->access & binding->access) ||
 		    !hwbp_span_covers(span, binding->addr, binding->len))

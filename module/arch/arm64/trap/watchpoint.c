@@ -8,6 +8,7 @@
 
 #include "hit/deliver.h"
 #include "cpu/memory.h"
+#include "pass/emulate.h"
 #include "trap.h"
 
 /* The kernel watchpoints, anyone's, on the doublewords or masks that the access reaches. */
@@ -203,6 +204,30 @@ passed:
 	hwbp_trap_expect_calls(trap, event, reported, regs);
 }
 
+/*
+ * Invalidating a cache line is no hit. A core may trap it for any watchpoint in the same 2 KiB, so
+ * it is emulated whichever watches seem to be near. That needs all other users to be ours to serve.
+ */
+static bool watchpoint_pass_invalidate(struct hwbp_trap *trap, struct perf_event *event,
+				       const struct hwbp_decoded *decoded, struct pt_regs *regs)
+{
+	struct hwbp_cpu_binding *binding;
+
+	if (decoded->insn->op != HWBP_OP_INVALIDATE || trap->step.active ||
+	    trap->installed.foreign[HWBP_SLOT_DATA] & ~trap->installed.hidden ||
+	    hwbp_memory_at(decoded->spans->addr, HWBP_ACCESS_W) == HWBP_MEMORY_NONE)
+		return false;
+
+	hwbp_others_report(HWBP_SLOT_DATA, hwbp_others_hit(decoded), regs);
+	if (!hwbp_emulate_invalidate(decoded->insn, regs))
+		return false;
+	hwbp_for_each_binding(binding)
+		if (hwbp_decoded_traps(decoded, binding))
+			hwbp_throttle_charge(binding->account);
+	hwbp_trap_expect_calls(trap, event, HWBP_ACCESS_W, regs);
+	return true;
+}
+
 void hwbp_watchpoint_pass(struct hwbp_trap *trap, struct perf_event *event, struct pt_regs *regs,
 			  bool asked)
 {
@@ -230,6 +255,8 @@ void hwbp_watchpoint_pass(struct hwbp_trap *trap, struct perf_event *event, stru
 
 	hwbp_decoded_init(&decoded, hwbp_trap_decode(trap, regs->pc), regs);
 	decoded.asked = asked;
+	if (watchpoint_pass_invalidate(trap, event, &decoded, regs))
+		return;
 	if (watchpoint_count_beside(&decoded) || hwbp_others_hit(&decoded))
 		watchpoint_pass_any(trap, event, &decoded, regs);
 	else if (!moved)
