@@ -36,6 +36,17 @@ static void ram_is_told_by_its_type(void **state)
 		assert_false(hwbp_attr_is_ram(others[i]));
 }
 
+static void uncached_memory_is_no_device(void **state)
+{
+	static const u8 devices[] = { 0x00, 0x04, 0x08, 0x0c, 0x0d };
+	static const u8 normal[] = { 0x44, 0x40, 0xbb, 0xa0, 0xf4, 0xff };
+
+	for (size_t i = 0; i < sizeof(devices); i++)
+		assert_true(hwbp_attr_is_device(devices[i]));
+	for (size_t i = 0; i < sizeof(normal); i++)
+		assert_false(hwbp_attr_is_device(normal[i]));
+}
+
 static void a_line_and_a_zeroed_block_have_sizes_of_their_own(void **state)
 {
 	assert_int_equal(hwbp_zero_block_size(0x04), 64);
@@ -62,6 +73,7 @@ int main(void)
 		cmocka_unit_test(a_free_breakpoint_need_not_read_as_zero),
 		cmocka_unit_test(a_register_need_not_read_as_it_was_written),
 		cmocka_unit_test(ram_is_told_by_its_type),
+		cmocka_unit_test(uncached_memory_is_no_device),
 		cmocka_unit_test(a_tag_faults_only_in_a_synchronous_mode),
 		cmocka_unit_test(a_line_and_a_zeroed_block_have_sizes_of_their_own),
 	};

@@ -36,6 +36,12 @@ static inline bool hwbp_attr_is_ram(u8 attr)
 	return outer && (inner ? inner & 0x4 && inner != 0x4 : attr == 0xf0);
 }
 
+/* Any other memory is normal: it takes accesses of any size and alignment. */
+static inline bool hwbp_attr_is_device(u8 attr)
+{
+	return !(attr >> 4);
+}
+
 /*
  * With MTE, from the address, PSTATE and SCTLR_EL1. The kernel lets the tag 0xf match all, TCO
  * turns checks off, and only the synchronous and asymmetric modes fault at the instruction.

@@ -32,7 +32,7 @@ bool hwbp_memory_proved(const struct hwbp_span *span)
 
 		/* A device takes only small, aligned accesses without a fault. */
 		if (memory == HWBP_MEMORY_NONE ||
-		    (memory == HWBP_MEMORY_OTHER &&
+		    (memory == HWBP_MEMORY_DEVICE &&
 		     (span->size > 2 * sizeof(u64) || span->addr % span->size)))
 			return false;
 		if (page == last)
@@ -54,14 +54,26 @@ bool hwbp_tags_match(const struct hwbp_span *span)
 	return true;
 }
 
+/* A non-cacheable mapping may be of a frame buffer. It is of RAM if the linear map has it too. */
+static bool memory_is_readable(unsigned long addr)
+{
+	enum hwbp_memory memory = hwbp_memory_at(addr, HWBP_ACCESS_R);
+	phys_addr_t phys, linear;
+
+	if (memory != HWBP_MEMORY_UNCACHED)
+		return memory == HWBP_MEMORY_RAM;
+	return hwbp_arch_phys_of(addr, &phys) &&
+	       hwbp_arch_phys_of(__phys_to_virt(phys), &linear) && linear == phys &&
+	       hwbp_memory_at(__phys_to_virt(phys), HWBP_ACCESS_R) == HWBP_MEMORY_RAM;
+}
+
 /* Another CPU may unmap the bytes meanwhile. KASAN does not see this: freed memory is watched. */
 bool hwbp_arch_peek(unsigned long addr, unsigned int size, struct hwbp_value *value)
 {
 	unsigned long last = addr + size - 1, offset = addr % sizeof(u64), i;
 	u64 words[HWBP_VALUE_WORDS + 1];
 
-	if (hwbp_memory_at(addr, HWBP_ACCESS_R) != HWBP_MEMORY_RAM ||
-	    ((addr ^ last) & PAGE_MASK && hwbp_memory_at(last, HWBP_ACCESS_R) != HWBP_MEMORY_RAM))
+	if (!memory_is_readable(addr) || ((addr ^ last) & PAGE_MASK && !memory_is_readable(last)))
 		return false;
 
 	for (i = 0; i * sizeof(u64) < offset + size; i++)

@@ -13,7 +13,8 @@
 enum hwbp_memory {
 	HWBP_MEMORY_NONE,	/* the access would fault */
 	HWBP_MEMORY_RAM,	/* write-back, and so safe to read */
-	HWBP_MEMORY_OTHER,	/* may be a device */
+	HWBP_MEMORY_UNCACHED,	/* where exclusives need not work, so nothing is emulated */
+	HWBP_MEMORY_DEVICE,
 };
 
 #define HWBP_PAR_FAULT		BIT(0)
@@ -38,10 +39,13 @@ static __always_inline u64 hwbp_translate(unsigned long addr, enum hwbp_access a
 static __always_inline enum hwbp_memory hwbp_memory_at(unsigned long addr, enum hwbp_access access)
 {
 	u64 par = hwbp_translate(addr, access);
+	u8 attr = par >> HWBP_PAR_ATTR_SHIFT;
 
 	if (par & HWBP_PAR_FAULT)
 		return HWBP_MEMORY_NONE;
-	return hwbp_attr_is_ram(par >> HWBP_PAR_ATTR_SHIFT) ? HWBP_MEMORY_RAM : HWBP_MEMORY_OTHER;
+	if (likely(hwbp_attr_is_ram(attr)))
+		return HWBP_MEMORY_RAM;
+	return hwbp_attr_is_device(attr) ? HWBP_MEMORY_DEVICE : HWBP_MEMORY_UNCACHED;
 }
 
 /* Is it certain that an access to all of @span takes no fault? Its tag is stripped. */
