@@ -110,6 +110,7 @@ void hwbp_arch_prepare(bool for_range)
 		hwbp_ranges_prepare();
 	hwbp_step_slots_get();
 	hwbp_kprobes_hook();
+	hwbp_user_copies_hook();
 }
 
 void hwbp_arch_cpu_up(unsigned int cpu)
@@ -156,6 +157,7 @@ err_unwind:
 
 void hwbp_arch_exit(void)
 {
+	hwbp_user_copies_exit();
 	hwbp_kprobes_exit();
 	hwbp_step_slot_exit();
 	hwbp_perf_unhook();

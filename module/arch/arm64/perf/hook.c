@@ -2,8 +2,12 @@
 /* What runs in place of the breakpoint PMU's add() and del(). perf.h says why. */
 #include <linux/cpu_pm.h>
 
+#include "hit/gap.h"
+#include "kernel/compat/uaccess.h"
 #include "kernel/pmu_hook.h"
 #include "perf.h"
+
+bool hwbp_user_traps_are_seen;
 
 static bool hook_watches_kernel(struct perf_event *event)
 {
@@ -28,13 +32,32 @@ static int hook_add(struct perf_event *event, int flags)
 	return ret;
 }
 
+/* A user's watchpoint that has fired may have hidden a hit of ours: see trap/user_copy.c. */
+static void hook_del_user(struct perf_event *event, int flags)
+{
+	struct hwbp_cpu_binding *binding;
+	struct hwbp_quiet quiet;
+
+	hwbp_pmu_real.del(event, flags);
+	if (!hwbp_uaccess_has_mops() || READ_ONCE(hwbp_user_traps_are_seen) ||
+	    hwbp_type_of(event) != HWBP_SLOT_DATA || !counter_arch_bp(event)->trigger)
+		return;
+
+	counter_arch_bp(event)->trigger = 0;
+	hwbp_arch_quiet_begin(&quiet);
+	hwbp_for_each_binding(binding)
+		if (binding->live && binding->access != HWBP_ACCESS_X)
+			hwbp_gap_found(binding->account);
+	hwbp_arch_quiet_end(&quiet);
+}
+
 static void hook_del(struct perf_event *event, int flags)
 {
 	const bool is_step = event->overflow_handler == hwbp_handlers->step;
 	struct hwbp_quiet quiet;
 
 	if (!hook_watches_kernel(event))
-		return hwbp_pmu_real.del(event, flags);
+		return hook_del_user(event, flags);
 
 	hwbp_arch_quiet_begin(&quiet);
 	hwbp_proxies_withdraw(is_step ? NULL : event);

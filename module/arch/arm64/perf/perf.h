@@ -2,7 +2,7 @@
 /*
  * All that the arm64 port changes in perf's own structures is in this folder. perf has no interface
  * for any of it. The only way in is the hook on the breakpoint PMU's add() and del(), in hook.c,
- * which leaves events for user space alone. Everything is put back when hwbp is unloaded.
+ * and everything is put back when hwbp is unloaded.
  *
  * What is changed		Why
  * event->pmu_private		It holds the event's register, which the kernel does not tell.
@@ -13,6 +13,7 @@
  * The kernel's table of	The kernel's single step can loop for ever, and hides accesses from
  *   installed events		us. A proxy takes the place of each event that would be stepped.
  * hw.info.trigger		We hand hidden and guarded events their hits, as the kernel would.
+ *				In a user's watchpoint we clear it, to see that it has fired.
  *
  * Context: Quiet, but for the loading and the hotplug callbacks at the end.
  */
@@ -26,6 +27,9 @@ DECLARE_PER_CPU(struct hwbp_guard_counts, hwbp_guard_counts);
 
 /* The kernel steps for an event with this handler. Set before there is a proxy. */
 extern perf_overflow_handler_t hwbp_default_handler;
+
+/* Does trap/user_copy.c see the exceptions of watchpoints on user space? */
+extern bool hwbp_user_traps_are_seen;
 
 static inline unsigned int hwbp_proxies_per_cpu(void)
 {

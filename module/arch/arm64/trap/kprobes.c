@@ -9,31 +9,23 @@
 
 #include "hit/deliver.h"
 #include "hit/gap.h"
-#include "kernel/compat/ftrace.h"
 #include "kernel/compat/kprobes.h"
-#include "kernel/locks.h"
 #include "kernel/symbol.h"
+#include "tap.h"
 #include "trap.h"
 
 #define KPROBE_ESR	((unsigned long)ESR_ELx_EC_BRK64 << ESR_ELx_EC_SHIFT | ESR_ELx_IL | \
 			 KPROBES_BRK_IMM)
 
-#define SITE_WORDS	3	/* BTI, the move of LR, and the call */
-
 static unsigned long brk_handler __ro_after_init;	/* 0 without kprobes */
-static bool is_hooked;
 static struct kprobe *(*find_kprobe)(void *addr) __ro_after_init;
-
-#ifdef HWBP_FTRACE_HAS_ARGS
 
 /*
  * Work out what the probed instruction is about to touch, and deliver the hits that its
  * watchpoints would have had. Interrupts stay masked until the copy has run.
  */
-static void kprobes_on_brk(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
-			   struct ftrace_regs *fregs)
+static void kprobes_on_brk(struct pt_regs *regs)
 {
-	struct pt_regs *regs = (void *)hwbp_ftrace_argument(fregs, HWBP_BRK_REGS_ARGUMENT);
 	struct hwbp_cpu_binding *binding;
 	struct hwbp_decoded decoded;
 	const struct kprobe *probe;
@@ -65,63 +57,24 @@ static void kprobes_on_brk(unsigned long ip, unsigned long parent_ip, struct ftr
 	}
 }
 
-/* Permanent, so that kernel.ftrace_enabled=0 cannot take the hook away unnoticed. */
-static struct ftrace_ops brk_ops = {
-	.func = kprobes_on_brk,
-	.flags = HWBP_FTRACE_FL_ARGS | FTRACE_OPS_FL_PERMANENT,
-};
-
-/* This frees the filter too. Not every kernel exports ftrace_free_filter(). */
-static void kprobes_unfilter(void)
-{
-	ftrace_set_filter(&brk_ops, NULL, 0, true);
-}
+static struct hwbp_tap brk_tap = { .called = kprobes_on_brk, .argument = HWBP_BRK_REGS_ARGUMENT };
 
 void hwbp_kprobes_hook(void)
 {
-	int ret = -EINVAL;
-	unsigned int i;
-
-	lockdep_assert_held(&hwbp_commands_mutex);
-	if (is_hooked || !brk_handler)
-		return;
-
-	/* By address, as by name takes a walk over all functions. */
-	for (i = 0; i < SITE_WORDS && ret == -EINVAL; i++)
-		ret = ftrace_set_filter_ip(&brk_ops, brk_handler + i * HWBP_INSN_SIZE, false,
-					   false);
-	if (ret || register_ftrace_function(&brk_ops))
-		kprobes_unfilter();
-	else
-		WRITE_ONCE(is_hooked, true);
+	hwbp_tap_attach(&brk_tap, brk_handler);
 }
 
 void hwbp_kprobes_exit(void)
 {
-	if (!is_hooked)
-		return;
-	unregister_ftrace_function(&brk_ops);
-	kprobes_unfilter();
+	hwbp_tap_detach(&brk_tap);
 }
-
-#else
-
-void hwbp_kprobes_hook(void)
-{
-}
-
-void hwbp_kprobes_exit(void)
-{
-}
-
-#endif
 
 /* Without the hook, any kprobe is suspect. Without KALLSYMS_ALL, there may always be one. */
 bool hwbp_arch_kprobes_hide(void)
 {
 	const void *table;
 
-	if (!IS_ENABLED(CONFIG_KPROBES) || READ_ONCE(is_hooked))
+	if (!IS_ENABLED(CONFIG_KPROBES) || READ_ONCE(brk_tap.is_attached))
 		return false;
 	table = (const void *)hwbp_kernel_symbol_once("kprobe_table");
 	return !table || memchr_inv(table, 0, HWBP_KPROBE_TABLE_SIZE);

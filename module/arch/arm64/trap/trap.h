@@ -106,6 +106,10 @@ void hwbp_kprobes_init(void);
 void hwbp_kprobes_hook(void);	/* the kernel's handler of a BRK, if ftrace can, until the exit */
 void hwbp_kprobes_exit(void);
 
+/* user_copy.c, likewise. */
+void hwbp_user_copies_hook(void);
+void hwbp_user_copies_exit(void);
+
 int hwbp_traps_init(void);
 
 #endif

@@ -2,6 +2,7 @@
 /*
  * user-watch store N	store 1 to N in the word at 0x10000000
  * user-watch ptrace N	do that in a child, and watch the word as gdb does
+ * user-watch read N	read N bytes of standard input, a page at most, to that address
  *
  * The second prints how often the watchpoint stopped the child, and at how many stops the child
  * had an interrupt masked. It fails if a stop has the wrong address or value.
@@ -108,13 +109,16 @@ int main(int argc, char **argv)
 	unsigned int count;
 	pid_t child;
 
-	if (argc != 3 || (strcmp(argv[1], "store") != 0 && strcmp(argv[1], "ptrace") != 0))
-		errx(2, "usage: user-watch store|ptrace COUNT");
+	if (argc != 3 || (strcmp(argv[1], "store") != 0 && strcmp(argv[1], "ptrace") != 0 &&
+			  strcmp(argv[1], "read") != 0))
+		errx(2, "usage: user-watch store|ptrace|read COUNT");
 	count = strtoul(argv[2], NULL, 0);
 
 	if (mmap(WORD, sizeof(*WORD), PROT_READ | PROT_WRITE,
 		 MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE | MAP_POPULATE, -1, 0) != WORD)
 		err(1, "mmap");
+	if (!strcmp(argv[1], "read"))
+		return read(STDIN_FILENO, WORD, count) != (ssize_t)count;
 	if (!strcmp(argv[1], "store")) {
 		store(count);
 		return 0;
