@@ -7,6 +7,7 @@
 #include <linux/mm.h>
 #include <linux/slab.h>
 
+#include "kernel/alloc.h"
 #include "kernel/cpus.h"
 #include "kernel/locks.h"
 #include "kernel/perf.h"
@@ -109,7 +110,7 @@ const char *hwbp_arch_guard_start(void)
 	lockdep_assert_held(&hwbp_commands_mutex);
 
 	if (!all && guard_find_default_handler())
-		all = kvcalloc(nr_cpu_ids * hwbp_proxies_per_cpu(), sizeof(*all), GFP_KERNEL);
+		all = kvcalloc(nr_cpu_ids * hwbp_proxies_per_cpu(), sizeof(*all), HWBP_GFP);
 	if (!all)
 		return "there was not enough memory: write 1 here to try again";
 
