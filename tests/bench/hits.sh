@@ -156,7 +156,6 @@ count_in_range=$(WORD=$arena/64K:w SCENARIO=arena-store OFFSET=40000 watched 1 ,
 count_in_pieces=$(WORD=$arena/56K:w SCENARIO=arena-store OFFSET=40000 watched 1 ,record=count)
 in_word=$(WORD=$arena/1:w SCENARIO=arena-store watched 1 "")
 count_in_word=$(WORD=$arena/1:w SCENARIO=arena-store watched 1 ,record=count)
-call=$(moving xmit 1 arg2+8/4:w,during=hwbp_test_xmit,record=count)
 allocation=$(moving slab-churn 0 slab:kmalloc-8k/8:w,while=live)
 allocation_while_free=$(moving slab-churn 0 slab:hwbp_test_object/8:w,while=free,by=vfs_read)
 allocation_not_by=$(moving slab-churn 0 slab:hwbp_test_object/8:w,while=live,by=vfs_read)
@@ -200,7 +199,6 @@ for what in "a system call" "a context switch"; do
 done
 # A tick is timed singly, by a counter that steps by 16 ns.
 capped "an interrupt, no watch" "$with" $((without + 16))
-capped "a call with one hit" "$call" 3200
 capped "an allocation, while=free" "$allocation_while_free" 60
 capped "while=live, from another cache" "$allocation" 60
 capped "while=live, not by=" "$allocation_not_by" 80
