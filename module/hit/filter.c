@@ -11,12 +11,12 @@
 static DEFINE_PER_CPU(unsigned long [FILTER_DEPTH], filter_frames);
 
 /* Names mostly differ early, where a call of strncmp() would cost more than the comparison. */
-static bool filter_comm(const struct hwbp_rule *rule)
+static bool filter_comm(const struct hwbp_spec *spec)
 {
 	const char *comm = current->comm;
 	unsigned int i;
 
-	for (i = 0; i < TASK_COMM_LEN - 1 && comm[i] == rule->comm[i]; i++)
+	for (i = 0; i < TASK_COMM_LEN - 1 && comm[i] == spec->comm[i]; i++)
 		if (!comm[i])
 			return true;
 	return i == TASK_COMM_LEN - 1;
@@ -76,7 +76,7 @@ static noinline bool filter_stack(struct hwbp_account *account, unsigned long pc
 	depth = hwbp_arch_unwind(&origin, frames, FILTER_DEPTH);
 
 	/* The unwinder passes over the first caller where it cannot tell if there is a frame. */
-	wanted = !rule->has_caller ||
+	wanted = !rule->spec->caller[0] ||
 		 hwbp_functions_contain(&functions->caller, hwbp_arch_link(regs) - 1);
 
 	/* A call can be its function's last instruction, so look at the call and not past it. */
@@ -95,7 +95,7 @@ static noinline bool filter_stack(struct hwbp_account *account, unsigned long pc
 /* A hit whose value is unknown is kept: it may be the one that the user is waiting for. */
 static bool filter_condition(const struct hwbp_account *account, const struct hwbp_touch *touch)
 {
-	const struct hwbp_condition *condition = &account->rule->condition;
+	const struct hwbp_condition *condition = &account->rule->spec->condition;
 	bool is_cut = min(account->binding->len, touch->span_size) > HWBP_VALUE_MAX;
 
 	if (condition->test == HWBP_TEST_CHANGED)
@@ -112,11 +112,12 @@ bool hwbp_filter_touch(struct hwbp_account *account, const struct hwbp_touch *to
 		       const struct pt_regs *regs)
 {
 	const struct hwbp_rule *rule = account->rule;
+	const struct hwbp_spec *spec = rule->spec;
 	const unsigned int filters = account->filters;
 
-	if (filters & HWBP_FILTER_PID && current->pid != rule->pid && current->tgid != rule->pid)
+	if (filters & HWBP_FILTER_PID && current->pid != spec->pid && current->tgid != spec->pid)
 		return false;
-	if (filters & HWBP_FILTER_COMM && !filter_comm(rule))
+	if (filters & HWBP_FILTER_COMM && !filter_comm(spec))
 		return false;
 	if (filters & HWBP_FILTER_IGNORE &&
 	    hwbp_functions_contain(&rcu_dereference_sched(rule->functions)->ignore, touch->pc))

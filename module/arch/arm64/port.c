@@ -67,7 +67,7 @@ perf_overflow_handler_t hwbp_arch_handler(enum hwbp_access access)
 void hwbp_arch_bind(struct hwbp_cpu_binding *binding)
 {
 	const struct hwbp_binding *shared = binding->shared;
-	const enum hwbp_rearm rearm = binding->account->rule->rearm;
+	const enum hwbp_rearm rearm = binding->account->rule->spec->rearm;
 	const struct hwbp_span first = {
 		hwbp_binding_addr(shared, smp_processor_id()), shared->len
 	};

@@ -160,7 +160,7 @@ bool hwbp_observe_defer(const struct hwbp_decoded *decoded, const struct pt_regs
 	bool any = false;
 
 	hwbp_for_each_binding(binding) {
-		if ((all || binding->account->rule->rearm == HWBP_REARM_IRQ_WORK) &&
+		if ((all || binding->account->rule->spec->rearm == HWBP_REARM_IRQ_WORK) &&
 		    hwbp_decoded_traps(decoded, binding)) {
 			hwbp_observe_defer_one(binding, decoded, regs);
 			any = true;

@@ -30,7 +30,7 @@ static void breakpoint_deliver(const struct pt_regs *regs, enum hwbp_pass pass,
 	hwbp_for_each_binding(binding) {
 		if (!breakpoint_is_at(binding, regs->pc) ||
 		    (which == DEFERRING_WATCHES &&
-		     binding->account->rule->rearm != HWBP_REARM_IRQ_WORK))
+		     binding->account->rule->spec->rearm != HWBP_REARM_IRQ_WORK))
 			continue;
 
 		hwbp_touch_locate(&touch, binding, regs->pc, &span);
