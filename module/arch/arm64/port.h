@@ -28,7 +28,7 @@ struct hwbp_origin {
 };
 
 struct hwbp_port_binding {
-	unsigned long alone_at;	/* no other slot overlaps it, while hwbp_installed.changes is this */
+	unsigned long alone_at;	/* no other slot overlaps it, until hwbp_installed.changes grows */
 	bool may_emulate;
 	bool is_plain;		/* @may_emulate, and it is no trigger */
 	bool is_hit;		/* the answer about the access that is being handled */

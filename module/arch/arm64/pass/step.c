@@ -93,11 +93,14 @@ static void step_widen(const struct hwbp_step *step, struct hwbp_decoded *decode
 static unsigned long step_plan(struct hwbp_step *step, const struct hwbp_decoded *decoded,
 			       bool seek_sequence)
 {
+	enum hwbp_sequence_finding finding = HWBP_SEQUENCE_NONE;
 	const struct hwbp_insn *insn = decoded->insn;
 	unsigned long end;
 
-	switch (seek_sequence ? hwbp_sequence_find(decoded->pc, hwbp_memory_fetch, &step->sequence) :
-				HWBP_SEQUENCE_NONE) {
+	if (seek_sequence)
+		finding = hwbp_sequence_find(decoded->pc, hwbp_memory_fetch, &step->sequence);
+
+	switch (finding) {
 	case HWBP_SEQUENCE_PROVED:
 		step->kind = HWBP_STEP_SEQUENCE;
 		step->start = step->sequence.start;

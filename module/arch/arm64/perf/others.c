@@ -67,7 +67,7 @@ void hwbp_others_yield(enum hwbp_slot_type type, unsigned long slots, struct pt_
 		others_hand_hit(type, slots, regs);
 		hwbp_step_begin_kernel(type, guarded, regs);
 	} else if (slots) {
-		/* With no mask they are hidden no more, and the kernel serves the next exception. */
+		/* With no mask nobody is hidden, and the kernel serves the next exception. */
 		hwbp_for_each_binding(binding)
 			if (binding->live && binding->shared->masked)
 				hwbp_deliver_deferred(binding->account, NULL, regs);

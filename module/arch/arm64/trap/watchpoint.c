@@ -90,7 +90,8 @@ static unsigned long watchpoint_served(unsigned long slots, unsigned long trigge
  * If it has chosen a proxy, the hit is perf's once no watch of ours is left to be the cause.
  */
 static noinline void watchpoint_pass_unknown(struct perf_event *event,
-					     const struct hwbp_decoded *decoded, struct pt_regs *regs)
+					     const struct hwbp_decoded *decoded,
+					     struct pt_regs *regs)
 {
 	const unsigned long trigger = hwbp_arch_untag(counter_arch_bp(event)->trigger);
 	const unsigned long guarded = raw_cpu_read(hwbp_installed->guarded[HWBP_SLOT_DATA]);
