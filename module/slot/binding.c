@@ -92,8 +92,7 @@ static void binding_program(struct hwbp_cpu_binding *binding)
 
 	hwbp_binding_share_traps(binding);
 	binding->live = binding->addr && !binding->paused;
-	binding->is_simple = !binding->paused && binding->mate == binding &&
-			     binding->nr_events == 1 && !binding->shared->masked;
+	binding->is_simple = false;
 	binding->unprogrammed = !hwbp_arch_may_program();
 	if (binding->unprogrammed) {
 		irq_work_queue(this_cpu_ptr(&follow_work));
@@ -103,6 +102,9 @@ static void binding_program(struct hwbp_cpu_binding *binding)
 	wanted = binding_wanted(binding);
 	if (wanted.size)
 		count = hwbp_binding_pieces(binding->shared, &wanted, pieces);
+	binding->nr_pieces = count ?: binding->nr_pieces;
+	binding->is_simple = !binding->paused && binding->mate == binding && binding->nr_pieces &&
+			     !binding->shared->masked;
 	for (i = 0; i < count; i++) {
 		struct perf_event *event = binding->events[i];
 		unsigned long first = pieces[i].addr, last = first + pieces[i].size - 1;
@@ -127,6 +129,7 @@ static void binding_review(struct hwbp_cpu_binding *binding)
 
 	hwbp_for_each_cpu_mate(mate, binding) {
 		mate->nr_events = binding->shared->nr_slots;
+		mate->nr_pieces = 0;
 		mate->is_simple = false;
 		hwbp_arch_bind(mate);
 	}
@@ -310,6 +313,33 @@ static void relay_to_all(struct irq_work *work)
 		tell_cpu(cpu);
 }
 
+/*
+ * Most moves change only the address registers, since objects are aligned alike. Returns false if
+ * this one changes more. Otherwise the slots are at @addr, which is thus known to fit.
+ */
+static __always_inline bool binding_shift(struct hwbp_cpu_binding *binding, unsigned long addr)
+{
+	unsigned long from;
+	unsigned int i;
+
+	if (unlikely(!binding->is_simple))
+		return false;
+	from = binding->events[0]->attr.bp_addr;
+	if (unlikely(!hwbp_arch_shift(binding->events[0], addr)))
+		return false;
+	for (i = 1; unlikely(i < binding->nr_pieces); i++)
+		hwbp_arch_shift(binding->events[i],
+				addr ? binding->events[i]->attr.bp_addr - from + addr : 0);
+	return true;
+}
+
+static noinline bool binding_fits(const struct hwbp_binding *binding, unsigned long addr)
+{
+	/* The check of an address has worked out its cover. */
+	return !addr || (binding->masked && binding->nr_slots) ||
+	       hwbp_binding_extent(binding, addr).size;
+}
+
 static noinline void binding_tell_others(const struct hwbp_binding *binding)
 {
 	unsigned int cpu;
@@ -320,21 +350,30 @@ static noinline void binding_tell_others(const struct hwbp_binding *binding)
 			tell_cpu(cpu);
 }
 
+/* True if some other CPU has to follow a move. */
+static __always_inline bool binding_has_followers(const struct hwbp_binding *binding,
+						  const struct hwbp_cpu_binding *copy)
+{
+	return !READ_ONCE(binding->task) &&
+	       atomic_read(&binding->nr_attached) > hwbp_binding_is_attached(copy);
+}
+
 int hwbp_binding_move(struct hwbp_binding *binding, unsigned long addr)
 {
 	struct hwbp_cpu_binding *copy = this_cpu_ptr(binding->cpus);
 	const struct task_struct *task = READ_ONCE(binding->task);
-	const u64 former = atomic64_read(&binding->moved_at);
-	/* Mostly only the address register of one slot changes. Then @addr is known to fit. */
-	const bool shifted = copy->is_simple && !in_nmi() && (!task || task == current) &&
-			     hwbp_arch_shift(copy->events[0], addr);
+	/* An NMI may have interrupted quiet code or perf, and may send no IPI. */
+	const bool is_nmi = in_nmi();
+	const bool shifted = !is_nmi && (!task || task == current) && binding_shift(copy, addr);
+	u64 former = 0;
 	int generation;
 
-	if (!shifted && addr && !hwbp_binding_extent(binding, addr).size)
+	if (unlikely(!shifted) && !binding_fits(binding, addr))
 		return -ERANGE;
-	/* The time is for the CPUs that will lag. */
-	if (!task && (!shifted || atomic_read(&binding->nr_attached) > 1))
+	if (is_nmi || binding_has_followers(binding, copy)) {
+		former = atomic64_read(&binding->moved_at);
 		atomic64_set(&binding->moved_at, local_clock());
+	}
 	WRITE_ONCE(binding->addr, addr);
 	/* Fully ordered. Pairs with binding_copy() and hwbp_binding_attach(). */
 	generation = atomic_inc_return(&binding->generation);
@@ -343,18 +382,17 @@ int hwbp_binding_move(struct hwbp_binding *binding, unsigned long addr)
 		copy->generation = generation;
 		copy->addr = addr;
 		copy->live = addr;
-	} else if (in_nmi()) {
-		/* An NMI may have interrupted quiet code or perf, and may send no IPI. */
+	} else if (is_nmi) {
 		irq_work_queue(&relay_work);
 		return 0;
 	} else if (hwbp_binding_is_attached(copy)) {
 		/* It had yet to follow an earlier move. */
 		if (copy->generation + 1 != generation)
-			binding_add_lateness(copy, former);
+			binding_add_lateness(copy, former ?: atomic64_read(&binding->moved_at));
 		binding_copy(copy, current);
 	}
 
-	if (!task && atomic_read(&binding->nr_attached) > shifted)
+	if (binding_has_followers(binding, copy))
 		binding_tell_others(binding);
 	return 0;
 }
@@ -364,7 +402,7 @@ bool hwbp_binding_point(const struct hwbp_binding *binding, unsigned long addr)
 	struct hwbp_cpu_binding *copy = this_cpu_ptr(binding->cpus);
 
 	copy->addr = addr;
-	if (copy->is_simple && hwbp_arch_shift(copy->events[0], addr))
+	if (binding_shift(copy, addr))
 		copy->live = addr;
 	else if (hwbp_binding_is_attached(copy))
 		binding_program(copy);

@@ -111,7 +111,7 @@ struct hwbp_binding {
  * @paused: its account is off
  * @unprogrammed: the registers have yet to follow
  * @triggered_at: since when a call of the source's refresh is due, or 0
- * @is_simple: it is attached and not @paused, and has one slot to itself and no mask
+ * @is_simple: it is attached and not @paused, has its slots to itself, no mask, and @nr_pieces
  * @port: the port's
  * @shared: what it is a copy of
  * @account: where its hits go; opaque here
@@ -119,6 +119,7 @@ struct hwbp_binding {
  * @mate: the next in the ring of those that have the same @events here; itself if it is alone
  * @node: hashed while it is attached
  * @nr_events: that of @shared's slots
+ * @nr_pieces: how many of them its bytes took when it last had an address, or 0
  * @events: this CPU's part of each slot
  * @late_ns: how long this CPU has lagged behind moves
  * @late_until: the end of the last lag in @late_ns, so that no time is counted twice
@@ -143,7 +144,7 @@ struct hwbp_cpu_binding {
 	u64 triggered_at;
 	struct hwbp_cpu_binding *mate;
 	struct hlist_node node;
-	unsigned int nr_events;
+	unsigned int nr_events, nr_pieces;
 	struct perf_event *events[HWBP_ARCH_PIECES_MAX];
 	u64 late_ns, late_until;
 	u64 beside, unshared_traps;
@@ -226,7 +227,7 @@ void hwbp_bindings_refresh(void);
 /**
  * hwbp_binding_move() - point a binding at other bytes
  * @binding: not a per-CPU one
- * @addr: the new first byte, which the caller has checked; or 0 to park its slots
+ * @addr: the new first byte, which has passed hwbp_may_bind(); or 0 to park its slots
  *
  * This CPU has moved on return, unless it is in an NMI. The others follow by irq_work, and count
  * the wait in their @late_ns.

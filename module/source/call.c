@@ -89,6 +89,16 @@ static bool call_is_current(const struct call *call, unsigned long sp)
 	return call->phase != CALL_OVER && call->task == current && call->sp - sp < THREAD_SIZE;
 }
 
+/* A dead task's call may never return, and its stack will be another task's. */
+static bool call_may_await(struct hwbp_source *source, const struct call *former,
+			   const struct hwbp_call_regs *regs)
+{
+	if (regs->pc == to_calls(source)->task_dead || (hwbp_current_is_dead() && in_task()))
+		return false;
+	return (former->return_to && former->return_to == regs->return_to) ||
+	       hwbp_may_break(regs->return_to);
+}
+
 /* A call whose object is not known yet is counted when it is. */
 static enum hwbp_outcome call_enter(struct hwbp_source *source, const struct hwbp_call_regs *regs)
 {
@@ -111,16 +121,13 @@ static enum hwbp_outcome call_enter(struct hwbp_source *source, const struct hwb
 					 call_is_current(call_of(object), regs->sp))))
 			return HWBP_NONE;
 	}
-	/* A dead task's call may never return, and its stack will be another task's. */
-	if (call_awaits_return(spec) &&
-	    (!hwbp_may_break(regs->return_to) || (hwbp_current_is_dead() && in_task()) ||
-	     regs->pc == to_calls(source)->task_dead))
-		return HWBP_SKIPPED;
 	object = hwbp_object_place(source);
 	if (!object)
 		return HWBP_SKIPPED;
-
 	call = call_of(object);
+	if (call_awaits_return(spec) && !call_may_await(source, call, regs))
+		return HWBP_SKIPPED;
+
 	if (object->held)
 		call_give_up(source, call);
 	call->task = current;
@@ -144,7 +151,8 @@ static enum hwbp_outcome call_enter(struct hwbp_source *source, const struct hwb
 	return HWBP_NONE;
 }
 
-static enum hwbp_outcome call_go_on(struct hwbp_source *source, struct call *call,
+/* The prologue has ended, or the function has returned its object. */
+static noinline enum hwbp_outcome call_go_on(struct hwbp_source *source, struct call *call,
 				    const struct hwbp_call_regs *regs)
 {
 	const struct hwbp_prologue *prologue = &to_calls(source)->prologue;
@@ -154,12 +162,6 @@ static enum hwbp_outcome call_go_on(struct hwbp_source *source, struct call *cal
 	if (call->phase == CALL_IN_PROLOGUE) {
 		addr = (prologue->from_fp ? regs->fp : regs->sp) + prologue->offset;
 		return call_bind(source, call, call_bytes(source, addr));
-	}
-	if (regs->sp != call->sp)
-		return HWBP_NONE;
-	if (source->spec->when == HWBP_WHEN_DURING) {
-		call_release(call);
-		return HWBP_NONE;
 	}
 
 	call->object->base = hwbp_call_arg(regs, 0);
@@ -178,8 +180,14 @@ static void call_awaited_reached(struct hwbp_source *source, const struct hwbp_b
 	struct call *call = container_of(trigger, struct call, awaited);
 
 	hwbp_source_lock(source);
-	if (trigger->addr == regs->pc && call_is_current(call, regs->sp))
-		hwbp_source_count(source, call_go_on(source, call, regs));
+	if (trigger->addr == regs->pc && call_is_current(call, regs->sp)) {
+		const bool has_returned = call->phase == CALL_IN_BODY && call->sp == regs->sp;
+
+		if (has_returned && source->spec->when == HWBP_WHEN_DURING)
+			call_release(call);
+		else if (has_returned || call->phase == CALL_IN_PROLOGUE)
+			hwbp_source_count(source, call_go_on(source, call, regs));
+	}
 	hwbp_source_unlock(source);
 }
 
