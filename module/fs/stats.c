@@ -2,9 +2,9 @@
 /* The `stats` file, and each watch's own. */
 #include <linux/mm.h>
 #include <linux/seq_file.h>
-#include <linux/slab.h>
 
 #include "hit/throttle.h"
+#include "kernel/alloc.h"
 #include "watch/turns.h"
 #include "watch/verdict.h"
 #include "files.h"
@@ -203,7 +203,7 @@ static void stats_show_cpus(struct seq_file *m, const struct hwbp_watch *watch,
 
 static int hwbp_watch_stats_show(struct seq_file *m, void *unused)
 {
-	struct hwbp_reading *cpus = kvcalloc(nr_cpu_ids, sizeof(*cpus), GFP_KERNEL);
+	struct hwbp_reading *cpus = kvcalloc(nr_cpu_ids, sizeof(*cpus), HWBP_GFP);
 	struct hwbp_watch *watch = m->private;
 	struct hwbp_verdict verdict;
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/slab.h>
 #include <linux/smp.h>
 
+#include "kernel/alloc.h"
 #include "kernel/cpus.h"
 #include "kernel/locks.h"
 #include "plan.h"
@@ -65,7 +65,7 @@ int hwbp_binding_open(struct hwbp_binding *binding, const char *name, bool all_c
 
 	if (!binding->nr_slots)
 		return 0;
-	binding->slots = kcalloc(binding->nr_slots, sizeof(*binding->slots), GFP_KERNEL);
+	binding->slots = kcalloc(binding->nr_slots, sizeof(*binding->slots), HWBP_GFP);
 	if (!binding->slots)
 		return -ENOMEM;
 

@@ -5,6 +5,7 @@
 #include <linux/module.h>
 #include <linux/smp.h>
 
+#include "kernel/alloc.h"
 #include "kernel/arch.h"
 #include "kernel/cpus.h"
 #include "slot.h"
@@ -34,7 +35,7 @@ static int slot_reserve(struct hwbp_slot *slot, bool all_cpus)
 	 * not. Where that will not do, start with its array empty.
 	 */
 	if (!all_cpus || slot->percpu) {
-		slot->events = alloc_percpu(struct perf_event *);
+		slot->events = alloc_percpu_gfp(struct perf_event *, HWBP_GFP_PERCPU);
 		return slot->events ? 0 : -ENOMEM;
 	}
 
@@ -48,7 +49,7 @@ static int slot_reserve(struct hwbp_slot *slot, bool all_cpus)
 
 int hwbp_slot_open(struct hwbp_slot *slot, bool all_cpus)
 {
-	int ret = ida_alloc(&slot_numbers, GFP_KERNEL);
+	int ret = ida_alloc(&slot_numbers, HWBP_GFP);
 
 	if (ret < 0)
 		return ret;

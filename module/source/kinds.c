@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Making the source that a spec asks for. No other file knows the kinds. */
-#include <linux/slab.h>
-
+#include "kernel/alloc.h"
 #include "record/hit.h"
 #include "source.h"
 
@@ -31,8 +30,8 @@ struct hwbp_source *hwbp_source_alloc(const struct hwbp_spec *spec, const struct
 {
 	const struct hwbp_source_ops *ops = kind_of(spec);
 	const unsigned int nr_objects = hwbp_spec_objects(spec);
-	struct hwbp_source *source = kzalloc(ops->size, GFP_KERNEL);
-	struct hwbp_object *objects = kcalloc(nr_objects, sizeof(*objects), GFP_KERNEL), *object;
+	struct hwbp_source *source = kzalloc(ops->size, HWBP_GFP);
+	struct hwbp_object *objects = kcalloc(nr_objects, sizeof(*objects), HWBP_GFP), *object;
 
 	if (!source || !objects)
 		goto err;

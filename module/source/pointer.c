@@ -6,9 +6,9 @@
  * With `until`, BASE is in an object that can go, and the chain may be empty. One more trigger lies
  * on the function that frees it.
  */
-#include <linux/slab.h>
 #include <linux/uaccess.h>
 
+#include "kernel/alloc.h"
 #include "kernel/symbol.h"
 #include "objects.h"
 
@@ -171,7 +171,7 @@ static int pointer_check_percpu(const struct hwbp_source *source, const unsigned
 /* The base is resolved and checked as a watch on its pointer would be. */
 static int pointer_resolve_base(struct hwbp_source *source, struct hwbp_refusal *why)
 {
-	struct hwbp_spec *base = kmemdup(source->spec, sizeof(*base), GFP_KERNEL);
+	struct hwbp_spec *base = kmemdup(source->spec, sizeof(*base), HWBP_GFP);
 	unsigned int column = source->spec->column.target;
 	struct hwbp_target found;
 	int ret;
