@@ -333,13 +333,6 @@ static __always_inline bool binding_shift(struct hwbp_cpu_binding *binding, unsi
 	return true;
 }
 
-static noinline bool binding_fits(const struct hwbp_binding *binding, unsigned long addr)
-{
-	/* The check of an address has worked out its cover. */
-	return !addr || (binding->masked && binding->nr_slots) ||
-	       hwbp_binding_extent(binding, addr).size;
-}
-
 static noinline void binding_tell_others(const struct hwbp_binding *binding)
 {
 	unsigned int cpu;
@@ -351,48 +344,54 @@ static noinline void binding_tell_others(const struct hwbp_binding *binding)
 }
 
 /* True if some other CPU has to follow a move. */
-static __always_inline bool binding_has_followers(const struct hwbp_binding *binding,
-						  const struct hwbp_cpu_binding *copy)
+static __always_inline bool binding_has_followers(const struct hwbp_binding *binding, bool is_here)
 {
-	return !READ_ONCE(binding->task) &&
-	       atomic_read(&binding->nr_attached) > hwbp_binding_is_attached(copy);
+	return !READ_ONCE(binding->task) && atomic_read(&binding->nr_attached) > is_here;
+}
+
+/* This CPU could not shift its slots, or had yet to follow the move made at @former. */
+static noinline void binding_follow_own(struct hwbp_cpu_binding *copy, int generation, u64 former)
+{
+	/* An NMI may have interrupted quiet code or perf, and may send no IPI. */
+	if (in_nmi()) {
+		irq_work_queue(&relay_work);
+		return;
+	}
+	if (hwbp_binding_is_attached(copy)) {
+		if (copy->generation + 1 != generation)
+			binding_add_lateness(copy, former);
+		binding_copy(copy, current);
+	}
+	if (binding_has_followers(copy->shared, hwbp_binding_is_attached(copy)))
+		binding_tell_others(copy->shared);
 }
 
 int hwbp_binding_move(struct hwbp_binding *binding, unsigned long addr)
 {
 	struct hwbp_cpu_binding *copy = this_cpu_ptr(binding->cpus);
 	const struct task_struct *task = READ_ONCE(binding->task);
-	/* An NMI may have interrupted quiet code or perf, and may send no IPI. */
-	const bool is_nmi = in_nmi();
-	const bool shifted = !is_nmi && (!task || task == current) && binding_shift(copy, addr);
-	u64 former = 0;
+	const bool shifted = !in_nmi() && (!task || task == current) && binding_shift(copy, addr);
+	const u64 former = atomic64_read(&binding->moved_at);
 	int generation;
 
-	if (unlikely(!shifted) && !binding_fits(binding, addr))
+	/* The check of an address has worked out the cover of a mask. */
+	if (unlikely(!shifted) && addr && !(binding->masked && binding->nr_slots) &&
+	    !hwbp_binding_extent(binding, addr).size)
 		return -ERANGE;
-	if (is_nmi || binding_has_followers(binding, copy)) {
-		former = atomic64_read(&binding->moved_at);
+	if (binding_has_followers(binding, shifted))
 		atomic64_set(&binding->moved_at, local_clock());
-	}
 	WRITE_ONCE(binding->addr, addr);
 	/* Fully ordered. Pairs with binding_copy() and hwbp_binding_attach(). */
 	generation = atomic_inc_return(&binding->generation);
 
-	if (likely(shifted && copy->generation + 1 == generation)) {
-		copy->generation = generation;
-		copy->addr = addr;
-		copy->live = addr;
-	} else if (is_nmi) {
-		irq_work_queue(&relay_work);
+	if (unlikely(!shifted || copy->generation + 1 != generation)) {
+		binding_follow_own(copy, generation, former);
 		return 0;
-	} else if (hwbp_binding_is_attached(copy)) {
-		/* It had yet to follow an earlier move. */
-		if (copy->generation + 1 != generation)
-			binding_add_lateness(copy, former ?: atomic64_read(&binding->moved_at));
-		binding_copy(copy, current);
 	}
-
-	if (binding_has_followers(binding, copy))
+	copy->generation = generation;
+	copy->addr = addr;
+	copy->live = addr;
+	if (binding_has_followers(binding, true))
 		binding_tell_others(binding);
 	return 0;
 }

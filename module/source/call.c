@@ -105,22 +105,27 @@ static enum hwbp_outcome call_enter(struct hwbp_source *source, const struct hwb
 	const struct hwbp_spec *spec = source->spec;
 	const unsigned long base = hwbp_call_arg(regs, spec->argument);
 	struct hwbp_object *object;
+	bool is_watched = false;
 	unsigned long addr = 0;
 	struct call *call;
 
-	/* The function has jumped to its own start, or its first instruction has trapped twice. */
-	for_each_call(call, source)
+	if (spec->base == HWBP_BASE_ARGUMENT)
+		addr = call_bytes(source, regs->args[spec->argument]);
+
+	for_each_call(call, source) {
+		if (!call->object->held)
+			continue;
+		/* The function has jumped to its own start, or its entry has trapped twice. */
 		if (call_is_current(call, regs->sp) && call->sp == regs->sp)
 			call_release(call);
-
-	if (spec->base == HWBP_BASE_ARGUMENT) {
-		addr = call_bytes(source, regs->args[spec->argument]);
-		object = addr ? hwbp_object_at(source, addr) : NULL;
-		/* There is no object, or it is watched already, and for longer. */
-		if (!addr || (object && (call_of(object)->phase == CALL_OVER ||
-					 call_is_current(call_of(object), regs->sp))))
-			return HWBP_NONE;
+		/* The object is watched already, and for longer. */
+		else if (call->object->binding.addr == addr &&
+			 (call->phase == CALL_OVER || call_is_current(call, regs->sp)))
+			is_watched = true;
 	}
+	if (spec->base == HWBP_BASE_ARGUMENT && (!addr || is_watched))
+		return HWBP_NONE;
+
 	object = hwbp_object_place(source);
 	if (!object)
 		return HWBP_SKIPPED;

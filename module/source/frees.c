@@ -125,12 +125,9 @@ bool __hwbp_frees_follow(struct hwbp_frees *frees)
 		!hwbp_binding_move(&frees->cache_free, frees->cache_free.first_addr));
 }
 
-/* The link register covers a memset() that poisons or clears the object. */
-bool hwbp_frees_by_allocator(const struct hwbp_source *source, unsigned long addr,
-			     unsigned long pc, const struct pt_regs *regs)
+bool __hwbp_frees_by_allocator(const struct hwbp_source *source, unsigned long addr)
 {
-	return (hwbp_slab_runs(pc) || hwbp_slab_runs(hwbp_arch_link(regs) - 1)) &&
-	       !hwbp_slab_runs(source->target.addr) && is_in_slab(addr);
+	return !hwbp_slab_runs(source->target.addr) && is_in_slab(addr);
 }
 
 void hwbp_frees_alloc(struct hwbp_frees *frees, struct hwbp_source *source,

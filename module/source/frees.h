@@ -3,6 +3,7 @@
 #ifndef HWBP_SOURCE_FREES_H
 #define HWBP_SOURCE_FREES_H
 
+#include "kernel/slab_cache.h"
 #include "source.h"
 
 /**
@@ -36,8 +37,18 @@ static inline bool hwbp_frees_follow(struct hwbp_frees *frees)
 	return IS_ENABLED(CONFIG_TRACING) || __hwbp_frees_follow(frees);
 }
 
-/* In the handler. Is it the slab allocator that touches the object at @addr? */
-bool hwbp_frees_by_allocator(const struct hwbp_source *source, unsigned long addr,
-			     unsigned long pc, const struct pt_regs *regs);
+bool __hwbp_frees_by_allocator(const struct hwbp_source *source, unsigned long addr);
+
+/*
+ * In the handler. Is it the slab allocator that touches the object at @addr? The link register
+ * covers a memset() that poisons or clears the object.
+ */
+static __always_inline bool hwbp_frees_by_allocator(const struct hwbp_source *source,
+						    unsigned long addr, unsigned long pc,
+						    const struct pt_regs *regs)
+{
+	return (hwbp_slab_runs(pc) || hwbp_slab_runs(hwbp_arch_link(regs) - 1)) &&
+	       __hwbp_frees_by_allocator(source, addr);
+}
 
 #endif

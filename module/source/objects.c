@@ -23,19 +23,13 @@ u64 hwbp_objects_held_ns(struct hwbp_source *source)
 	return max(least, 0LL);
 }
 
-struct hwbp_object *hwbp_object_place(struct hwbp_source *source)
+struct hwbp_object *hwbp_object_due(struct hwbp_source *source)
 {
 	struct hwbp_object *object, *oldest = source->objects;
 
-	if (!hwbp_objects_may_bind(source))
-		return NULL;
-
-	hwbp_for_each_object(object, source) {
-		if (!object->held)
-			return object;
+	hwbp_for_each_object(object, source)
 		if (object->since < oldest->since)
 			oldest = object;
-	}
 
 	/* A call ends by itself. */
 	if (source->spec->when == HWBP_WHEN_DURING || object_hold_left_ns(source, oldest) > 0)

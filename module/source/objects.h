@@ -26,8 +26,21 @@ static inline bool hwbp_objects_may_bind(const struct hwbp_source *source)
 	return hwbp_source_is_alert(source) && !in_nmi();
 }
 
-/* A free place, or else the oldest if it has had its `hold`, for the caller to give up; or NULL. */
-struct hwbp_object *hwbp_object_place(struct hwbp_source *source);
+/* The oldest object if it has had its `hold`, or NULL. */
+struct hwbp_object *hwbp_object_due(struct hwbp_source *source);
+
+/* A free place, or else one that is due, for the caller to give up; or NULL. */
+static __always_inline struct hwbp_object *hwbp_object_place(struct hwbp_source *source)
+{
+	struct hwbp_object *object;
+
+	if (!hwbp_objects_may_bind(source))
+		return NULL;
+	hwbp_for_each_object(object, source)
+		if (!object->held)
+			return object;
+	return hwbp_object_due(source);
+}
 
 /* How long until some object gives way; 0 if a place is free. */
 u64 hwbp_objects_held_ns(struct hwbp_source *source);
