@@ -297,7 +297,8 @@ bool hwbp_call_argument_is_hit(const struct hwbp_source *source, const struct hw
 
 	if (READ_ONCE(call->gone) == addr)
 		return false;
-	return !hwbp_frees_by_allocator(source, addr, pc, regs) || call_disown(call, addr, false);
+	return !hwbp_frees_by_allocator(&to_calls(binding->source)->frees, addr, pc, regs) ||
+	       call_disown(call, addr, false);
 }
 
 /* Code that takes over a frame's place stores there itself before it lends that to others. */

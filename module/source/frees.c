@@ -24,20 +24,26 @@ static bool is_in_slab(unsigned long addr)
 	return virt_addr_valid((void *)addr) && PageSlab(virt_to_head_page((void *)addr));
 }
 
-/* Is @addr in the allocation that starts at @start? Only @addr is known to be valid. */
-static noinline bool allocation_has(unsigned long start, unsigned long addr)
+/* End @object if @addr is in the allocation at @start. Only @addr is known to be valid. */
+static noinline void frees_check(struct hwbp_frees *frees, struct hwbp_object *object,
+				 unsigned long addr, unsigned long start)
 {
 	const struct kmem_cache *cache;
 	struct page *page;
 
 	if (!virt_addr_valid((void *)addr))
-		return false;
+		return;
 	page = virt_to_head_page((void *)addr);
 	if (start < hwbp_arch_untag((unsigned long)page_address(page)))
-		return false;
-	/* A large allocation has its pages to itself. */
+		return;
+
+	/* A large allocation has its pages to itself. Without the caches' layout, it is a guess. */
 	cache = hwbp_slab_cache_word ? hwbp_slab_cache_of((void *)addr) : NULL;
-	return !cache || addr - start < kmem_cache_size((struct kmem_cache *)cache);
+	if (cache && addr - start >= kmem_cache_size((struct kmem_cache *)cache))
+		return;
+	if (!cache && PageSlab(page))
+		hwbp_source_count(frees->source, HWBP_GIVEN_UP);
+	frees->freed(object, addr);
 }
 
 /* The probes run for every allocation or free. While no object is near, they call nothing. */
@@ -50,15 +56,23 @@ static void frees_probe(void *data, unsigned long caller, const void *allocation
 	hwbp_for_each_object(object, frees->source) {
 		const unsigned long addr = READ_ONCE(object->binding.addr);
 
-		if (unlikely(addr - start < KMALLOC_MAX_SIZE) && addr && allocation_has(start, addr))
-			frees->freed(object, addr);
+		if (unlikely(addr - start < KMALLOC_MAX_SIZE) && addr)
+			frees_check(frees, object, addr, start);
 	}
+}
+
+static void frees_probe_kfree(void *data, unsigned long caller, const void *allocation)
+{
+	const struct hwbp_frees *frees = data;
+
+	if (!frees->watches_allocator)
+		frees_probe(data, caller, allocation);
 }
 
 static void frees_probe_cache_free(void *data, unsigned long caller, const void *allocation,
 				   const struct kmem_cache *cache)
 {
-	frees_probe(data, caller, allocation);
+	frees_probe_kfree(data, caller, allocation);
 }
 
 static void frees_probe_kmalloc(void *data, unsigned long caller, const void *allocation,
@@ -88,7 +102,7 @@ static void frees_probe_pages(void *data, struct page *page, unsigned int order)
 }
 
 static const struct hwbp_probe probes[] = {
-	{ "kfree", frees_probe },
+	{ "kfree", frees_probe_kfree },
 	{ "kmem_cache_free", frees_probe_cache_free },
 	{ "mm_page_free", frees_probe_pages },
 	{ "kmalloc", frees_probe_kmalloc },
@@ -97,7 +111,7 @@ static const struct hwbp_probe probes[] = {
 	{ "kmem_cache_alloc_node", HWBP_HAS_NODE_TRACEPOINTS ? frees_probe : NULL },
 };
 
-static_assert(hwbp_probe_fits(kfree, frees_probe));
+static_assert(hwbp_probe_fits(kfree, frees_probe_kfree));
 static_assert(hwbp_probe_fits(kmem_cache_free, frees_probe_cache_free));
 static_assert(hwbp_probe_fits(mm_page_free, frees_probe_pages));
 static_assert(hwbp_probe_fits(kmalloc, frees_probe_kmalloc));
@@ -106,7 +120,7 @@ static_assert(hwbp_probe_fits(kmem_cache_alloc, frees_probe_cache_alloc));
 void hwbp_frees_reached(struct hwbp_frees *frees, const struct hwbp_binding *trigger,
 			const struct hwbp_call_regs *call)
 {
-	frees_probe(frees, 0, (void *)hwbp_call_arg(call, trigger == &frees->cache_free));
+	frees_probe_kfree(frees, 0, (void *)hwbp_call_arg(call, trigger == &frees->cache_free));
 }
 
 bool __hwbp_frees_follow(struct hwbp_frees *frees)
@@ -125,9 +139,9 @@ bool __hwbp_frees_follow(struct hwbp_frees *frees)
 		!hwbp_binding_move(&frees->cache_free, frees->cache_free.first_addr));
 }
 
-bool __hwbp_frees_by_allocator(const struct hwbp_source *source, unsigned long addr)
+bool __hwbp_frees_by_allocator(const struct hwbp_frees *frees, unsigned long addr)
 {
-	return !hwbp_slab_runs(source->target.addr) && is_in_slab(addr);
+	return !frees->watches_allocator && is_in_slab(addr);
 }
 
 void hwbp_frees_alloc(struct hwbp_frees *frees, struct hwbp_source *source,
@@ -152,9 +166,9 @@ static int frees_set_trigger(struct hwbp_binding *trigger, const char *name,
 
 int hwbp_frees_resolve(struct hwbp_frees *frees, struct hwbp_refusal *why)
 {
-	/* Without the caches' layout, any free that starts earlier in an object's slab ends it. */
 	if (hwbp_slab_survey() == -ENOMEM)
 		return hwbp_refuse_memory(why);
+	frees->watches_allocator = hwbp_slab_runs(frees->source->target.addr);
 	if (IS_ENABLED(CONFIG_TRACING))
 		return 0;
 	return frees_set_trigger(&frees->kfree, "kfree", why) ?:

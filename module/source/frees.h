@@ -11,12 +11,14 @@
  * @source: whose objects they are
  * @freed: the watched bytes of @object, at @addr, are no longer its own. Any context, even with
  *	the source's lock held
+ * @watches_allocator: the function is the allocator's own, so its frees and stores are wanted
  * @kfree: without tracepoints, the trigger on that function
  * @cache_free: likewise, on kmem_cache_free()
  */
 struct hwbp_frees {
 	struct hwbp_source *source;
 	void (*freed)(struct hwbp_object *object, unsigned long addr);
+	bool watches_allocator;
 	struct hwbp_binding kfree, cache_free;
 };
 
@@ -37,18 +39,18 @@ static inline bool hwbp_frees_follow(struct hwbp_frees *frees)
 	return IS_ENABLED(CONFIG_TRACING) || __hwbp_frees_follow(frees);
 }
 
-bool __hwbp_frees_by_allocator(const struct hwbp_source *source, unsigned long addr);
+bool __hwbp_frees_by_allocator(const struct hwbp_frees *frees, unsigned long addr);
 
 /*
  * In the handler. Is it the slab allocator that touches the object at @addr? The link register
  * covers a memset() that poisons or clears the object.
  */
-static __always_inline bool hwbp_frees_by_allocator(const struct hwbp_source *source,
+static __always_inline bool hwbp_frees_by_allocator(const struct hwbp_frees *frees,
 						    unsigned long addr, unsigned long pc,
 						    const struct pt_regs *regs)
 {
 	return (hwbp_slab_runs(pc) || hwbp_slab_runs(hwbp_arch_link(regs) - 1)) &&
-	       __hwbp_frees_by_allocator(source, addr);
+	       __hwbp_frees_by_allocator(frees, addr);
 }
 
 #endif

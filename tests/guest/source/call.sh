@@ -300,8 +300,10 @@ forks() {
 }
 
 test_last_call_of_a_dead_task_is_not_followed() {
-	need_config STACKPROTECTOR_PER_TASK
-	control "add canary:w,during=__schedule,name=w,rate=off,objects=3"
+	if ! echo "add canary:w,during=__schedule,name=w,rate=off,objects=3" >$HWBP/control; then
+		assert_match "$(cat $HWBP/error_log)" 'no canar'
+		skip "__schedule() has no canary"
+	fi
 	forks 30
 	assert_stat w hits 0
 	assert_ne "$(watch_stat w bound)" 0
@@ -340,6 +342,14 @@ test_argument_that_is_freed_in_the_call() {
 		[ "$way" = 2 ] || assert_stat w skipped 0
 		control "reset w"
 	done
+}
+
+# The allocator's store of its link to the next free object is what was asked for.
+test_allocator_can_be_watched_at_work() {
+	! kernel_at_least 6.18 || skip "a sheaf stores nothing in a free object"
+	control "add arg2+64/8:w,during=kmem_cache_free,name=w,rate=off,caller=hwbp_test_consume"
+	trigger consume --offset 1 --cpus 0
+	assert_stat w kept 2
 }
 
 test_watch_that_had_no_object_has_proved_nothing() {
