@@ -158,7 +158,7 @@ static enum hwbp_outcome call_enter(struct hwbp_source *source, const struct hwb
 
 /* The prologue has ended, or the function has returned its object. */
 static noinline enum hwbp_outcome call_go_on(struct hwbp_source *source, struct call *call,
-				    const struct hwbp_call_regs *regs)
+					     const struct hwbp_call_regs *regs)
 {
 	const struct hwbp_prologue *prologue = &to_calls(source)->prologue;
 	struct hwbp_object *former;

@@ -118,7 +118,8 @@ static int call_alloc(struct hwbp_source *source)
 	for_each_call(call, source) {
 		call->object = object++;
 		if (call_awaits_return(source->spec))
-			hwbp_source_add_trigger(source, &call->awaited, &hwbp_call_triggers.awaited);
+			hwbp_source_add_trigger(source, &call->awaited,
+						&hwbp_call_triggers.awaited);
 	}
 	if (source->ops == &hwbp_argument_source) {
 		calls->frees.freed = hwbp_call_freed;

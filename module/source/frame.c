@@ -47,8 +47,8 @@ enum hwbp_frame_life hwbp_frame_life(const struct hwbp_span *function, unsigned 
 		return HWBP_FRAME_LIVE;
 
 	/*
-	 * Only the frames within the call count. The outermost returns to the function's caller, and
-	 * one of the others must return to the function. An overrun may have broken their chain.
+	 * Only the frames within the call count. The outermost returns to the function's caller,
+	 * and another must return to the function. An overrun may have broken their chain.
 	 */
 	frames = hwbp_arch_frames_below(&origin, sp);
 	if (frames == 0 || frames == 1)

@@ -66,7 +66,7 @@ struct hwbp_source_ops {
 enum hwbp_outcome {
 	HWBP_BOUND,
 	HWBP_SKIPPED,
-	HWBP_NONE,	/* there was no new object: NULL, an error, or one that is watched already */
+	HWBP_NONE,	/* no new object: NULL, an error, or one that is watched already */
 	HWBP_GIVEN_UP,	/* later, for one that was bound: it was not watched to its end */
 	HWBP_OUTCOMES,
 };

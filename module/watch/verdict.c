@@ -139,8 +139,8 @@ static void read_and_compare(struct hwbp_watch *watch, struct hwbp_reading *tota
 	read_cpus(watch, total, cpus);
 	if (watch->state != HWBP_STATE_ARMED)
 		return;
-	findings->was_armed |= watch->source->ops->finds_objects || READ_ONCE(watch->binding->addr) ||
-			       hwbp_counts_hits(&total->counts);
+	findings->was_armed |= watch->source->ops->finds_objects ||
+			       READ_ONCE(watch->binding->addr) || hwbp_counts_hits(&total->counts);
 	if (watch->binding->access != HWBP_ACCESS_X)
 		findings->kprobes |= hwbp_arch_kprobes_hide();
 	if (!hwbp_watch_compares(watch))
@@ -222,7 +222,7 @@ void hwbp_watch_start_findings(struct hwbp_watch *watch)
 	const unsigned long addr = hwbp_source_addr(watch->source, cpumask_first(hwbp_cpus()));
 	struct hwbp_reading total;
 
-	/* A driver may have moved it while its slots were planned. If it does not fit, they are off. */
+	/* A driver may have moved it while its slots were planned, to where they cannot go. */
 	if (addr && !hwbp_binding_extent(watch->binding, addr).size)
 		watch->gaps++;
 	is_on_stack(watch);

@@ -30,8 +30,8 @@ shape() {
 	assert_stat w bound $((2 * N))
 	control "del w"
 
-	[ "$cost" -le $LIMIT ] || verdict=MISSED missed=1
-	printf '%-28s %6d  at most %d  %s\n' "$what" "$cost" $LIMIT $verdict
+	[ "$cost" -le "$LIMIT" ] || verdict=MISSED missed=1
+	printf '%-28s %6d  at most %d  %s\n' "$what" "$cost" "$LIMIT" $verdict
 }
 
 # The kernel takes 1,900 of these, and more for each further slot. A range needs a new cover.

@@ -50,11 +50,7 @@ static void parcel_free(struct parcel *parcel, enum way way)
 		kmem_cache_free_bulk(cache, 1, (void **)&parcel);
 }
 
-/* These two are global, so that the compiler keeps their arguments. */
-void hwbp_test_consume(u64 *payload, enum way way);
-void hwbp_test_take_over(bool lend);
-
-__visible_frame __used void hwbp_test_consume(u64 *payload, enum way way)
+static __visible_frame __used void hwbp_test_consume(u64 *payload, enum way way)
 {
 	WRITE_ONCE(payload[1], 1);
 	parcel_free(container_of((void *)payload, struct parcel, payload), way);
@@ -91,8 +87,11 @@ static void turn_deaf(void *unused)
 
 static int consume_deaf(const struct hwbp_test_batch *batch)
 {
-	int ret = raw_smp_processor_id() ? -EINVAL : smp_call_function_single(1, turn_deaf, NULL, 0);
+	int ret;
 
+	if (raw_smp_processor_id())
+		return -EINVAL;
+	ret = smp_call_function_single(1, turn_deaf, NULL, 0);
 	while (!ret && !READ_ONCE(deaf))
 		cpu_relax();
 	return ret ?: consume(batch);
@@ -108,7 +107,8 @@ static void fill_lent(struct work_struct *work)
 
 static DECLARE_WORK(fill_work, fill_lent);
 
-/* Its array lies where the frame of hwbp_test_hand_over() was. */
+/* Its array lies where the frame of hwbp_test_hand_over() was. It is global for the assembler. */
+void hwbp_test_take_over(bool lend);
 __visible_frame __used void hwbp_test_take_over(bool lend)
 {
 	u64 words[32] = {};
