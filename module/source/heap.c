@@ -6,6 +6,7 @@
 
 #include "heap/arenas.h"
 #include "kernel/alloc.h"
+#include "kernel/compat/heap.h"
 #include "kernel/compat/slab.h"
 #include "kernel/compat/symbol.h"
 #include "kernel/locks.h"
@@ -20,7 +21,7 @@
 #define ARENA_DEFAULT	SZ_16M
 #define ARENA_LEAST	SZ_1M
 
-#define NR_TRIGGERS	3
+#define NR_TRIGGERS	4
 
 static struct hwbp_heap_kernel heap_kernel __read_mostly;
 
@@ -38,12 +39,15 @@ static const char * const inspector_functions[] = {
 	"kfree_sensitive", NULL
 };
 
+static const char * const comparer_functions[] = { "memcmp", "pi_memcmp", NULL };
+
 static bool heap_find_kernel(void)
 {
 	static const struct hwbp_named_text sets[] = {
 		{ page_functions, &heap_kernel.pages },
 		{ devres_functions, &heap_kernel.devres },
 		{ inspector_functions, &heap_kernel.inspectors },
+		{ comparer_functions, &heap_kernel.comparers },
 	};
 
 	lockdep_assert_held(&hwbp_commands_mutex);
@@ -160,6 +164,7 @@ static int heap_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 	      heap_find_callers(heap, why) ?:
 	      hwbp_source_set_kernel_trigger(&heap->rcu_trigger, "kvfree_call_rcu", why) ?:
 	      hwbp_source_set_kernel_trigger(&heap->bulk_trigger, HWBP_BULK_ALLOCATOR, why) ?:
+	      hwbp_source_set_kernel_trigger(&heap->resize_trigger, HWBP_REALLOCATOR, why) ?:
 	      heap_make_arena(heap, why);
 	if (ret)
 		return ret;
@@ -290,6 +295,7 @@ static int heap_alloc(struct hwbp_source *source)
 	hwbp_source_add_trigger(source, &heap->swap_trigger, &hwbp_heap_swap_calls);
 	hwbp_source_add_trigger(source, &heap->rcu_trigger, &hwbp_heap_rcu_calls);
 	hwbp_source_add_trigger(source, &heap->bulk_trigger, &hwbp_heap_bulk_calls);
+	hwbp_source_add_trigger(source, &heap->resize_trigger, &hwbp_heap_resize_calls);
 	return 0;
 }
 

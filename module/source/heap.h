@@ -44,6 +44,7 @@ struct hwbp_heap_kernel {
 	struct hwbp_text_set pages;		/* the ways into the page allocator */
 	struct hwbp_text_set devres;		/* these put a header before the object */
 	struct hwbp_text_set inspectors;	/* these may rightly go past an object */
+	struct hwbp_text_set comparers;		/* memcmp() */
 	const struct exception_table_entry *(*find_fixup)(unsigned long pc);
 };
 
@@ -63,6 +64,7 @@ struct hwbp_heap_kernel {
  * @swap_trigger: each CPU points it at where the allocator is about to return to
  * @rcu_trigger: on kvfree_call_rcu()
  * @bulk_trigger: on the bulk allocator
+ * @resize_trigger: on krealloc()
  * @checked_before: the CPUs' counts at the last reset
  * @quarantine_ns: the least of its former arenas
  * @waiting: the swaps whose allocator has yet to return, newest first
@@ -84,7 +86,7 @@ struct hwbp_heap_source {
 	struct hwbp_text_set callers;
 	struct hwbp_functions by;
 	const struct kmem_cache *banned[3];
-	struct hwbp_binding swap_trigger, rcu_trigger, bulk_trigger;
+	struct hwbp_binding swap_trigger, rcu_trigger, bulk_trigger, resize_trigger;
 	u64 checked_before, quarantine_ns;
 
 	struct list_head waiting, idle;
@@ -103,6 +105,7 @@ static inline bool hwbp_heap_watches_field(const struct hwbp_spec *spec)
 
 /* heap_swap.c. The two functions sleep. */
 extern const struct hwbp_binding_calls hwbp_heap_swap_calls, hwbp_heap_bulk_calls;
+extern const struct hwbp_binding_calls hwbp_heap_resize_calls;
 int hwbp_heap_swaps_start(struct hwbp_heap_source *heap);
 void hwbp_heap_swaps_stop(struct hwbp_heap_source *heap);
 
@@ -110,6 +113,10 @@ void hwbp_heap_swaps_stop(struct hwbp_heap_source *heap);
 extern const struct hwbp_binding_calls hwbp_heap_rcu_calls;
 bool hwbp_heap_is_hit(const struct hwbp_source *source, const struct hwbp_binding *binding,
 		      const struct hwbp_span *span, unsigned long pc, const struct pt_regs *regs);
+
+/* In the handler. The callers of the code at @pc go into @cpu->stack. Returns how many. */
+unsigned int hwbp_heap_unwind(struct hwbp_heap_cpu *cpu, const struct pt_regs *regs,
+			      unsigned long pc, unsigned int max);
 
 /* Any context. The allocator is about to free @addr, which is in the arena, or has just done so. */
 void hwbp_heap_note_free(struct hwbp_heap_source *heap, unsigned long addr, bool is_done);

@@ -10,6 +10,7 @@
 #include <linux/hash.h>
 #include <linux/sched/clock.h>
 
+#include "kernel/compat/heap.h"
 #include "kernel/slab_cache.h"
 #include "check.h"
 #include "heap.h"
@@ -29,9 +30,8 @@ struct access {
 	const struct pt_regs *regs;
 };
 
-/* Into @cpu->stack. Returns the depth. */
-static unsigned int unwind(struct hwbp_heap_cpu *cpu, const struct pt_regs *regs, unsigned long pc,
-			   unsigned int max)
+unsigned int hwbp_heap_unwind(struct hwbp_heap_cpu *cpu, const struct pt_regs *regs,
+			      unsigned long pc, unsigned int max)
 {
 	struct hwbp_origin origin;
 
@@ -51,7 +51,7 @@ static bool access_is_excused(const struct access *access)
 
 	if (may_touch_anything(access->heap, access->pc))
 		return true;
-	depth = unwind(access->cpu, access->regs, access->pc, HELPER_FRAMES);
+	depth = hwbp_heap_unwind(access->cpu, access->regs, access->pc, HELPER_FRAMES);
 	for (i = 0; i < depth && !hwbp_arch_is_entry(access->cpu->stack[i]); i++)
 		if (may_touch_anything(access->heap, access->cpu->stack[i] - 1))
 			return true;
@@ -60,7 +60,8 @@ static bool access_is_excused(const struct access *access)
 
 /*
  * strlen(), checksums and load_unaligned_zeropad() read whole words, and use only the bytes that
- * are theirs. A copy does not, nor does a module's own code unless it is ready for a fault.
+ * are theirs. A copy or a comparison does not, nor does a module's own code unless it is ready for
+ * a fault.
  */
 static bool access_reads_ahead(const struct access *access, unsigned long start, unsigned long end)
 {
@@ -73,6 +74,8 @@ static bool access_reads_ahead(const struct access *access, unsigned long start,
 		return false;
 	if (access->pc - kernel->text.addr >= kernel->text.size)
 		return kernel->find_fixup(access->pc);
+	if (hwbp_text_set_has(&kernel->comparers, access->pc))
+		return HWBP_MEMCMP_READS_AHEAD;
 	return !hwbp_arch_bulk_call(access->pc, span->addr, access->regs, &call);
 }
 
@@ -131,14 +134,16 @@ static bool accuse_free(const struct access *access, const struct hwbp_heap_plac
  */
 static bool judge_free(const struct access *access, const struct hwbp_heap_place *place)
 {
-	const unsigned int depth = unwind(access->cpu, access->regs, access->pc, HWBP_STACK_MAX);
+	const unsigned int depth =
+		hwbp_heap_unwind(access->cpu, access->regs, access->pc, HWBP_STACK_MAX);
 	const unsigned long *frames = access->cpu->stack, *end = frames + depth;
 	struct hwbp_heap_object *object = place->object;
 	struct hwbp_arena *arena = access->heap->arena;
 	struct page *page = hwbp_heap_slab_page(place->slab);
 	u32 freer, former = object->freer;
 
-	while (frames < end && hwbp_slab_runs(*frames - 1))
+	/* Our own frame is that of a swap for krealloc(). */
+	while (frames < end && (hwbp_slab_runs(*frames - 1) || within_module(*frames, THIS_MODULE)))
 		frames++;
 	freer = (hwbp_stack_hash(frames, end - frames) ^ hash_ptr(current, 32)) | 1;
 	object->freer = freer;
@@ -313,7 +318,7 @@ static void rcu_reached(struct hwbp_source *source, const struct hwbp_binding *t
 
 	if (!hwbp_arena_contains(heap->arena, addr))
 		return;
-	depth = unwind(cpu, call->regs, call->pc, HWBP_CALLERS_MAX);
+	depth = hwbp_heap_unwind(cpu, call->regs, call->pc, HWBP_CALLERS_MAX);
 
 	arch_spin_lock(&heap->arena->lock);
 	object = hwbp_arena_place(heap->arena, addr).object;

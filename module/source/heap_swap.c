@@ -153,6 +153,14 @@ static void swaps_drop_all(struct hwbp_heap_source *heap)
 		swap_drop(list_first_entry(&heap->waiting, struct hwbp_swap, node));
 }
 
+static bool swap_is_possible(const struct hwbp_heap_source *heap, const struct offer *offer)
+{
+	const struct hwbp_cpu_binding *arena = this_cpu_ptr(heap->source.objects->binding.cpus);
+
+	return hwbp_may_break(offer->frames[0]) && arena->live &&
+	       !hwbp_throttle_is_strained(arena->account);
+}
+
 static void swap_begin(struct hwbp_heap_source *heap, const struct offer *offer,
 		       const void *original, const struct hwbp_shape *shape)
 {
@@ -165,7 +173,7 @@ static void swap_begin(struct hwbp_heap_source *heap, const struct offer *offer,
 		swap_drop(swap);
 
 	swap = list_first_entry_or_null(&heap->idle, struct hwbp_swap, node);
-	if (swap && shape) {
+	if (swap && shape && swap_is_possible(heap, offer)) {
 		list_move(&swap->node, &heap->waiting);
 		swap->task = current;
 		swap->context = hwbp_hit_context();
@@ -262,7 +270,6 @@ static bool cache_is_banned(const struct hwbp_heap_source *heap, const struct km
 static noinline void heap_offer(struct hwbp_heap_source *heap, const void *object, size_t size,
 				size_t bucket, gfp_t flags)
 {
-	const struct hwbp_cpu_binding *arena_binding;
 	unsigned long stack[PROBE_FRAMES + HWBP_STACK_MAX];
 	struct hwbp_quiet quiet;
 	struct hwbp_shape shape;
@@ -293,10 +300,7 @@ static noinline void heap_offer(struct hwbp_heap_source *heap, const void *objec
 	}
 
 	hwbp_arena_lock(heap->arena, &quiet);
-	arena_binding = this_cpu_ptr(heap->source.objects->binding.cpus);
 	possible &= size <= bucket || !bucket;
-	possible &= hwbp_may_break(offer.frames[0]) && arena_binding->live &&
-		    !hwbp_throttle_is_strained(arena_binding->account);
 	swap_begin(heap, &offer, object, possible ? &shape : NULL);
 	hwbp_arena_unlock(heap->arena, &quiet);
 }
@@ -394,6 +398,40 @@ static void bulk_reached(struct hwbp_source *source, const struct hwbp_binding *
 }
 
 const struct hwbp_binding_calls hwbp_heap_bulk_calls = { .reached = bulk_reached };
+
+/*
+ * krealloc() shrinks an object in place, and has no tracepoint for that. Its result is exchanged
+ * for an object of the new size. That frees the first, so one that was already free shows too.
+ */
+static void resize_reached(struct hwbp_source *source, const struct hwbp_binding *trigger,
+			   const struct hwbp_call_regs *call)
+{
+	const unsigned long addr = call->args[0], size = call->args[1];
+	struct hwbp_heap_source *heap = hwbp_heap_of(source);
+	struct hwbp_heap_cpu *cpu = this_cpu_ptr(heap->cpus);
+	struct offer offer = { cpu->stack };
+	struct hwbp_heap_place place;
+	struct hwbp_shape shape;
+
+	if (!READ_ONCE(source->running) || !hwbp_arena_contains(heap->arena, addr) ||
+	    !size_is_wanted(source->spec, size))
+		return;
+	offer.depth = hwbp_heap_unwind(cpu, call->regs, call->pc, HWBP_CALLERS_MAX) ?: 1;
+	cpu->stack[0] = call->return_to;
+
+	arch_spin_lock(&heap->arena->lock);
+	place = hwbp_arena_place(heap->arena, addr);
+	shape = place.slab->shape;
+	/* A caller that asks for what ksize() gave, as build_skb() does, counts on no move. */
+	if (addr == place.addr && !shape.cache && size <= shape.layout.size &&
+	    (size < shape.layout.size || place.object->state == HWBP_HEAP_FREED)) {
+		hwbp_shape_of_kmalloc(&shape, size, roundup_pow_of_two(shape.layout.size));
+		swap_begin(heap, &offer, (void *)addr, &shape);
+	}
+	arch_spin_unlock(&heap->arena->lock);
+}
+
+const struct hwbp_binding_calls hwbp_heap_resize_calls = { .reached = resize_reached };
 
 static_assert(hwbp_probe_fits(kmalloc, probe_kmalloc));
 static_assert(hwbp_probe_fits(kmem_cache_alloc, probe_cache_alloc));

@@ -38,6 +38,7 @@ ACME_NEW(new_node, kmalloc_node(ACME_REQ_SIZE, GFP_KERNEL, numa_node_id()))
 ACME_NEW(new_copy, kmemdup(&pattern, ACME_REQ_SIZE, GFP_KERNEL))
 ACME_NEW(new_text, (void *)kasprintf(GFP_KERNEL, "%*s", (int)ACME_REQ_SIZE - 1, ""))
 ACME_NEW(new_grown, krealloc(kzalloc(ACME_REQ_SIZE - 2, GFP_KERNEL), ACME_REQ_SIZE, GFP_KERNEL))
+ACME_NEW(new_shrunk, krealloc(kzalloc(ACME_REQ_SIZE + 20, GFP_KERNEL), ACME_REQ_SIZE, GFP_KERNEL))
 ACME_NEW(new_kv, kvmalloc(ACME_REQ_SIZE, GFP_KERNEL))
 ACME_NEW(new_devm, devm_kzalloc(device, DEVM_SIZE, GFP_KERNEL))
 ACME_NEW(new_cached, kmem_cache_alloc(plain_cache, GFP_KERNEL))
@@ -84,6 +85,7 @@ ACME_FREE(free_rcu, kfree_rcu(req, rcu))
 ACME_FREE(free_bulk, kfree_bulk(1, (void **)&req))
 ACME_FREE(free_cached_bulk, kmem_cache_free_bulk(plain_cache, 1, (void **)&req))
 ACME_FREE(free_sensitive, kfree_sensitive(req))
+ACME_FREE(free_shrunk, kfree(krealloc(req, sizeof(long), GFP_KERNEL)))
 ACME_FREE(free_elsewhere, hwbp_test_kfree(req))
 
 const struct acme_allocator acme_allocators[] = {
@@ -93,6 +95,7 @@ const struct acme_allocator acme_allocators[] = {
 	{ "kmemdup", acme_new_copy, acme_req_free, ACME_REQ_SIZE },
 	{ "kasprintf", acme_new_text, acme_req_free, ACME_REQ_SIZE },
 	{ "krealloc", acme_new_grown, acme_req_free, ACME_REQ_SIZE },
+	{ "shrunk", acme_new_shrunk, acme_req_free, ACME_REQ_SIZE },
 	{ "kvmalloc", acme_new_kv, acme_free_kv, ACME_REQ_SIZE },
 	{ "devm", acme_new_devm, acme_free_devm, DEVM_SIZE },
 	{ "cache", acme_new_cached, acme_free_cached, sizeof(struct acme_req) },
@@ -111,6 +114,7 @@ const struct acme_freer acme_freers[] = {
 	{ "bulk", acme_free_bulk },
 	{ "cache-bulk", acme_free_cached_bulk },
 	{ "sensitive", acme_free_sensitive },
+	{ "shrink", acme_free_shrunk },
 	{ "elsewhere", acme_free_elsewhere },
 	{}
 };

@@ -83,6 +83,14 @@ test_double_free_does_no_harm() {
 	unload
 }
 
+# It would shrink the object in place, where nothing tells of it.
+test_krealloc_of_a_freed_object() {
+	hunt kzalloc shrink double-free
+	assert_match "$(bugs)" \
+		'^20 double-free w acme_free_shrunk [0-9]+ 198 acme_req_new acme_free_shrunk$'
+	assert_stat w live 0
+}
+
 test_invalid_free_does_no_harm() {
 	hunt kzalloc usual invalid-free
 	assert_eq "$(bugs)" "20 invalid-free w acme_req_free 8 198 acme_req_new -"

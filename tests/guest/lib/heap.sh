@@ -7,7 +7,7 @@ use control
 # The allocators whose objects a heap watch takes, each with the function that calls it.
 ALLOCATORS='kzalloc:req_new array:new_array node:new_node kmemdup:new_copy kasprintf:new_text
 	krealloc:new_grown kvmalloc:new_kv devm:new_devm cache:new_cached ctor:new_constructed
-	large:new_large'
+	large:new_large shrunk:new_shrunk'
 
 load_acme() {
 	insmod "$MODULES/hwbp_acme.ko" "$@" || fail "cannot load hwbp_acme: $(dmesg | tail)"
