@@ -9,4 +9,5 @@
 . "$VM/kernel.sh"
 . "$VM/build.sh"
 . "$VM/initrd.sh"
+. "$VM/foreign.sh"
 . "$VM/qemu.sh"

@@ -109,9 +109,13 @@ write_initrd() {
 	dir=$(cached "layer-libraries-$ARCH" make_library_layer)
 	layers+=("$dir/layer.cpio")
 	for tool in "${BASE_TOOLS[@]}" "${@:3}"; do
-		[[ ${TOOL_PACKAGE[$tool]:-} ]] ||
-			die "unknown guest tool $tool: choose from ${!TOOL_PACKAGE[*]}"
-		dir=$(cached "layer-$tool-$ARCH" make_tool_layer "$tool")
+		if [[ ${TOOL_PACKAGE[$tool]:-} ]]; then
+			dir=$(cached "layer-$tool-$ARCH" make_tool_layer "$tool")
+		elif [[ " ${FOREIGN_LAYERS[*]} " == *" $tool "* ]]; then
+			dir=$(foreign_layer "$tool")
+		else
+			die "unknown guest tool $tool: choose from ${!TOOL_PACKAGE[*]} ${FOREIGN_LAYERS[*]}"
+		fi
 		[[ " ${layers[*]} " == *" $dir/layer.cpio "* ]] || layers+=("$dir/layer.cpio")
 	done
 	{ cat "${layers[@]}" ${LAYER:+"$LAYER"} && archive "$2"; } >"$1"

@@ -83,8 +83,7 @@ needs_of() {
 	fi
 	for tool in ${HEADER[$file tools]:-}; do
 		# Its tests are going to be skipped, which is not worth a boot.
-		[[ $tool != bpftrace ]] || grep -q ^CONFIG_BPF_EVENTS=y "$(kernel_root)/build/.config" ||
-			continue
+		kernel_can_have "$tool" || continue
 		[[ " ${BASE_TOOLS[*]} " == *" $tool "* ]] || tools+=${tools:+ }$tool
 	done
 	echo "$cpus|$clock|${HEADER[$file append]:-}|$tools|${HEADER[$file model]:-}"
