@@ -17,6 +17,7 @@ struct feed {
 	const struct counters *watch;
 	struct bugs bugs;
 	size_t start, end;	/* of what is yet to be shown */
+	char *newline;		/* that ends the next line, or NULL if that is not whole */
 	char buffer[FEED_SIZE];
 };
 
@@ -25,6 +26,11 @@ static void close_file(struct pollfd *file)
 	if (file->fd >= 0)
 		close(file->fd);
 	file->fd = -1;
+}
+
+static void find_newline(struct feed *feed)
+{
+	feed->newline = memchr(feed->buffer + feed->start, '\n', feed->end - feed->start);
 }
 
 static void feed_fill(struct feed *feed, struct pollfd *file)
@@ -53,7 +59,7 @@ static struct feed *oldest_feed(const struct stream *stream)
 		struct feed *feed = &stream->feeds[i];
 		const char *line = feed->buffer + feed->start;
 
-		if (memchr(line, '\n', feed->end - feed->start) &&
+		if (feed->newline &&
 		    (!oldest || strtod(line, NULL) < strtod(oldest->buffer + oldest->start, NULL)))
 			oldest = feed;
 	}
@@ -62,13 +68,14 @@ static struct feed *oldest_feed(const struct stream *stream)
 
 static void show_next(struct stream *stream, struct feed *feed)
 {
-	char *line = feed->buffer + feed->start, *end = rawmemchr(line, '\n');
+	char *line = feed->buffer + feed->start;
 	struct bug *new_bug;
 	struct event event;
 	bool is_bug;
 
-	*end = '\0';
-	feed->start = end + 1 - feed->buffer;
+	*feed->newline = '\0';
+	feed->start = feed->newline + 1 - feed->buffer;
+	find_newline(feed);
 	event_parse(&event, line);
 	stream->told += event.kind == EVENT_LOST ? record_number(&event.record, "lost") :
 						   event.kind == EVENT_HIT;
@@ -85,8 +92,10 @@ bool stream_pump(struct stream *stream)
 {
 	bool any = false;
 
-	for (size_t i = 0; i < stream->count; i++)
+	for (size_t i = 0; i < stream->count; i++) {
 		feed_fill(&stream->feeds[i], &stream->files[i]);
+		find_newline(&stream->feeds[i]);
+	}
 	for (struct feed *feed; (feed = oldest_feed(stream)); any = true)
 		show_next(stream, feed);
 	fflush(stdout);

@@ -8,28 +8,39 @@
 /* Room for a hit's usual fields. Beyond that it doubles. */
 #define PAIRS_MIN	16
 
-void record_add(struct record *record, const char *key, char *value)
+static inline void add_pair_to(struct record *record, struct pair pair)
 {
 	const size_t count = record->count;
 
 	if (!count || (count >= PAIRS_MIN && !(count & (count - 1))))
 		record->pairs = must(reallocarray(record->pairs, count ? 2 * count : PAIRS_MIN,
 						  sizeof(*record->pairs)));
-	record->pairs[record->count++] = (struct pair){ key, value, record_tag(key) };
+	record->pairs[record->count++] = pair;
 }
 
+void record_add(struct record *record, const char *key, char *value)
+{
+	add_pair_to(record, (struct pair){ key, value, record_tag(key) });
+}
+
+/* Keys are short, so one pass over each finds its end and its tag sooner than the C library. */
 void record_read_words(struct record *record, char *line)
 {
 	while (*line) {
-		char *word = line, *end = strchrnul(word, ' '), *equals;
+		const char *key = line;
+		uint64_t tag = 0;
 
-		line = end + (*end != '\0');
-		*end = '\0';
-		equals = strchr(word, '=');
-		if (!equals)
-			continue;
-		*equals = '\0';
-		record_add(record, word, equals + 1);
+		for (size_t shift = 0; *line && *line != '=' && *line != ' '; line++, shift += 8) {
+			if (shift < 64)
+				tag |= (uint64_t)(unsigned char)*line << shift;
+		}
+		if (*line == '=') {
+			*line++ = '\0';
+			add_pair_to(record, (struct pair){ key, line, tag });
+			line = strchrnul(line, ' ');
+		}
+		if (*line)
+			*line++ = '\0';
 	}
 }
 

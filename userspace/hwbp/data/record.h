@@ -3,6 +3,7 @@
 #ifndef HWBP_DATA_RECORD_H
 #define HWBP_DATA_RECORD_H
 
+#include <endian.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
@@ -40,7 +41,7 @@ static __always_inline uint64_t record_tag(const char *key)
 	uint64_t tag = 0;
 
 	memcpy(&tag, key, MIN(strlen(key), sizeof(tag)));
-	return tag;
+	return le64toh(tag);
 }
 
 /* A missing key gives NULL, "?" and 0. */

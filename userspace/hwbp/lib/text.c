@@ -94,13 +94,6 @@ void text_print(FILE *out, const char *s)
 	free(safe);
 }
 
-const char *text_after(const char *s, const char *prefix)
-{
-	size_t len = strlen(prefix);
-
-	return strncmp(s, prefix, len) ? NULL : s + len;
-}
-
 char *text_trim(char *s)
 {
 	size_t len;

@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 #include <stdio.h>
+#include <string.h>
 
 /* Decode the module's \xHH in place. Returns @s. */
 char *text_unescape(char *s);
@@ -26,7 +27,12 @@ static inline void text_put(FILE *out, const char *s)
 void text_print(FILE *out, const char *s);
 
 /* What follows @prefix, or NULL if @s does not start with it. */
-const char *text_after(const char *s, const char *prefix);
+static inline const char *text_after(const char *s, const char *prefix)
+{
+	const size_t len = strlen(prefix);
+
+	return strncmp(s, prefix, len) ? NULL : s + len;
+}
 
 /* Drop white space at both ends, in place. */
 char *text_trim(char *s);

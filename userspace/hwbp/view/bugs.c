@@ -115,7 +115,7 @@ static void print_bad_access(FILE *out, const struct bug *bug)
 			size, plural(size), record_text(hit, "addr"));
 		if (text_after(record_text(hit, "new"), "0x")) {
 			fputs(", value ", out);
-			hit_print_value(out, hit, "new", size);
+			value_print_bold(out, record_text(hit, "new"), size);
 			fputc(',', out);
 		}
 	}

@@ -38,9 +38,14 @@ static bool spell(const char *digits, char string[VALUE_SIZE_MAX + 1])
 
 static void put_decimal(FILE *out, uint64_t number)
 {
-	if (number >= 10)
-		put_decimal(out, number / 10);
-	putc_unlocked('0' + number % 10, out);
+	char digits[sizeof("18446744073709551615")], *first = &digits[sizeof(digits) - 1];
+
+	*first = '\0';
+	do {
+		*--first = (char)('0' + number % 10);
+		number /= 10;
+	} while (number);
+	text_put(out, first);
 }
 
 static void put_gloss(FILE *out, const char *hex, const char *opening, uint64_t number)
@@ -95,11 +100,14 @@ char *count_text(uint64_t count)
 	return text;
 }
 
-void hit_print_value(FILE *out, const struct record *hit, const char *key, uint64_t size)
+void value_print_bold(FILE *out, const char *hex, uint64_t size)
 {
-	text_put(out, colour(out, COLOUR_BOLD));
-	value_print(out, record_text(hit, key), size);
-	text_put(out, colour(out, COLOUR_OFF));
+	const char *bold = colour(out, COLOUR_BOLD);
+
+	text_put(out, bold);
+	value_print(out, hex, size);
+	if (*bold)
+		text_put(out, colour(out, COLOUR_OFF));
 }
 
 char *hit_field(const struct record *hit, const struct counters *watch)
@@ -165,10 +173,10 @@ static void print_access(FILE *out, const struct record *hit, const struct count
 	print_part(out, hit, watch, size);
 	text_put(out, " ");
 	if (!reads) {
-		hit_print_value(out, hit, "old", size);
+		value_print_bold(out, record_text(hit, "old"), size);
 		text_put(out, " -> ");
 	}
-	hit_print_value(out, hit, "new", size);
+	value_print_bold(out, record_text(hit, "new"), size);
 }
 
 static void print_object(FILE *out, const struct record *hit)

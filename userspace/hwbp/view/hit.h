@@ -10,6 +10,7 @@
 
 /* One of the module's hex values, @size bytes wide, in the most telling way. */
 void value_print(FILE *out, const char *hex, uint64_t size);
+void value_print_bold(FILE *out, const char *hex, uint64_t size);
 
 /* The field of the watch's struct or array that was hit, as ".a.b[2]", to be freed; or NULL. */
 char *hit_field(const struct record *hit, const struct counters *watch);
@@ -17,8 +18,7 @@ char *hit_field(const struct record *hit, const struct counters *watch);
 /* "write 0 -> 7 by sysctl[213] on CPU 1", without a newline. */
 void hit_print(FILE *out, const struct record *hit, const struct counters *watch);
 
-/* Parts of that: the value of @key, and " by sysctl[213] on CPU 1". */
-void hit_print_value(FILE *out, const struct record *hit, const char *key, uint64_t size);
+/* The end of that: " by sysctl[213] on CPU 1". */
 void hit_print_task(FILE *out, const struct record *hit);
 
 /* One line. @watch is NULL for an event that belongs to none. */
