@@ -198,6 +198,51 @@ void hwbp_arena_retire(struct hwbp_arena *arena)
 	mutex_unlock(&arenas_mutex);
 }
 
+static unsigned long first_caller(const struct hwbp_arena *arena, u16 stack)
+{
+	const struct hwbp_callers *callers = hwbp_stacks_get(arena->stacks, stack);
+
+	return callers->depth ? callers->frames[0] : 0;
+}
+
+static bool arena_find(struct hwbp_arena *arena, unsigned long addr, struct hwbp_heap_facts *facts)
+{
+	struct hwbp_heap_place place;
+	struct hwbp_quiet quiet;
+	bool found;
+
+	hwbp_arena_lock(arena, &quiet);
+	found = hwbp_arena_nearest(arena, addr, &place);
+	if (found) {
+		const struct hwbp_shape *shape = &place.slab->shape;
+		const bool is_freed = place.object->state == HWBP_HEAP_FREED;
+
+		*facts = (struct hwbp_heap_facts) {
+			.start = place.addr + shape->header,
+			.size = shape->layout.size - shape->header,
+			.is_freed = is_freed,
+			.allocator = first_caller(arena, place.object->allocated_by),
+			.freer = is_freed ? first_caller(arena, place.object->freed_by) : 0,
+			.since = arena->created_at,
+		};
+	}
+	hwbp_arena_unlock(arena, &quiet);
+	return found;
+}
+
+bool hwbp_arenas_find(unsigned long addr, struct hwbp_heap_facts *facts)
+{
+	struct hwbp_arena *arena;
+	bool found = false;
+
+	mutex_lock(&arenas_mutex);
+	list_for_each_entry(arena, &arenas, node)
+		if (!arena->is_retired && hwbp_arena_contains(arena, addr))
+			found = arena_find(arena, addr, facts);
+	mutex_unlock(&arenas_mutex);
+	return found;
+}
+
 void hwbp_arenas_exit(void)
 {
 	cancel_delayed_work_sync(&sweep_work);

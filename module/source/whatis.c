@@ -8,6 +8,7 @@
 #include <linux/memory_hotplug.h>
 #include <linux/vmalloc.h>
 
+#include "heap/arenas.h"
 #include "kernel/compat/slab.h"
 #include "kernel/compat/symbol.h"
 #include "kernel/percpu.h"
@@ -239,6 +240,30 @@ static bool is_area(struct question *q)
 	return true;
 }
 
+static void say_caller(struct question *q, const char *key, unsigned long caller, u64 since)
+{
+	char text[HWBP_FRAME_TEXT_SIZE];
+
+	if (!caller)
+		return;
+	hwbp_caller_text(text, sizeof(text), &caller, 0, since);
+	say(q, "%s: %s", key, text);
+}
+
+/* The offset is outside the object for a byte of its red zone. */
+static bool is_heap_object(struct question *q)
+{
+	struct hwbp_heap_facts facts;
+
+	if (!hwbp_arenas_find(q->byte.addr, &facts))
+		return false;
+	say(q, "kind: heap\nobject: 0x%lx\noffset: %ld\nsize: %lu\nuse: %s", facts.start,
+	    (long)(q->byte.addr - facts.start), facts.size, facts.is_freed ? "free" : "allocated");
+	say_caller(q, "allocator", facts.allocator, facts.since);
+	say_caller(q, "freer", facts.freer, facts.since);
+	return true;
+}
+
 /* The cache's sizes and its other names are in sysfs. */
 static void say_slab(struct question *q, struct page *head)
 {
@@ -316,8 +341,9 @@ static void whatis_virtual(struct question *q, unsigned long as_given)
 	q->is_ram = q->is_mapped && is_ram(q->phys);
 	find_area(addr, &q->area);
 
-	if (!is_stack(q) && !is_percpu(q) && !is_module(q) && !is_page(q) && !is_image(q) &&
-	    !is_area(q) && (q->is_mapped || !is_bad_pointer(q, as_given)) && !is_freed_area(q))
+	if (!is_stack(q) && !is_percpu(q) && !is_module(q) && !is_heap_object(q) && !is_page(q) &&
+	    !is_image(q) && !is_area(q) && (q->is_mapped || !is_bad_pointer(q, as_given)) &&
+	    !is_freed_area(q))
 		say(q, "kind: %s", !q->is_mapped ? "none" : q->is_ram ? "other" : "device");
 	if (!q->is_mapped)
 		return;

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "../data/frame.h"
 #include "../lib/util.h"
 #include "cache_name.h"
 #include "place.h"
@@ -46,6 +47,9 @@ static void tell_kind(FILE *out, const struct place *place)
 		fputs("not mapped by the kernel", out);
 	else if (place_is(place, "slab"))
 		fputs(record_find(&place->keys, "object") ? "a slab object" : "in a slab", out);
+	else if (place_is(place, "heap"))
+		fprintf(out, "a %s object in a heap watch's arena",
+			strcmp(record_text(&place->keys, "use"), "free") ? "live" : "freed");
 	else if (place_is(place, "stack"))
 		fprintf(out, "the stack of %s[%s]", record_text(&place->keys, "comm"),
 			record_text(&place->keys, "pid"));
@@ -79,6 +83,8 @@ char *place_story(const struct place *place)
 	tell(out, place, " of the cache ", "cache", "");
 	tell(out, place, ", CPU ", "cpu", "'s copy");
 	tell(out, place, ", made by ", "creator", "");
+	tell(out, place, ", allocated by ", "allocator", "");
+	tell(out, place, ", freed by ", "freer", "");
 	fclose(out);
 	return must(text);
 }
@@ -125,6 +131,19 @@ static char *slab_watch(const struct place *place, unsigned int length, bool whi
 	return watch;
 }
 
+static char *heap_watch(const char *allocator)
+{
+	struct frame frame = {};
+	char *watch = NULL;
+
+	frame_parse(&frame, allocator);
+	if (frame.function)
+		watch = xasprintf("heap:%s,by=%.*s", frame.module ?: "vmlinux",
+				  (int)strcspn(frame.function, "."), frame.function);
+	frame_free(&frame);
+	return watch;
+}
+
 char *place_lasting_watch(const struct place *place, unsigned int length, bool while_free)
 {
 	const char *symbol = record_find(&place->keys, "symbol");
@@ -133,6 +152,8 @@ char *place_lasting_watch(const struct place *place, unsigned int length, bool w
 
 	if (place_is(place, "device"))
 		return physical_watch(place, length);
+	if (place_is(place, "heap"))
+		return heap_watch(record_text(&place->keys, "allocator"));
 	if (symbol && place_is_code(place))
 		return xasprintf("%s%s%s+0x%" PRIx64 ":x", module ?: "", module ? ":" : "", symbol,
 				 offset & ~(uint64_t)3);

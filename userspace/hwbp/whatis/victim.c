@@ -55,6 +55,7 @@ static int words_at(uint64_t address)
 	int words = place_ask(&place, address);
 
 	if (!words && (record_find(&place.keys, "object") || record_find(&place.keys, "symbol")) &&
+	    (uint64_t)record_signed(&place.keys, "offset") < record_number(&place.keys, "size") &&
 	    !place_is(&place, "percpu") && !place_is_code(&place))
 		words = (int)MIN((record_number(&place.keys, "size") -
 				  record_number(&place.keys, "offset")) / 8, SEARCH_WORDS);
