@@ -74,8 +74,7 @@ static bool is_whole(const struct event *event)
 			return false;
 	}
 	return ends_with_frame(record_text(record, "pc")) &&
-	       (!record_find(record, "bug") || record_find(record, "object_size")) &&
-	       (!record_find(record, "freed_by") || record_find(record, "freed_ns"));
+	       (!record_find(record, "bug") || record_find(record, "object_size"));
 }
 
 /* It takes over @line. */
