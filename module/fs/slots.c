@@ -10,7 +10,6 @@
 #include <linux/string.h>
 
 #include "holders/explain.h"
-#include "holders/listing.h"
 #include "kernel/alloc.h"
 #include "kernel/locks.h"
 #include "record/error_log.h"

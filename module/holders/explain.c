@@ -13,7 +13,6 @@ struct explanation {
 	struct hwbp_snapshot *snapshot;
 
 	/* These follow from the snapshot: see apply_rule(). */
-	struct hwbp_load *loads;
 	unsigned int room, fullest;
 	unsigned int holder_count;
 	const struct hwbp_reservation *holders[HWBP_SLOTS_MAX];		/* on the fullest CPU */
@@ -27,15 +26,15 @@ struct explanation {
 
 static void apply_rule(struct explanation *ex)
 {
-	hwbp_snapshot_loads(ex->snapshot, ex->type, ex->request->task, ex->loads);
-	ex->room = hwbp_loads_room(ex->loads, ex->request->cpus, ex->capacity, &ex->fullest);
-	ex->holder_count = hwbp_snapshot_holders(ex->snapshot, ex->type, ex->fullest,
-						 &ex->loads[ex->fullest], ex->holders);
+	hwbp_snapshot_loads(ex->snapshot, ex->type, ex->request->task);
+	ex->room = hwbp_loads_room(ex->snapshot->loads, ex->request->cpus, ex->capacity,
+				   &ex->fullest);
+	ex->holder_count = hwbp_snapshot_holders(ex->snapshot, ex->type, ex->fullest, ex->holders);
 }
 
 static void put_cause(struct hwbp_textbuf *out, const struct explanation *ex)
 {
-	const struct hwbp_load *load = &ex->loads[ex->fullest];
+	const struct hwbp_load *load = &ex->snapshot->loads[ex->fullest];
 	const unsigned int needed = ex->request->needed;
 	unsigned int i;
 
@@ -112,7 +111,7 @@ static void put_eviction(struct hwbp_textbuf *out, const struct hwbp_reservation
 			hwbp_put(out, " with the %u in its slot", holder->sharers);
 	} else if (holder->kind == HWBP_HOLDER_KERNEL) {
 		hwbp_put(out, "unload or turn off the user of ");
-		hwbp_put_handler(out, holder->handler);
+		hwbp_put_address(out, holder->handler);
 	} else if (request->asker && holder->owner.pid == request->asker) {
 		hwbp_put(out, "ask for fewer breakpoints in ");
 		hwbp_put_task(out, &holder->owner);
@@ -205,7 +204,7 @@ static void put_fewer_cpus(struct hwbp_textbuf *out, struct explanation *ex)
 	unsigned int cpu;
 
 	for_each_cpu_and(cpu, ex->request->cpus, cpu_online_mask) {
-		if (hwbp_load_room(&ex->loads[cpu], ex->capacity) >= ex->request->needed)
+		if (hwbp_load_room(&ex->snapshot->loads[cpu], ex->capacity) >= ex->request->needed)
 			cpumask_set_cpu(cpu, &ex->roomy);
 	}
 	if (cpumask_empty(&ex->roomy))
@@ -280,9 +279,8 @@ int hwbp_need_explain(const struct hwbp_need *request, struct hwbp_room *room,
 		      struct hwbp_refusal *why)
 {
 	struct hwbp_snapshot *snapshot = hwbp_snapshot_take(HWBP_CHECK_COUNTERS);
-	struct hwbp_load *loads = kvmalloc_array(nr_cpu_ids, sizeof(*loads), HWBP_GFP);
 	struct explanation *ex = kzalloc(sizeof(*ex), HWBP_GFP);
-	const int err = loads && ex ? PTR_ERR_OR_ZERO(snapshot) : -ENOMEM;
+	const int err = ex ? PTR_ERR_OR_ZERO(snapshot) : -ENOMEM;
 
 	if (err) {
 		refuse_blindly(request, err, why);
@@ -293,14 +291,12 @@ int hwbp_need_explain(const struct hwbp_need *request, struct hwbp_room *room,
 	ex->type = hwbp_slot_type_of(request->span.access);
 	ex->capacity = hwbp_arch_slot_count(ex->type);
 	ex->snapshot = snapshot;
-	ex->loads = loads;
 	apply_rule(ex);
 	if (room)
 		*room = (struct hwbp_room){ .slots = ex->room, .check = snapshot->check };
 	explain(ex, why);
 out:
 	kfree(ex);
-	kvfree(loads);
 	hwbp_snapshot_free(snapshot);
 	return err;
 }

@@ -8,8 +8,8 @@
 #include <linux/sort.h>
 
 #include "kernel/alloc.h"
-#include "listing.h"
 #include "other_refusals.h"
+#include "snapshot.h"
 
 #define TYPICAL_LINE_SIZE	256
 
@@ -25,22 +25,15 @@ struct row {
 
 struct listing {
 	struct hwbp_snapshot *snapshot;
-	const struct hwbp_reservation **order;	/* those that may share a line are adjacent */
-	unsigned int *lines;			/* of each reservation, as in the snapshot */
+	struct hwbp_reservation **order;	/* those that may share a line are adjacent */
 	unsigned int line_count;
-	struct row *rows;			/* for each type, for each of nr_cpu_ids */
-	struct hwbp_load *loads;
 	struct cpumask cpus, shown;		/* scratch space */
+	struct row rows[];			/* for each type, for each of nr_cpu_ids */
 };
 
-static struct row *row_of(const struct listing *listing, enum hwbp_slot_type type, unsigned int cpu)
+static struct row *row_of(struct listing *listing, enum hwbp_slot_type type, unsigned int cpu)
 {
 	return &listing->rows[type * nr_cpu_ids + cpu];
-}
-
-static unsigned int *line_of(const struct listing *listing, const struct hwbp_reservation *res)
-{
-	return &listing->lines[res - listing->snapshot->list];
 }
 
 static int compare(unsigned long a, unsigned long b)
@@ -84,7 +77,7 @@ static size_t run_end(const struct listing *listing, size_t start)
 /* A line is one slot on each of its CPUs, so equal reservations on one CPU get a line each. */
 static void number_lines(struct listing *listing)
 {
-	const struct hwbp_reservation **order = listing->order;
+	struct hwbp_reservation **order = listing->order;
 	const size_t count = listing->snapshot->count;
 	size_t start, end, i;
 
@@ -102,7 +95,7 @@ static void number_lines(struct listing *listing)
 				line++;
 			else
 				line = first;
-			*line_of(listing, order[i]) = line;
+			order[i]->line = line;
 			listing->line_count = max(listing->line_count, line);
 		}
 	}
@@ -144,15 +137,15 @@ static int compare_numbers(const void *a, const void *b)
 static void fill_row(struct listing *listing, enum hwbp_slot_type type, unsigned int cpu)
 {
 	const struct hwbp_reservation *holders[HWBP_SLOTS_MAX];
-	const struct hwbp_load *load = &listing->loads[cpu];
+	const struct hwbp_load *load = &listing->snapshot->loads[cpu];
 	struct row *row = row_of(listing, type, cpu);
 	unsigned int i;
 
 	row->cpu_wide = load->cpu_wide;
 	row->per_task = load->per_task;
-	row->holder_count = hwbp_snapshot_holders(listing->snapshot, type, cpu, load, holders);
+	row->holder_count = hwbp_snapshot_holders(listing->snapshot, type, cpu, holders);
 	for (i = 0; i < row->holder_count; i++) {
-		row->holder_lines[i] = *line_of(listing, holders[i]);
+		row->holder_lines[i] = holders[i]->line;
 		row->unattributed += holders[i]->holder.kind == HWBP_HOLDER_UNATTRIBUTED;
 		if (holders[i]->holder.percpu_slot)
 			hide_percpu_address(row, holders[i]->span.addr);
@@ -167,7 +160,7 @@ static void fill_rows(struct listing *listing)
 
 	on_each_cpu(read_registers, listing, true);
 	for (type = 0; type < HWBP_SLOT_TYPES; type++) {
-		hwbp_snapshot_loads(listing->snapshot, type, HWBP_NO_TASK, listing->loads);
+		hwbp_snapshot_loads(listing->snapshot, type, HWBP_NO_TASK);
 		for_each_possible_cpu(cpu)
 			fill_row(listing, type, cpu);
 	}
@@ -243,7 +236,7 @@ static void put_line(struct hwbp_textbuf *out, unsigned int line,
 /* The lines of the run from @start to @end, which have consecutive numbers. */
 static void put_run(struct hwbp_textbuf *out, struct listing *listing, size_t start, size_t end)
 {
-	unsigned int line = *line_of(listing, listing->order[start]);
+	unsigned int line = listing->order[start]->line;
 	size_t left = end - start, i;
 
 	for (; left; line++) {
@@ -251,7 +244,7 @@ static void put_run(struct hwbp_textbuf *out, struct listing *listing, size_t st
 		for (i = start; i < end; i++) {
 			const struct hwbp_reservation *res = listing->order[i];
 
-			if (*line_of(listing, res) != line)
+			if (res->line != line)
 				continue;
 			if (res->scope.cpu != HWBP_ANY_CPU)
 				cpumask_set_cpu(res->scope.cpu, &listing->cpus);
@@ -309,31 +302,23 @@ char *hwbp_slots_listing(enum hwbp_check check)
 {
 	struct hwbp_snapshot *snapshot = hwbp_snapshot_take(check);
 	char *text = ERR_PTR(-ENOMEM);
+	struct hwbp_reservation **order;
 	struct listing *listing;
 
 	if (IS_ERR(snapshot))
 		return ERR_CAST(snapshot);
-	listing = kzalloc(sizeof(*listing), HWBP_GFP);
-	if (!listing)
-		goto free_snapshot;
-
-	listing->snapshot = snapshot;
-	listing->order = kvmalloc_array(snapshot->count, sizeof(*listing->order), HWBP_GFP);
-	listing->lines = kvmalloc_array(snapshot->count, sizeof(*listing->lines), HWBP_GFP);
-	listing->rows = kvcalloc(HWBP_SLOT_TYPES * nr_cpu_ids, sizeof(*listing->rows), HWBP_GFP);
-	listing->loads = kvmalloc_array(nr_cpu_ids, sizeof(*listing->loads), HWBP_GFP);
-	if (listing->order && listing->lines && listing->rows && listing->loads) {
+	listing = kvzalloc(struct_size(listing, rows, HWBP_SLOT_TYPES * nr_cpu_ids), HWBP_GFP);
+	order = kvmalloc_array(snapshot->count, sizeof(*order), HWBP_GFP);
+	if (listing && order) {
+		listing->snapshot = snapshot;
+		listing->order = order;
 		number_lines(listing);
 		fill_rows(listing);
 		text = render(listing);
 	}
 
-	kvfree(listing->loads);
-	kvfree(listing->rows);
-	kvfree(listing->lines);
-	kvfree(listing->order);
-	kfree(listing);
-free_snapshot:
+	kvfree(order);
+	kvfree(listing);
 	hwbp_snapshot_free(snapshot);
 	return text;
 }

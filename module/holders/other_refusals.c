@@ -71,7 +71,7 @@ struct log_entry {
 	char preface[512];
 };
 
-static void put_route(struct hwbp_textbuf *out, perf_overflow_handler_t handler)
+static void put_interface(struct hwbp_textbuf *out, perf_overflow_handler_t handler)
 {
 	char name[32];
 
@@ -81,7 +81,7 @@ static void put_route(struct hwbp_textbuf *out, perf_overflow_handler_t handler)
 	else if (strstarts(name, "ptrace_"))
 		hwbp_put(out, "ptrace");
 	else
-		hwbp_put_handler(out, handler);
+		hwbp_put_address(out, (unsigned long)handler);
 }
 
 static void put_preface(struct hwbp_textbuf *out, const struct incident *incident)
@@ -96,7 +96,7 @@ static void put_preface(struct hwbp_textbuf *out, const struct incident *inciden
 	if (incident->scope.cpu != HWBP_ANY_CPU)
 		hwbp_put(out, " on CPU %d", incident->scope.cpu);
 	hwbp_put(out, ", through ");
-	put_route(out, incident->handler);
+	put_interface(out, incident->handler);
 }
 
 static void log_incident(const struct incident *incident, struct log_entry *entry)
@@ -149,11 +149,6 @@ static void init_budget(struct budget *budget)
 	INIT_DELAYED_WORK(&budget->log_skipped, log_skipped);
 }
 
-static struct budget *budget_of_current(void)
-{
-	return ns_capable_noaudit(&init_user_ns, CAP_SYS_ADMIN) ? &root_budget : &user_budget;
-}
-
 static void put_incident(struct incident *incident)
 {
 	atomic_dec_return_release(&incident->users);
@@ -201,7 +196,7 @@ static void other_refused(const struct perf_event *event)
 
 	if (hwbp_is_own_handler(event->overflow_handler))
 		return;
-	budget = budget_of_current();
+	budget = ns_capable_noaudit(&init_user_ns, CAP_SYS_ADMIN) ? &root_budget : &user_budget;
 	incident = get_incident(budget);
 	if (!incident) {
 		skip_incident(budget);

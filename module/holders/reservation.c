@@ -56,15 +56,10 @@ static bool put_symbol(struct hwbp_textbuf *out, const char *prefix, unsigned lo
 	return true;
 }
 
-static void put_address(struct hwbp_textbuf *out, unsigned long addr)
+void hwbp_put_address(struct hwbp_textbuf *out, unsigned long addr)
 {
 	if (!put_symbol(out, "", addr))
 		hwbp_put(out, "0x%lx", addr);
-}
-
-void hwbp_put_handler(struct hwbp_textbuf *out, perf_overflow_handler_t handler)
-{
-	put_address(out, (unsigned long)handler);
 }
 
 const char *hwbp_any_access_name(enum hwbp_access access)
@@ -112,7 +107,7 @@ void hwbp_put_holder_keys(struct hwbp_textbuf *out, const struct hwbp_holder *ho
 		hwbp_put(out, " name=%s", holder->name);
 	if (holder->kind == HWBP_HOLDER_KERNEL) {
 		hwbp_put(out, " handler=");
-		hwbp_put_handler(out, holder->handler);
+		hwbp_put_address(out, holder->handler);
 	}
 	put_task_keys(out, "owner", &holder->owner);
 	put_task_keys(out, "target", &holder->target);
@@ -145,18 +140,8 @@ void hwbp_put_task(struct hwbp_textbuf *out, const struct hwbp_task_name *name)
 
 void hwbp_put_span(struct hwbp_textbuf *out, const struct hwbp_span *span)
 {
-	put_address(out, span->addr);
+	hwbp_put_address(out, span->addr);
 	hwbp_put(out, "/%lu:%s", span->size, hwbp_any_access_name(span->access));
-}
-
-static void put_user_and_owner(struct hwbp_textbuf *out, const char *user, const char *no_owner,
-			       const struct hwbp_task_name *owner)
-{
-	hwbp_put(out, "%s ", user);
-	if (owner->pid)
-		hwbp_put_task(out, owner);
-	else
-		hwbp_put(out, "%s", no_owner);
 }
 
 void hwbp_put_reservation(struct hwbp_textbuf *out, const struct hwbp_reservation *res)
@@ -178,17 +163,19 @@ void hwbp_put_reservation(struct hwbp_textbuf *out, const struct hwbp_reservatio
 		break;
 	case HWBP_HOLDER_KERNEL:
 		hwbp_put(out, "the kernel's ");
-		hwbp_put_handler(out, holder->handler);
+		hwbp_put_address(out, holder->handler);
 		break;
 	case HWBP_HOLDER_PERF_CPU:
 	case HWBP_HOLDER_PERF_TASK:
-		put_user_and_owner(out, "a perf event of", "a task that has gone", &holder->owner);
+		hwbp_put(out, "a perf event of %s", holder->owner.pid ? "" : "a task that has gone");
 		break;
 	case HWBP_HOLDER_PTRACE:
-		put_user_and_owner(out, "ptrace by", "a debugger that has gone", &holder->owner);
+		hwbp_put(out, "ptrace by %s", holder->owner.pid ? "" : "a debugger that has gone");
 		break;
 	}
 
+	if (holder->owner.pid)
+		hwbp_put_task(out, &holder->owner);
 	if (holder->target.pid) {
 		hwbp_put(out, " on ");
 		if (holder->target_state != HWBP_TARGET_LIVE)

@@ -39,7 +39,7 @@ struct hwbp_holder {
 	char name[HWBP_NAME_SIZE];	/* of a watch */
 	unsigned int sharers;		/* other watches in its slot */
 	const void *percpu_slot;	/* of a watch that has another address on each CPU */
-	perf_overflow_handler_t handler;	/* of another user in the kernel */
+	unsigned long handler;		/* of another user in the kernel */
 	struct hwbp_task_name owner;	/* the process that has the event, or the tracer */
 	struct hwbp_task_name target;	/* a thread */
 	pid_t target_process;
@@ -56,6 +56,7 @@ struct hwbp_reservation {
 	struct hwbp_holder holder;
 	u64 event_id;			/* 0 if unattributed */
 	const void *file_event;		/* that a file of an unknown owner refers to, or NULL */
+	unsigned int line;		/* its number in the listing */
 };
 
 static inline enum hwbp_slot_type hwbp_slot_type_of(enum hwbp_access access)
@@ -82,7 +83,7 @@ void hwbp_put_state_keys(struct hwbp_textbuf *out, const struct hwbp_holder *hol
 
 /* The rest write prose: "pid 7 (sh)", "probe_hit[module]", "jiffies/8:w" and a whole phrase. */
 void hwbp_put_task(struct hwbp_textbuf *out, const struct hwbp_task_name *name);
-void hwbp_put_handler(struct hwbp_textbuf *out, perf_overflow_handler_t handler);
+void hwbp_put_address(struct hwbp_textbuf *out, unsigned long addr);
 void hwbp_put_span(struct hwbp_textbuf *out, const struct hwbp_span *span);
 void hwbp_put_reservation(struct hwbp_textbuf *out, const struct hwbp_reservation *res);
 

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <linux/hw_breakpoint.h>
 #include <linux/sort.h>
 
 #include "kernel/alloc.h"
-#include "probe.h"
+#include "kernel/compat/bp_counters.h"
+#include "kernel/locks.h"
 #include "snapshot.h"
-#include "walk.h"
 
 /* Stands for the unknown target of unattributed per-task events. No task has this address. */
 #define UNKNOWN_TASK	1UL
@@ -85,7 +86,7 @@ static int gather(struct hwbp_snapshot *snapshot)
 }
 
 void hwbp_snapshot_loads(struct hwbp_snapshot *snapshot, enum hwbp_slot_type type,
-			 unsigned long task, struct hwbp_load *loads)
+			 unsigned long task)
 {
 	size_t count = 0, i;
 
@@ -93,14 +94,14 @@ void hwbp_snapshot_loads(struct hwbp_snapshot *snapshot, enum hwbp_slot_type typ
 		if (snapshot->list[i].type == type)
 			snapshot->scopes[count++] = snapshot->list[i].scope;
 	}
-	hwbp_loads_compute(snapshot->scopes, count, task, loads, nr_cpu_ids);
+	hwbp_loads_compute(snapshot->scopes, count, task, snapshot->loads, nr_cpu_ids);
 }
 
-/* What is needed to compare the walk with the kernel. Each array has one entry for each CPU. */
+/* What is needed to compare the walk with the kernel. There is one for each CPU. */
 struct comparison {
-	struct hwbp_bp_counts *counts[HWBP_SLOT_TYPES];
-	struct hwbp_load *known, *own;
-	unsigned int *bound;		/* known per-task reservations on just that CPU */
+	struct hwbp_bp_counts counts[HWBP_SLOT_TYPES];
+	unsigned int bound[HWBP_SLOT_TYPES];	/* known per-task reservations on just that CPU */
+	unsigned int own;			/* known reservations of the current task */
 };
 
 /*
@@ -115,7 +116,7 @@ static bool read_counters(struct comparison *cmp, bool again)
 
 	for (type = 0; type < HWBP_SLOT_TYPES && hwbp_arch_slot_count(type); type++) {
 		for_each_possible_cpu(cpu) {
-			struct hwbp_bp_counts *counts = &cmp->counts[type][cpu];
+			struct hwbp_bp_counts *counts = &cmp[cpu].counts[type];
 
 			if (!hwbp_bp_counts_read(type == HWBP_SLOT_DATA ? TYPE_DATA : TYPE_INST,
 						 hwbp_arch_slot_count(type), cpu, &now))
@@ -130,6 +131,76 @@ static bool read_counters(struct comparison *cmp, bool again)
 	return true;
 }
 
+/* The probe's breakpoints are never enabled. Their handler only marks them as ours. */
+static void hwbp_probe_handler(struct perf_event *event, struct perf_sample_data *data,
+			       struct pt_regs *regs)
+{
+	WARN_ON_ONCE(1);
+}
+
+/* Returns how many breakpoints perf admits on @cpu, for @task or CPU-wide, or an errno. */
+static int count_admitted(enum hwbp_slot_type type, unsigned int cpu, struct task_struct *task)
+{
+	struct perf_event *events[HWBP_SLOTS_MAX];
+	struct perf_event_attr attr;
+	int count, err = 0, i;
+
+	hw_breakpoint_init(&attr);
+	attr.bp_addr = PAGE_SIZE;
+	attr.bp_len = HW_BREAKPOINT_LEN_4;
+	attr.bp_type = type == HWBP_SLOT_DATA ? HW_BREAKPOINT_W : HW_BREAKPOINT_X;
+	attr.disabled = 1;
+
+	for (count = 0; count < hwbp_arch_slot_count(type); count++) {
+		events[count] = perf_event_create_kernel_counter(&attr, cpu, task,
+								 hwbp_probe_handler, NULL);
+		err = PTR_ERR_OR_ZERO(events[count]);
+		if (err)
+			break;
+	}
+	for (i = 0; i < count; i++)
+		unregister_hw_breakpoint(events[i]);
+
+	return err && err != -ENOSPC ? err : count;
+}
+
+/*
+ * Count the reservations on a kernel that hides perf's counters. This takes all free slots for a
+ * moment, in which other requests fail. @known is what the walk found for a CPU-wide request, and
+ * @own for one by the current task. Returns 0 or an errno.
+ */
+static int probe_cpu(enum hwbp_slot_type type, unsigned int cpu, const struct hwbp_load *known,
+		     int own, struct hwbp_bp_counts *counts)
+{
+	const int capacity = hwbp_arch_slot_count(type);
+	int wide_room, task_room;
+
+	lockdep_assert_held(&hwbp_commands_mutex);
+
+	cpus_read_lock();
+	wide_room = cpu_online(cpu) ? count_admitted(type, cpu, NULL) : -ENODEV;
+	cpus_read_unlock();
+	if (wide_room < 0 && wide_room != -ENODEV)
+		return wide_room;
+
+	*counts = (struct hwbp_bp_counts){ known->cpu_wide, known->per_task };
+	if (wide_room == hwbp_load_room(known, capacity))
+		return 0;
+
+	/*
+	 * A task's breakpoint meets only the CPU-wide ones and the task's own, which tells the two
+	 * kinds apart. It can also be bound to an offline CPU. It may take the hotplug lock.
+	 */
+	task_room = count_admitted(type, cpu, current);
+	if (task_room < 0)
+		return task_room;
+
+	counts->cpu_wide = max(capacity - task_room - own, 0);
+	if (wide_room >= 0)
+		counts->busiest = max(capacity - wide_room - (int)counts->cpu_wide, 0);
+	return 0;
+}
+
 static int probe_cpus(struct hwbp_snapshot *snapshot, struct comparison *cmp)
 {
 	enum hwbp_slot_type type;
@@ -137,13 +208,15 @@ static int probe_cpus(struct hwbp_snapshot *snapshot, struct comparison *cmp)
 	int err;
 
 	for (type = 0; type < HWBP_SLOT_TYPES && hwbp_arch_slot_count(type); type++) {
-		hwbp_snapshot_loads(snapshot, type, HWBP_NO_TASK, cmp->known);
-		hwbp_snapshot_loads(snapshot, type, (unsigned long)current, cmp->own);
+		hwbp_snapshot_loads(snapshot, type, (unsigned long)current);
+		for_each_possible_cpu(cpu)
+			cmp[cpu].own = snapshot->loads[cpu].per_task;
+		hwbp_snapshot_loads(snapshot, type, HWBP_NO_TASK);
 		for_each_possible_cpu(cpu) {
 			if (fatal_signal_pending(current))
 				return -EINTR;
-			err = hwbp_probe_counts(type, cpu, &cmp->known[cpu], &cmp->own[cpu],
-						&cmp->counts[type][cpu]);
+			err = probe_cpu(type, cpu, &snapshot->loads[cpu], cmp[cpu].own,
+					&cmp[cpu].counts[type]);
 			if (err)
 				return err;
 		}
@@ -173,8 +246,7 @@ static void reconcile(struct hwbp_snapshot *snapshot, struct comparison *cmp,
 	unsigned int unbound = 0, cpu;
 	size_t i;
 
-	hwbp_snapshot_loads(snapshot, type, HWBP_NO_TASK, cmp->known);
-	memset(cmp->bound, 0, nr_cpu_ids * sizeof(*cmp->bound));
+	hwbp_snapshot_loads(snapshot, type, HWBP_NO_TASK);
 	for (i = 0; i < walked; i++) {
 		const struct hwbp_scope *scope = &snapshot->list[i].scope;
 
@@ -183,13 +255,13 @@ static void reconcile(struct hwbp_snapshot *snapshot, struct comparison *cmp,
 		if (scope->cpu == HWBP_ANY_CPU)
 			unbound++;
 		else
-			cmp->bound[scope->cpu]++;
+			cmp[scope->cpu].bound[type]++;
 	}
 
 	for_each_possible_cpu(cpu) {
-		const struct hwbp_bp_counts *counts = &cmp->counts[type][cpu];
-		const struct hwbp_load *known = &cmp->known[cpu];
-		int hidden = counts->all_tasks - unbound - cmp->bound[cpu];
+		const struct hwbp_bp_counts *counts = &cmp[cpu].counts[type];
+		const struct hwbp_load *known = &snapshot->loads[cpu];
+		int hidden = counts->all_tasks - unbound - cmp[cpu].bound[type];
 
 		/* Which tasks have them is not known: show them as those of one task. */
 		if (counts->busiest > known->per_task || hidden > (int)counts->busiest)
@@ -226,26 +298,16 @@ static int gather_and_check(struct hwbp_snapshot *snapshot, struct comparison *c
 
 struct hwbp_snapshot *hwbp_snapshot_take(enum hwbp_check check)
 {
-	struct hwbp_snapshot *snapshot = kzalloc(sizeof(*snapshot), HWBP_GFP);
-	struct hwbp_bp_counts *counts = kvcalloc(nr_cpu_ids, 2 * sizeof(*counts), HWBP_GFP);
-	struct hwbp_load *loads = kvcalloc(nr_cpu_ids, 2 * sizeof(*loads), HWBP_GFP);
-	unsigned int *bound = kvcalloc(nr_cpu_ids, sizeof(*bound), HWBP_GFP);
+	struct comparison *cmp = kvcalloc(nr_cpu_ids, sizeof(*cmp), HWBP_GFP);
+	struct hwbp_snapshot *snapshot;
 	int err = -ENOMEM;
 
-	if (snapshot && counts && loads && bound) {
-		struct comparison cmp = {
-			.counts = { counts, counts + nr_cpu_ids },
-			.known = loads,
-			.own = loads + nr_cpu_ids,
-			.bound = bound,
-		};
-
+	snapshot = kvzalloc(struct_size(snapshot, loads, nr_cpu_ids), HWBP_GFP);
+	if (snapshot && cmp) {
 		snapshot->check = check;
-		err = gather_and_check(snapshot, &cmp);
+		err = gather_and_check(snapshot, cmp);
 	}
-	kvfree(bound);
-	kvfree(loads);
-	kvfree(counts);
+	kvfree(cmp);
 	if (!err)
 		return snapshot;
 
@@ -259,7 +321,7 @@ void hwbp_snapshot_free(struct hwbp_snapshot *snapshot)
 		return;
 	kvfree(snapshot->scopes);
 	kvfree(snapshot->list);
-	kfree(snapshot);
+	kvfree(snapshot);
 }
 
 /* The index of the first reservation that is not before that place. */
@@ -280,9 +342,10 @@ static size_t lower_bound(const struct hwbp_snapshot *snapshot, enum hwbp_slot_t
 }
 
 unsigned int hwbp_snapshot_holders(const struct hwbp_snapshot *snapshot, enum hwbp_slot_type type,
-				   unsigned int cpu, const struct hwbp_load *load,
+				   unsigned int cpu,
 				   const struct hwbp_reservation *holders[HWBP_SLOTS_MAX])
 {
+	const struct hwbp_load *load = &snapshot->loads[cpu];
 	const struct hwbp_scope scopes[] = {
 		{ HWBP_NO_TASK, cpu }, { load->task, HWBP_ANY_CPU }, { load->task, cpu },
 	};

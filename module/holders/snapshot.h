@@ -17,7 +17,15 @@ struct hwbp_snapshot {
 	enum hwbp_check check;
 	bool truncated;			/* at HWBP_SNAPSHOT_MAX */
 	struct hwbp_scope *scopes;	/* scratch space for the admission rule */
+	struct hwbp_load loads[];	/* one for each of nr_cpu_ids */
 };
+
+/*
+ * Copy the breakpoints that can be reached into @found, which has @room zeroed entries. They come
+ * in no order, and one may come twice. Returns how many there are, which can exceed @room, or an
+ * errno. Sleeps, and must not be called under the hotplug lock.
+ */
+long hwbp_walk_reservations(struct hwbp_reservation *found, size_t room);
 
 /* "no", "counters" or "probe" */
 const char *hwbp_check_name(enum hwbp_check check);
@@ -33,13 +41,19 @@ const char *hwbp_check_name(enum hwbp_check check);
 struct hwbp_snapshot *hwbp_snapshot_take(enum hwbp_check check);
 void hwbp_snapshot_free(struct hwbp_snapshot *snapshot);
 
-/* Fill in @loads, one for each of nr_cpu_ids, with what a request for @task would meet. */
+/* Fill in @snapshot->loads with what a request for @task would meet. */
 void hwbp_snapshot_loads(struct hwbp_snapshot *snapshot, enum hwbp_slot_type type,
-			 unsigned long task, struct hwbp_load *loads);
+			 unsigned long task);
 
-/* List the reservations that make up @load on @cpu, and return their number. */
+/* List the reservations that make up the load on @cpu, and return their number. */
 unsigned int hwbp_snapshot_holders(const struct hwbp_snapshot *snapshot, enum hwbp_slot_type type,
-				   unsigned int cpu, const struct hwbp_load *load,
+				   unsigned int cpu,
 				   const struct hwbp_reservation *holders[HWBP_SLOTS_MAX]);
+
+/*
+ * The text of the `slots` file: a string for kvfree(), or an ERR_PTR. The context is that of
+ * hwbp_snapshot_take().
+ */
+char *hwbp_slots_listing(enum hwbp_check check);
 
 #endif

@@ -17,9 +17,9 @@
 #include <linux/sort.h>
 
 #include "kernel/compat/perf_context.h"
-#include "slot/slot.h"
 #include "kernel/perf.h"
-#include "walk.h"
+#include "slot/slot.h"
+#include "snapshot.h"
 
 /* perf's TASK_TOMBSTONE, as the owner of an event that the kernel made. */
 #define KERNEL_OWNER	((struct task_struct *)-1L)
@@ -150,7 +150,7 @@ static void identify_kernel_holder(struct hwbp_reservation *res, const struct pe
 			hwbp_name_process(&holder->owner, tracer);
 	} else {
 		holder->kind = HWBP_HOLDER_KERNEL;
-		holder->handler = event->overflow_handler;
+		holder->handler = (unsigned long)event->overflow_handler;
 	}
 }
 
@@ -192,17 +192,6 @@ static void visit_task_contexts(struct walk *walk, struct task_struct *task)
 			visit_context(walk, ctx);
 	}
 	rcu_read_unlock();
-}
-
-static void visit_cpu_contexts(struct walk *walk)
-{
-	unsigned int cpu;
-
-	for_each_possible_cpu(cpu) {
-		rcu_read_lock();
-		visit_context(walk, per_cpu_ptr(cpu_contexts, cpu));
-		rcu_read_unlock();
-	}
 }
 
 static int compare_file_event(const void *event, const void *res)
@@ -288,13 +277,18 @@ long hwbp_walk_reservations(struct hwbp_reservation *found, size_t room)
 {
 	struct walk walk = { .found = found, .room = room };
 	int err = locate_cpu_contexts();
+	unsigned int cpu;
 
 	if (err)
 		return err;
 
 	/* In this order, an event whose opener exits meanwhile is found twice, not missed. */
 	visit_tasks(&walk, visit_opened_events);
-	visit_cpu_contexts(&walk);
+	for_each_possible_cpu(cpu) {
+		rcu_read_lock();
+		visit_context(&walk, per_cpu_ptr(cpu_contexts, cpu));
+		rcu_read_unlock();
+	}
 	visit_tasks(&walk, visit_task_contexts);
 
 	if (walk.has_orphans && walk.count <= room) {
