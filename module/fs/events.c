@@ -10,7 +10,7 @@
 
 #include "kernel/alloc.h"
 #include "kernel/locks.h"
-#include "record/event_text.h"
+#include "record/hit_text.h"
 #include "record/ring.h"
 #include "files.h"
 

@@ -3,7 +3,7 @@
 #ifndef HWBP_HEAP_STACKS_H
 #define HWBP_HEAP_STACKS_H
 
-#include "record/story.h"
+#include "record/hit.h"
 
 #define HWBP_STACKS_BITS	13
 

@@ -4,7 +4,6 @@
 #define HWBP_ACTION_H
 
 #include "record/hit.h"
-#include "record/story.h"
 
 /* In the handler, for a kept hit. @regs is as for hwbp_deliver(), and @story may be NULL. */
 void hwbp_action_run(enum hwbp_action action, const struct hwbp_hit *hit,

@@ -6,9 +6,8 @@
  */
 #include "record/sites.h"
 #include "action.h"
-#include "deliver.h"
 #include "deferred_rearm.h"
-#include "finding.h"
+#include "deliver.h"
 #include "gap.h"
 
 #define FOLD_PAUSE_NS	(10 * NSEC_PER_MSEC)

@@ -6,7 +6,6 @@
 #include <linux/tracepoint-defs.h>
 
 #include "record/hit.h"
-#include "record/story.h"
 
 #ifdef CONFIG_EVENT_TRACING
 

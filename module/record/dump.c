@@ -13,7 +13,7 @@
 #include "kernel/compat/panic.h"
 #include "kernel/locks.h"
 #include "dump.h"
-#include "event_text.h"
+#include "hit_text.h"
 
 #define DUMP_EVENTS	16
 #define DUMP_WIDTH	800	/* printk() cuts a line at about 1,000 bytes */

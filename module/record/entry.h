@@ -4,7 +4,6 @@
 #define HWBP_RECORD_ENTRY_H
 
 #include "hit.h"
-#include "story.h"
 
 enum hwbp_entry_type { HWBP_ENTRY_HIT, HWBP_ENTRY_GAP };
 

@@ -6,7 +6,6 @@
 #include <linux/module.h>
 
 #include "hit.h"
-#include "story.h"
 
 /* Enough for any frame. Longer symbol names are cut. */
 #define HWBP_FRAME_TEXT_SIZE	256

@@ -50,6 +50,46 @@ struct hwbp_touch {
 	};
 };
 
+#define HWBP_CALLERS_MAX	16U
+
+/* Return addresses, innermost first. */
+struct hwbp_callers {
+	unsigned int depth;
+	unsigned long frames[HWBP_CALLERS_MAX];
+};
+
+enum hwbp_bug {
+	HWBP_BUG_NONE,
+	HWBP_BUG_AFTER_FREE,
+	HWBP_BUG_PAST_END,
+	HWBP_BUG_BEFORE_START,
+	HWBP_BUG_DOUBLE_FREE,
+	HWBP_BUG_INVALID_FREE,
+};
+
+/* What a heap watch knows of the object behind a bad access. */
+struct hwbp_story {
+	enum hwbp_bug bug;
+	u32 object_size;
+	u64 since;			/* a time before any of the callers ran */
+	u64 freed_ns;			/* how long ago, if @freed_by is not empty */
+	struct hwbp_callers allocated_by, freed_by;
+};
+
+/**
+ * struct hwbp_finding - what a hit is about, where one binding takes in many objects
+ * @addr: the first byte of the access that makes it a hit; for a free, the pointer
+ * @size: how many do
+ * @object: where the object starts
+ * @bound_by: the code that allocated it, or 0
+ * @story: if its bug is not HWBP_BUG_NONE, it goes with the event
+ */
+struct hwbp_finding {
+	unsigned long addr, size;
+	unsigned long object, bound_by;
+	struct hwbp_story story;
+};
+
 /* A kept hit. Only the first @depth entries of @stack exist. */
 struct hwbp_hit {
 	u64 time;			/* local_clock() */

@@ -1,10 +1,92 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The one spelling of a hit, for `events`, `sites`, the kernel's log and the trace event. */
+#include <linux/bitops.h>
 #include <linux/math64.h>
 #include <linux/string.h>
 
+#include "syntax/hex.h"
 #include "hit_text.h"
-#include "line.h"
+
+/*
+ * Appending the fields of an event to a line. vsnprintf() takes ten times as long, and a reader
+ * that is slower than the hits loses some. What does not fit is cut off. Any context.
+ */
+struct line {
+	char *start, *at;
+	char *last;		/* kept for the NUL */
+};
+
+/* @size is not 0. */
+static struct line line_begin(char *buf, size_t size)
+{
+	return (struct line) { buf, buf, buf + size - 1 };
+}
+
+/* Returns what scnprintf() does. */
+static int line_end(struct line *line)
+{
+	*line->at = '\0';
+	return line->at - line->start;
+}
+
+/* At most @len bytes, and none from a NUL on. */
+static void line_add(struct line *line, const char *text, size_t len)
+{
+	char *at = line->at, *end = at + min_t(size_t, len, line->last - at);
+
+	while (at != end && *text)
+		*at++ = *text++;
+	line->at = at;
+}
+
+static __always_inline void line_puts(struct line *line, const char *text)
+{
+	/* A literal takes a store or two, and no call. */
+	if (__builtin_constant_p(__builtin_strlen(text)) &&
+	    likely(line->at + __builtin_strlen(text) <= line->last)) {
+		__builtin_memcpy(line->at, text, __builtin_strlen(text));
+		line->at += __builtin_strlen(text);
+	} else {
+		line_add(line, text, SIZE_MAX);
+	}
+}
+
+/* With zeros in front, up to @width digits. That is no more than the largest @value has. */
+static void line_decimal(struct line *line, u64 value, unsigned int width)
+{
+	char digits[20];
+	unsigned int len = 0;
+	u32 digit;
+
+	while (value || len < width) {
+		value = div_u64_rem(value, 10, &digit);
+		digits[sizeof(digits) - ++len] = '0' + digit;
+	}
+	line_add(line, digits + sizeof(digits) - len, len);
+}
+
+static void line_hex(struct line *line, u64 value, unsigned int width)
+{
+	int shift = 4 * max_t(int, DIV_ROUND_UP(fls64(value), 4), width);
+	char *at = line->at, *last = line->last;
+
+	while ((shift -= 4) >= 0 && at < last)
+		*at++ = hex_asc_lo(value >> shift);
+	line->at = at;
+}
+
+/* A field: @key, which includes any "=" and "0x", and the number. */
+static __always_inline void line_number(struct line *line, const char *key, u64 value)
+{
+	line_puts(line, key);
+	line_decimal(line, value, 1);
+}
+
+static __always_inline void line_word(struct line *line, const char *key, u64 value)
+{
+	line_puts(line, key);
+	line_hex(line, value, 1);
+}
 
 const char *hwbp_context_name(enum hwbp_context context)
 {
@@ -20,16 +102,16 @@ const char *hwbp_context_name(enum hwbp_context context)
 
 int hwbp_time_text(char *buf, size_t size, u64 time)
 {
-	struct hwbp_line line = hwbp_line_begin(buf, size);
+	struct line line = line_begin(buf, size);
 	u32 ns;
 
-	hwbp_line_decimal(&line, div_u64_rem(time, NSEC_PER_SEC, &ns), 1);
-	hwbp_line_puts(&line, ".");
-	hwbp_line_decimal(&line, ns / (u32)NSEC_PER_USEC, 6);
-	return hwbp_line_end(&line);
+	line_decimal(&line, div_u64_rem(time, NSEC_PER_SEC, &ns), 1);
+	line_puts(&line, ".");
+	line_decimal(&line, ns / (u32)NSEC_PER_USEC, 6);
+	return line_end(&line);
 }
 
-static void hit_put_comm(struct hwbp_line *line, const char *comm)
+static void hit_put_comm(struct line *line, const char *comm)
 {
 	unsigned int i, done = 0;
 
@@ -38,58 +120,58 @@ static void hit_put_comm(struct hwbp_line *line, const char *comm)
 
 		if (c > ' ' && c < 0x7f && c != '\\' && c != '"' && c != '\'' && c != '=')
 			continue;
-		hwbp_line_add(line, comm + done, i - done);
-		hwbp_line_puts(line, "\\x");
-		hwbp_line_hex(line, c, 2);
+		line_add(line, comm + done, i - done);
+		line_puts(line, "\\x");
+		line_hex(line, c, 2);
 		done = i + 1;
 	}
-	hwbp_line_add(line, comm + done, i - done);
+	line_add(line, comm + done, i - done);
 }
 
 int hwbp_comm_text(char *buf, size_t size, const char *comm)
 {
-	struct hwbp_line line = hwbp_line_begin(buf, size);
+	struct line line = line_begin(buf, size);
 	char copy[TASK_COMM_LEN];
 
 	/* A task can rename itself between the check of a byte and its use. */
 	strscpy(copy, comm, sizeof(copy));
 	hit_put_comm(&line, copy);
-	return hwbp_line_end(&line);
+	return line_end(&line);
 }
 
-static void hit_put_value(struct hwbp_line *line, const struct hwbp_value *value, bool known)
+static void hit_put_value(struct line *line, const struct hwbp_value *value, bool known)
 {
 	unsigned int i = HWBP_VALUE_WORDS - 1;
 
 	if (!known)
-		return hwbp_line_puts(line, "?");
+		return line_puts(line, "?");
 
 	while (i && !value->word[i])
 		i--;
-	hwbp_line_word(line, "0x", value->word[i]);
+	line_word(line, "0x", value->word[i]);
 	while (i--)
-		hwbp_line_hex(line, value->word[i], 16);
+		line_hex(line, value->word[i], 16);
 }
 
-static void hit_put_values(struct hwbp_line *line, const struct hwbp_touch *touch)
+static void hit_put_values(struct line *line, const struct hwbp_touch *touch)
 {
 	if (touch->access == HWBP_ACCESS_X)
 		return;
-	hwbp_line_puts(line, " old=");
+	line_puts(line, " old=");
 	hit_put_value(line, &touch->old, touch->has_old);
-	hwbp_line_puts(line, " new=");
+	line_puts(line, " new=");
 	hit_put_value(line, &touch->new, touch->has_new);
 }
 
 int hwbp_values_text(char *buf, size_t size, const struct hwbp_touch *touch)
 {
-	struct hwbp_line line = hwbp_line_begin(buf, size);
+	struct line line = line_begin(buf, size);
 
 	hit_put_values(&line, touch);
-	return hwbp_line_end(&line);
+	return line_end(&line);
 }
 
-static void hit_put_bug(struct hwbp_line *line, const struct hwbp_story *story)
+static void hit_put_bug(struct line *line, const struct hwbp_story *story)
 {
 	static const char * const names[] = {
 		[HWBP_BUG_AFTER_FREE] = "after-free",
@@ -99,51 +181,131 @@ static void hit_put_bug(struct hwbp_line *line, const struct hwbp_story *story)
 		[HWBP_BUG_INVALID_FREE] = "invalid-free",
 	};
 
-	hwbp_line_puts(line, " bug=");
-	hwbp_line_puts(line, names[story->bug]);
-	hwbp_line_number(line, " object_size=", story->object_size);
+	line_puts(line, " bug=");
+	line_puts(line, names[story->bug]);
+	line_number(line, " object_size=", story->object_size);
 	if (story->freed_by.depth)
-		hwbp_line_number(line, " freed_ns=", story->freed_ns);
+		line_number(line, " freed_ns=", story->freed_ns);
 }
 
 int hwbp_extra_text(char *buf, size_t size, const struct hwbp_touch *touch,
 		    const struct hwbp_story *story)
 {
-	struct hwbp_line line = hwbp_line_begin(buf, size);
+	struct line line = line_begin(buf, size);
 	unsigned int i;
 
 	if (touch->access == HWBP_ACCESS_X) {
 		for (i = 0; i < HWBP_ARGS_MAX; i++)
-			hwbp_line_word(&line, i ? ",0x" : " args=0x", touch->args[i]);
+			line_word(&line, i ? ",0x" : " args=0x", touch->args[i]);
 	} else if (touch->span_size > touch->size) {
-		hwbp_line_word(&line, " span=0x", touch->span_addr);
-		hwbp_line_number(&line, "/", touch->span_size);
+		line_word(&line, " span=0x", touch->span_addr);
+		line_number(&line, "/", touch->span_size);
 	}
 	if (touch->offset != HWBP_NO_OBJECT) {
-		hwbp_line_word(&line, " object=0x", touch->addr - touch->offset);
-		hwbp_line_number(&line, touch->offset < 0 ? " offset=-" : " offset=",
-				 abs(touch->offset));
+		line_word(&line, " object=0x", touch->addr - touch->offset);
+		line_number(&line, touch->offset < 0 ? " offset=-" : " offset=",
+			    abs(touch->offset));
 	}
 	if (story)
 		hit_put_bug(&line, story);
-	return hwbp_line_end(&line);
+	return line_end(&line);
 }
 
 int hwbp_details_text(char *buf, size_t size, const struct hwbp_hit *hit)
 {
-	struct hwbp_line line = hwbp_line_begin(buf, size);
+	struct line line = line_begin(buf, size);
 	const struct hwbp_touch *touch = &hit->touch;
 
-	hwbp_line_number(&line, "cpu=", hit->cpu);
-	hwbp_line_number(&line, " pid=", hit->pid);
-	hwbp_line_puts(&line, " comm=");
+	line_number(&line, "cpu=", hit->cpu);
+	line_number(&line, " pid=", hit->pid);
+	line_puts(&line, " comm=");
 	hit_put_comm(&line, hit->comm);
-	hwbp_line_puts(&line, " ctx=");
-	hwbp_line_puts(&line, hwbp_context_name(hit->context));
-	hwbp_line_puts(&line, " access=");
-	hwbp_line_puts(&line, hwbp_access_name(touch->access));
-	hwbp_line_word(&line, " addr=0x", touch->addr);
-	hwbp_line_number(&line, " size=", touch->size);
+	line_puts(&line, " ctx=");
+	line_puts(&line, hwbp_context_name(hit->context));
+	line_puts(&line, " access=");
+	line_puts(&line, hwbp_access_name(touch->access));
+	line_word(&line, " addr=0x", touch->addr);
+	line_number(&line, " size=", touch->size);
 	hit_put_values(&line, touch);
-	return hwbp_line_end(&line);
+	return line_end(&line);
+}
+
+static int event_scene_text(char *buf, size_t size, const struct hwbp_hit *hit,
+			    const struct hwbp_scene *scene)
+{
+	struct line line = line_begin(buf, size);
+	unsigned int i, byte;
+
+	line_word(&line, " at=0x", hit->touch.pc);
+	if (scene->insn) {
+		line_puts(&line, " insn=0x");
+		line_hex(&line, scene->insn, 8);
+	}
+	for (i = 0; i != HWBP_ARCH_SAVED_REGS; i++)
+		line_word(&line, i ? ",0x" : " regs=0x", scene->regs[i]);
+
+	line_word(&line, " around=0x", scene->around_addr);
+	line_puts(&line, ":");
+	for (i = 0; i < HWBP_AROUND_PIECES; i++) {
+		for (byte = 0; byte < HWBP_AROUND_PIECE; byte++) {
+			if (scene->has_around[i])
+				line_hex(&line, scene->around[i][byte], 2);
+			else
+				line_puts(&line, "??");
+		}
+	}
+	return line_end(&line);
+}
+
+static int event_hit_text(char *buf, size_t size, const struct hwbp_entry *entry,
+			  struct hwbp_frame_cache *names)
+{
+	const struct hwbp_scene *scene = hwbp_entry_scene(entry);
+	const struct hwbp_story *story = hwbp_entry_story(entry);
+	const struct hwbp_hit *hit = (const struct hwbp_hit *)entry->body;
+	struct line line = line_begin(buf, size);
+	int len;
+
+	line_puts(&line, " watch=");
+	line_puts(&line, hit->watch);
+	line_puts(&line, " ");
+	len = line_end(&line);
+	len += hwbp_details_text(buf + len, size - len, hit);
+	len += hwbp_frames_text(buf + len, hit, names);
+	len += hwbp_extra_text(buf + len, size - len, &hit->touch, story);
+	if (story)
+		len += hwbp_story_frames_text(buf + len, story, names);
+	len += hwbp_bound_by_text(buf + len, hit, names);
+	return scene ? len + event_scene_text(buf + len, size - len, hit, scene) : len;
+}
+
+static int event_gap_text(char *buf, size_t size, const struct hwbp_gap *gap, unsigned int cpu)
+{
+	static const char * const names[] = {
+		[HWBP_OFF_DEFERRED] = "deferred",
+		[HWBP_OFF_THROTTLED] = "throttled",
+		[HWBP_OFF_MISSING] = "missing",
+	};
+
+	return scnprintf(buf, size, " watch=%s cpu=%u gap=%s gap_ns=%llu", gap->watch, cpu,
+			 names[gap->why], gap->ns);
+}
+
+int hwbp_loss_text(char *buf, size_t size, const struct hwbp_ring_item *item, unsigned int cpu)
+{
+	int len = hwbp_time_text(buf, size, item->time);
+
+	return len + scnprintf(buf + len, size - len, " lost=%u cpu=%u\n", item->lost, cpu);
+}
+
+int hwbp_entry_text(char *buf, size_t size, const struct hwbp_entry *entry, unsigned int cpu,
+		    struct hwbp_frame_cache *names)
+{
+	int len = hwbp_time_text(buf, size, entry->body[0]);
+
+	if (entry->type == HWBP_ENTRY_HIT)
+		len += event_hit_text(buf + len, size - len, entry, names);
+	else
+		len += event_gap_text(buf + len, size - len, (const void *)entry->body, cpu);
+	return len + strscpy(buf + len, "\n", size - len);
 }

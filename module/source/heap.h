@@ -11,7 +11,6 @@
 #define HWBP_SOURCE_HEAP_H
 
 #include "heap/arena.h"
-#include "hit/finding.h"
 #include "kernel/text_set.h"
 #include "record/hit.h"
 #include "source.h"
