@@ -11,6 +11,7 @@ struct debugfs_entry {
 	const char *name;
 	umode_t mode;
 	const struct file_operations *fops;
+	void *data;
 };
 
 /* Error pointers if the kernel has no debugfs. */
@@ -22,12 +23,12 @@ static int debugfs_check(const struct dentry *dentry)
 	return IS_ERR(dentry) && !IS_ERR(top_dir) ? -ENOMEM : 0;
 }
 
-static int debugfs_populate(struct dentry *dir, const struct debugfs_entry *entry, void *data)
+static int debugfs_populate(struct dentry *dir, const struct debugfs_entry *entry)
 {
 	int ret = 0;
 
 	for (; entry->name && !ret; entry++)
-		ret = debugfs_check(debugfs_create_file(entry->name, entry->mode, dir, data,
+		ret = debugfs_check(debugfs_create_file(entry->name, entry->mode, dir, entry->data,
 							entry->fops));
 	return ret;
 }
@@ -49,17 +50,17 @@ static int debugfs_add_stream(struct hwbp_watch *watch, const char *name,
 
 static int debugfs_add_watch(struct hwbp_watch *watch)
 {
-	static const struct debugfs_entry entries[] = {
-		{ "stats", 0400, &hwbp_watch_stats_fops },
-		{ "sites", 0400, &hwbp_site_list_fops },
+	const struct debugfs_entry entries[] = {
+		{ "stats", 0400, &hwbp_watch_stats_fops, watch },
+		{ "sites", 0400, &hwbp_site_list_fops, watch },
 		{}
 	};
 	int ret;
 
 	watch->dir = debugfs_create_dir(watch->spec.name, watches_dir);
-	ret = debugfs_check(watch->dir) ?: debugfs_populate(watch->dir, entries, watch) ?:
-	      debugfs_add_stream(watch, "events", &hwbp_watch_events_fops) ?:
-	      debugfs_add_stream(watch, "recent", &hwbp_watch_recent_fops);
+	ret = debugfs_check(watch->dir) ?: debugfs_populate(watch->dir, entries) ?:
+	      debugfs_add_stream(watch, "events", &hwbp_events_fops) ?:
+	      debugfs_add_stream(watch, "recent", &hwbp_recent_fops);
 	if (ret)
 		debugfs_remove_watch(watch);
 	return ret;
@@ -75,8 +76,8 @@ int hwbp_debugfs_init(void)
 		{ "guard", 0600, &hwbp_guard_fops },
 		{ "events", 0400, &hwbp_events_fops },
 		{ "slots", 0400, &hwbp_slots_fops },
-		{ "slots_query", 0600, &hwbp_slots_query_fops },
-		{ "whatis", 0600, &hwbp_whatis_fops },
+		{ "slots_query", 0600, &hwbp_query_fops, hwbp_slots_ask },
+		{ "whatis", 0600, &hwbp_query_fops, hwbp_whatis_ask },
 		{}
 	};
 	int ret;
@@ -93,7 +94,7 @@ int hwbp_debugfs_init(void)
 
 	/* The proxy would not pass on a flush of `control`, which goes only with the module. */
 	ret = debugfs_check(watches_dir) ?: hwbp_watches_show(&watch_files) ?:
-	      debugfs_populate(top_dir, entries, NULL) ?:
+	      debugfs_populate(top_dir, entries) ?:
 	      debugfs_check(debugfs_create_file_unsafe("control", 0600, top_dir, NULL,
 						       &hwbp_control_fops));
 	if (ret)

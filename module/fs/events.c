@@ -212,7 +212,7 @@ static __poll_t events_poll(struct file *file, struct poll_table_struct *wait)
 	return ended ? EPOLLHUP : 0;
 }
 
-/* It takes over a reference to @recent. */
+/* It takes over a reference to @recent. A reader of a copy is not told of what that lacks. */
 static int events_open_reader(struct inode *inode, struct file *file, struct hwbp_recent *recent)
 {
 	struct events_reader *reader;
@@ -227,53 +227,34 @@ static int events_open_reader(struct inode *inode, struct file *file, struct hwb
 	reader->rested = jiffies;
 	reader->recent = recent;
 	reader->cursors = recent->tails ?: reader->own_cursors;
+	if (!recent->tails) {
+		hwbp_watches_lock();
+		hwbp_recent_rewind(recent, reader->cursors, !recent->is_copy);
+		hwbp_watches_unlock();
+		reader->diverts = !recent->is_copy && (file->f_flags & O_EXCL);
+	}
+	if (reader->diverts)
+		hwbp_recent_divert(recent, true);
 	file->private_data = reader;
 	return stream_open(inode, file);
 }
 
 static int events_open(struct inode *inode, struct file *file)
 {
-	kref_get(&hwbp_shared_events->ref);
-	return events_open_reader(inode, file, hwbp_shared_events);
-}
-
-static int events_open_own(struct inode *inode, struct file *file)
-{
-	struct hwbp_recent *recent = inode->i_private;
-	struct events_reader *reader;
-	int ret;
+	struct hwbp_recent *recent = inode->i_private ?: hwbp_shared_events;
 
 	kref_get(&recent->ref);
-	ret = events_open_reader(inode, file, recent);
-	if (ret)
-		return ret;
-
-	reader = file->private_data;
-	hwbp_watches_lock();
-	hwbp_recent_rewind(recent, reader->cursors, true);
-	hwbp_watches_unlock();
-	reader->diverts = file->f_flags & O_EXCL;
-	if (reader->diverts)
-		hwbp_recent_divert(recent, true);
-	return 0;
+	return events_open_reader(inode, file, recent);
 }
 
 static int events_open_recent(struct inode *inode, struct file *file)
 {
-	struct events_reader *reader;
 	struct hwbp_recent *copy;
-	int ret;
 
 	hwbp_watches_lock();
 	copy = hwbp_recent_copy(inode->i_private);
 	hwbp_watches_unlock();
-
-	ret = copy ? events_open_reader(inode, file, copy) : -ENOMEM;
-	if (ret)
-		return ret;
-	reader = file->private_data;
-	hwbp_recent_rewind(copy, reader->cursors, false);
-	return 0;
+	return copy ? events_open_reader(inode, file, copy) : -ENOMEM;
 }
 
 static int events_release(struct inode *inode, struct file *file)
@@ -297,5 +278,4 @@ const struct file_operations name = {		\
 }
 
 DEFINE_EVENTS_FOPS(hwbp_events_fops, events_open);
-DEFINE_EVENTS_FOPS(hwbp_watch_events_fops, events_open_own);
-DEFINE_EVENTS_FOPS(hwbp_watch_recent_fops, events_open_recent);
+DEFINE_EVENTS_FOPS(hwbp_recent_fops, events_open_recent);

@@ -5,13 +5,26 @@
 
 #include <linux/fs.h>
 
+#include "syntax/refusal.h"
+
 /* Last of all, because a load that fails does not wait for open files. */
 int hwbp_debugfs_init(void);
 void hwbp_debugfs_exit(void);
 
-extern const struct file_operations hwbp_error_log_fops, hwbp_events_fops, hwbp_guard_fops;
-extern const struct file_operations hwbp_slots_fops, hwbp_slots_query_fops, hwbp_stats_fops;
-extern const struct file_operations hwbp_whatis_fops;
+extern const struct file_operations hwbp_error_log_fops, hwbp_guard_fops;
+extern const struct file_operations hwbp_slots_fops, hwbp_stats_fops;
+
+#define HWBP_ANSWER_SIZE	4096	/* more than a refusal and the few lines before it */
+
+/*
+ * Answer a query, which is @line without its end, under the commands lock. Returns a string for
+ * kvfree(), an ERR_PTR, or NULL if it has filled in @why.
+ */
+typedef char *hwbp_ask_t(const char *line, struct hwbp_refusal *why);
+hwbp_ask_t hwbp_slots_ask, hwbp_whatis_ask;
+
+/* The inode's private data is one of those. */
+extern const struct file_operations hwbp_query_fops;
 
 /* For debugfs_create_file_unsafe(): the proxy of debugfs_create_file() drops ->flush(). */
 extern const struct file_operations hwbp_control_fops;
@@ -20,7 +33,8 @@ extern const struct file_operations hwbp_control_fops;
 extern const struct file_operations hwbp_site_list_fops, hwbp_watch_stats_fops;
 
 /* These get its struct hwbp_recent, and need no proxy: a reader may outlast the watch. */
-extern const struct file_operations hwbp_watch_events_fops, hwbp_watch_recent_fops;
+extern const struct file_operations hwbp_events_fops;	/* with NULL, the shared stream */
+extern const struct file_operations hwbp_recent_fops;
 
 /* What a write to `guard` does. Returns false if the guard is wanted and cannot be had. */
 bool hwbp_guard_set(bool on);

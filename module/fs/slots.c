@@ -5,27 +5,22 @@
  */
 #include <linux/ctype.h>
 #include <linux/idr.h>
-#include <linux/module.h>
 #include <linux/pid_namespace.h>
 #include <linux/string.h>
 
 #include "holders/explain.h"
 #include "kernel/alloc.h"
-#include "kernel/locks.h"
-#include "record/error_log.h"
 #include "record/hit.h"
 #include "slot/port_ops.h"
 #include "source/check.h"
 #include "source/source.h"
-#include "answer.h"
 #include "files.h"
 
 #define USAGE		"write `probe`, `explain WATCH` or `explain pid=PID WATCH`"
-#define ANSWER_SIZE	4096	/* more than a refusal and the few lines before it */
 
 struct query {
 	const char *line;
-	struct hwbp_refusal why;
+	struct hwbp_refusal *why;
 	struct hwbp_spec spec;
 	struct hwbp_need request;
 	struct cpumask cpus;
@@ -53,14 +48,14 @@ static int take_task(struct query *query, const char **cursor)
 	if (len < sizeof(number))
 		memcpy(number, digits, len);
 	if (kstrtoint(number, 10, &pid) || pid <= 0)
-		return hwbp_refuse(&query->why, -EINVAL, column, USAGE, "this is not a pid");
+		return hwbp_refuse(query->why, -EINVAL, column, USAGE, "this is not a pid");
 
 	/* The address only identifies the task, so no reference is needed. */
 	rcu_read_lock();
 	query->request.task = (unsigned long)pid_task(idr_find(&init_pid_ns.idr, pid), PIDTYPE_PID);
 	rcu_read_unlock();
 	if (query->request.task == HWBP_NO_TASK)
-		return hwbp_refuse(&query->why, -ESRCH, column,
+		return hwbp_refuse(query->why, -ESRCH, column,
 				   "give the pid as the initial pid namespace has it",
 				   "there is no task %d", pid);
 
@@ -82,10 +77,10 @@ static int resolve_span(struct query *query)
 		return 0;
 	}
 	if (spec->symbol[0])
-		err = hwbp_target_resolve(spec, &target, &query->why);
+		err = hwbp_target_resolve(spec, &target, query->why);
 
 	if (err == -EAGAIN)
-		return hwbp_refuse(&query->why, -ENOENT, spec->column.target, "load it first",
+		return hwbp_refuse(query->why, -ENOENT, spec->column.target, "load it first",
 				   "module %s is not loaded, so the address is unknown",
 				   spec->module);
 	query->request.span = (struct hwbp_span){ target.addr, target.len, spec->access };
@@ -103,7 +98,7 @@ static int choose_cpus(struct query *query)
 	if (cpumask_and(&query->cpus, on_some ? &spec->cpus : cpu_possible_mask,
 			for_task ? cpu_possible_mask : cpu_online_mask))
 		return 0;
-	return hwbp_refuse(&query->why, -EINVAL, spec->column.cpus, "name a CPU that is online",
+	return hwbp_refuse(query->why, -EINVAL, spec->column.cpus, "name a CPU that is online",
 			   "none of these CPUs is online");
 }
 
@@ -131,8 +126,8 @@ static int parse_request(struct query *query, const char *cursor)
 	struct hwbp_need *request = &query->request;
 	int err = strncasecmp(cursor, "pid=", strlen("pid=")) ? 0 : take_task(query, &cursor);
 
-	err = err ?: hwbp_spec_parse(query->line, cursor - query->line, &query->spec, &query->why);
-	err = err ?: hwbp_check_len(query->spec.len, query->spec.column.len, &query->why);
+	err = err ?: hwbp_spec_parse(query->line, cursor - query->line, &query->spec, query->why);
+	err = err ?: hwbp_check_len(query->spec.len, query->spec.column.len, query->why);
 	err = err ?: resolve_span(query);
 	err = err ?: choose_cpus(query);
 	if (err)
@@ -161,34 +156,28 @@ static void put_answer(struct hwbp_textbuf *out, const struct query *query,
 		return;
 
 	hwbp_put(out, "cause: ");
-	for (cause = query->why.cause; *cause; cause++)
+	for (cause = query->why->cause; *cause; cause++)
 		hwbp_put(out, "%c%s", *cause, *cause == '\n' ? "  " : "");
-	hwbp_put(out, "\nremedy: %s\n", query->why.remedy);
-}
-
-static char *refuse(struct query *query)
-{
-	hwbp_error_log_add(query->line, &query->why);
-	return ERR_PTR(query->why.err);
+	hwbp_put(out, "\nremedy: %s\n", query->why->remedy);
 }
 
 static char *explain(struct query *query, const char *cursor)
 {
-	struct hwbp_textbuf out = { .size = ANSWER_SIZE };
+	struct hwbp_textbuf out = { .size = HWBP_ANSWER_SIZE };
 	unsigned int nr_breakpoints;
 	struct hwbp_room room;
 	int err;
 
 	if (parse_request(query, cursor))
-		return refuse(query);
+		return NULL;
 	nr_breakpoints = hwbp_source_nr_triggers(&query->spec) - query->request.pointers;
-	err = hwbp_need_explain(&query->request, &room, &query->why);
+	err = hwbp_need_explain(&query->request, &room, query->why);
 	/* A watch on calls also needs breakpoints, on every CPU. */
 	if (!err && room.slots >= query->request.needed && nr_breakpoints) {
 		query->request.span.access = HWBP_ACCESS_X;
 		query->request.needed = nr_breakpoints;
 		query->request.cpus = cpu_online_mask;
-		err = hwbp_need_explain(&query->request, &room, &query->why);
+		err = hwbp_need_explain(&query->request, &room, query->why);
 	}
 	if (err)
 		return ERR_PTR(err);
@@ -209,57 +198,27 @@ static char *dispatch(struct query *query)
 	if (take_word(&cursor, "probe") && !*cursor)
 		return hwbp_slots_listing(HWBP_CHECK_PROBE);
 
-	hwbp_refuse(&query->why, -EINVAL, cursor - query->line, USAGE, "this is not a query");
-	return refuse(query);
+	hwbp_refuse(query->why, -EINVAL, cursor - query->line, USAGE, "this is not a query");
+	return NULL;
 }
 
-/* Returns a string for kvfree(), or an ERR_PTR after logging why. */
-static char *run_query(const char *line)
+char *hwbp_slots_ask(const char *line, struct hwbp_refusal *why)
 {
-	struct query *query = kzalloc(sizeof(*query), HWBP_GFP);
+	struct query *query;
 	char *answer;
 
+	if (strlen(line) > HWBP_LINE_MAX) {
+		hwbp_refuse(why, -EINVAL, 0, "shorten it", "the query is longer than %d bytes",
+			    HWBP_LINE_MAX);
+		return NULL;
+	}
+
+	query = kzalloc(sizeof(*query), HWBP_GFP);
 	if (!query)
 		return ERR_PTR(-ENOMEM);
 	query->line = line;
-
-	if (strlen(line) > HWBP_LINE_MAX) {
-		hwbp_refuse(&query->why, -EINVAL, 0, "shorten it",
-			    "the query is longer than %d bytes", HWBP_LINE_MAX);
-		answer = refuse(query);
-	} else {
-		hwbp_commands_lock();
-		answer = dispatch(query);
-		hwbp_commands_unlock();
-	}
+	query->why = why;
+	answer = dispatch(query);
 	kfree(query);
 	return answer;
 }
-
-static int slots_open(struct inode *inode, struct file *file)
-{
-	char *text = hwbp_slots_listing(HWBP_CHECK_COUNTERS);
-
-	return IS_ERR(text) ? PTR_ERR(text) : hwbp_answer_open(file, text);
-}
-
-const struct file_operations hwbp_slots_fops = {
-	.owner = THIS_MODULE,
-	.open = slots_open,
-	.read = hwbp_answer_read,
-	.llseek = default_llseek,
-	.release = hwbp_answer_release,
-};
-
-static ssize_t query_write(struct file *file, const char __user *buf, size_t count, loff_t *pos)
-{
-	return hwbp_answer_write(file, buf, count, run_query);
-}
-
-const struct file_operations hwbp_slots_query_fops = {
-	.owner = THIS_MODULE,
-	.open = hwbp_answer_open_query,
-	.read = hwbp_answer_read,
-	.write = query_write,
-	.release = hwbp_answer_release,
-};

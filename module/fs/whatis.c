@@ -1,16 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The `whatis` file: write 0xADDRESS, phys:0xADDRESS or symbol:NAME, and read what is there. */
-#include <linux/module.h>
 
 #include "kernel/alloc.h"
-#include "kernel/locks.h"
-#include "record/error_log.h"
 #include "source/check.h"
 #include "source/whatis.h"
-#include "answer.h"
 #include "files.h"
-
-#define ANSWER_SIZE	4096
 
 static int whatis_answer(const char *line, struct hwbp_textbuf *text, struct hwbp_refusal *why)
 {
@@ -27,37 +21,14 @@ static int whatis_answer(const char *line, struct hwbp_textbuf *text, struct hwb
 	return hwbp_check_lockdown(0, why) ?: hwbp_whatis(addr, prefix, text, why);
 }
 
-static char *whatis_ask(const char *line)
+char *hwbp_whatis_ask(const char *line, struct hwbp_refusal *why)
 {
-	/* Under the commands lock. */
-	static struct hwbp_refusal why;
-	struct hwbp_textbuf text = { kzalloc(ANSWER_SIZE, HWBP_GFP), ANSWER_SIZE };
-	int ret;
+	struct hwbp_textbuf text = { kzalloc(HWBP_ANSWER_SIZE, HWBP_GFP), HWBP_ANSWER_SIZE };
 
 	if (!text.buf)
 		return ERR_PTR(-ENOMEM);
-
-	hwbp_commands_lock();
-	ret = whatis_answer(line, &text, &why);
-	if (ret)
-		hwbp_error_log_add(line, &why);
-	hwbp_commands_unlock();
-
-	if (!ret)
+	if (!whatis_answer(line, &text, why))
 		return text.buf;
 	kfree(text.buf);
-	return ERR_PTR(ret);
+	return NULL;
 }
-
-static ssize_t whatis_write(struct file *file, const char __user *buf, size_t count, loff_t *pos)
-{
-	return hwbp_answer_write(file, buf, count, whatis_ask);
-}
-
-const struct file_operations hwbp_whatis_fops = {
-	.owner = THIS_MODULE,
-	.open = hwbp_answer_open_query,
-	.read = hwbp_answer_read,
-	.write = whatis_write,
-	.release = hwbp_answer_release,
-};
