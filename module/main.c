@@ -58,7 +58,6 @@ static int rings_init(void)
 		       HWBP_RING_KB_MAX);
 		return -EINVAL;
 	}
-	hwbp_recent_set_size(buffer_kb);
 	return hwbp_rings_init(buffer_kb);
 }
 

@@ -116,8 +116,6 @@ struct hwbp_scene {
 	u32 insn;			/* 0 if it could not be read */
 };
 
-typedef void (*hwbp_hit_visitor_t)(const struct hwbp_hit *hit, void *data);
-
 static inline size_t hwbp_hit_size(unsigned int depth)
 {
 	return sizeof(struct hwbp_hit) + depth * sizeof(unsigned long);

@@ -7,10 +7,10 @@
 
 #include "kernel/alloc.h"
 #include "recent.h"
-#include "wake.h"
 
-#define RECENT_KB_MIN	64U
-#define RECENT_KB_MAX	1024U
+/* Each CPU's part of a watch's stream is as large as the shared one's, within these bounds. */
+#define RECENT_MIN	SZ_64K
+#define RECENT_MAX	SZ_1M
 
 /* For a burst of 20,000 hits with their stacks. All CPUs together get a part of what is free. */
 #define RECENT_LARGE		SZ_8M
@@ -20,10 +20,9 @@ static size_t recent_size __ro_after_init;
 static LIST_HEAD(recents);
 DEFINE_MUTEX(hwbp_rings_mutex);	/* for @recents, and the tails of the shared stream */
 
-void hwbp_recent_set_size(unsigned int kb)
-{
-	recent_size = roundup_pow_of_two(clamp(kb, RECENT_KB_MIN, RECENT_KB_MAX)) * 1024;
-}
+/* In a cache line of its own: the handler reads it, and readers write it. */
+struct wait_queue_head hwbp_readers ____cacheline_aligned_in_smp =
+	__WAIT_QUEUE_HEAD_INITIALIZER(hwbp_readers);
 
 static void recent_release(struct kref *ref)
 {
@@ -112,6 +111,7 @@ struct hwbp_recent *hwbp_recent_alloc_shared(size_t size)
 		hwbp_recent_put(recent);
 		return NULL;
 	}
+	recent_size = clamp_t(size_t, size, RECENT_MIN, RECENT_MAX);
 	hwbp_recent_rewind(recent, recent->tails, true);
 	for_each_possible_cpu(cpu)
 		recent->rings[cpu].drops = true;
@@ -343,8 +343,8 @@ int hwbp_recent_take(const struct hwbp_recent *recent, struct hwbp_recent_cursor
 	return oldest;
 }
 
-static void recent_visit_ring(const struct hwbp_recent_ring *ring, struct hwbp_recent_mark from,
-			      hwbp_hit_visitor_t visit, void *data)
+static void recent_keep_frames(const struct hwbp_recent_ring *ring, struct hwbp_recent_mark from,
+			       const struct hwbp_departure *departure)
 {
 	static u64 room[HWBP_ENTRY_MAX / sizeof(u64)];
 	const struct hwbp_entry *entry = (const struct hwbp_entry *)room;
@@ -355,7 +355,7 @@ static void recent_visit_ring(const struct hwbp_recent_ring *ring, struct hwbp_r
 	cursor.at.position = recent_held_from(ring, &from);
 	while ((long)(end - cursor.at.position) > 0 && recent_read(ring, &cursor, room, 0)) {
 		if (entry->type == HWBP_ENTRY_HIT)
-			visit((const struct hwbp_hit *)entry->body, data);
+			hwbp_frames_keep((const struct hwbp_hit *)entry->body, departure);
 		recent_step(ring, &cursor, entry);
 		cond_resched();
 	}
@@ -370,7 +370,7 @@ static struct hwbp_recent_mark recent_first_unread(const struct hwbp_recent *rec
 	return recent->is_copy ? recent->rings[cpu].start : (struct hwbp_recent_mark) {};
 }
 
-void hwbp_recent_visit_hits(hwbp_hit_visitor_t visit, void *data)
+void hwbp_recent_keep_frames(const struct hwbp_departure *departure)
 {
 	const struct hwbp_recent *recent;
 	unsigned int cpu;
@@ -378,7 +378,7 @@ void hwbp_recent_visit_hits(hwbp_hit_visitor_t visit, void *data)
 	mutex_lock(&hwbp_rings_mutex);
 	list_for_each_entry(recent, &recents, node)
 		for_each_cpu_and(cpu, &recent->cpus, cpu_possible_mask)
-			recent_visit_ring(&recent->rings[cpu], recent_first_unread(recent, cpu),
-					  visit, data);
+			recent_keep_frames(&recent->rings[cpu], recent_first_unread(recent, cpu),
+					   departure);
 	mutex_unlock(&hwbp_rings_mutex);
 }

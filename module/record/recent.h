@@ -9,8 +9,10 @@
 #include <linux/kref.h>
 #include <linux/mutex.h>
 #include <linux/sizes.h>
+#include <linux/wait.h>
 
 #include "entry.h"
+#include "frame_text.h"
 
 /* Each segment starts with an entry, so a reader that was overtaken knows where to go on. */
 #define HWBP_RECENT_SEGMENT	SZ_16K
@@ -56,6 +58,9 @@ struct hwbp_recent {
 /* The list of streams, and the shared one's readers. Never held across a copy to user space. */
 extern struct mutex hwbp_rings_mutex;
 
+/* Where the readers of all streams wait for news. */
+extern struct wait_queue_head hwbp_readers;
+
 /* NULL if @recent is, or if it has nothing for @cpu. */
 static inline struct hwbp_recent_ring *hwbp_recent_ring_of(struct hwbp_recent *recent,
 							   unsigned int cpu)
@@ -98,9 +103,6 @@ static inline void hwbp_recent_clear(struct hwbp_recent_ring *ring)
 		ring->start = ring->head;
 }
 
-/* Each CPU's part of a watch's stream is of this size, within bounds, unless it @is_large. */
-void hwbp_recent_set_size(unsigned int kb);
-
 /*
  * These return NULL if there is no memory. The last has what @recent holds now, and has ended. It
  * needs the watches lock, as does hwbp_recent_rewind() unless the kernel is dying.
@@ -142,7 +144,7 @@ bool hwbp_recent_has_news(const struct hwbp_recent *recent,
 int hwbp_recent_take(const struct hwbp_recent *recent, struct hwbp_recent_cursor *cursors,
 		     u64 horizon, struct hwbp_ring_item *item, u64 *room);
 
-/* All that any reader may yet get, of any stream. Sleeps. */
-void hwbp_recent_visit_hits(hwbp_hit_visitor_t visit, void *data);
+/* hwbp_frames_keep() for all that any reader may yet get, of any stream. Sleeps. */
+void hwbp_recent_keep_frames(const struct hwbp_departure *departure);
 
 #endif

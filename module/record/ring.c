@@ -1,11 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A shared ring that is full drops new entries, and so never overtakes its reader. */
+#include <linux/jiffies.h>
 #include <linux/log2.h>
 
+#include "kernel/compat/core.h"
 #include "ring.h"
+
+#define QUIET_MS	10
 
 struct hwbp_ring __percpu *hwbp_rings __read_mostly;
 struct hwbp_recent *hwbp_shared_events __read_mostly;
+const struct task_struct *hwbp_last_reader;
 
 bool hwbp_ring_make_room(struct hwbp_ring *ring, enum hwbp_entry_type type, u64 time)
 {
@@ -41,6 +46,34 @@ u64 hwbp_rings_horizon(void)
 	return horizon;
 }
 
+/*
+ * A wake-up can feed itself, when the scheduler or the reader touches the target. So the first is
+ * prompt, and each starts a quiet period whose further requests become one.
+ */
+static void wake_now(struct hwbp_waker *waker)
+{
+	/* Pairs with hwbp_wake(): a request that comes after this is not lost. */
+	smp_store_mb(waker->asked, false);
+	wake_up_interruptible_all(&hwbp_readers);
+	mod_timer(&waker->timer, jiffies + msecs_to_jiffies(QUIET_MS));
+}
+
+/* Not a hard irq_work: on PREEMPT_RT the wait queue's lock sleeps. */
+static void wake_work(struct irq_work *work)
+{
+	wake_now(container_of(work, struct hwbp_waker, work));
+}
+
+static void wake_timer(struct timer_list *timer)
+{
+	struct hwbp_waker *waker = container_of(timer, struct hwbp_waker, timer);
+
+	/* Pairs with hwbp_wake(). */
+	smp_store_mb(waker->busy, false);
+	if (READ_ONCE(waker->asked) && !xchg(&waker->busy, true))
+		wake_now(waker);
+}
+
 int hwbp_rings_init(unsigned int kb)
 {
 	unsigned int cpu;
@@ -58,17 +91,21 @@ int hwbp_rings_init(unsigned int kb)
 		struct hwbp_ring *ring = per_cpu_ptr(hwbp_rings, cpu);
 
 		ring->shared = &hwbp_shared_events->rings[cpu];
-		hwbp_waker_init(&ring->waker);
+		init_irq_work(&ring->waker.work, wake_work);
+		timer_setup(&ring->waker.timer, wake_timer, TIMER_PINNED);
 	}
 	return 0;
 }
 
+/* No hit can come any more, so the timer starts itself at most once more, and that is caught. */
 void hwbp_rings_exit(void)
 {
 	unsigned int cpu;
 
-	for_each_possible_cpu(cpu)
-		hwbp_waker_exit(&per_cpu_ptr(hwbp_rings, cpu)->waker);
+	for_each_possible_cpu(cpu) {
+		irq_work_sync(&per_cpu_ptr(hwbp_rings, cpu)->waker.work);
+		timer_delete_sync(&per_cpu_ptr(hwbp_rings, cpu)->waker.timer);
+	}
 	hwbp_recent_put(hwbp_shared_events);
 	free_percpu(hwbp_rings);
 }

@@ -3,14 +3,23 @@
 #ifndef HWBP_RING_H
 #define HWBP_RING_H
 
+#include <linux/irq_work.h>
 #include <linux/sched/clock.h>
+#include <linux/timer.h>
 
 #include "recent.h"
-#include "wake.h"
 
 #define HWBP_RING_KB_MIN	4
 #define HWBP_RING_KB_MAX	65536
 #define HWBP_RING_KB_DEFAULT	256
+
+/* One for each CPU. The handler sets @busy, and the end of the quiet period clears it. */
+struct hwbp_waker {
+	int busy;
+	bool asked;		/* for a wake-up, since the last one */
+	struct irq_work work;
+	struct timer_list timer;
+};
 
 /* Written by its own CPU, when quiet. */
 struct hwbp_ring {
@@ -78,6 +87,23 @@ static __always_inline bool hwbp_ring_put(struct hwbp_ring *ring, const struct h
 		copy->body[i] = entry->body[i];
 	hwbp_recent_commit(shared, copy, type, size);
 	return true;
+}
+
+/* The task that last read events. It is only compared. */
+extern const struct task_struct *hwbp_last_reader;
+
+/* Quiet, and only once the access has retired or can no longer be interrupted. */
+static inline void hwbp_wake(struct hwbp_waker *waker)
+{
+	/* Pairs with the barrier in a reader's wait: either it sees our entry, or we see it. */
+	if (!wq_has_sleeper(&hwbp_readers))
+		return;
+
+	WRITE_ONCE(waker->asked, true);
+	/* Pairs with wake_timer(): either it sees @asked, or we see that it has finished. */
+	smp_mb();
+	if (!READ_ONCE(waker->busy) && !xchg(&waker->busy, true))
+		irq_work_queue(&waker->work);
 }
 
 /* A time up to which every ring is complete. It waits for writers, and may sleep. */

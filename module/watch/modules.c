@@ -79,11 +79,6 @@ void hwbp_modules_start_polling(void)
 	queue_delayed_work(system_freezable_wq, &modules_poll_work, msecs_to_jiffies(POLL_MS));
 }
 
-static void modules_keep_frames(const struct hwbp_hit *hit, void *departure)
-{
-	hwbp_frames_keep(hit, departure);
-}
-
 /* The commands lock keeps the sites from being cleared. */
 static void modules_keep_sites(const struct hwbp_watch *watch,
 			       const struct hwbp_departure *departure)
@@ -133,7 +128,7 @@ static void modules_depart(const struct module *mod, bool init_only)
 		}
 		modules_keep_sites(watch, &departure);
 	}
-	hwbp_recent_visit_hits(modules_keep_frames, &departure);
+	hwbp_recent_keep_frames(&departure);
 }
 
 static int modules_notify(struct notifier_block *nb, unsigned long state, void *data)
