@@ -18,9 +18,8 @@
 #include "record/ring.h"
 #include "slot/binding.h"
 #include "source/check.h"
-#include "watch/api.h"
-#include "watch/hotplug.h"
-#include "watch/modules.h"
+#include "watch/run.h"
+#include "watch/watches.h"
 
 /* They point into the module's arguments, which last as long as it does. */
 static const char *watch_params[HWBP_WATCHES_MAX];

@@ -95,9 +95,7 @@ static unsigned int slots_of_older(const struct control_batch *batch)
 	if (!watch || batch->touched_older)
 		return 0;
 	list_for_each_entry_from_reverse(watch, &hwbp_watches, node)
-		if (watch->state == HWBP_STATE_ARMED)
-			count += hwbp_source_nr_slots(watch->source, HWBP_ACCESS_RW) +
-				 hwbp_source_nr_slots(watch->source, HWBP_ACCESS_X);
+		count += hwbp_watch_nr_slots(watch);
 	return count;
 }
 
@@ -316,13 +314,13 @@ static void show_watch(struct seq_file *m, const struct hwbp_watch *watch)
 
 	/* A line that has no room for enabled=no relies on the disable after it. */
 	*spec = watch->spec;
-	spec->disabled = hwbp_watch_is_disabled(watch);
+	spec->disabled = watch->disabled;
 	if (strlen("add ") + hwbp_spec_format(spec, NULL, 0) > HWBP_LINE_MAX)
 		spec->disabled = false;
 
 	hwbp_spec_format(spec, file->shown, sizeof(file->shown));
 	seq_printf(m, "%s %s\n", restores ? "add" : verbs[watch->tenure], file->shown);
-	if (hwbp_watch_is_disabled(watch))
+	if (watch->disabled)
 		seq_printf(m, "%sdisable %s\n", restores ? "" : "# ", watch->spec.name);
 }
 
@@ -331,7 +329,7 @@ static void show_watches(struct seq_file *m, bool disabled)
 	const struct hwbp_watch *watch;
 
 	hwbp_for_each_watch(watch)
-		if (hwbp_watch_is_disabled(watch) == disabled)
+		if (watch->disabled == disabled)
 			show_watch(m, watch);
 }
 

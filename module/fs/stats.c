@@ -5,7 +5,7 @@
 
 #include "hit/throttle.h"
 #include "kernel/alloc.h"
-#include "watch/turns.h"
+#include "watch/room.h"
 #include "watch/verdict.h"
 #include "files.h"
 
@@ -22,7 +22,7 @@ static const char * const inexact_names[HWBP_INEXACT_REASONS] = {
 
 static const char *stats_state(const struct hwbp_watch *watch, enum hwbp_off off)
 {
-	if (hwbp_watch_is_disabled(watch))
+	if (watch->disabled)
 		return "disabled";
 	if (hwbp_watch_is_done(watch))
 		return "done";
@@ -37,14 +37,6 @@ static const char *stats_state(const struct hwbp_watch *watch, enum hwbp_off off
 	if (off == HWBP_OFF_THROTTLED)
 		return "throttled";
 	return hwbp_source_addr(watch->source, 0) ? "armed" : "waiting";
-}
-
-static unsigned int stats_slots(const struct hwbp_watch *watch)
-{
-	if (watch->state != HWBP_STATE_ARMED)
-		return 0;
-	return hwbp_source_nr_slots(watch->source, HWBP_ACCESS_RW) +
-	       hwbp_source_nr_slots(watch->source, HWBP_ACCESS_X);
 }
 
 static const char *stats_exact(unsigned long inexact)
@@ -133,7 +125,7 @@ static void stats_show_keys(struct seq_file *m, const struct hwbp_watch *watch,
 		seq_puts(m, "rate: off\n");
 	else
 		seq_printf(m, "rate: %u\n", total->rate ?: hwbp_throttle_first_rate(spec->rate));
-	seq_printf(m, "slots: %u\n", stats_slots(watch));
+	seq_printf(m, "slots: %u\n", hwbp_watch_nr_slots(watch));
 	seq_printf(m, "hotplugs: %u\n", watch->hotplugs);
 }
 

@@ -47,7 +47,6 @@ struct hwbp_rule {
 	char comm[HWBP_COMM_SIZE];
 	struct hwbp_condition condition;
 	u64 limit;
-	u32 rate;
 	bool has_caller;
 
 	/* It traps rightful accesses too, so the default rate gives it half of a CPU. */

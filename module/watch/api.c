@@ -5,7 +5,7 @@
 
 #include "kernel/alloc.h"
 #include "record/error_log.h"
-#include "api.h"
+#include "watches.h"
 
 struct parsed_watch {
 	struct hwbp_spec spec;

@@ -10,10 +10,9 @@
 #include "record/error_log.h"
 #include "record/frame_text.h"
 #include "record/sites.h"
-#include "modules.h"
 #include "room.h"
 #include "run.h"
-#include "turns.h"
+#include "watches.h"
 
 #define POLL_MS	250
 

@@ -14,4 +14,18 @@ int hwbp_watch_arm(struct hwbp_watch *watch, struct hwbp_refusal *why);
 /* Arm a watch that is queued, at the cost of any turn that began before @before. It may fail. */
 void hwbp_watch_take_turn(struct hwbp_watch *watch, u64 before);
 
+/* share=yes: is it waiting for its turn at the slots? */
+static inline bool hwbp_watch_is_queued(const struct hwbp_watch *watch)
+{
+	return watch->spec.takes_turns && hwbp_watch_lacks_slots(watch) &&
+	       !hwbp_watch_is_done(watch);
+}
+
+/* After an arming, and the update of its gap. Starts the turns if a watch is queued now. */
+void hwbp_turns_review(void);
+
+/* This one needs no lock. */
+void hwbp_turns_exit(void);
+
 #endif
+

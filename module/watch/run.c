@@ -1,11 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Starting and stopping a watch on all CPUs, and the account of the time that it has run. */
+#include <linux/cpuhotplug.h>
+
+#include "hit/deferred_rearm.h"
+#include "hit/throttle.h"
 #include "kernel/compat/core.h"
 #include "on_cpu.h"
 #include "run.h"
 #include "verdict.h"
 
 LIST_HEAD(hwbp_watches);
+static enum cpuhp_state hotplug_state;
 
 static int watch_open_slots(struct hwbp_watch *watch, const struct hwbp_binding **refused)
 {
@@ -256,7 +261,11 @@ void hwbp_watch_reset(struct hwbp_watch *watch)
 	hwbp_watches_unlock();
 }
 
-void hwbp_watches_hotplug(unsigned int cpu, bool online)
+/*
+ * Following CPUs as they come and go. A dynamic online state is above perf's own, so perf is
+ * ready in both callbacks, and below the scheduler's, so no unbound task runs there unwatched.
+ */
+static void hotplug_watches(unsigned int cpu, bool online)
 {
 	struct hwbp_watch *watch;
 
@@ -274,4 +283,41 @@ void hwbp_watches_hotplug(unsigned int cpu, bool online)
 		hwbp_source_lapsed(watch->source);
 	}
 	mutex_unlock(&hwbp_watches_mutex);
+}
+
+/* It never fails: a watch that does not fit is partial, and the CPU comes up all the same. */
+static int hotplug_cpu_up(unsigned int cpu)
+{
+	hwbp_cpus_assign(cpu, true);
+	hwbp_arch_cpu_up(cpu);
+	hwbp_rearm_cpu_up(cpu);
+	hwbp_throttle_cpu_up(cpu);
+	hotplug_watches(cpu, true);
+	return 0;
+}
+
+static int hotplug_cpu_down(unsigned int cpu)
+{
+	hotplug_watches(cpu, false);
+	hwbp_throttle_cpu_down(cpu);
+	hwbp_rearm_cpu_down(cpu);
+	hwbp_arch_cpu_down(cpu);
+	hwbp_cpus_assign(cpu, false);
+	return 0;
+}
+
+int hwbp_hotplug_init(void)
+{
+	int ret = cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "hwbp:online", hotplug_cpu_up,
+				    hotplug_cpu_down);
+
+	if (ret < 0)
+		return ret;
+	hotplug_state = ret;
+	return 0;
+}
+
+void hwbp_hotplug_exit(void)
+{
+	cpuhp_remove_state(hotplug_state);
 }

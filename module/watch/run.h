@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A watch on all its CPUs. All but the last need the commands lock, and take the others. */
+/* A watch on all its CPUs. All but the last two need the commands lock, and take the others. */
 #ifndef HWBP_WATCH_RUN_H
 #define HWBP_WATCH_RUN_H
 
@@ -22,7 +22,8 @@ void hwbp_watch_reset(struct hwbp_watch *watch);
 /* At the end of a change: open or close the gap of the watch as a whole, as its state demands. */
 void hwbp_watch_update_gap(struct hwbp_watch *watch);
 
-/* In a hotplug callback, for all watches. */
-void hwbp_watches_hotplug(unsigned int cpu, bool online);
+/* Following CPUs as they come and go. */
+int hwbp_hotplug_init(void);
+void hwbp_hotplug_exit(void);
 
 #endif

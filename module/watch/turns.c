@@ -4,7 +4,6 @@
 
 #include "room.h"
 #include "run.h"
-#include "turns.h"
 
 #define TURN_MS	100
 

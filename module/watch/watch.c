@@ -30,7 +30,6 @@ static void watch_make_rule(struct hwbp_rule *rule, const struct hwbp_spec *spec
 	rule->limit = spec->limit;
 	rule->offset = hwbp_source_offset(spec);
 	rule->is_heavy = spec->base == HWBP_BASE_HEAP;
-	rule->rate = spec->rate;
 	rule->has_caller = spec->caller[0];
 }
 

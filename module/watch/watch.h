@@ -70,11 +70,6 @@ static inline bool hwbp_watch_is_pending(const struct hwbp_watch *watch)
 	return watch->state == HWBP_STATE_PENDING;
 }
 
-static inline bool hwbp_watch_is_disabled(const struct hwbp_watch *watch)
-{
-	return watch->disabled;
-}
-
 static inline bool hwbp_watch_lacks_slots(const struct hwbp_watch *watch)
 {
 	return watch->state == HWBP_STATE_UNARMED && !watch->disabled;
@@ -83,6 +78,14 @@ static inline bool hwbp_watch_lacks_slots(const struct hwbp_watch *watch)
 static inline bool hwbp_watch_is_done(const struct hwbp_watch *watch)
 {
 	return watch->spec.limit && (u64)atomic64_read(&watch->rule.kept) >= watch->spec.limit;
+}
+
+static inline unsigned int hwbp_watch_nr_slots(const struct hwbp_watch *watch)
+{
+	if (watch->state != HWBP_STATE_ARMED)
+		return 0;
+	return hwbp_source_nr_slots(watch->source, HWBP_ACCESS_RW) +
+	       hwbp_source_nr_slots(watch->source, HWBP_ACCESS_X);
 }
 
 static inline bool hwbp_watch_covers(const struct hwbp_watch *watch, unsigned int cpu)

@@ -5,10 +5,8 @@
 #include <linux/workqueue.h>
 
 #include "source/check.h"
-#include "modules.h"
 #include "room.h"
 #include "run.h"
-#include "turns.h"
 #include "watches.h"
 
 /* Under the commands lock. */
@@ -36,7 +34,7 @@ static void watches_reap_irq_work(struct irq_work *work)
 
 static DEFINE_IRQ_WORK(reap_irq_work, watches_reap_irq_work);
 
-struct hwbp_watch *hwbp_watches_find(const char *name)
+static struct hwbp_watch *watches_find(const char *name)
 {
 	struct hwbp_watch *watch;
 
@@ -66,7 +64,7 @@ void hwbp_watches_name(struct hwbp_spec *spec)
 
 	do
 		snprintf(spec->name, sizeof(spec->name), "w%u", number++);
-	while (hwbp_watches_find(spec->name));
+	while (watches_find(spec->name));
 }
 
 static int watches_admit(struct hwbp_watch *watch, struct hwbp_refusal *why)
@@ -78,7 +76,7 @@ static int watches_admit(struct hwbp_watch *watch, struct hwbp_refusal *why)
 	      hwbp_check_len(spec->len, spec->column.len, why);
 	if (ret)
 		return ret;
-	if (hwbp_watches_find(spec->name))
+	if (watches_find(spec->name))
 		return hwbp_refuse(why, -EEXIST, spec->column.name ?: spec->column.target,
 				   "choose another with name=, or del that watch",
 				   "there is already a watch named %s", spec->name);
@@ -267,7 +265,7 @@ static void watches_apply_one(struct hwbp_watch *watch, enum hwbp_command_kind v
 
 int hwbp_watches_apply(const struct hwbp_command *command, struct hwbp_refusal *why)
 {
-	struct hwbp_watch *next, *watch = hwbp_watches_find(command->name);
+	struct hwbp_watch *next, *watch = watches_find(command->name);
 	const enum hwbp_command_kind verb = command->kind;
 	int ret = 0;
 

@@ -10,7 +10,6 @@
 void hwbp_watches_name(struct hwbp_spec *spec);
 struct hwbp_watch *hwbp_watches_add(struct hwbp_spec *spec, enum hwbp_tenure tenure,
 				    const void *owner, struct hwbp_refusal *why);
-struct hwbp_watch *hwbp_watches_find(const char *name);
 void hwbp_watches_remove(struct hwbp_watch *watch);
 void hwbp_watches_remove_owned(const void *owner);
 
@@ -18,6 +17,12 @@ void hwbp_watches_remove_owned(const void *owner);
 int hwbp_watches_apply(const struct hwbp_command *command, struct hwbp_refusal *why);
 
 /* The rest needs no commands lock. */
+
+/*
+ * For a caller that has no `control` file: a module parameter, or a driver. Takes the commands
+ * lock. A refusal goes to error_log and to the kernel's log.
+ */
+struct hwbp_watch *hwbp_watch_parse_and_add(const char *text, enum hwbp_tenure tenure);
 
 /**
  * struct hwbp_watch_files - who shows each watch to the user
@@ -36,4 +41,12 @@ int hwbp_watches_show(const struct hwbp_watch_files *files);
 
 void hwbp_watches_exit(void);
 
+/* Following other modules as they come and go. */
+int hwbp_modules_init(void);
+void hwbp_modules_exit(void);
+
+/* Poll the sources that want it, for as long as there are any. */
+void hwbp_modules_start_polling(void);
+
 #endif
+
