@@ -4,6 +4,7 @@
 #define HWBP_SYMBOL_H
 
 #include <linux/module.h>
+#include <linux/string.h>
 
 int hwbp_symbol_init(void);
 
@@ -46,6 +47,30 @@ typedef bool (*hwbp_symbol_fn)(const struct hwbp_symbol *symbol, void *data);
  * kernels "all" is only one of the names that an address has.
  */
 void hwbp_kernel_symbols_each(const char *name, hwbp_symbol_fn fn, void *data);
+
+/*
+ * Find a symbol with the parts and clones that the compiler has made of it.
+ *
+ * Call @fn for the symbols of vmlinux that are called STEM or STEM.SUFFIX. @stems are joined by
+ * '+', and a "MODULE:" before one is ignored. Unless hwbp_symbols_are_sorted(), this goes through
+ * all symbols, so @fn must look at the name. What it returns is ignored, and must be false.
+ */
+void hwbp_kernel_symbols_of_stems(const char *stems, hwbp_symbol_fn fn, void *data);
+
+bool hwbp_symbols_are_sorted(void);
+
+static inline const char *hwbp_next_stem(const char *stems)
+{
+	stems += strcspn(stems, "+");
+	return stems + (*stems == '+');
+}
+
+/*
+ * Exported symbols, GPL or not: the only data that has a name without KALLSYMS_ALL. Both set @addr
+ * and return true if @name is exported. Only the first may sleep.
+ */
+bool hwbp_kernel_export(const char *name, unsigned long *addr);
+bool hwbp_module_export(const struct module *mod, const char *name, unsigned long *addr);
 
 /* The distance from the symbol at @addr to the next one, or 0 if kallsyms has none there. */
 unsigned long hwbp_symbol_size(unsigned long addr);

@@ -20,7 +20,7 @@
 
 #include "kernel/compat/symbol.h"
 #include "syntax/hex.h"
-#include "symbol_export.h"
+#include "symbol.h"
 
 #define ANCHOR		hex_asc
 #define RODATA_MAX	SZ_128M

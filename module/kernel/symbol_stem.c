@@ -6,7 +6,7 @@
  */
 #include <linux/kallsyms.h>
 
-#include "symbol_stem.h"
+#include "symbol.h"
 
 #define MARKER_STEP	256	/* kallsyms_markers has the place of one name in so many */
 #define SEQ_BYTES	3

@@ -26,33 +26,22 @@ static struct tracepoint *find_tracepoint(const char *name)
 	return search.found;
 }
 
-int hwbp_tracepoint_attach(const char *name, void *probe, void *data)
+static int attach_probe(const struct hwbp_probe *probe, void *data)
 {
-	struct tracepoint *tracepoint = find_tracepoint(name);
+	struct tracepoint *tracepoint = find_tracepoint(probe->tracepoint);
 
 	if (!IS_ENABLED(CONFIG_TRACEPOINTS) || !tracepoint)
 		return -ENOENT;
-	return tracepoint_probe_register(tracepoint, probe, data);
-}
-
-void hwbp_tracepoint_detach(const char *name, void *probe, void *data)
-{
-	if (IS_ENABLED(CONFIG_TRACEPOINTS))
-		tracepoint_probe_unregister(find_tracepoint(name), probe, data);
-}
-
-void hwbp_tracepoints_sync(void)
-{
-	tracepoint_synchronize_unregister();
+	return tracepoint_probe_register(tracepoint, probe->function, data);
 }
 
 void hwbp_probes_detach(const struct hwbp_probe *probes, unsigned int count, void *data)
 {
 	while (count--)
-		if (probes[count].function)
-			hwbp_tracepoint_detach(probes[count].tracepoint, probes[count].function,
-					       data);
-	hwbp_tracepoints_sync();
+		if (IS_ENABLED(CONFIG_TRACEPOINTS) && probes[count].function)
+			tracepoint_probe_unregister(find_tracepoint(probes[count].tracepoint),
+						    probes[count].function, data);
+	tracepoint_synchronize_unregister();
 }
 
 int hwbp_probes_attach(const struct hwbp_probe *probes, unsigned int count, void *data)
@@ -61,9 +50,7 @@ int hwbp_probes_attach(const struct hwbp_probe *probes, unsigned int count, void
 	int ret;
 
 	for (i = 0; i < count; i++) {
-		if (!probes[i].function)
-			continue;
-		ret = hwbp_tracepoint_attach(probes[i].tracepoint, probes[i].function, data);
+		ret = probes[i].function ? attach_probe(&probes[i], data) : 0;
 		if (ret) {
 			hwbp_probes_detach(probes, i, data);
 			return ret;

@@ -16,17 +16,12 @@
 #define hwbp_probe_fits(...) true
 #endif
 
-/* Returns -ENOENT if there is none of that name. A detached probe may run until the sync. */
-int hwbp_tracepoint_attach(const char *name, void *probe, void *data);
-void hwbp_tracepoint_detach(const char *name, void *probe, void *data);
-void hwbp_tracepoints_sync(void);
-
 struct hwbp_probe {
 	const char *tracepoint;
 	void *function;		/* or NULL, to pass this one over */
 };
 
-/* Attach all of them in order, or none. */
+/* Attach all of them in order, or none. Returns -ENOENT if a tracepoint is missing. */
 int hwbp_probes_attach(const struct hwbp_probe *probes, unsigned int count, void *data);
 
 /* Detach them in reverse, and wait until none runs. */

@@ -8,7 +8,7 @@
 #include <linux/security.h>
 
 #include "kernel/percpu.h"
-#include "kernel/symbol_export.h"
+#include "kernel/symbol.h"
 #include "kernel/tasks.h"
 #include "slot/masks.h"
 #include "check.h"

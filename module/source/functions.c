@@ -8,7 +8,7 @@
 
 #include "hit/account.h"
 #include "kernel/alloc.h"
-#include "kernel/symbol_stem.h"
+#include "kernel/symbol.h"
 #include "check.h"
 #include "whatis.h"
 

@@ -10,7 +10,7 @@
 #include "hit/account.h"
 #include "kernel/compat/symbol.h"
 #include "kernel/percpu.h"
-#include "kernel/symbol_stem.h"
+#include "kernel/symbol.h"
 #include "check.h"
 
 /* A port may have rules of its own for a move. Quiet. */

@@ -6,7 +6,6 @@
 
 #include "kernel/compat/symbol.h"
 #include "kernel/symbol.h"
-#include "kernel/symbol_export.h"
 #include "slot/port_ops.h"
 #include "syntax/textbuf.h"
 #include "check.h"
