@@ -131,7 +131,7 @@ static void show_dump(const struct dump *dump, const struct options *options)
 	sites_from_events(&sites, dump->events, dump->count);
 	doubtful = dump->is_measured ? 0 : sites_stopping_short(&sites);
 	if (doubtful)
-		print_warning("events whose stack stops short of another's, and may be cut off: %"
+		print_warning("events that stop short of another's stack, and may be cut: %"
 			      PRIu64, doubtful);
 	show_logged_sites(&sites, &bugs, &watch, options);
 	sites_free(&sites);

@@ -179,7 +179,7 @@ void read_page_poison(struct crash *crash, const char *report)
 				"debug_pagealloc=on, which faults at the write, and memtest=4";
 	} else {
 		crash->story = xstrdup("a free page has been written to");
-		crash->advice = "the call trace is the next owner's; boot with debug_pagealloc=on,\n"
+		crash->advice = "the trace is the next owner's; boot with debug_pagealloc=on,\n"
 				"which faults at the write; if it does not, suspect DMA";
 	}
 }
