@@ -175,7 +175,7 @@ static int report_log(const char *path, char * const *names, size_t count,
 	}
 	if (!shown) {
 		print_error("%s has no events%s", path, dumps.count ? " of such a watch" : "");
-		print_hint("a watch prints its hits with action=warn, or at a crash with dump=oops");
+		print_hint("a watch prints its hits with action=warn, or dump=oops at a crash");
 	}
 	dumps_free(&dumps);
 	free(log);
