@@ -8,26 +8,25 @@
 
 #define WHOLE_STACKS_MAX	(BIT(HWBP_STACKS_BITS) * 7 / 8)
 
-u32 hwbp_stack_hash(const unsigned long *frames, unsigned int depth)
+u64 hwbp_stack_hash(const unsigned long *frames, unsigned int depth)
 {
 	u64 hash = 0;
 
 	for (depth = min(depth, HWBP_CALLERS_MAX); depth; depth--)
-		hash = (hash + *frames++) * GOLDEN_RATIO_64;
-	return hash >> 32;
+		hash = (ror64(hash, 29) ^ *frames++) * GOLDEN_RATIO_64;
+	return hash;
 }
 
 static u16 stacks_find_or_add(struct hwbp_stacks *stacks, const unsigned long *frames,
 			      unsigned int depth, unsigned int count_max)
 {
-	const u32 hash = hwbp_stack_hash(frames, depth);
-	u16 id, *bucket = &stacks->buckets[hash >> (32 - HWBP_STACKS_BITS)];
+	const u64 hash = hwbp_stack_hash(frames, depth);
+	u16 id, *bucket = &stacks->buckets[hash >> (64 - HWBP_STACKS_BITS)];
 	struct hwbp_kept_stack *kept;
 
 	for (id = *bucket; id; id = kept->next) {
 		kept = &stacks->kept[id];
-		if (kept->hash == hash && kept->callers.depth == depth &&
-		    !memcmp(kept->callers.frames, frames, depth * sizeof(*frames)))
+		if (kept->hash == hash)
 			return id;
 	}
 	if (stacks->count >= count_max)

@@ -12,14 +12,14 @@ struct hwbp_stacks {
 	unsigned int count;
 	u16 buckets[BIT(HWBP_STACKS_BITS)];
 	struct hwbp_kept_stack {
-		u32 hash;
+		u64 hash;		/* wide enough to stand for the frames */
 		u16 next;
 		struct hwbp_callers callers;
 	} kept[BIT(HWBP_STACKS_BITS)];	/* the first stands for none */
 };
 
 /* Of the first HWBP_CALLERS_MAX frames, which are all that is kept. */
-u32 hwbp_stack_hash(const unsigned long *frames, unsigned int depth);
+u64 hwbp_stack_hash(const unsigned long *frames, unsigned int depth);
 
 /* When the table is nearly full, only the first caller is kept. Returns 0 once it is full. */
 u16 hwbp_stacks_keep(struct hwbp_stacks *stacks, const unsigned long *frames, unsigned int depth);

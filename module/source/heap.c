@@ -94,6 +94,7 @@ static int heap_find_module(struct hwbp_heap_source *heap, struct hwbp_refusal *
 
 	heap->module = NULL;
 	memset(heap->text, 0, sizeof(heap->text));
+	memset(heap->direct_calls, 0, sizeof(heap->direct_calls));
 	if (!strcmp(spec->module, "vmlinux"))
 		return 0;
 	if (!strcmp(spec->module, THIS_MODULE->name))
@@ -195,12 +196,12 @@ static void heap_unresolve(struct hwbp_source *source)
 
 static int heap_start(struct hwbp_source *source)
 {
-	return hwbp_heap_swaps_start(hwbp_heap_of(source));
+	return hwbp_heap_probes_start(hwbp_heap_of(source));
 }
 
 static void heap_stop(struct hwbp_source *source)
 {
-	hwbp_heap_swaps_stop(hwbp_heap_of(source));
+	hwbp_heap_probes_stop(hwbp_heap_of(source));
 }
 
 static u64 heap_checked(const struct hwbp_heap_source *heap)
@@ -286,11 +287,9 @@ static int heap_alloc(struct hwbp_source *source)
 		heap->field_end = spec->len ? spec->offset + spec->len : ULONG_MAX;
 	}
 
-	INIT_LIST_HEAD(&heap->waiting);
-	INIT_LIST_HEAD(&heap->idle);
 	for (swap = heap->swaps; swap < heap->swaps + ARRAY_SIZE(heap->swaps); swap++) {
 		swap->heap = heap;
-		list_add(&swap->node, &heap->idle);
+		hlist_add_head(&swap->node, &heap->idle);
 	}
 	hwbp_source_add_trigger(source, &heap->swap_trigger, &hwbp_heap_swap_calls);
 	hwbp_source_add_trigger(source, &heap->rcu_trigger, &hwbp_heap_rcu_calls);

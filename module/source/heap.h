@@ -3,9 +3,10 @@
  * The heap source: all that a module allocates. Four watchpoints cannot follow thousands of
  * objects, so the objects are brought to one, which covers an arena (heap/arena.h).
  *
- *   heap_swap.c   exchanges each new object for one of the arena
+ *   heap_probes.c picks the module's objects from all that are allocated
+ *   heap_swap.c   exchanges each of them for one of the arena
  *   heap_judge.c  tells a bad access from a rightful one, and sees each free
- *   heap.c        sets both up
+ *   heap.c        sets them up
  */
 #ifndef HWBP_SOURCE_HEAP_H
 #define HWBP_SOURCE_HEAP_H
@@ -18,9 +19,11 @@
 /* For tasks that were preempted between an allocation and its swap, and for each CPU's. */
 #define HWBP_SWAPS_MAX	128
 
+#define HWBP_DIRECT_CALLS	64
+
 /* An object that is to be exchanged when the allocator returns it. */
 struct hwbp_swap {
-	struct list_head node;
+	struct hlist_node node;
 	struct hwbp_heap_source *heap;
 	const struct task_struct *task;		/* only compared */
 	enum hwbp_context context;
@@ -58,6 +61,7 @@ struct hwbp_heap_kernel {
  * @cpus: each CPU's part
  * @kernel: the same for all watches
  * @callers: only its filter is used. It has the callers of the allocator that may act for @module
+ * @direct_calls: return addresses in @module, each with its place in a probe's stack
  * @by: the functions of that option
  * @banned: caches whose objects the exception path uses
  * @swap_trigger: each CPU points it at where the allocator is about to return to
@@ -68,7 +72,7 @@ struct hwbp_heap_kernel {
  * @quarantine_ns: the least of its former arenas
  * @waiting: the swaps whose allocator has yet to return, newest first
  * @idle: those not in use
- * @nr_swapping: those on neither list, which are being made
+ * @running: those that are being made
  * @invalid_free: a pointer to no object, which the allocator has just been given; or 0
  * @swaps: all of them
  *
@@ -83,13 +87,13 @@ struct hwbp_heap_source {
 	struct hwbp_heap_cpu __percpu *cpus;
 	const struct hwbp_heap_kernel *kernel;
 	struct hwbp_text_set callers;
+	unsigned long direct_calls[HWBP_DIRECT_CALLS];
 	struct hwbp_functions by;
 	const struct kmem_cache *banned[3];
 	struct hwbp_binding swap_trigger, rcu_trigger, bulk_trigger, resize_trigger;
 	u64 checked_before, quarantine_ns;
 
-	struct list_head waiting, idle;
-	unsigned int nr_swapping;
+	struct hlist_head waiting, idle, running;
 	unsigned long invalid_free;
 	struct hwbp_swap swaps[HWBP_SWAPS_MAX];
 };
@@ -102,11 +106,26 @@ static inline bool hwbp_heap_watches_field(const struct hwbp_spec *spec)
 	return spec->when == HWBP_WHEN_LIVE;
 }
 
-/* heap_swap.c. The two functions sleep. */
-extern const struct hwbp_binding_calls hwbp_heap_swap_calls, hwbp_heap_bulk_calls;
-extern const struct hwbp_binding_calls hwbp_heap_resize_calls;
-int hwbp_heap_swaps_start(struct hwbp_heap_source *heap);
-void hwbp_heap_swaps_stop(struct hwbp_heap_source *heap);
+/* heap_probes.c. The two functions sleep. */
+extern const struct hwbp_binding_calls hwbp_heap_bulk_calls, hwbp_heap_resize_calls;
+int hwbp_heap_probes_start(struct hwbp_heap_source *heap);
+void hwbp_heap_probes_stop(struct hwbp_heap_source *heap);
+
+/* heap_swap.c */
+extern const struct hwbp_binding_calls hwbp_heap_swap_calls;
+
+/*
+ * With the arena's lock. The running code is about to return @original to @frames[0]. Exchange it
+ * there, or count it as skipped if @shape is NULL or the watch has enough to do.
+ */
+void hwbp_swap_begin(struct hwbp_heap_source *heap, const unsigned long *frames, unsigned int depth,
+		     const void *original, const struct hwbp_shape *shape);
+
+/* With the arena's lock. Set this CPU's breakpoint for @task. */
+void hwbp_swap_await(struct hwbp_heap_source *heap, const struct task_struct *task);
+
+/* Drop the swaps that wait, and sleep until those that run are done. */
+void hwbp_swaps_end(struct hwbp_heap_source *heap);
 
 /* heap_judge.c */
 extern const struct hwbp_binding_calls hwbp_heap_rcu_calls;

@@ -33,7 +33,7 @@ struct access {
 unsigned int hwbp_heap_unwind(struct hwbp_heap_cpu *cpu, const struct pt_regs *regs,
 			      unsigned long pc, unsigned int max)
 {
-	struct hwbp_origin origin;
+	struct hwbp_origin origin __uninitialized;
 
 	hwbp_arch_origin(&origin, regs, pc);
 	return hwbp_arch_unwind(&origin, cpu->stack, max);
@@ -145,7 +145,7 @@ static bool judge_free(const struct access *access, const struct hwbp_heap_place
 	/* Our own frame is that of a swap for krealloc(). */
 	while (frames < end && (hwbp_slab_runs(*frames - 1) || within_module(*frames, THIS_MODULE)))
 		frames++;
-	freer = (hwbp_stack_hash(frames, end - frames) ^ hash_ptr(current, 32)) | 1;
+	freer = hash_64(hwbp_stack_hash(frames, end - frames) ^ (unsigned long)current, 32) | 1;
 	object->freer = freer;
 
 	if (object->state == HWBP_HEAP_LIVE) {

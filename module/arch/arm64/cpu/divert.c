@@ -11,7 +11,7 @@
 
 noinline unsigned int hwbp_arch_callers(unsigned long *stack, unsigned int max)
 {
-	struct hwbp_origin origin;
+	struct hwbp_origin origin __uninitialized;
 	unsigned int depth;
 
 	origin.regs.pc = (unsigned long)hwbp_arch_callers;
