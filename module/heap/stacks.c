@@ -10,15 +10,17 @@
 
 u64 hwbp_stack_hash(const unsigned long *frames, unsigned int depth)
 {
+	const unsigned long *end = frames + min(depth, HWBP_CALLERS_MAX);
 	u64 hash = 0;
 
-	for (depth = min(depth, HWBP_CALLERS_MAX); depth; depth--)
+	while (frames != end)
 		hash = (ror64(hash, 29) ^ *frames++) * GOLDEN_RATIO_64;
 	return hash;
 }
 
-static u16 stacks_find_or_add(struct hwbp_stacks *stacks, const unsigned long *frames,
-			      unsigned int depth, unsigned int count_max)
+static __always_inline u16 stacks_find_or_add(struct hwbp_stacks *stacks,
+					      const unsigned long *frames, unsigned int depth,
+					      unsigned int count_max)
 {
 	const u64 hash = hwbp_stack_hash(frames, depth);
 	u16 id, *bucket = &stacks->buckets[hash >> (64 - HWBP_STACKS_BITS)];

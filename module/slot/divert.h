@@ -8,8 +8,8 @@
 struct pt_regs;
 
 #ifdef HWBP_ARCH_FOLLOWS_CALLS
-/* Any context. The return addresses of the running code, innermost first. Returns how many. */
-unsigned int hwbp_arch_callers(unsigned long *stack, unsigned int max);
+/* Any context. The return addresses from the caller's @frame on. Returns how many. */
+unsigned int hwbp_arch_callers(const void *frame, unsigned long *stack, unsigned int max);
 
 /* Any context. The function of the direct call before @return_to, or 0. */
 unsigned long hwbp_arch_callee(unsigned long return_to);
@@ -23,9 +23,14 @@ bool hwbp_arch_takes_breakpoints(void);
  */
 void hwbp_arch_divert(struct pt_regs *regs, void *(*filter)(void *result, void *data), void *data);
 #else
-static inline unsigned int hwbp_arch_callers(unsigned long *stack, unsigned int max) { return 0; }
 static inline unsigned long hwbp_arch_callee(unsigned long return_to) { return 0; }
 static inline bool hwbp_arch_takes_breakpoints(void) { return false; }
+
+static inline unsigned int hwbp_arch_callers(const void *frame, unsigned long *stack,
+					     unsigned int max)
+{
+	return 0;
+}
 
 static inline void hwbp_arch_divert(struct pt_regs *regs, void *(*filter)(void *result, void *data),
 				    void *data)

@@ -33,9 +33,10 @@ struct hwbp_swap {
 	u16 allocated_by;
 };
 
-/* Used only on its own CPU, in the handler. */
+/* Used only on its own CPU, with all exceptions masked. */
 struct hwbp_heap_cpu {
 	u64 checked;
+	unsigned int swaps_allowed;	/* before the throttle is asked again */
 	struct hwbp_finding finding;
 	unsigned long stack[HWBP_STACK_MAX];
 };

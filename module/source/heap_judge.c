@@ -33,7 +33,7 @@ struct access {
 unsigned int hwbp_heap_unwind(struct hwbp_heap_cpu *cpu, const struct pt_regs *regs,
 			      unsigned long pc, unsigned int max)
 {
-	struct hwbp_origin origin __uninitialized;
+	struct hwbp_origin origin;
 
 	hwbp_arch_origin(&origin, regs, pc);
 	return hwbp_arch_unwind(&origin, cpu->stack, max);

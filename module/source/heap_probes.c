@@ -139,7 +139,7 @@ static bool cache_is_banned(const struct hwbp_heap_source *heap, const struct km
 static noinline void heap_offer(struct hwbp_heap_source *heap, unsigned long site,
 				const void *object, size_t size, size_t bucket, gfp_t flags)
 {
-	unsigned long stack[PROBE_FRAMES + HWBP_STACK_MAX] __uninitialized;
+	unsigned long stack[PROBE_FRAMES + HWBP_STACK_MAX];
 	bool possible = !(flags & GFP_PLACED);
 	struct hwbp_quiet quiet;
 	struct hwbp_shape shape;
@@ -149,7 +149,7 @@ static noinline void heap_offer(struct hwbp_heap_source *heap, unsigned long sit
 	if (ZERO_OR_NULL_PTR(object) || !READ_ONCE(heap->source.running) ||
 	    is_allocators_own(site, size))
 		return;
-	depth = hwbp_arch_callers(stack, ARRAY_SIZE(stack));
+	depth = hwbp_arch_callers(__builtin_frame_address(0), stack, ARRAY_SIZE(stack));
 	if (!offer_read(heap, site, stack, depth, &offer) ||
 	    !is_by(heap, stack + offer.first, depth - offer.first))
 		return;
@@ -238,7 +238,7 @@ static void probe_pages(void *data, struct page *page, unsigned int order, gfp_t
 
 	if (!page || !READ_ONCE(heap->source.running))
 		return;
-	depth = hwbp_arch_callers(stack, ARRAY_SIZE(stack));
+	depth = hwbp_arch_callers(__builtin_frame_address(0), stack, ARRAY_SIZE(stack));
 	first = frames_after(&heap->kernel->pages, stack, depth);
 	if (first < depth && is_owner(heap, stack[first]) &&
 	    is_by(heap, stack + first, depth - first) &&

@@ -17,6 +17,9 @@
 #include "slot/divert.h"
 #include "heap.h"
 
+/* Asking the throttle reads the clock. */
+#define SWAPS_PER_LOOK	16
+
 /* These need the arena's lock. */
 
 static struct hwbp_swap *swap_find(struct hwbp_heap_source *heap, const struct task_struct *task)
@@ -67,10 +70,21 @@ static void swaps_drop_all(struct hwbp_heap_source *heap)
 		swap_drop(hlist_entry(heap->waiting.first, struct hwbp_swap, node));
 }
 
+/* Taking fewer objects is better than a pause, which would lose sight of all of them. */
+static bool swap_is_affordable(const struct hwbp_heap_source *heap)
+{
+	const struct hwbp_cpu_binding *arena = this_cpu_ptr(heap->source.objects->binding.cpus);
+	struct hwbp_heap_cpu *cpu = this_cpu_ptr(heap->cpus);
+
+	if (!arena->live || (!cpu->swaps_allowed && hwbp_throttle_is_strained(arena->account)))
+		return false;
+	cpu->swaps_allowed = (cpu->swaps_allowed - 1) % SWAPS_PER_LOOK;
+	return true;
+}
+
 void hwbp_swap_begin(struct hwbp_heap_source *heap, const unsigned long *frames, unsigned int depth,
 		     const void *original, const struct hwbp_shape *shape)
 {
-	const struct hwbp_cpu_binding *arena = this_cpu_ptr(heap->source.objects->binding.cpus);
 	struct hwbp_swap *swap = swap_of_running_code(heap);
 
 	/* A large allocation may be traced twice. Any other swap has missed its breakpoint. */
@@ -80,7 +94,7 @@ void hwbp_swap_begin(struct hwbp_heap_source *heap, const unsigned long *frames,
 		swap_drop(swap);
 
 	swap = hlist_entry_safe(heap->idle.first, struct hwbp_swap, node);
-	if (swap && shape && arena->live && !hwbp_throttle_is_strained(arena->account)) {
+	if (swap && shape && swap_is_affordable(heap)) {
 		swap_move(swap, &heap->waiting);
 		swap->task = current;
 		swap->context = hwbp_hit_context();

@@ -1,27 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Looking at the running call, and changing its result. */
+#include "insn/insn.h"
 #include "slot/divert.h"
 #include "slot/port_ops.h"
-
-#define LINK_REGISTER	30
-#define FRAME_POINTER	29
 
 #define BL_MASK		0xfc000000
 #define BL_OPCODE	0x94000000
 
-noinline unsigned int hwbp_arch_callers(unsigned long *stack, unsigned int max)
+unsigned int hwbp_arch_callers(const void *frame, unsigned long *stack, unsigned int max)
 {
-	struct hwbp_origin origin __uninitialized;
-	unsigned int depth;
+	struct hwbp_origin origin;
 
-	origin.regs.pc = (unsigned long)hwbp_arch_callers;
+	origin.regs.pc = _RET_IP_;
 	origin.regs.sp = current_stack_pointer;
 	origin.regs.pstate = PSR_MODE_EL1h;
-	origin.regs.regs[FRAME_POINTER] = (unsigned long)__builtin_frame_address(0);
-	depth = hwbp_arch_unwind(&origin, stack, max);
-	/* The walk starts at this frame, so it must be no tail call. */
-	barrier();
-	return depth;
+	origin.regs.regs[HWBP_REG_FP] = (unsigned long)frame;
+	return hwbp_arch_unwind(&origin, stack, max);
 }
 
 unsigned long hwbp_arch_callee(unsigned long return_to)
@@ -41,6 +35,6 @@ bool hwbp_arch_takes_breakpoints(void)
 void hwbp_arch_divert(struct pt_regs *regs, void *(*filter)(void *result, void *data), void *data)
 {
 	regs->regs[1] = (unsigned long)data;
-	regs->regs[LINK_REGISTER] = regs->pc;
+	regs->regs[HWBP_REG_LR] = regs->pc;
 	regs->pc = (unsigned long)filter;
 }
