@@ -195,7 +195,7 @@ static struct hwbp_heap_slab *arena_make_room(struct hwbp_arena *arena,
 
 	if (hwbp_shape_pages(shape) > arena->nr_pages / OBJECT_SHARE + 1)
 		return NULL;
-	slab = slab_find(arena, shape) ?: slab_open(arena, shape);
+	slab = slab_open(arena, shape);
 
 	for (left = EVICTIONS_MAX; !slab && left; left--) {
 		evicted = quarantine_evict(arena);
@@ -209,7 +209,7 @@ static struct hwbp_heap_slab *arena_make_room(struct hwbp_arena *arena,
 
 void *hwbp_arena_take(struct hwbp_arena *arena, const struct hwbp_shape *shape, u16 allocated_by)
 {
-	struct hwbp_heap_slab *slab = arena_make_room(arena, shape);
+	struct hwbp_heap_slab *slab = slab_find(arena, shape) ?: arena_make_room(arena, shape);
 	struct hwbp_heap_object *object;
 	unsigned int index;
 
@@ -221,16 +221,17 @@ void *hwbp_arena_take(struct hwbp_arena *arena, const struct hwbp_shape *shape, 
 		hlist_del_init(&slab->node);
 
 	object = &slab->objects[index];
-	if (object->state == HWBP_HEAP_FREED)
+	if (object->state == HWBP_HEAP_FREED) {
 		arena_note_reuse(arena, object->freed_at);
+		/* The allocator may still have it as the last that was freed. */
+		hwbp_fake_slab_forget(hwbp_heap_slab_page(slab));
+	}
 	*object = (struct hwbp_heap_object) {
 		.state = HWBP_HEAP_LIVE, .allocated_by = allocated_by
 	};
 	slab->nr_live++;
 	arena->nr_live++;
 	hwbp_fake_slab_get(hwbp_heap_slab_page(slab));
-	/* The allocator may still have this object as the last that was freed. */
-	hwbp_fake_slab_forget(hwbp_heap_slab_page(slab));
 	return (void *)(slab->start + index * shape->layout.stride);
 }
 

@@ -43,8 +43,8 @@ static bool is_owner(const struct hwbp_heap_source *heap, unsigned long return_t
 	return heap->module ? within_module(return_to - 1, heap->module) : by_has(heap, return_to);
 }
 
-static bool is_by(const struct hwbp_heap_source *heap, const unsigned long *frames,
-		  unsigned int depth)
+static __always_inline bool is_by(const struct hwbp_heap_source *heap, const unsigned long *frames,
+				  unsigned int depth)
 {
 	const unsigned long *frame;
 

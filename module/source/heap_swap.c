@@ -32,7 +32,7 @@ static struct hwbp_swap *swap_find(struct hwbp_heap_source *heap, const struct t
 	return NULL;
 }
 
-static struct hwbp_swap *swap_of_running_code(struct hwbp_heap_source *heap)
+static __always_inline struct hwbp_swap *swap_of_running_code(struct hwbp_heap_source *heap)
 {
 	struct hwbp_swap *swap = swap_find(heap, current);
 
