@@ -8,7 +8,7 @@
 #include "heap/arenas.h"
 #include "hit/action.h"
 #include "hit/trace.h"
-#include "holders/other_refusals.h"
+#include "holders/explain.h"
 #include "kernel/percpu.h"
 #include "kernel/symbol.h"
 #include "kernel/tasks.h"

@@ -56,4 +56,15 @@ int hwbp_slots_refuse(const struct hwbp_spec *spec, const struct hwbp_span *span
 /* As above. The slots for @access that are free on every online CPU, or 0 if that is not known. */
 unsigned int hwbp_slots_free(enum hwbp_access access);
 
+/*
+ * Logging the ENOSPC that other users of the slots get. The first returns 0: where it does not
+ * work, the state says so.
+ */
+int hwbp_other_refusals_init(void);
+void hwbp_other_refusals_exit(void);
+
+/* One word: "logged", "off" or "unavailable". */
+const char *hwbp_other_refusals_state(void);
+
 #endif
+

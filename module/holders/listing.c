@@ -8,8 +8,7 @@
 #include <linux/sort.h>
 
 #include "kernel/alloc.h"
-#include "other_refusals.h"
-#include "snapshot.h"
+#include "explain.h"
 
 #define TYPICAL_LINE_SIZE	256
 
@@ -25,7 +24,7 @@ struct row {
 
 struct listing {
 	struct hwbp_snapshot *snapshot;
-	struct hwbp_reservation **order;	/* those that may share a line are adjacent */
+	struct hwbp_reservation **order;	/* by their lines */
 	unsigned int line_count;
 	struct cpumask cpus, shown;		/* scratch space */
 	struct row rows[];			/* for each type, for each of nr_cpu_ids */
@@ -63,15 +62,11 @@ static int compare_for_lines(const void *first, const void *second)
 	return compare_but_cpu(*a, *b) ?: (*a)->scope.cpu - (*b)->scope.cpu;
 }
 
-/* The end of the run of reservations, from @start on, that may share a line. */
-static size_t run_end(const struct listing *listing, size_t start)
+static int compare_lines(const void *first, const void *second)
 {
-	size_t end = start + 1;
+	const struct hwbp_reservation *const *a = first, *const *b = second;
 
-	while (end < listing->snapshot->count &&
-	       !compare_but_cpu(listing->order[start], listing->order[end]))
-		end++;
-	return end;
+	return compare((*a)->line, (*b)->line);
 }
 
 /* A line is one slot on each of its CPUs, so equal reservations on one CPU get a line each. */
@@ -79,26 +74,23 @@ static void number_lines(struct listing *listing)
 {
 	struct hwbp_reservation **order = listing->order;
 	const size_t count = listing->snapshot->count;
-	size_t start, end, i;
+	unsigned int first = 0;
+	size_t i;
 
 	for (i = 0; i < count; i++)
 		order[i] = &listing->snapshot->list[i];
 	sort(order, count, sizeof(*order), compare_for_lines, NULL);
 
-	for (start = 0; start < count; start = end) {
-		const unsigned int first = listing->line_count + 1;
-		unsigned int line = first;
-
-		end = run_end(listing, start);
-		for (i = start; i < end; i++) {
-			if (i > start && order[i]->scope.cpu == order[i - 1]->scope.cpu)
-				line++;
-			else
-				line = first;
-			order[i]->line = line;
-			listing->line_count = max(listing->line_count, line);
-		}
+	for (i = 0; i < count; i++) {
+		if (!i || compare_but_cpu(order[i - 1], order[i]))
+			first = listing->line_count + 1;
+		if (first <= listing->line_count && order[i]->scope.cpu == order[i - 1]->scope.cpu)
+			order[i]->line = order[i - 1]->line + 1;
+		else
+			order[i]->line = first;
+		listing->line_count = max(listing->line_count, order[i]->line);
 	}
+	sort(order, count, sizeof(*order), compare_lines, NULL);
 }
 
 static void read_registers(void *data)
@@ -212,12 +204,12 @@ static void put_rows(struct hwbp_textbuf *out, struct listing *listing, enum hwb
 	}
 }
 
-static void put_line(struct hwbp_textbuf *out, unsigned int line,
-		     const struct hwbp_reservation *res, const struct cpumask *cpus)
+static void put_line(struct hwbp_textbuf *out, const struct hwbp_reservation *res,
+		     const struct cpumask *cpus)
 {
 	const struct hwbp_holder *holder = &res->holder;
 
-	hwbp_put(out, "  reservation=%u", line);
+	hwbp_put(out, "  reservation=%u", res->line);
 	if (res->scope.cpu == HWBP_ANY_CPU)
 		hwbp_put(out, " cpus=any");
 	else
@@ -233,24 +225,24 @@ static void put_line(struct hwbp_textbuf *out, unsigned int line,
 	hwbp_put(out, "\n");
 }
 
-/* The lines of the run from @start to @end, which have consecutive numbers. */
-static void put_run(struct hwbp_textbuf *out, struct listing *listing, size_t start, size_t end)
+static void put_lines(struct hwbp_textbuf *out, struct listing *listing, enum hwbp_slot_type type)
 {
-	unsigned int line = listing->order[start]->line;
-	size_t left = end - start, i;
+	const size_t count = listing->snapshot->count;
+	size_t i;
 
-	for (; left; line++) {
+	cpumask_clear(&listing->cpus);
+	for (i = 0; i < count; i++) {
+		const struct hwbp_reservation *res = listing->order[i];
+
+		if (res->type != type)
+			continue;
+		if (res->scope.cpu != HWBP_ANY_CPU)
+			cpumask_set_cpu(res->scope.cpu, &listing->cpus);
+		if (i + 1 < count && listing->order[i + 1]->line == res->line)
+			continue;
+		put_line(out, res, &listing->cpus);
 		cpumask_clear(&listing->cpus);
-		for (i = start; i < end; i++) {
-			const struct hwbp_reservation *res = listing->order[i];
-
-			if (res->line != line)
-				continue;
-			if (res->scope.cpu != HWBP_ANY_CPU)
-				cpumask_set_cpu(res->scope.cpu, &listing->cpus);
-			left--;
-		}
-		put_line(out, line, listing->order[start], &listing->cpus);
+		cond_resched();
 	}
 }
 
@@ -258,7 +250,6 @@ static void put_listing(struct hwbp_textbuf *out, struct listing *listing)
 {
 	const struct hwbp_snapshot *snapshot = listing->snapshot;
 	enum hwbp_slot_type type;
-	size_t start = 0, end;
 
 	hwbp_put(out, "checked=%s truncated=%s other_refusals=%s\n",
 		 hwbp_check_name(snapshot->check), snapshot->truncated ? "yes" : "no",
@@ -272,12 +263,7 @@ static void put_listing(struct hwbp_textbuf *out, struct listing *listing)
 		hwbp_put(out, "\ntype=%s capacity=%u\n", hwbp_slot_type_name(type),
 			 hwbp_arch_slot_count(type));
 		put_rows(out, listing, type);
-		for (; start < snapshot->count && listing->order[start]->type == type;
-		     start = end) {
-			end = run_end(listing, start);
-			put_run(out, listing, start, end);
-			cond_resched();
-		}
+		put_lines(out, listing, type);
 	}
 }
 

@@ -19,7 +19,6 @@
 #include "record/error_log.h"
 #include "slot/slot.h"
 #include "explain.h"
-#include "other_refusals.h"
 
 #define PENDING_MAX	8
 #define WAIT_MAX	(5 * HZ)

@@ -7,29 +7,20 @@
 #include "record/error_log.h"
 #include "watches.h"
 
-struct parsed_watch {
-	struct hwbp_spec spec;
-	struct hwbp_refusal why;
-};
-
 struct hwbp_watch *hwbp_watch_parse_and_add(const char *text, enum hwbp_tenure tenure)
 {
-	struct parsed_watch *parsed = kzalloc(sizeof(*parsed), HWBP_GFP);
+	/* Under the commands lock. */
+	static struct hwbp_refusal why;
+	static struct hwbp_spec spec;
 	struct hwbp_watch *watch;
+	int ret;
 
-	if (!parsed)
-		return ERR_PTR(-ENOMEM);
-
-	watch = ERR_PTR(hwbp_spec_parse(text, 0, &parsed->spec, &parsed->why));
-	if (!watch) {
-		hwbp_commands_lock();
-		watch = hwbp_watches_add(&parsed->spec, tenure, NULL, &parsed->why);
-		hwbp_commands_unlock();
-	}
+	hwbp_commands_lock();
+	ret = hwbp_spec_parse(text, 0, &spec, &why);
+	watch = ret ? ERR_PTR(ret) : hwbp_watches_add(&spec, tenure, NULL, &why);
 	if (IS_ERR(watch))
-		hwbp_error_log_announce(text, &parsed->why);
-
-	kfree(parsed);
+		hwbp_error_log_announce(text, &why);
+	hwbp_commands_unlock();
 	return watch;
 }
 
