@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Ways into perf's private structures. Both take the hotplug lock, and may give an ERR_PTR. */
+/* A way into perf's private structures. It takes the hotplug lock, and may give an ERR_PTR. */
 #ifndef HWBP_KERNEL_PERF_H
 #define HWBP_KERNEL_PERF_H
 
@@ -7,7 +7,5 @@
 
 /* An event on some CPU that counts nothing and takes no slot. */
 struct perf_event *hwbp_dummy_event_create(void);
-
-struct pmu *hwbp_breakpoint_pmu(void);
 
 #endif

@@ -8,6 +8,7 @@
  * from the modules, and then `perf record --kcore` fails until the next boot.
  */
 #include <linux/delay.h>
+#include <linux/uaccess.h>
 
 #include "perf.h"
 #include "pmu_hook.h"
@@ -19,18 +20,44 @@ static void (*on_refusal)(const struct perf_event *event);
 
 static atomic_t calls_begun, calls_ended;
 
+/* One node of the list is its head, which is in no PMU: so nothing here may fault. */
+static bool is_breakpoint_pmu(const struct pmu *pmu)
+{
+	static const char wanted[] = "breakpoint";
+	char name[sizeof(wanted)];
+	const char *text;
+	int type;
+
+	return !copy_from_kernel_nofault(&type, &pmu->type, sizeof(type)) &&
+	       type == PERF_TYPE_BREAKPOINT &&
+	       !copy_from_kernel_nofault(&text, &pmu->name, sizeof(text)) &&
+	       !copy_from_kernel_nofault(name, text, sizeof(name)) &&
+	       !memcmp(name, wanted, sizeof(name));
+}
+
+/* From a dummy event's PMU, since there may be no slot for a breakpoint. */
 static int pmu_find(void)
 {
+	struct perf_event *dummy;
 	struct pmu *pmu;
 
 	if (breakpoint_pmu)
 		return 0;
-	pmu = hwbp_breakpoint_pmu();
-	if (IS_ERR(pmu))
-		return PTR_ERR(pmu);
-	breakpoint_pmu = pmu;
-	hwbp_pmu_real = (struct hwbp_pmu_ops) { pmu->event_init, pmu->add, pmu->del };
-	return 0;
+	dummy = hwbp_dummy_event_create();
+	if (IS_ERR(dummy))
+		return PTR_ERR(dummy);
+
+	rcu_read_lock();
+	list_for_each_entry_rcu(pmu, &dummy->pmu->entry, entry) {
+		if (!is_breakpoint_pmu(pmu))
+			continue;
+		breakpoint_pmu = pmu;
+		hwbp_pmu_real = (struct hwbp_pmu_ops) { pmu->event_init, pmu->add, pmu->del };
+	}
+	rcu_read_unlock();
+
+	perf_event_release_kernel(dummy);
+	return breakpoint_pmu ? 0 : -ENODEV;
 }
 
 int hwbp_pmu_hook_slots(typeof(hwbp_pmu_real.add) add, typeof(hwbp_pmu_real.del) del)

@@ -44,14 +44,9 @@ static unsigned long find_kobject(const char *name, bool *mergeable)
 	return kobject;
 }
 
-static struct kobject *cache_kobject(const struct kmem_cache *cache)
+struct kobject *hwbp_slab_kobject(const struct kmem_cache *cache)
 {
 	return (void *)cache + kobject_offset;
-}
-
-const struct kobject *hwbp_slab_kobject(const struct kmem_cache *cache)
-{
-	return cache_kobject(cache);
 }
 
 struct kmem_cache *hwbp_slab_find(const char *name, bool *mergeable)
@@ -70,7 +65,7 @@ static bool get_cache(const struct kmem_cache *cache)
 
 	spin_lock(&all_caches->list_lock);
 	list_for_each_entry(kobject, &all_caches->list, entry)
-		if (kobject == cache_kobject(cache))
+		if (kobject == hwbp_slab_kobject(cache))
 			got = kobject_get_unless_zero(kobject);
 	spin_unlock(&all_caches->list_lock);
 	return got;
@@ -79,7 +74,7 @@ static bool get_cache(const struct kmem_cache *cache)
 /* Returns 1 if @cache has SLAB_TYPESAFE_BY_RCU, 0 if not, or -ENOMEM. Only sysfs tells. */
 static int is_typesafe(const struct kmem_cache *cache, const char *name)
 {
-	struct kobject *kobject = cache_kobject(cache);
+	struct kobject *kobject = hwbp_slab_kobject(cache);
 	char *text = (char *)get_zeroed_page(HWBP_GFP);
 	struct kernfs_node *dir, *file;
 	bool mergeable;
@@ -146,7 +141,7 @@ int hwbp_slab_family_get(struct hwbp_slab_family *family, const char *name)
 void hwbp_slab_family_put(struct hwbp_slab_family *family)
 {
 	if (family->named)
-		kobject_put(cache_kobject(family->named));
+		kobject_put(hwbp_slab_kobject(family->named));
 	memset(family, 0, sizeof(*family));
 }
 
@@ -173,7 +168,7 @@ static int survey_cache(struct kmem_cache *cache)
 		if (((void **)virt_to_head_page(object))[i] == cache) {
 			hwbp_slab_cache_word = i;
 			kobject_offset = offset;
-			all_caches = cache_kobject(cache)->kset;
+			all_caches = hwbp_slab_kobject(cache)->kset;
 			ret = 0;
 		}
 	}
@@ -201,15 +196,4 @@ int hwbp_slab_survey_layout(void)
 	ret = survey_cache(cache);
 	kmem_cache_destroy(cache);
 	return ret;
-}
-
-int hwbp_slab_survey(void)
-{
-	static bool has_text;
-	int ret = hwbp_slab_survey_layout();
-
-	if (ret)
-		return ret;
-	has_text = has_text || hwbp_slab_find_text();
-	return has_text ? 0 : -EOPNOTSUPP;
 }

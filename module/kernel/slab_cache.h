@@ -21,9 +21,6 @@ int hwbp_slab_survey(void);
 /* Its cheap part, which is enough for all but the tests of a pc. */
 int hwbp_slab_survey_layout(void);
 
-/* The part of the survey that fills the two sets. Returns false if it has failed. */
-bool hwbp_slab_find_text(void);
-
 /* The cache that /sys/kernel/slab has under @name, or NULL. It may go at any time. */
 struct kmem_cache *hwbp_slab_find(const char *name, bool *mergeable);
 
@@ -65,7 +62,7 @@ static __always_inline bool hwbp_slab_family_has(const struct hwbp_slab_family *
 }
 
 /* Where @cache has its kobject, whose name is that of its folder in /sys/kernel/slab. */
-const struct kobject *hwbp_slab_kobject(const struct kmem_cache *cache);
+struct kobject *hwbp_slab_kobject(const struct kmem_cache *cache);
 
 /* Any context. Is @pc in the allocator's own code? */
 static __always_inline bool hwbp_slab_runs(unsigned long pc)

@@ -59,13 +59,18 @@ static const char * const wrappers[] = {
 	NULL
 };
 
-bool hwbp_slab_find_text(void)
+int hwbp_slab_survey(void)
 {
 	static const struct hwbp_named_text sets[] = {
 		{ allocator, &hwbp_slab_text },
 		{ wrappers, &hwbp_slab_wrapper_text },
 	};
+	static bool has_text;
+	int ret = hwbp_slab_survey_layout();
 
-	return !hwbp_text_sets_fill(sets, ARRAY_SIZE(sets)) &&
-	       hwbp_slab_runs(hwbp_kernel_symbol("kfree"));
+	if (ret || has_text)
+		return ret;
+	has_text = !hwbp_text_sets_fill(sets, ARRAY_SIZE(sets)) &&
+		   hwbp_slab_runs(hwbp_kernel_symbol("kfree"));
+	return has_text ? 0 : -EOPNOTSUPP;
 }
