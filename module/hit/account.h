@@ -38,17 +38,6 @@ struct hwbp_function_filters {
 struct hwbp_rule {
 	const struct hwbp_spec *spec;
 
-	/* The options of these names. */
-	char name[HWBP_NAME_SIZE];
-	enum hwbp_record record;
-	enum hwbp_rearm rearm;
-	enum hwbp_action action;
-	pid_t pid;
-	char comm[HWBP_COMM_SIZE];
-	struct hwbp_condition condition;
-	u64 limit;
-	bool has_caller;
-
 	/* It traps rightful accesses too, so the default rate gives it half of a CPU. */
 	bool is_heavy;
 

@@ -16,19 +16,20 @@
 static bool deliver_within_limit(struct hwbp_account *account)
 {
 	struct hwbp_rule *rule = account->rule;
+	const u64 limit = rule->spec->limit;
 	u64 kept = atomic64_inc_return(&rule->kept);
 
-	if (kept >= rule->limit)
+	if (kept >= limit)
 		hwbp_gap_park(account, HWBP_OFF_DONE);
-	if (kept == rule->limit)
+	if (kept == limit)
 		irq_work_queue(rule->limit_reached);
-	return kept <= rule->limit;
+	return kept <= limit;
 }
 
-static __always_inline void deliver_describe(struct hwbp_hit *hit, const struct hwbp_rule *rule,
+static __always_inline void deliver_describe(struct hwbp_hit *hit, const struct hwbp_spec *spec,
 					     const struct hwbp_touch *touch)
 {
-	__builtin_memcpy(hit->watch, rule->name, sizeof(hit->watch));
+	__builtin_memcpy(hit->watch, spec->name, sizeof(hit->watch));
 	__builtin_memcpy(hit->comm, current->comm, sizeof(hit->comm));
 	hit->pid = current->pid;
 	hit->cpu = smp_processor_id();
@@ -136,6 +137,7 @@ static __always_inline int deliver_record(struct hwbp_account *account, enum hwb
 					  const struct pt_regs *regs)
 {
 	const struct hwbp_rule *rule = account->rule;
+	const struct hwbp_spec *spec = rule->spec;
 	struct hwbp_ring *ring = this_cpu_ptr(hwbp_rings);
 	struct hwbp_recent_ring *own = account->recent;
 	size_t size = hwbp_entry_size(hwbp_hit_size(0));
@@ -156,14 +158,14 @@ static __always_inline int deliver_record(struct hwbp_account *account, enum hwb
 
 	hwbp_throttle_note(account);
 	hit = (struct hwbp_hit *)entry->body;
-	deliver_describe(hit, rule, touch);
+	deliver_describe(hit, spec, touch);
 	hit->touch.offset = rule->offset;
 	if (unlikely(rule->offset != HWBP_NO_OBJECT))
 		story = deliver_place(account, hit);
 
 	if (own) {
-		if (rule->record != HWBP_RECORD_VALUES)
-			size = deliver_unwind(hit, rule->record, regs);
+		if (spec->record != HWBP_RECORD_VALUES)
+			size = deliver_unwind(hit, spec->record, regs);
 		if (unlikely(story)) {
 			memcpy((void *)entry + size, story, sizeof(*story));
 			size += sizeof(*story);
@@ -181,8 +183,8 @@ static __always_inline int deliver_record(struct hwbp_account *account, enum hwb
 
 	if (hwbp_trace_enabled())
 		deliver_trace(hit, story, regs);
-	if (unlikely(rule->action != HWBP_ACTION_NONE))
-		hwbp_action_run(rule->action, hit, story, regs);
+	if (unlikely(spec->action != HWBP_ACTION_NONE))
+		hwbp_action_run(spec->action, hit, story, regs);
 	hwbp_deliver_count(account, pass);
 	return site;
 }
@@ -204,7 +206,7 @@ static noinline void deliver_in_range(struct hwbp_account *account, enum hwbp_pa
 void hwbp_deliver_kept(struct hwbp_account *account, enum hwbp_pass pass,
 		       const struct hwbp_touch *touch, const struct pt_regs *regs)
 {
-	if (unlikely(account->rule->limit) && !deliver_within_limit(account))
+	if (unlikely(account->rule->spec->limit) && !deliver_within_limit(account))
 		return;
 	if (unlikely(account->rule->offset != HWBP_NO_OBJECT) &&
 	    account->binding->len > HWBP_VALUE_MAX)

@@ -17,22 +17,6 @@ static void watch_set_state(struct hwbp_watch *watch, enum hwbp_state state)
 	hwbp_watches_unlock();
 }
 
-static void watch_make_rule(struct hwbp_rule *rule, const struct hwbp_spec *spec)
-{
-	rule->spec = spec;
-	memcpy(rule->name, spec->name, sizeof(rule->name));
-	memcpy(rule->comm, spec->comm, sizeof(rule->comm));
-	rule->record = spec->record;
-	rule->rearm = spec->rearm;
-	rule->action = spec->action;
-	rule->pid = spec->pid;
-	rule->condition = spec->condition;
-	rule->limit = spec->limit;
-	rule->offset = hwbp_source_offset(spec);
-	rule->is_heavy = spec->base == HWBP_BASE_HEAP;
-	rule->has_caller = spec->caller[0];
-}
-
 /* What each CPU has for each binding. */
 struct watch_cpu {
 	struct hwbp_cpu_binding binding;
@@ -131,7 +115,9 @@ struct hwbp_watch *hwbp_watch_alloc(const struct hwbp_spec *spec, enum hwbp_tenu
 	watch->binding = &watch->source->objects->binding;
 	watch->state = HWBP_STATE_PENDING;
 	watch->disabled = spec->disabled;
-	watch_make_rule(&watch->rule, &watch->spec);
+	watch->rule.spec = &watch->spec;
+	watch->rule.offset = hwbp_source_offset(spec);
+	watch->rule.is_heavy = spec->base == HWBP_BASE_HEAP;
 	watch->rule.limit_reached = limit_reached;
 	watch->callers_missing = spec->caller[0] ? UINT_MAX : 0;
 

@@ -117,9 +117,9 @@ static bool trap_defer(const struct hwbp_intent *intent, const struct pt_regs *r
 			continue;
 		hit = true;
 
-		if (!all && binding->account->rule->rearm != HWBP_REARM_IRQ_WORK) {
+		if (!all && binding->account->rule->spec->rearm != HWBP_REARM_IRQ_WORK) {
 			rest->any = true;
-			rest->all_auto &= binding->account->rule->rearm == HWBP_REARM_AUTO;
+			rest->all_auto &= binding->account->rule->spec->rearm == HWBP_REARM_AUTO;
 		} else if (code) {
 			trap_deliver_break(binding, HWBP_PASS_DEFERRED, regs);
 		} else {
