@@ -8,9 +8,11 @@
  * count can be trusted through a gap, so it decides when memory may be used again.
  */
 #include <linux/bitmap.h>
+#include <linux/kobject.h>
 #include <linux/sched/clock.h>
 #include <linux/sizes.h>
 
+#include "kernel/slab_cache.h"
 #include "arena.h"
 
 #define RED_ZONE_MIN		32U
@@ -126,12 +128,6 @@ static struct hwbp_heap_slab *slab_open(struct hwbp_arena *arena, const struct h
 	return slab;
 }
 
-/* Above 0 while a free is under way, and below after one that was not seen. */
-static int slab_frees_pending(const struct hwbp_heap_slab *slab)
-{
-	return hwbp_fake_slab_in_use(hwbp_heap_slab_page(slab)) - (int)slab->nr_live;
-}
-
 static struct hwbp_heap_slab *slab_find(struct hwbp_arena *arena, const struct hwbp_shape *shape)
 {
 	struct hwbp_heap_slab *slab;
@@ -140,7 +136,7 @@ static struct hwbp_heap_slab *slab_find(struct hwbp_arena *arena, const struct h
 	hlist_for_each_entry_safe(slab, next, arena_bucket(arena, shape), node) {
 		if (memcmp(&slab->shape, shape, sizeof(*shape)))
 			continue;
-		if (slab_frees_pending(slab) >= 0)
+		if (hwbp_frees_pending(slab) >= 0)
 			return slab;
 		/* Which of its objects were freed will be known only once all have been. */
 		hlist_del_init(&slab->node);
@@ -172,7 +168,7 @@ static struct hwbp_heap_slab *quarantine_evict(struct hwbp_arena *arena)
 	arena->oldest = object->next;
 
 	/* It may be this object's free, which could store to it again. */
-	if (slab_frees_pending(slab) > 0) {
+	if (hwbp_frees_pending(slab) > 0) {
 		quarantine_add(arena, object);
 		return slab;
 	}
@@ -187,13 +183,29 @@ static struct hwbp_heap_slab *quarantine_evict(struct hwbp_arena *arena)
 	return slab;
 }
 
+static bool arena_hold_cache(struct hwbp_arena *arena, const struct kmem_cache *cache)
+{
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(arena->real_caches); i++) {
+		if (!arena->real_caches[i]) {
+			kobject_get((struct kobject *)hwbp_slab_kobject(cache));
+			arena->real_caches[i] = cache;
+		}
+		if (arena->real_caches[i] == cache)
+			return true;
+	}
+	return false;
+}
+
 static struct hwbp_heap_slab *arena_make_room(struct hwbp_arena *arena,
 					      const struct hwbp_shape *shape)
 {
 	struct hwbp_heap_slab *slab, *evicted;
 	unsigned int left;
 
-	if (hwbp_shape_pages(shape) > arena->nr_pages / OBJECT_SHARE + 1)
+	if (hwbp_shape_pages(shape) > arena->nr_pages / OBJECT_SHARE + 1 ||
+	    (shape->cache && !arena_hold_cache(arena, shape->cache)))
 		return NULL;
 	slab = slab_open(arena, shape);
 
@@ -221,7 +233,7 @@ void *hwbp_arena_take(struct hwbp_arena *arena, const struct hwbp_shape *shape, 
 		hlist_del_init(&slab->node);
 
 	object = &slab->objects[index];
-	if (object->state == HWBP_HEAP_FREED) {
+	if (object->state != HWBP_HEAP_UNUSED) {
 		arena_note_reuse(arena, object->freed_at);
 		/* The allocator may still have it as the last that was freed. */
 		hwbp_fake_slab_forget(hwbp_heap_slab_page(slab));
@@ -238,6 +250,7 @@ void *hwbp_arena_take(struct hwbp_arena *arena, const struct hwbp_shape *shape, 
 void hwbp_arena_free(struct hwbp_arena *arena, const struct hwbp_heap_place *place)
 {
 	WRITE_ONCE(place->object->state, HWBP_HEAP_FREED);
+	place->object->freed_alone = !hwbp_frees_pending(place->slab);
 	place->object->freed_at = local_clock();
 	place->slab->last_freed_at = place->object->freed_at;
 	place->slab->nr_live--;
@@ -251,9 +264,12 @@ void hwbp_arena_sweep(struct hwbp_arena *arena, struct hwbp_heap_slab *slab)
 
 	if (!slab->nr_live || hwbp_fake_slab_in_use(hwbp_heap_slab_page(slab)) > 0)
 		return;
-	for (; slab->nr_live; place.object++)
-		if (place.object->state == HWBP_HEAP_LIVE)
-			hwbp_arena_free(arena, &place);
+	for (; slab->nr_live; place.object++) {
+		if (place.object->state != HWBP_HEAP_LIVE)
+			continue;
+		hwbp_arena_free(arena, &place);
+		place.object->state = HWBP_HEAP_GONE;
+	}
 }
 
 /* Returns the new least distance. An overrun is from a live object, more likely than not. */
@@ -270,7 +286,7 @@ static unsigned long slab_nearest(struct hwbp_heap_slab *slab, unsigned long add
 			continue;
 		distance = addr < place.addr ? place.addr - addr :
 			   max(addr - place.addr + 1, (unsigned long)layout->size) - layout->size;
-		if (distance && place.object->state == HWBP_HEAP_FREED)
+		if (distance && place.object->state != HWBP_HEAP_LIVE)
 			distance += layout->stride - layout->size;
 		if (distance < least) {
 			least = distance;

@@ -24,14 +24,20 @@ struct hwbp_shape {
 	u16 align_pages;
 };
 
-enum hwbp_heap_state { HWBP_HEAP_UNUSED, HWBP_HEAP_LIVE, HWBP_HEAP_FREED };
+enum hwbp_heap_state {
+	HWBP_HEAP_UNUSED,
+	HWBP_HEAP_LIVE,
+	HWBP_HEAP_FREED,
+	HWBP_HEAP_GONE,		/* only its slab's count says that it was freed, which is no proof */
+};
 
 struct hwbp_heap_object {
 	u64 freed_at;			/* local_clock() */
 	u32 next;			/* in the quarantine */
-	u32 freer;			/* tells one call that frees it from the next, or 0 */
+	u32 freer;			/* tells one call that frees it from the next */
 	u16 allocated_by, freed_by;	/* in struct hwbp_stacks */
 	u8 state;			/* enum hwbp_heap_state */
+	bool freed_alone;		/* all other frees in its slab had been seen, and were done */
 };
 
 /**
@@ -75,6 +81,8 @@ struct hwbp_heap_slab {
  * @quarantine_ns: the shortest time for which a freed object was kept, or 0 if all still are
  * @stacks: of the objects
  * @open: slabs by their shape
+ * @real_caches: those that its slabs have named. A reference keeps each from being freed, should
+ *	its driver destroy it with objects in use
  * @node: in the list of all arenas, under that list's mutex
  * @is_retired: its watch has gone. Under the same mutex
  */
@@ -93,6 +101,7 @@ struct hwbp_arena {
 	u64 quarantine_ns;
 	struct hwbp_stacks *stacks;
 	DECLARE_HASHTABLE(open, 8);
+	const struct kmem_cache *real_caches[64];
 
 	struct list_head node;
 	bool is_retired;
@@ -168,6 +177,12 @@ static inline unsigned int hwbp_shape_pages(const struct hwbp_shape *shape)
 static inline struct page *hwbp_heap_slab_page(const struct hwbp_heap_slab *slab)
 {
 	return virt_to_page((void *)slab->start);
+}
+
+/* Above 0 while a free is under way, and below after one that was not seen. */
+static inline int hwbp_frees_pending(const struct hwbp_heap_slab *slab)
+{
+	return hwbp_fake_slab_in_use(hwbp_heap_slab_page(slab)) - (int)slab->nr_live;
 }
 
 #endif

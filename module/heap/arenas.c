@@ -13,6 +13,7 @@
 #include <linux/workqueue.h>
 
 #include "kernel/alloc.h"
+#include "kernel/slab_cache.h"
 #include "arenas.h"
 #include "block.h"
 
@@ -80,8 +81,7 @@ static unsigned long arena_drain(struct hwbp_arena *arena)
 		}
 		for (i = 0; i < nr_pages; i++) {
 			__clear_bit(first + i, arena->taken);
-			hwbp_fake_slab_end(hwbp_heap_slab_page(slab + i));
-			__free_page(hwbp_heap_slab_page(slab + i));
+			hwbp_fake_slab_free(hwbp_heap_slab_page(slab + i));
 		}
 	}
 	return in_use;
@@ -89,6 +89,10 @@ static unsigned long arena_drain(struct hwbp_arena *arena)
 
 static void arena_destroy(struct hwbp_arena *arena)
 {
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(arena->real_caches) && arena->real_caches[i]; i++)
+		kobject_put((struct kobject *)hwbp_slab_kobject(arena->real_caches[i]));
 	list_del(&arena->node);
 	if (list_empty(&arenas))
 		sysfs_remove_link(THIS_MODULE->holders_dir, HOLDER);
@@ -102,7 +106,8 @@ static void arena_sweep(struct hwbp_arena *arena)
 	struct hwbp_quiet quiet;
 
 	for (slab = arena->slabs; slab < arena->slabs + arena->nr_pages; slab++) {
-		if (!READ_ONCE(slab->nr_live) || hwbp_fake_slab_in_use(hwbp_heap_slab_page(slab)) > 0)
+		if (!READ_ONCE(slab->nr_live) ||
+		    hwbp_fake_slab_in_use(hwbp_heap_slab_page(slab)) > 0)
 			continue;
 		hwbp_arena_lock(arena, &quiet);
 		hwbp_arena_sweep(arena, slab);

@@ -32,6 +32,7 @@
 #define COUNTERS_WORD		5
 #define COUNTERS_IN_USE		GENMASK(15, 0)
 #define COUNTERS_OBJECTS	GENMASK(30, 16)
+#define CGROUPS_WORD		7
 
 /* Half of the count's range, so that neither objects nor double frees can use it up. */
 #define IN_USE_BIAS		0x8000
@@ -117,14 +118,18 @@ void hwbp_fake_slab_init(struct page *page, struct kmem_cache *cache)
 		hwbp_page_set_reserve_slab(page);
 }
 
-void hwbp_fake_slab_end(struct page *page)
+void hwbp_fake_slab_free(struct page *page)
 {
-	if (!PageSlab(page))
-		return;
-	hwbp_page_clear_reserve_slab(page);
-	*slab_word(page, hwbp_slab_cache_word) = 0;
-	*slab_word(page, FREELIST_WORD) = 0;
-	*slab_word(page, COUNTERS_WORD) = 0;
+	if (PageSlab(page)) {
+		/* kmem_cache_charge() has hung a table on it, which only the allocator can free. */
+		if (IS_ENABLED(CONFIG_MEMCG) && *slab_word(page, CGROUPS_WORD))
+			return;
+		hwbp_page_clear_reserve_slab(page);
+		*slab_word(page, hwbp_slab_cache_word) = 0;
+		*slab_word(page, FREELIST_WORD) = 0;
+		*slab_word(page, COUNTERS_WORD) = 0;
+	}
+	__free_page(page);
 }
 
 void hwbp_fake_slab_get(struct page *page)

@@ -35,9 +35,9 @@ void hwbp_cache_construct(const struct kmem_cache *cache, void *object);
 size_t hwbp_fake_cache_size(void);
 void hwbp_fake_cache_init(struct kmem_cache *cache, const struct hwbp_cache_layout *layout);
 
-/* @page is the caller's, of order 0, and has no objects in use. The first may be repeated. */
+/* @page is the caller's, of order 0, and has no objects in use. It may be a fake slab already. */
 void hwbp_fake_slab_init(struct page *page, struct kmem_cache *cache);
-void hwbp_fake_slab_end(struct page *page);
+void hwbp_fake_slab_free(struct page *page);
 
 /* Expect one more free. */
 void hwbp_fake_slab_get(struct page *page);

@@ -41,6 +41,10 @@ static const char * const inspector_functions[] = {
 
 static const char * const comparer_functions[] = { "memcmp", "pi_memcmp", NULL };
 
+static const char * const string_functions[] = {
+	"strcmp", "pi_strcmp", "strncmp", "pi_strncmp", NULL
+};
+
 static bool heap_find_kernel(void)
 {
 	static const struct hwbp_named_text sets[] = {
@@ -48,6 +52,7 @@ static bool heap_find_kernel(void)
 		{ devres_functions, &heap_kernel.devres },
 		{ inspector_functions, &heap_kernel.inspectors },
 		{ comparer_functions, &heap_kernel.comparers },
+		{ string_functions, &heap_kernel.strings },
 	};
 
 	lockdep_assert_held(&hwbp_commands_mutex);

@@ -48,6 +48,7 @@ struct hwbp_heap_kernel {
 	struct hwbp_text_set devres;		/* these put a header before the object */
 	struct hwbp_text_set inspectors;	/* these may rightly go past an object */
 	struct hwbp_text_set comparers;		/* memcmp() */
+	struct hwbp_text_set strings;		/* these may read a word after a string's last */
 	const struct exception_table_entry *(*find_fixup)(unsigned long pc);
 };
 

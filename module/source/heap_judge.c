@@ -21,6 +21,13 @@
 /* The allocator's memset() is that many frames from it, at most. */
 #define HELPER_FRAMES	2
 
+/* Values of an object's @freer that no call has, as those are odd: its next free is another. */
+#define FREER_DONE	0
+#define FREER_AGAIN	2	/* and the slab's count has been raised for it */
+
+/* The stores of one free are closer together, unless its task is preempted. */
+#define FREE_NS_MAX	NSEC_PER_MSEC
+
 /* One access that needs a closer look. */
 struct access {
 	struct hwbp_heap_source *heap;
@@ -72,6 +79,8 @@ static bool access_reads_ahead(const struct access *access, unsigned long start,
 	if (span->access != HWBP_ACCESS_R || span->size < sizeof(long) ||
 	    span->addr + span->size <= start || span->addr >= ALIGN(end, READ_AHEAD))
 		return false;
+	if (span->addr >= end)
+		return hwbp_text_set_has(&kernel->strings, access->pc);
 	if (access->pc - kernel->text.addr >= kernel->text.size)
 		return kernel->find_fixup(access->pc);
 	if (hwbp_text_set_has(&kernel->comparers, access->pc))
@@ -130,8 +139,17 @@ static bool accuse_free(const struct access *access, const struct hwbp_heap_plac
 /*
  * The allocator may store more than once for one free: it tries again after a race, and a bulk free
  * links the object twice. Those stores have the same task and callers. If a second free has them
- * too, its tracepoint has told of it.
+ * too, its tracepoint has told of it, or else the slab's count shows that the first is long done.
  */
+static bool is_same_free(const struct hwbp_heap_place *place, u32 freer)
+{
+	const struct hwbp_heap_object *object = place->object;
+
+	return freer == object->freer &&
+	       (!object->freed_alone || hwbp_frees_pending(place->slab) ||
+		(s64)(local_clock() - object->freed_at) < FREE_NS_MAX);
+}
+
 static bool judge_free(const struct access *access, const struct hwbp_heap_place *place)
 {
 	const unsigned int depth =
@@ -140,27 +158,29 @@ static bool judge_free(const struct access *access, const struct hwbp_heap_place
 	struct hwbp_heap_object *object = place->object;
 	struct hwbp_arena *arena = access->heap->arena;
 	struct page *page = hwbp_heap_slab_page(place->slab);
-	u32 freer, former = object->freer;
+	u32 freer;
 
 	/* Our own frame is that of a swap for krealloc(). */
 	while (frames < end && (hwbp_slab_runs(*frames - 1) || within_module(*frames, THIS_MODULE)))
 		frames++;
 	freer = hash_64(hwbp_stack_hash(frames, end - frames) ^ (unsigned long)current, 32) | 1;
-	object->freer = freer;
 
 	if (object->state == HWBP_HEAP_LIVE) {
+		object->freer = freer;
 		/* kvfree_call_rcu() has already seen who asked for it. */
 		if (!object->freed_by)
 			object->freed_by = hwbp_stacks_keep(arena->stacks, frames, end - frames);
 		hwbp_arena_free(arena, place);
 		return false;
 	}
-	if (freer == former)
+	if (is_same_free(place, freer))
 		return false;
 
 	/* Then it does no harm. */
-	hwbp_fake_slab_get(page);
+	if (object->freer != FREER_AGAIN)
+		hwbp_fake_slab_get(page);
 	hwbp_fake_slab_forget(page);
+	object->freer = freer;
 	return accuse_free(access, place, HWBP_BUG_DOUBLE_FREE, place->addr);
 }
 
@@ -185,7 +205,7 @@ static bool judge_allocator(const struct access *access)
 		}
 	}
 	place = hwbp_arena_place(heap->arena, span->addr);
-	return place.object->state != HWBP_HEAP_UNUSED &&
+	return (place.object->state == HWBP_HEAP_LIVE || place.object->state == HWBP_HEAP_FREED) &&
 	       span->addr == place.addr + place.slab->shape.layout.free_offset &&
 	       judge_free(access, &place);
 }
@@ -203,9 +223,15 @@ void hwbp_heap_note_free(struct hwbp_heap_source *heap, unsigned long addr, bool
 		/* The allocator counts it all the same, in the page that it points into. */
 		if (PageSlab(virt_to_page((void *)addr)))
 			hwbp_fake_slab_get(virt_to_page((void *)addr));
-		heap->invalid_free = is_done ? 0 : addr;
-	} else if (place.object->state == HWBP_HEAP_FREED) {
-		place.object->freer = 0;
+		if (is_done)
+			hwbp_source_count(&heap->source, HWBP_SKIPPED);
+		else
+			heap->invalid_free = addr;
+	} else if (place.object->state != HWBP_HEAP_LIVE) {
+		/* Here, since the store may come in a gap. */
+		if (!is_done)
+			hwbp_fake_slab_get(hwbp_heap_slab_page(place.slab));
+		place.object->freer = is_done ? FREER_DONE : FREER_AGAIN;
 		hwbp_fake_slab_forget(hwbp_heap_slab_page(place.slab));
 	}
 	hwbp_arena_unlock(heap->arena, &quiet);
@@ -236,7 +262,7 @@ static bool judge_other(const struct access *access)
 		access->cpu->checked++;
 		return false;
 	}
-	if (access_is_excused(access))
+	if (place.object->state == HWBP_HEAP_GONE || access_is_excused(access))
 		return false;
 	if (place.object->state == HWBP_HEAP_FREED)
 		return accuse(access, &place, HWBP_BUG_AFTER_FREE, 0);
@@ -324,6 +350,8 @@ static void rcu_reached(struct hwbp_source *source, const struct hwbp_binding *t
 	object = hwbp_arena_place(heap->arena, addr).object;
 	if (object->state == HWBP_HEAP_LIVE)
 		object->freed_by = hwbp_stacks_keep(heap->arena->stacks, cpu->stack, depth);
+	else
+		object->freer = FREER_DONE;
 	arch_spin_unlock(&heap->arena->lock);
 }
 

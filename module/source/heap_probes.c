@@ -15,9 +15,6 @@
 #include "check.h"
 #include "heap.h"
 
-/* Before the data of a struct devres, which is aligned for DMA. */
-#define DEVRES_HEADER	128
-
 /* Ours and the tracepoint's, before the allocator's own. */
 #define PROBE_FRAMES	6
 
@@ -81,7 +78,7 @@ static bool offer_search(const struct hwbp_heap_source *heap, const unsigned lon
 	*offer = (struct offer) { i, 0, i < depth && hwbp_may_break(stack[i]) };
 	for (; i < depth; i++) {
 		if (hwbp_text_set_has(&heap->kernel->devres, stack[i] - 1))
-			offer->header = DEVRES_HEADER;
+			offer->header = HWBP_DEVRES_HEADER;
 		else if (!hwbp_slab_wraps(stack[i] - 1) && !hwbp_slab_runs(stack[i] - 1))
 			return is_owner(heap, stack[i]);
 	}
@@ -135,18 +132,19 @@ static bool cache_is_banned(const struct hwbp_heap_source *heap, const struct km
 	return false;
 }
 
-/* @bucket is what kmalloc() made of @size, or 0 if @object is of a cache that its caller named. */
+/* @bucket is what kmalloc() made of @size. Both are 0 if @object is of a cache that its caller named. */
 static noinline void heap_offer(struct hwbp_heap_source *heap, unsigned long site,
 				const void *object, size_t size, size_t bucket, gfp_t flags)
 {
 	unsigned long stack[PROBE_FRAMES + HWBP_STACK_MAX];
-	bool possible = !(flags & GFP_PLACED);
+	bool possible = object && !(flags & GFP_PLACED);
 	struct hwbp_quiet quiet;
 	struct hwbp_shape shape;
 	struct offer offer;
 	unsigned int depth;
 
-	if (ZERO_OR_NULL_PTR(object) || !READ_ONCE(heap->source.running) ||
+	/* If a large request fails, kvmalloc() turns to vmalloc(). That counts as a skip. */
+	if ((ZERO_OR_NULL_PTR(object) && size <= PAGE_SIZE) || !READ_ONCE(heap->source.running) ||
 	    is_allocators_own(site, size))
 		return;
 	depth = hwbp_arch_callers(__builtin_frame_address(0), stack, ARRAY_SIZE(stack));
@@ -154,9 +152,10 @@ static noinline void heap_offer(struct hwbp_heap_source *heap, unsigned long sit
 	    !is_by(heap, stack + offer.first, depth - offer.first))
 		return;
 
-	if (bucket) {
+	if (size) {
 		possible &= size <= bucket;
-		hwbp_shape_of_kmalloc(&shape, size, bucket);
+		if (possible)
+			hwbp_shape_of_kmalloc(&shape, size, bucket);
 	} else {
 		struct kmem_cache *cache = (struct kmem_cache *)hwbp_slab_cache_of(object);
 

@@ -15,6 +15,13 @@
 #define HWBP_REALLOCATOR	"krealloc"
 #endif
 
+/* The data of a struct devres is aligned for DMA. On arm64 that is more than its header needs. */
+#ifdef ARCH_DMA_MINALIGN
+#define HWBP_DEVRES_HEADER	ARCH_DMA_MINALIGN
+#else
+#define HWBP_DEVRES_HEADER	ARCH_KMALLOC_MINALIGN
+#endif
+
 /* Until 5.14 arm64's read whole words. No header tells, so go by folios, which came in 5.16. */
 #ifdef folio_page
 #define HWBP_MEMCMP_READS_AHEAD	false

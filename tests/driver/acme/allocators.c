@@ -44,6 +44,7 @@ ACME_NEW(new_devm, devm_kzalloc(device, DEVM_SIZE, GFP_KERNEL))
 ACME_NEW(new_cached, kmem_cache_alloc(plain_cache, GFP_KERNEL))
 ACME_NEW(new_large, kmalloc(LARGE_SIZE, GFP_KERNEL))
 ACME_NEW(new_dma, kmalloc(ACME_REQ_SIZE, GFP_KERNEL | GFP_DMA))
+ACME_NEW(new_huge, kvmalloc(KMALLOC_MAX_SIZE + 1, GFP_KERNEL))
 ACME_NEW(new_page, (void *)__get_free_page(GFP_KERNEL))
 
 /* It is not in its own object's stack. */
@@ -103,6 +104,7 @@ const struct acme_allocator acme_allocators[] = {
 	{ "large", acme_new_large, acme_req_free, LARGE_SIZE },
 	{ "tail", acme_new_tail, acme_req_free, ACME_REQ_SIZE },
 	{ "dma", acme_new_dma, acme_req_free, ACME_REQ_SIZE },
+	{ "huge", acme_new_huge, acme_free_kv, KMALLOC_MAX_SIZE + 1 },
 	{ "page", acme_new_page, acme_free_page, PAGE_SIZE },
 	{ "bulk", acme_new_in_bulk, acme_free_cached, sizeof(struct acme_req) },
 	{}

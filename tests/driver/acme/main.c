@@ -12,6 +12,7 @@
  *   store COUNT, load COUNT, allocate ALLOCATOR COUNT, free ALLOCATOR COUNT
  *	do that so many times, and put the time that it took in hwbp_acme/ns
  *   mark ALLOCATOR COUNT	allocate, store and free, for the profiler
+ *   free-twice, search-too-far	have that bug once
  *   real-time		give the writer a real-time priority
  *   strings COUNT	use strings of 1 to COUNT bytes
  *
@@ -267,6 +268,31 @@ static int run_on_allocator(const char *verb, const struct acme_allocator *alloc
 	return -EINVAL;
 }
 
+/* Both frees have the same callers, and neither has a tracepoint. */
+static __visible_frame void acme_free_twice(void)
+{
+	void *object = kmalloc(ACME_REQ_SIZE, GFP_KERNEL);
+	unsigned int left = 2;
+
+	while (object && left--) {
+		OPTIMIZER_HIDE_VAR(left);
+		kfree_bulk(1, (void *[]) { object });
+		usleep_range(2000, 3000);
+	}
+}
+
+/* The kernel's own code reads the word that follows the object. */
+static __visible_frame unsigned long acme_search_too_far(void)
+{
+	unsigned long *bits = kzalloc(3 * sizeof(long), GFP_KERNEL), size = 4 * BITS_PER_LONG;
+
+	OPTIMIZER_HIDE_VAR(size);
+	if (bits)
+		size = find_next_bit(bits, size, 0);
+	kfree(bits);
+	return size;
+}
+
 static int run_counted(const char *verb, unsigned int count)
 {
 	struct acme_req *first = list_first_entry_or_null(&kept, struct acme_req, node);
@@ -299,6 +325,10 @@ static int run_command(const char *line)
 	if (!strcmp(line, "late")) {
 		while (nr_remembered)
 			acme_complete(remembered[--nr_remembered]);
+	} else if (!strcmp(line, "free-twice")) {
+		acme_free_twice();
+	} else if (!strcmp(line, "search-too-far")) {
+		return acme_search_too_far() < 3 * BITS_PER_LONG ? -EIO : 0;
 	} else if (!strcmp(line, "real-time")) {
 		sched_set_fifo_low(current);
 	} else if (!strcmp(line, "release")) {

@@ -91,6 +91,20 @@ test_krealloc_of_a_freed_object() {
 	assert_stat w live 0
 }
 
+# Neither free has a tracepoint, and both have the same callers.
+test_double_free_in_bulk_from_one_place() {
+	acme keep kzalloc 1
+	acme free-twice
+	assert_eq "$(bugs)" "1 double-free w acme_free_twice 0 198 acme_free_twice acme_free_twice"
+	acme release
+	assert_eq "$(stats_of w hits live)" "1 0"
+}
+
+test_kernel_reads_a_word_past_the_end() {
+	acme search-too-far
+	assert_eq "$(bugs)" "1 past-end r acme_search_too_far 24 24 acme_search_too_far -"
+}
+
 test_invalid_free_does_no_harm() {
 	hunt kzalloc usual invalid-free
 	assert_eq "$(bugs)" "20 invalid-free w acme_req_free 8 198 acme_req_new -"
@@ -114,6 +128,8 @@ test_what_cannot_be_taken_is_counted() {
 	done
 	acme serve kzalloc usual none 10 1 0
 	assert_eq "$(stats_of w exact inexact coverage_percent)" "no skipped 25"
+	acme serve huge usual none 1 1 0
+	assert_stat w skipped 31
 }
 
 test_nothing_taken_proves_nothing() {
