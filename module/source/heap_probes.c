@@ -105,13 +105,13 @@ static bool offer_read(struct hwbp_heap_source *heap, unsigned long site,
 }
 
 /*
- * While it serves the module, the allocator may get a sheaf or the like for itself. Otherwise it
- * calls itself only as a wrapper does, or to hand on a large request.
+ * While it serves the module, the allocator may get a sheaf or the like for itself. It also hands
+ * a large request on to itself. Since Linux 6.1 that is traced a second time, with the true caller.
  */
 static bool is_allocators_own(unsigned long site, size_t size)
 {
 	return hwbp_slab_runs(site - 1) && !hwbp_slab_wraps(site - 1) &&
-	       size <= KMALLOC_MAX_CACHE_SIZE;
+	       (HWBP_TRACEPOINTS_NAME_CACHE || size <= KMALLOC_MAX_CACHE_SIZE);
 }
 
 /* @size is what its caller may use. */

@@ -87,10 +87,8 @@ void hwbp_swap_begin(struct hwbp_heap_source *heap, const unsigned long *frames,
 {
 	struct hwbp_swap *swap = swap_of_running_code(heap);
 
-	/* A large allocation may be traced twice. Any other swap has missed its breakpoint. */
-	if (swap && swap->original == original)
-		swap_move(swap, &heap->idle);
-	else if (swap)
+	/* It has missed its breakpoint. */
+	if (swap)
 		swap_drop(swap);
 
 	swap = hlist_entry_safe(heap->idle.first, struct hwbp_swap, node);
