@@ -109,8 +109,7 @@ void hwbp_arch_prepare(bool for_range)
 	if (for_range)
 		hwbp_ranges_prepare();
 	hwbp_step_slots_get();
-	hwbp_kprobes_hook();
-	hwbp_user_copies_hook();
+	hwbp_taps_attach();
 }
 
 void hwbp_arch_cpu_up(unsigned int cpu)
@@ -130,7 +129,7 @@ int hwbp_arch_init(void)
 	int ret;
 
 	hwbp_debug_regs_init();
-	hwbp_kprobes_init();
+	hwbp_taps_init();
 
 	ret = hwbp_others_init() ?: hwbp_unwind_init();
 	if (ret)
@@ -157,8 +156,7 @@ err_unwind:
 
 void hwbp_arch_exit(void)
 {
-	hwbp_user_copies_exit();
-	hwbp_kprobes_exit();
+	hwbp_taps_detach();
 	hwbp_step_slot_exit();
 	hwbp_perf_unhook();
 	free_percpu(hwbp_traps);

@@ -32,7 +32,7 @@ static int hook_add(struct perf_event *event, int flags)
 	return ret;
 }
 
-/* A user's watchpoint that has fired may have hidden a hit of ours: see trap/user_copy.c. */
+/* A user's watchpoint that has fired may have hidden a hit of ours: see trap/taps.c. */
 static void hook_del_user(struct perf_event *event, int flags)
 {
 	struct hwbp_cpu_binding *binding;

@@ -28,7 +28,7 @@ DECLARE_PER_CPU(struct hwbp_guard_counts, hwbp_guard_counts);
 /* The kernel steps for an event with this handler. Set before there is a proxy. */
 extern perf_overflow_handler_t hwbp_default_handler;
 
-/* Does trap/user_copy.c see the exceptions of watchpoints on user space? */
+/* Does trap/taps.c see the exceptions of watchpoints on user space? */
 extern bool hwbp_user_traps_are_seen;
 
 static inline unsigned int hwbp_proxies_per_cpu(void)

@@ -99,16 +99,12 @@ void hwbp_watchpoint_pass(struct hwbp_trap *trap, struct perf_event *event, stru
 bool hwbp_mask_probe(u8 *byte);
 void hwbp_ranges_prepare(void);
 
-/* kprobes.c. In the handler, the second does what a kprobe's BRK would. */
+/* taps.c. In the handler, the second does what a kprobe's BRK would. */
 bool hwbp_is_kprobe(const struct hwbp_insn *insn);
 void hwbp_kprobe_enter(struct pt_regs *regs);
-void hwbp_kprobes_init(void);
-void hwbp_kprobes_hook(void);	/* the kernel's handler of a BRK, if ftrace can, until the exit */
-void hwbp_kprobes_exit(void);
-
-/* user_copy.c, likewise. */
-void hwbp_user_copies_hook(void);
-void hwbp_user_copies_exit(void);
+void hwbp_taps_init(void);
+void hwbp_taps_attach(void);	/* with the commands lock; if ftrace can, and until the exit */
+void hwbp_taps_detach(void);
 
 int hwbp_traps_init(void);
 

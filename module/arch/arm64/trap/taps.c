@@ -1,0 +1,198 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Accesses for which the kernel calls no handler of ours. We see their debug exceptions before the
+ * kernel's own handlers do, through an ftrace callback on each: a tap.
+ */
+#include <linux/kprobes.h>
+
+#include <asm/debug-monitors.h>
+
+#include "hit/deliver.h"
+#include "hit/gap.h"
+#include "kernel/compat/ftrace.h"
+#include "kernel/compat/kprobes.h"
+#include "kernel/compat/uaccess.h"
+#include "kernel/locks.h"
+#include "kernel/symbol.h"
+#include "trap.h"
+
+#define SITE_WORDS	3	/* BTI, the move of LR, and the call */
+#define WATCHPOINT_REGS_ARGUMENT	2
+#define KPROBE_ESR	((unsigned long)ESR_ELx_EC_BRK64 << ESR_ELx_EC_SHIFT | ESR_ELx_IL | \
+			 KPROBES_BRK_IMM)
+
+static unsigned long brk_handler __ro_after_init;	/* 0 without kprobes */
+static struct kprobe *(*find_kprobe)(void *addr) __ro_after_init;
+
+struct tap {
+	void (*called)(struct pt_regs *regs);
+	unsigned int argument;		/* which of the handler's is @regs */
+	bool is_attached;
+#ifdef HWBP_FTRACE_HAS_ARGS
+	struct ftrace_ops ops;
+#endif
+};
+
+#ifdef HWBP_FTRACE_HAS_ARGS
+static void tap_called(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+		       struct ftrace_regs *fregs)
+{
+	const struct tap *tap = container_of(ops, struct tap, ops);
+
+	tap->called((struct pt_regs *)hwbp_ftrace_argument(fregs, tap->argument));
+}
+
+/* This frees the filter too. Not every kernel exports ftrace_free_filter(). */
+static void tap_unfilter(struct tap *tap)
+{
+	ftrace_set_filter(&tap->ops, NULL, 0, true);
+}
+
+/* It does nothing if @handler is 0, or ftrace cannot hook it. */
+static void tap_attach(struct tap *tap, unsigned long handler)
+{
+	int ret = -EINVAL;
+	unsigned int i;
+
+	lockdep_assert_held(&hwbp_commands_mutex);
+	if (tap->is_attached || !handler)
+		return;
+
+	/* Permanent, so that kernel.ftrace_enabled=0 cannot take the hook away unnoticed. */
+	tap->ops.flags |= HWBP_FTRACE_FL_ARGS | FTRACE_OPS_FL_PERMANENT;
+	tap->ops.func = tap_called;
+	/* By address, as by name takes a walk over all functions. */
+	for (i = 0; i < SITE_WORDS && ret == -EINVAL; i++)
+		ret = ftrace_set_filter_ip(&tap->ops, handler + i * HWBP_INSN_SIZE, false, false);
+	if (ret || register_ftrace_function(&tap->ops))
+		tap_unfilter(tap);
+	else
+		WRITE_ONCE(tap->is_attached, true);
+}
+
+static void tap_detach(struct tap *tap)
+{
+	if (!tap->is_attached)
+		return;
+	unregister_ftrace_function(&tap->ops);
+	tap_unfilter(tap);
+}
+#else
+static void tap_attach(struct tap *tap, unsigned long handler) {}
+static void tap_detach(struct tap *tap) {}
+#endif
+
+/*
+ * A kprobe puts a BRK in the place of its instruction, and runs a copy elsewhere with debug
+ * exceptions masked. No watchpoint sees that copy, and no step gets past the BRK.
+ *
+ * Work out what the probed instruction is about to touch, and deliver the hits that its
+ * watchpoints would have had. Interrupts stay masked until the copy has run.
+ */
+static void kprobes_on_brk(struct pt_regs *regs)
+{
+	struct hwbp_cpu_binding *binding;
+	struct hwbp_decoded decoded;
+	const struct kprobe *probe;
+	struct hwbp_insn insn;
+
+	/* With debug exceptions masked, this may be within the handler or other quiet code. */
+	if (user_mode(regs) || regs->pstate & PSR_D_BIT ||
+	    hlist_empty(this_cpu_ptr(&hwbp_bindings)))
+		return;
+	probe = find_kprobe((void *)regs->pc);
+	if (!probe)
+		return;
+
+	hwbp_insn_decode(hwbp_kprobe_opcode(probe), &insn);
+	hwbp_decoded_init(&decoded, &insn, regs);
+
+	hwbp_for_each_binding(binding) {
+		struct hwbp_touch touch = {};
+
+		if (!binding->live || hwbp_binding_is_behind(binding) ||
+		    !hwbp_observe_hit(&touch, binding, &decoded, regs))
+			continue;
+
+		/* We shall not be there when the store is done, or a CAS has failed. */
+		binding->account->counts.blind_spots += !!(touch.access & HWBP_ACCESS_W);
+		if (insn.form == HWBP_FORM_CAS && binding->access == HWBP_ACCESS_W)
+			hwbp_gap_found(binding->account);
+		hwbp_deliver(binding->account, HWBP_PASS_STEPPED, &touch, regs);
+	}
+}
+
+static struct tap brk_tap = { .called = kprobes_on_brk, .argument = HWBP_BRK_REGS_ARGUMENT };
+
+/* Without the hook, any kprobe is suspect. Without KALLSYMS_ALL, there may always be one. */
+bool hwbp_arch_kprobes_hide(void)
+{
+	const void *table;
+
+	if (!IS_ENABLED(CONFIG_KPROBES) || READ_ONCE(brk_tap.is_attached))
+		return false;
+	table = (const void *)hwbp_kernel_symbol_once("kprobe_table");
+	return !table || memchr_inv(table, 0, HWBP_KPROBE_TABLE_SIZE);
+}
+
+bool hwbp_is_kprobe(const struct hwbp_insn *insn)
+{
+	return insn->opcode == BRK64_OPCODE_KPROBES && brk_handler;
+}
+
+/* A breakpoint's handler runs in the same context as a BRK's. */
+void hwbp_kprobe_enter(struct pt_regs *regs)
+{
+	hwbp_call_brk_handler((void *)brk_handler, regs, KPROBE_ESR);
+}
+
+/*
+ * A MOPS copy to or from user space is one instruction with two sides. If the user's side sets off
+ * a debugger's watchpoint first, the kernel calls no handler, and steps the instruction with all
+ * watchpoints off: ours too. So we look at each exception before the kernel does. Where ftrace
+ * cannot arrange that, perf/hook.c counts a gap.
+ */
+static void user_copy_on_watchpoint(struct pt_regs *regs)
+{
+	struct hwbp_decoded decoded;
+	const struct hwbp_insn *insn;
+
+	if (user_mode(regs) || read_sysreg(far_el1) & BIT(55))
+		return;
+	insn = hwbp_trap_decode(this_cpu_ptr(hwbp_traps), regs->pc);
+	if (insn->form != HWBP_FORM_MOPS)
+		return;
+
+	/* As if our side had trapped: the copy may fault, and so is deferred. */
+	hwbp_bindings_follow();
+	hwbp_decoded_init(&decoded, insn, regs);
+	hwbp_observe_defer(&decoded, regs, true);
+}
+
+static struct tap user_copy_tap = {
+	.called = user_copy_on_watchpoint,
+	.argument = WATCHPOINT_REGS_ARGUMENT,
+};
+
+void hwbp_taps_init(void)
+{
+	find_kprobe = IS_ENABLED(CONFIG_KPROBES) ? hwbp_kernel_function("get_kprobe") : NULL;
+	if (find_kprobe)
+		brk_handler = hwbp_kernel_symbol(HWBP_BRK_HANDLER);
+}
+
+void hwbp_taps_attach(void)
+{
+	tap_attach(&brk_tap, brk_handler);
+	if (!hwbp_uaccess_has_mops())
+		return;
+	tap_attach(&user_copy_tap, hwbp_kernel_symbol_once("do_watchpoint") ?:
+				   hwbp_kernel_symbol_once("watchpoint_handler"));
+	WRITE_ONCE(hwbp_user_traps_are_seen, user_copy_tap.is_attached);
+}
+
+void hwbp_taps_detach(void)
+{
+	tap_detach(&user_copy_tap);
+	tap_detach(&brk_tap);
+}
