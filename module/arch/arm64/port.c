@@ -12,7 +12,6 @@
 #include "hit/account.h"
 #include "kernel/percpu.h"
 #include "cpu/memory.h"
-#include "insn/attribute.h"
 #include "trap/trap.h"
 
 #ifdef CONFIG_STACKPROTECTOR
@@ -128,7 +127,8 @@ int hwbp_arch_init(void)
 {
 	int ret;
 
-	hwbp_debug_regs_init();
+	hwbp_slot_counts[HWBP_SLOT_CODE] = get_num_brps();
+	hwbp_slot_counts[HWBP_SLOT_DATA] = get_num_wrps();
 	hwbp_taps_init();
 
 	ret = hwbp_others_init() ?: hwbp_unwind_init();

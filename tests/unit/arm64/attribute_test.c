@@ -2,7 +2,7 @@
 /* Which watch an access is a hit on, wherever in it the CPU says that the hit was. */
 #include <unit.h>
 
-#include "module/arch/arm64/insn/attribute.h"
+#include "module/arch/arm64/insn/insn.h"
 
 #define BASE	0xffff800080001000UL
 

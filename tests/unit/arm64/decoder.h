@@ -6,13 +6,11 @@
 #include <stddef.h>
 
 #include "module/arch/arm64/insn/decode.c"
-#include "module/arch/arm64/insn/decode_branch.c"
 #include "module/arch/arm64/insn/decode_compute.c"
 #include "module/arch/arm64/insn/decode_memory.c"
 #include "module/arch/arm64/insn/decode_system.c"
 #include "module/arch/arm64/insn/frame.c"
-#include "module/arch/arm64/insn/insn_branch.c"
-#include "module/arch/arm64/insn/insn_operands.c"
+#include "module/arch/arm64/insn/insn.c"
 #include "module/arch/arm64/insn/prologue.c"
 #include "module/arch/arm64/insn/sequence.c"
 

@@ -4,7 +4,6 @@
 #define HWBP_UNIT_LOGS_H
 
 #include "module/arch/arm64/insn/decode.c"
-#include "module/arch/arm64/insn/decode_branch.c"
 #include "module/arch/arm64/insn/decode_compute.c"
 #include "module/arch/arm64/insn/decode_memory.c"
 #include "module/arch/arm64/insn/decode_system.c"

@@ -166,40 +166,27 @@ static __always_inline bool access_store_pair(const struct hwbp_insn *insn, unsi
 		     : [done] "+r" (done), [old] "=r" (*old)		\
 		     : [operand] "r" (operand), [addr] "r" (addr) : "memory")
 
+#define ATOMIC_IF(operation, mnemonic)					\
+do {									\
+	if (op == (operation))						\
+		FOR_ORDER(insn, FOR_WIDTH, ATOMIC, mnemonic);		\
+} while (0)
+
 static __always_inline bool access_atomic(const struct hwbp_insn *insn, unsigned long addr,
 					  u64 operand, u64 *old)
 {
+	const enum hwbp_insn_op op = insn->op;
 	int done = 0;
 
-	switch (insn->op) {
-	case HWBP_OP_ADD:
-		FOR_ORDER(insn, FOR_WIDTH, ATOMIC, "ldadd");
-		break;
-	case HWBP_OP_CLR:
-		FOR_ORDER(insn, FOR_WIDTH, ATOMIC, "ldclr");
-		break;
-	case HWBP_OP_EOR:
-		FOR_ORDER(insn, FOR_WIDTH, ATOMIC, "ldeor");
-		break;
-	case HWBP_OP_SET:
-		FOR_ORDER(insn, FOR_WIDTH, ATOMIC, "ldset");
-		break;
-	case HWBP_OP_SMAX:
-		FOR_ORDER(insn, FOR_WIDTH, ATOMIC, "ldsmax");
-		break;
-	case HWBP_OP_SMIN:
-		FOR_ORDER(insn, FOR_WIDTH, ATOMIC, "ldsmin");
-		break;
-	case HWBP_OP_UMAX:
-		FOR_ORDER(insn, FOR_WIDTH, ATOMIC, "ldumax");
-		break;
-	case HWBP_OP_UMIN:
-		FOR_ORDER(insn, FOR_WIDTH, ATOMIC, "ldumin");
-		break;
-	default:
-		FOR_ORDER(insn, FOR_WIDTH, ATOMIC, "swp");
-		break;
-	}
+	ATOMIC_IF(HWBP_OP_ADD, "ldadd");
+	ATOMIC_IF(HWBP_OP_CLR, "ldclr");
+	ATOMIC_IF(HWBP_OP_EOR, "ldeor");
+	ATOMIC_IF(HWBP_OP_SET, "ldset");
+	ATOMIC_IF(HWBP_OP_SMAX, "ldsmax");
+	ATOMIC_IF(HWBP_OP_SMIN, "ldsmin");
+	ATOMIC_IF(HWBP_OP_UMAX, "ldumax");
+	ATOMIC_IF(HWBP_OP_UMIN, "ldumin");
+	ATOMIC_IF(HWBP_OP_SWP, "swp");
 	return done;
 }
 

@@ -4,12 +4,6 @@
 
 unsigned int hwbp_slot_counts[HWBP_SLOT_TYPES] __read_mostly;
 
-void hwbp_debug_regs_init(void)
-{
-	hwbp_slot_counts[HWBP_SLOT_CODE] = get_num_brps();
-	hwbp_slot_counts[HWBP_SLOT_DATA] = get_num_wrps();
-}
-
 unsigned long hwbp_slots_within(enum hwbp_slot_type type, unsigned long first, unsigned long last)
 {
 	return type == HWBP_SLOT_CODE ? __hwbp_breakpoints_within(first, last) :
@@ -51,11 +45,7 @@ void hwbp_arch_slot_read(enum hwbp_slot_type type, unsigned int slot, struct hwb
 	reg->span.size = hweight8(ctrl.len);
 	if (type == HWBP_SLOT_DATA && raw & HWBP_CTRL_MASK)
 		reg->span.size = BIT((raw & HWBP_CTRL_MASK) >> HWBP_CTRL_MASK_SHIFT);
-	if (type == HWBP_SLOT_CODE)
-		reg->span.access = HWBP_ACCESS_X;
-	else
-		reg->span.access = (ctrl.type & ARM_BREAKPOINT_LOAD ? HWBP_ACCESS_R : 0) |
-				   (ctrl.type & ARM_BREAKPOINT_STORE ? HWBP_ACCESS_W : 0);
+	reg->span.access = type == HWBP_SLOT_CODE ? HWBP_ACCESS_X : ctrl.type;
 }
 
 bool hwbp_arch_is_ptrace_event(const struct perf_event *event, const struct task_struct *task)

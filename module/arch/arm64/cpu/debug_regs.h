@@ -19,8 +19,6 @@
 
 extern unsigned int hwbp_slot_counts[HWBP_SLOT_TYPES];
 
-void hwbp_debug_regs_init(void);
-
 /* A register's number is part of the opcode, so each access by number tries them in turn. */
 #define HWBP_EACH_SLOT(X, ...) do {							\
 	X(0, __VA_ARGS__); X(1, __VA_ARGS__); X(2, __VA_ARGS__); X(3, __VA_ARGS__);	\

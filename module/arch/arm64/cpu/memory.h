@@ -51,13 +51,6 @@ static __always_inline enum hwbp_memory hwbp_memory_at(unsigned long addr, enum 
 /* Is it certain that an access to all of @span takes no fault? Its tag is stripped. */
 bool hwbp_memory_proved(const struct hwbp_span *span);
 
-/* Would an access through @addr fault if its tag were wrong? */
-static inline bool hwbp_tags_are_checked(unsigned long addr, const struct pt_regs *regs)
-{
-	return IS_ENABLED(CONFIG_KASAN_HW_TAGS) &&
-	       hwbp_tag_can_fault(addr, regs->pstate, read_sysreg(sctlr_el1));
-}
-
 /* Has all of @span, which is proved, the tag of its address? */
 bool hwbp_tags_match(const struct hwbp_span *span);
 

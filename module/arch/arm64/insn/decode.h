@@ -107,7 +107,6 @@ static inline bool hwbp_fetch_insn(unsigned long pc, hwbp_fetch_t fetch, struct 
 }
 
 /* Each fills in @insn from its opcode, and returns false if it does not know the encoding. */
-bool hwbp_decode_branch(struct hwbp_insn *insn);
 bool hwbp_decode_compute(struct hwbp_insn *insn);
 bool hwbp_decode_memory(struct hwbp_insn *insn);
 bool hwbp_decode_system(struct hwbp_insn *insn);

@@ -283,27 +283,22 @@ static bool decode_atomic(struct hwbp_insn *insn)
 	return true;
 }
 
+/* CAS and CASP. */
 static bool decode_cas(struct hwbp_insn *insn)
 {
 	u32 opcode = insn->opcode;
+	bool pair = !a64_bit(opcode, 23);
 
-	set_atomic(insn, HWBP_OP_CAS, size_field_width(opcode), 1);
+	set_atomic(insn, HWBP_OP_CAS, size_field_width(opcode) * (pair ? 4 : 1), pair ? 2 : 1);
 	insn->order = ordering(a64_bit(opcode, 22), a64_bit(opcode, 15));
 	insn->writes = a64_data_mask(insn->rs);
-	return true;
-}
-
-static bool decode_cas_pair(struct hwbp_insn *insn)
-{
-	u32 opcode = insn->opcode;
-
-	set_atomic(insn, HWBP_OP_CAS, a64_bit(opcode, 30) ? 8 : 4, 2);
+	if (!pair)
+		return true;
 	if (insn->rs % 2 || insn->rt % 2)
 		return false;
 
-	insn->order = ordering(a64_bit(opcode, 22), a64_bit(opcode, 15));
 	insn->rt2 = insn->rt + 1;
-	insn->writes = a64_data_mask(insn->rs) | a64_data_mask(insn->rs + 1);
+	insn->writes |= a64_data_mask(insn->rs + 1);
 	return true;
 }
 
@@ -430,7 +425,7 @@ static const struct memory_class memory_classes[] = {
 	{ 0xbfa00000, 0x88200000, decode_exclusive },
 	{ 0x3fa00000, 0x08800000, decode_ordered },
 	{ 0x3fa07c00, 0x08a07c00, decode_cas },
-	{ 0xbfa07c00, 0x08207c00, decode_cas_pair },
+	{ 0xbfa07c00, 0x08207c00, decode_cas },
 	{ 0x3ffffc00, 0x38bfc000, decode_ldapr },
 	{ 0x3f200c00, 0x38200000, decode_atomic },
 	{ 0x3f200c00, 0x19000000, decode_ordered_offset },

@@ -50,6 +50,28 @@ unsigned int hwbp_insn_spans(const struct hwbp_insn *insn, const struct pt_regs 
 			     unsigned int block_size, struct hwbp_span spans[HWBP_SPANS_MAX]);
 
 /*
+ * What a data watch's watchpoints trap. The kernel calls no handler of a read-only watchpoint for
+ * an atomic that the CPU reports as a write, and that is a hang. So they all trap writes.
+ */
+static inline enum hwbp_access hwbp_trapped_access(enum hwbp_access watched)
+{
+	return watched == HWBP_ACCESS_R ? HWBP_ACCESS_RW : watched;
+}
+
+/* Does any of an instruction's @spans meet @watched? The reported address plays no part. */
+static inline bool hwbp_spans_meet(const struct hwbp_span *spans, unsigned int nr_spans,
+				   const struct hwbp_span *watched)
+{
+	unsigned int i;
+
+	for (i = 0; i < nr_spans; i++)
+		if (spans[i].access & watched->access &&
+		    hwbp_span_covers(&spans[i], watched->addr, watched->size))
+			return true;
+	return false;
+}
+
+/*
  * The bytes, in memory order, that the data registers of @insn hold in @regs: before a store what
  * it will write, after a load, an atomic or a CAS what it read, and before a CAS what it expects.
  * False if the integer registers cannot tell.

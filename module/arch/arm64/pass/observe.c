@@ -10,7 +10,6 @@
 #include "hit/deliver.h"
 #include "cpu/debug_regs.h"
 #include "cpu/memory.h"
-#include "insn/attribute.h"
 #include "emulate.h"
 #include "observe.h"
 

@@ -142,7 +142,7 @@ static bool step_prove_tags(const struct hwbp_insn *insn, const struct pt_regs *
 
 	count = hwbp_insn_spans(insn, regs, hwbp_zero_block_size(read_sysreg(dczid_el0)), spans);
 	for (i = 0; i < count; i++) {
-		if (!hwbp_tags_are_checked(spans[i].addr, regs))
+		if (!hwbp_tag_can_fault(spans[i].addr, regs->pstate, read_sysreg(sctlr_el1)))
 			continue;
 		if (!hwbp_tags_match(&spans[i]))
 			return false;

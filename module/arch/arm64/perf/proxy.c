@@ -8,7 +8,6 @@
  * There are proxies only while the step slot is installed, since only it gets past their hits. It
  * has a proxy too, whose handler we may change: the kernel steps if that is perf's default.
  */
-#include "insn/attribute.h"
 #include "perf.h"
 
 perf_overflow_handler_t hwbp_default_handler __read_mostly;

@@ -4,7 +4,6 @@
 
 #include "kernel/locks.h"
 #include "kernel/symbol.h"
-#include "insn/attribute.h"
 #include "trap.h"
 
 #define PROBE_ORDER	4
