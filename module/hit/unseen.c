@@ -130,8 +130,6 @@ void __hwbp_access_end(struct hwbp_cpu_binding *binding, const struct hwbp_touch
 {
 	struct hwbp_last_known *known = binding->last_known;
 
-	if (!known)
-		return;
 	if (READ_ONCE(known->owner) != binding) {
 		if (touch->access == HWBP_ACCESS_R)
 			hwbp_access_cancel(binding);

@@ -40,46 +40,32 @@ void hwbp_last_known_resume(struct hwbp_last_known *known);
  * Where the trap comes before the access, the port calls hwbp_access_begin() before that runs or
  * its old value is read. Afterwards it ends or cancels the access, and only then delivers the hit.
  */
-static __always_inline bool hwbp_access_try_begin(struct hwbp_cpu_binding *binding)
+static __always_inline void hwbp_access_begin(struct hwbp_cpu_binding *binding)
 {
 	struct hwbp_last_known *known = binding->last_known;
 
-	return !known || !cmpxchg_acquire(&known->owner, NULL, binding);
-}
-
-static __always_inline void hwbp_access_begin(struct hwbp_cpu_binding *binding)
-{
-	if (unlikely(!hwbp_access_try_begin(binding)))
-		hwbp_last_known_suspend(binding->last_known);
+	if (known && unlikely(cmpxchg_acquire(&known->owner, NULL, binding)))
+		hwbp_last_known_suspend(known);
 }
 
 void hwbp_access_cancel(struct hwbp_cpu_binding *binding);	/* it changed nothing */
+void __hwbp_access_end(struct hwbp_cpu_binding *binding, const struct hwbp_touch *touch);
 
-/* For an access to just the watched bytes, of at most 8. If false, call hwbp_access_end(). */
-static __always_inline bool hwbp_access_try_end(struct hwbp_cpu_binding *binding, u64 old, u64 new)
+/* Inline for an access to just the watched bytes, of at most 8, that finds what was last known. */
+static __always_inline void hwbp_access_end(struct hwbp_cpu_binding *binding,
+					    const struct hwbp_touch *touch)
 {
 	struct hwbp_last_known *known = binding->last_known;
 
 	if (!known)
-		return true;
-	if (unlikely(READ_ONCE(known->owner) != binding || known->bytes.word[0] != old ||
-		     READ_ONCE(known->stale)))
-		return false;
-	known->bytes.word[0] = new;
+		return;
+	if (unlikely(!touch->has_old || !touch->has_new || touch->size != binding->len ||
+		     touch->size > sizeof(u64) || READ_ONCE(known->owner) != binding ||
+		     known->bytes.word[0] != touch->old.word[0] || READ_ONCE(known->stale)))
+		return __hwbp_access_end(binding, touch);
+	known->bytes.word[0] = touch->new.word[0];
 	/* Pairs with the next owner's cmpxchg. */
 	smp_store_release(&known->owner, NULL);
-	return true;
-}
-
-void __hwbp_access_end(struct hwbp_cpu_binding *binding, const struct hwbp_touch *touch);
-
-static __always_inline void hwbp_access_end(struct hwbp_cpu_binding *binding,
-					    const struct hwbp_touch *touch)
-{
-	if (!touch->has_old || !touch->has_new || touch->size != binding->len ||
-	    touch->size > sizeof(u64) ||
-	    !hwbp_access_try_end(binding, touch->old.word[0], touch->new.word[0]))
-		__hwbp_access_end(binding, touch);
 }
 
 /*

@@ -20,21 +20,29 @@
 /* Of a new mapping. The handler goes through them with all exceptions masked. */
 #define PAGES_MAX	4096
 
+/* The functions that have a trigger. */
+enum mappings_function { MAP_PAGES, MAP_PHYS, MAP_FIXED, UNMAP, NR_FUNCTIONS };
+
+/* Each one's name, and any other that it has had. */
+static const char * const function_names[NR_FUNCTIONS][2] = {
+	[MAP_PAGES] = HWBP_MAPS_PAGES,	/* maps an array of pages */
+	[MAP_PHYS] = HWBP_MAPS_PHYS,	/* maps a physical range */
+	[MAP_FIXED] = { "__set_fixmap" },
+	[UNMAP] = HWBP_UNMAPS,
+};
+
 /**
  * struct mappings_source - one piece of memory
  * @source: has an object for each mapping
  * @phys: the first byte
  * @started: from the start of the source to its stop; under its lock
- * @map_pages: the trigger on the function that maps an array of pages
- * @map_phys: on the one that maps a physical range
- * @map_fixed: on __set_fixmap()
- * @unmap: on the one that removes a mapping
+ * @triggers: one on each function
  */
 struct mappings_source {
 	struct hwbp_source source;
 	phys_addr_t phys;
 	bool started;
-	struct hwbp_binding map_pages, map_phys, map_fixed, unmap;
+	struct hwbp_binding triggers[NR_FUNCTIONS];
 };
 
 #define to_mappings(ptr)	container_of(ptr, struct mappings_source, source)
@@ -112,13 +120,13 @@ static void mappings_coming_pages(struct hwbp_source *source, unsigned long addr
 static void mappings_reached(struct hwbp_source *source, const struct hwbp_binding *trigger,
 			     const struct hwbp_call_regs *call)
 {
-	const struct mappings_source *mappings = to_mappings(source);
+	const enum mappings_function function = trigger - to_mappings(source)->triggers;
 	unsigned long addr = hwbp_call_arg(call, 0), size = hwbp_call_arg(call, 1);
 
-	if (trigger == &mappings->map_fixed) {
+	if (function == MAP_FIXED) {
 		addr = __fix_to_virt((unsigned long)(u32)addr);
 		size = PAGE_SIZE;
-	} else if (trigger == &mappings->map_phys || !HWBP_MAP_TAKES_SIZE) {
+	} else if (function == MAP_PHYS || !HWBP_MAP_TAKES_SIZE) {
 		size -= addr;
 	}
 
@@ -126,11 +134,11 @@ static void mappings_reached(struct hwbp_source *source, const struct hwbp_bindi
 	if (!READ_ONCE(source->running))
 		goto out;
 	mappings_release(source, addr, size);
-	if (trigger == &mappings->map_pages)
+	if (function == MAP_PAGES)
 		mappings_coming_pages(source, addr, size, (void *)call->args[3], call->return_to);
-	else if (trigger == &mappings->map_phys)
+	else if (function == MAP_PHYS)
 		mappings_coming(source, addr, call->args[2], size, call->return_to);
-	else if (trigger == &mappings->map_fixed && call->args[2])
+	else if (function == MAP_FIXED && call->args[2])
 		mappings_coming(source, addr, call->args[1] & PAGE_MASK, size, call->return_to);
 out:
 	hwbp_source_unlock(source);
@@ -321,34 +329,25 @@ static int mappings_check_ram(const struct hwbp_source *source, unsigned int len
 	return 0;
 }
 
-/* @names has the function's name, and any other that it has had. */
-static int mappings_set_trigger(struct hwbp_binding *trigger, const char * const names[2],
-				struct hwbp_refusal *why)
-{
-	int ret = hwbp_source_set_kernel_trigger(trigger, names[0], why);
-
-	if (ret == -ENOENT && names[1])
-		ret = hwbp_source_set_kernel_trigger(trigger, names[1], why);
-	return ret;
-}
-
 static int mappings_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 {
-	static const char * const map_pages[2] = HWBP_MAPS_PAGES, * const unmap[2] = HWBP_UNMAPS;
-	static const char * const map_phys[2] = HWBP_MAPS_PHYS;
-	struct mappings_source *mappings = to_mappings(source);
+	struct hwbp_binding *triggers = to_mappings(source)->triggers;
 	const struct hwbp_spec *spec = source->spec;
 	struct hwbp_target found;
 	struct hwbp_span bytes;
+	unsigned int i;
 	int ret;
 
 	ret = spec->base == HWBP_BASE_PHYS ? mappings_resolve_physical(source, &found, why) :
 					     mappings_resolve_virtual(source, &found, why);
-	ret = ret ?: mappings_check_ram(source, found.len, why) ?:
-	      mappings_set_trigger(&mappings->map_pages, map_pages, why) ?:
-	      mappings_set_trigger(&mappings->map_phys, map_phys, why) ?:
-	      hwbp_source_set_kernel_trigger(&mappings->map_fixed, "__set_fixmap", why) ?:
-	      mappings_set_trigger(&mappings->unmap, unmap, why);
+	ret = ret ?: mappings_check_ram(source, found.len, why);
+	for (i = 0; i < NR_FUNCTIONS && !ret; i++) {
+		const char * const *names = function_names[i];
+
+		ret = hwbp_source_set_kernel_trigger(&triggers[i], names[0], why);
+		if (ret == -ENOENT && names[1])
+			ret = hwbp_source_set_kernel_trigger(&triggers[i], names[1], why);
+	}
 	if (ret)
 		return ret;
 
@@ -378,18 +377,16 @@ static const char *mappings_plan(struct hwbp_binding *binding, unsigned int most
 
 static unsigned int mappings_nr_triggers(const struct hwbp_spec *spec)
 {
-	return 4;
+	return NR_FUNCTIONS;
 }
 
 static int mappings_alloc(struct hwbp_source *source)
 {
 	static const struct hwbp_binding_calls calls = { .reached = mappings_reached };
-	struct mappings_source *mappings = to_mappings(source);
+	unsigned int i;
 
-	hwbp_source_add_trigger(source, &mappings->map_pages, &calls);
-	hwbp_source_add_trigger(source, &mappings->map_phys, &calls);
-	hwbp_source_add_trigger(source, &mappings->map_fixed, &calls);
-	hwbp_source_add_trigger(source, &mappings->unmap, &calls);
+	for (i = 0; i < NR_FUNCTIONS; i++)
+		hwbp_source_add_trigger(source, &to_mappings(source)->triggers[i], &calls);
 	return 0;
 }
 

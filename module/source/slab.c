@@ -167,7 +167,7 @@ static int slab_start(struct hwbp_source *source)
 static void slab_stop(struct hwbp_source *source)
 {
 	hwbp_slab_release_within(to_slab(source), 0, ULONG_MAX);
-	hwbp_slab_probes_detach(to_slab(source));
+	hwbp_probes_detach(to_slab(source)->probes, HWBP_SLAB_PROBES, to_slab(source));
 }
 
 static unsigned int slab_nr_triggers(const struct hwbp_spec *spec)

@@ -4,8 +4,10 @@
 #define HWBP_SOURCE_SLAB_H
 
 #include "kernel/slab_cache.h"
+#include "kernel/tracepoints.h"
 #include "objects.h"
 
+#define HWBP_SLAB_PROBES	7
 #define HWBP_UNTRACED_CALLS_MAX	32
 
 /**
@@ -40,6 +42,7 @@ struct hwbp_untraced {
  * @by: the functions of that option
  * @free: the trigger on kmem_cache_free(), if its tracepoint comes too late
  * @untraced: see slab_untraced.c
+ * @probes: as they are attached
  */
 struct hwbp_slab_source {
 	struct hwbp_source source;
@@ -50,6 +53,7 @@ struct hwbp_slab_source {
 	struct hwbp_functions by;
 	struct hwbp_binding free;
 	struct hwbp_untraced untraced;
+	struct hwbp_probe probes[HWBP_SLAB_PROBES];
 };
 
 #define to_slab(ptr)	container_of(ptr, struct hwbp_slab_source, source)
@@ -82,7 +86,6 @@ void hwbp_slab_end_within(struct hwbp_slab_source *slab, unsigned long start, un
 /* slab_probes.c: the allocator's tracepoints. */
 
 int hwbp_slab_probes_attach(struct hwbp_slab_source *slab);
-void hwbp_slab_probes_detach(struct hwbp_slab_source *slab);
 
 /* For the trigger that stands in for the tracepoint of kmem_cache_free(). */
 extern const struct hwbp_binding_calls hwbp_slab_free_calls;

@@ -11,7 +11,6 @@
 #include <trace/events/kmem.h>
 
 #include "kernel/compat/slab.h"
-#include "kernel/tracepoints.h"
 #include "slab.h"
 
 /* Enough for the probe, the allocator and the deepest nest of wrappers. */
@@ -182,28 +181,17 @@ static void *probe_of(const struct hwbp_slab_source *slab, const struct slab_tra
 	return HWBP_TRACEPOINTS_NAME_CACHE ? point->begin : (void *)probe_begin;
 }
 
-static void list_probes(const struct hwbp_slab_source *slab, struct hwbp_probe *probes)
-{
-	const struct slab_tracepoint *point;
-
-	for (point = tracepoints; point < tracepoints + ARRAY_SIZE(tracepoints); point++)
-		*probes++ = (struct hwbp_probe) { point->name, probe_of(slab, point) };
-}
+static_assert(ARRAY_SIZE(tracepoints) == HWBP_SLAB_PROBES);
 
 int hwbp_slab_probes_attach(struct hwbp_slab_source *slab)
 {
-	struct hwbp_probe probes[ARRAY_SIZE(tracepoints)];
+	unsigned int i;
 
-	list_probes(slab, probes);
-	return hwbp_probes_attach(probes, ARRAY_SIZE(probes), slab);
-}
-
-void hwbp_slab_probes_detach(struct hwbp_slab_source *slab)
-{
-	struct hwbp_probe probes[ARRAY_SIZE(tracepoints)];
-
-	list_probes(slab, probes);
-	hwbp_probes_detach(probes, ARRAY_SIZE(probes), slab);
+	for (i = 0; i < HWBP_SLAB_PROBES; i++) {
+		slab->probes[i].tracepoint = tracepoints[i].name;
+		slab->probes[i].function = probe_of(slab, &tracepoints[i]);
+	}
+	return hwbp_probes_attach(slab->probes, HWBP_SLAB_PROBES, slab);
 }
 
 static void free_reached(struct hwbp_source *source, const struct hwbp_binding *trigger,

@@ -121,13 +121,10 @@ unsigned int hwbp_source_nr_addrs(const struct hwbp_source *source)
 unsigned int hwbp_source_nr_slots(const struct hwbp_source *source, enum hwbp_access access)
 {
 	const struct hwbp_binding *binding;
-	unsigned int code = 0, data = 0;
+	unsigned int count = 0;
 
-	hwbp_for_each_source_binding(binding, source) {
-		if (binding->access == HWBP_ACCESS_X)
-			code += binding->nr_slots;
-		else
-			data += binding->nr_slots;
-	}
-	return access == HWBP_ACCESS_X ? code : data;
+	hwbp_for_each_source_binding(binding, source)
+		if ((binding->access == HWBP_ACCESS_X) == (access == HWBP_ACCESS_X))
+			count += binding->nr_slots;
+	return count;
 }
