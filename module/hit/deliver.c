@@ -215,15 +215,6 @@ void hwbp_deliver_kept(struct hwbp_account *account, enum hwbp_pass pass,
 		deliver_record(account, pass, touch, regs);
 }
 
-static void deliver_if_wanted(struct hwbp_account *account, enum hwbp_pass pass,
-			      const struct hwbp_touch *touch, const struct pt_regs *regs)
-{
-	if (hwbp_filter_touch(account, touch, regs))
-		return hwbp_deliver_kept(account, pass, touch, regs);
-	account->counts.filtered++;
-	hwbp_deliver_count(account, pass);
-}
-
 /* The port took the whole binding for the watched bytes. Filters and records get @finding's. */
 static noinline void deliver_narrowed(struct hwbp_account *account, enum hwbp_pass pass,
 				      const struct hwbp_touch *whole, const struct pt_regs *regs,
@@ -241,19 +232,16 @@ static noinline void deliver_narrowed(struct hwbp_account *account, enum hwbp_pa
 		touch.has_old = false;
 		touch.has_new = false;
 	}
-	deliver_if_wanted(account, pass, &touch, regs);
+	hwbp_deliver_filtered(account, pass, &touch, regs);
 }
 
-void hwbp_deliver_filtered(struct hwbp_account *account, enum hwbp_pass pass,
-			   const struct hwbp_touch *touch, const struct pt_regs *regs)
+void hwbp_deliver_by_source(struct hwbp_account *account, enum hwbp_pass pass,
+			    const struct hwbp_touch *touch, const struct pt_regs *regs)
 {
-	if (unlikely(account->filters & HWBP_FILTER_SOURCE)) {
-		if (!account->binding->is_trigger)
-			return deliver_narrowed(account, pass, touch, regs, deliver_finding(account));
-		hwbp_binding_trigger(account->binding);
-		return hwbp_throttle_charge(account);
-	}
-	deliver_if_wanted(account, pass, touch, regs);
+	if (!account->binding->is_trigger)
+		return deliver_narrowed(account, pass, touch, regs, deliver_finding(account));
+	hwbp_binding_trigger(account->binding);
+	hwbp_throttle_charge(account);
 }
 
 void hwbp_deliver_deferred(struct hwbp_account *account, const struct hwbp_touch *touch,

@@ -25,11 +25,21 @@ static inline void hwbp_deliver_count(struct hwbp_account *account, enum hwbp_pa
 	hwbp_throttle_charge(account);
 }
 
-/* For a watch without filters, and for one with. */
+/* For a hit that has passed any filters, and for an account with HWBP_FILTER_SOURCE. */
 void hwbp_deliver_kept(struct hwbp_account *account, enum hwbp_pass pass,
 		       const struct hwbp_touch *touch, const struct pt_regs *regs);
-void hwbp_deliver_filtered(struct hwbp_account *account, enum hwbp_pass pass,
-			   const struct hwbp_touch *touch, const struct pt_regs *regs);
+void hwbp_deliver_by_source(struct hwbp_account *account, enum hwbp_pass pass,
+			    const struct hwbp_touch *touch, const struct pt_regs *regs);
+
+static __always_inline void hwbp_deliver_filtered(struct hwbp_account *account, enum hwbp_pass pass,
+						  const struct hwbp_touch *touch,
+						  const struct pt_regs *regs)
+{
+	if (hwbp_filter_task(account) && hwbp_filter_touch(account, touch, regs))
+		return hwbp_deliver_kept(account, pass, touch, regs);
+	account->counts.filtered++;
+	hwbp_deliver_count(account, pass);
+}
 
 /**
  * hwbp_deliver() - filter, record and count one hit
@@ -40,10 +50,12 @@ void hwbp_deliver_filtered(struct hwbp_account *account, enum hwbp_pass pass,
  *
  * A port asks the source's is_hit() before the access, and delivers only what that accepts.
  */
-static inline void hwbp_deliver(struct hwbp_account *account, enum hwbp_pass pass,
-				const struct hwbp_touch *touch, const struct pt_regs *regs)
+static __always_inline void hwbp_deliver(struct hwbp_account *account, enum hwbp_pass pass,
+					 const struct hwbp_touch *touch, const struct pt_regs *regs)
 {
-	if (account->filters)
+	if (unlikely(account->filters & HWBP_FILTER_SOURCE))
+		hwbp_deliver_by_source(account, pass, touch, regs);
+	else if (account->filters)
 		hwbp_deliver_filtered(account, pass, touch, regs);
 	else if (hwbp_wants_touch(account))
 		hwbp_deliver_kept(account, pass, touch, regs);

@@ -10,18 +10,6 @@
 /* Too large for a stack that may be nearly full. */
 static DEFINE_PER_CPU(unsigned long [FILTER_DEPTH], filter_frames);
 
-/* Names mostly differ early, where a call of strncmp() would cost more than the comparison. */
-static bool filter_comm(const struct hwbp_spec *spec)
-{
-	const char *comm = current->comm;
-	unsigned int i;
-
-	for (i = 0; i < TASK_COMM_LEN - 1 && comm[i] == spec->comm[i]; i++)
-		if (!comm[i])
-			return true;
-	return i == TASK_COMM_LEN - 1;
-}
-
 /* `if`, for known values of @size bytes, at most 8. */
 static bool filter_words(const struct hwbp_condition *condition, u64 old, u64 new,
 			 unsigned int size)
@@ -112,13 +100,8 @@ bool hwbp_filter_touch(struct hwbp_account *account, const struct hwbp_touch *to
 		       const struct pt_regs *regs)
 {
 	const struct hwbp_rule *rule = account->rule;
-	const struct hwbp_spec *spec = rule->spec;
 	const unsigned int filters = account->filters;
 
-	if (filters & HWBP_FILTER_PID && current->pid != spec->pid && current->tgid != spec->pid)
-		return false;
-	if (filters & HWBP_FILTER_COMM && !filter_comm(spec))
-		return false;
 	if (filters & HWBP_FILTER_IGNORE &&
 	    hwbp_functions_contain(&rcu_dereference_sched(rule->functions)->ignore, touch->pc))
 		return false;

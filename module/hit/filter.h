@@ -22,7 +22,30 @@ static inline u8 hwbp_filter_wanted(const struct hwbp_spec *spec)
 	       (spec->condition.test != HWBP_TEST_NONE ? HWBP_FILTER_IF : 0);
 }
 
-/* Call it only if @account has filters. @regs is as for hwbp_deliver(). */
+/* Names mostly differ early, where a call of strncmp() would cost more than the comparison. */
+static __always_inline bool hwbp_filter_comm(const struct hwbp_spec *spec)
+{
+	const char *comm = current->comm;
+	unsigned int i;
+
+	for (i = 0; i < TASK_COMM_LEN - 1 && comm[i] == spec->comm[i]; i++)
+		if (!comm[i])
+			return true;
+	return i == TASK_COMM_LEN - 1;
+}
+
+/* pid and comm. They come first, and cost less than a call. */
+static __always_inline bool hwbp_filter_task(const struct hwbp_account *account)
+{
+	const struct hwbp_spec *spec = account->rule->spec;
+
+	if (account->filters & HWBP_FILTER_PID && current->pid != spec->pid &&
+	    current->tgid != spec->pid)
+		return false;
+	return !(account->filters & HWBP_FILTER_COMM) || hwbp_filter_comm(spec);
+}
+
+/* The rest. @regs is as for hwbp_deliver(). */
 bool hwbp_filter_touch(struct hwbp_account *account, const struct hwbp_touch *touch,
 		       const struct pt_regs *regs);
 
