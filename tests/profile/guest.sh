@@ -7,7 +7,7 @@ load_driver
 load
 
 for options in record=count record=values record=stack record=values,rearm=step \
-	ignore_caller=el0_svc; do
+	pid=1,record=count ignore_caller=el0_svc; do
 	control "add $WORD:w,name=w,$options"
 	echo "run $options"
 	trigger_here marked n=2

@@ -30,16 +30,6 @@ void hwbp_decoded_init(struct hwbp_decoded *decoded, const struct hwbp_insn *ins
 		decoded->spans[i].addr = hwbp_arch_untag(decoded->spans[i].addr);
 }
 
-bool hwbp_decoded_overlaps(const struct hwbp_decoded *decoded,
-			   const struct hwbp_cpu_binding *binding)
-{
-	const struct hwbp_span watched = {
-		binding->addr, binding->len, hwbp_trapped_access(binding->access)
-	};
-
-	return binding->live && hwbp_spans_meet(decoded->spans, decoded->nr_spans, &watched);
-}
-
 bool hwbp_decoded_sets_off(const struct hwbp_decoded *decoded, const struct perf_event *event)
 {
 	const struct hwbp_span selected = hwbp_selected_by(event);
@@ -110,9 +100,9 @@ static bool observe_describe(struct hwbp_touch *touch, const struct hwbp_cpu_bin
 }
 
 /* The first span of @decoded that is a hit on @binding, or NULL. A MOPS copy makes two accesses. */
-static const struct hwbp_span *observe_ask(struct hwbp_cpu_binding *binding,
-					   const struct hwbp_decoded *decoded,
-					   const struct pt_regs *regs)
+static __always_inline const struct hwbp_span *observe_ask(struct hwbp_cpu_binding *binding,
+							   const struct hwbp_decoded *decoded,
+							   const struct pt_regs *regs)
 {
 	const struct hwbp_span *span, *hit = NULL;
 
@@ -187,9 +177,9 @@ void hwbp_observe_before(struct hwbp_observation *observation, const struct hwbp
 		const struct hwbp_span *span;
 		struct hwbp_observed *hit;
 
-		if (!hwbp_decoded_overlaps(decoded, binding))
+		span = binding->live ? observe_ask(binding, decoded, regs) : NULL;
+		if (!span && !hwbp_decoded_overlaps(decoded, binding))
 			continue;
-		span = observe_ask(binding, decoded, regs);
 		hit = &observation->hits[observation->count++];
 		hit->binding = binding;
 		hit->touch.access = span ? span->access : 0;

@@ -32,9 +32,18 @@ struct hwbp_observation {
 void hwbp_decoded_init(struct hwbp_decoded *decoded, const struct hwbp_insn *insn,
 		       const struct pt_regs *regs);
 
-/* Does the access trap on the bytes of @binding? And on those, or on the rest of its masks? */
-bool hwbp_decoded_overlaps(const struct hwbp_decoded *decoded,
-			   const struct hwbp_cpu_binding *binding);
+/* Does the access trap on the bytes of @binding? */
+static __always_inline bool hwbp_decoded_overlaps(const struct hwbp_decoded *decoded,
+						  const struct hwbp_cpu_binding *binding)
+{
+	const struct hwbp_span watched = {
+		binding->addr, binding->len, hwbp_trapped_access(binding->access)
+	};
+
+	return binding->live && hwbp_spans_meet(decoded->spans, decoded->nr_spans, &watched);
+}
+
+/* On those, or on the rest of its masks? */
 bool hwbp_decoded_traps(const struct hwbp_decoded *decoded, const struct hwbp_cpu_binding *binding);
 
 /* Does the access set off the watchpoint of @event? */

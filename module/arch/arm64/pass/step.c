@@ -154,6 +154,7 @@ static bool step_prove_tags(const struct hwbp_insn *insn, const struct pt_regs *
 bool hwbp_step_begin(struct hwbp_step *step, struct hwbp_decoded *decoded, struct pt_regs *regs)
 {
 	const struct hwbp_insn *insn = decoded->insn;
+	const struct hwbp_decoded *access = decoded;
 	struct hwbp_decoded whole;
 	u64 mask = STEP_MASK;
 	unsigned long end;
@@ -174,29 +175,22 @@ bool hwbp_step_begin(struct hwbp_step *step, struct hwbp_decoded *decoded, struc
 	if (!end)
 		return false;
 
-	whole = *decoded;
-	if (step->kind == HWBP_STEP_SEQUENCE)
+	if (step->kind == HWBP_STEP_SEQUENCE) {
+		whole = *decoded;
 		step_widen(step, &whole, regs);
-	for (i = 0; i < whole.nr_spans; i++)
-		if (!hwbp_memory_proved(&whole.spans[i]))
+		access = &whole;
+		insn = &step->sequence.store;
+	}
+	for (i = 0; i < access->nr_spans; i++)
+		if (!hwbp_memory_proved(&access->spans[i]))
 			return false;
-	if (!step_prove_tags(step->kind == HWBP_STEP_SEQUENCE ? &step->sequence.store : insn, regs,
-			     &mask) || !step_wait_at(step, end))
+	if (!step_prove_tags(insn, regs, &mask) || !step_wait_at(step, end))
 		return false;
 
-	*decoded = whole;
+	if (access != decoded)
+		*decoded = whole;
 	step_mask(step, mask, regs);
 	return true;
-}
-
-void hwbp_step_observe(struct hwbp_step *step, const struct hwbp_decoded *decoded,
-		       struct pt_regs *regs)
-{
-	/* A source is shown the PSTATE of the interrupted code, and not the step's. */
-	regs->pstate &= ~step->masked;
-	hwbp_observe_before(&step->observation, decoded, regs);
-	regs->pstate |= step->masked;
-	step->observing = true;
 }
 
 void hwbp_step_mute(struct hwbp_step *step, enum hwbp_slot_type type, unsigned long slots)

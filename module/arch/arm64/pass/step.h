@@ -57,8 +57,15 @@ void hwbp_step_begin_kernel(enum hwbp_slot_type type, unsigned long slots, struc
 void hwbp_step_hand_over(struct hwbp_step *step, struct pt_regs *regs);
 
 /* Have the watches that @decoded touches reported at the end. */
-void hwbp_step_observe(struct hwbp_step *step, const struct hwbp_decoded *decoded,
-		       struct pt_regs *regs);
+static inline void hwbp_step_observe(struct hwbp_step *step, const struct hwbp_decoded *decoded,
+				     struct pt_regs *regs)
+{
+	/* A source is shown the PSTATE of the interrupted code, and not the step's. */
+	regs->pstate &= ~step->masked;
+	hwbp_observe_before(&step->observation, decoded, regs);
+	regs->pstate |= step->masked;
+	step->observing = true;
+}
 
 /*
  * Disable @slots until the step ends. The kernel's search for handlers ignores the enable bit, so

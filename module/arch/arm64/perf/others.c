@@ -17,7 +17,7 @@ unsigned long hwbp_others_hit(const struct hwbp_decoded *decoded)
 	unsigned long hit = 0;
 	unsigned int slot;
 
-	hwbp_for_each_slot(slot, hwbp_others_served())
+	hwbp_for_each_slot(slot, hwbp_others_served(installed))
 		if (hwbp_decoded_sets_off(decoded, installed->events[HWBP_SLOT_DATA][slot]))
 			hit |= BIT(slot);
 	return hit;

@@ -54,10 +54,9 @@ static inline void hwbp_step_proxy_lend(struct perf_event *proxy)
 void hwbp_step_proxy_reclaim(unsigned int slot);
 
 /* Other users' watchpoints whose hits the kernel leaves to us. */
-static inline unsigned long hwbp_others_served(void)
+static inline unsigned long hwbp_others_served(const struct hwbp_installed *installed)
 {
-	return raw_cpu_read(hwbp_installed->hidden) |
-	       raw_cpu_read(hwbp_installed->guarded[HWBP_SLOT_DATA]);
+	return installed->hidden | installed->guarded[HWBP_SLOT_DATA];
 }
 
 /* Those of them that the access sets off. */

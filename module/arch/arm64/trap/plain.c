@@ -113,13 +113,12 @@ static noinline struct hwbp_cpu_binding *plain_search(struct hwbp_trap *trap, un
 	return binding;
 }
 
-/* The live binding that alone is concerned by the access, or NULL. */
+/* The live binding that alone is concerned by the access, or NULL. The kernel picked @binding. */
 static __always_inline struct hwbp_cpu_binding *plain_binding(struct hwbp_trap *trap,
-							      const struct perf_event *event,
+							      struct hwbp_cpu_binding *binding,
 							      enum hwbp_access bare,
 							      const struct hwbp_span *span)
 {
-	struct hwbp_cpu_binding *binding = hwbp_binding_of(event);
 	const unsigned long changes = trap->installed.changes, offset = span->addr - binding->addr;
 	const struct hwbp_match *match;
 
@@ -211,12 +210,14 @@ static __always_inline void plain_pass(struct hwbp_trap *trap, struct perf_event
 				       const struct hwbp_insn *insn, enum hwbp_access bare,
 				       struct pt_regs *regs)
 {
-	struct hwbp_cpu_binding *binding = NULL;
+	struct hwbp_cpu_binding *picked = hwbp_binding_of(event), *binding = NULL;
 	struct hwbp_span span;
 	bool is_hit;
 
-	if (plain_span(trap, insn, bare, regs, &span))
-		binding = plain_binding(trap, event, bare, &span);
+	/* Only a mask leads the kernel to pick a binding that is far from the access. */
+	if (likely(picked->port.is_plain || trap->installed.masked) &&
+	    plain_span(trap, insn, bare, regs, &span))
+		binding = plain_binding(trap, picked, bare, &span);
 	if (unlikely(!binding || hwbp_binding_is_behind(binding)))
 		return hwbp_watchpoint_pass(trap, event, regs, false);
 

@@ -11,8 +11,16 @@
 #include "pass/emulate.h"
 #include "trap.h"
 
+/* What the bindings that an access traps on ask for. */
+struct watchpoint_survey {
+	bool any;		/* there is one; the access may be on the rest of its mask */
+	bool must_step;		/* one does not allow emulation */
+	bool defers;		/* one has rearm=irq_work */
+};
+
 /* The kernel watchpoints, anyone's, on the doublewords or masks that the access reaches. */
-static unsigned long watchpoint_slots(const struct hwbp_decoded *decoded)
+static unsigned long watchpoint_slots(const struct hwbp_trap *trap,
+				      const struct hwbp_decoded *decoded)
 {
 	unsigned long slots = 0;
 	unsigned int i;
@@ -21,44 +29,34 @@ static unsigned long watchpoint_slots(const struct hwbp_decoded *decoded)
 		const struct hwbp_span *span = &decoded->spans[i];
 
 		if (span->size && span->addr & BIT(55))
-			slots |= hwbp_watchpoints_near(this_cpu_ptr(hwbp_installed), span->addr,
-						       span->size);
+			slots |= hwbp_watchpoints_near(&trap->installed, span->addr, span->size);
 	}
 	return slots;
 }
 
-static unsigned long watchpoint_own_slots(void)
+/* The watchpoints whose exceptions are left to us: our own, the hidden and the guarded. */
+static unsigned long watchpoints_handled(const struct hwbp_trap *trap)
 {
-	return raw_cpu_read(hwbp_installed->ours[HWBP_SLOT_DATA]);
-}
-
-static bool watchpoint_all_may_emulate(const struct hwbp_decoded *decoded)
-{
-	const struct hwbp_cpu_binding *binding;
-
-	hwbp_for_each_binding(binding)
-		if (!binding->port.may_emulate && hwbp_decoded_traps(decoded, binding))
-			return false;
-	return true;
+	return trap->installed.ours[HWBP_SLOT_DATA] | hwbp_others_served(&trap->installed);
 }
 
 /*
  * Emulate the access, if all its slots are ours. Another user's handler must see the instruction
  * still to run, and the kernel will step it for that user.
  */
-static bool watchpoint_emulate(struct hwbp_step *step, struct hwbp_decoded *decoded,
+static bool watchpoint_emulate(struct hwbp_trap *trap, struct hwbp_decoded *decoded,
 			       unsigned long slots, struct pt_regs *regs)
 {
 	const struct hwbp_span *span = decoded->spans;
 
 	/* A tagged pointer is stepped, once its tag is checked. */
-	if (step->active || decoded->asked || !decoded->insn->emulable ||
-	    slots & ~watchpoint_own_slots() || !watchpoint_all_may_emulate(decoded) ||
+	if (trap->step.active || decoded->asked || !decoded->insn->emulable ||
+	    slots & ~trap->installed.ours[HWBP_SLOT_DATA] ||
 	    hwbp_insn_address(decoded->insn, regs) != span->addr ||
 	    hwbp_exception_may_use(span->addr, regs) ||
 	    hwbp_memory_at(span->addr, span->access) != HWBP_MEMORY_RAM)
 		return false;
-	return hwbp_observe_emulate(&step->observation, decoded, regs);
+	return hwbp_observe_emulate(&trap->step.observation, decoded, regs);
 }
 
 /* The watchpoints that the kernel takes for an exact match of the reported address. */
@@ -71,17 +69,6 @@ static unsigned long watchpoints_at(unsigned long trigger)
 		if (hwbp_read_ctrl(HWBP_SLOT_DATA, slot) & HWBP_CTRL_BYTE(trigger - granule))
 			slots |= BIT(slot);
 	return slots;
-}
-
-/*
- * Of several @slots, those that this exception serves: ours, the hidden and guarded, and any on
- * the reported address. Another user's on other bytes must get an exception of its own.
- */
-static unsigned long watchpoint_served(unsigned long slots, unsigned long trigger)
-{
-	unsigned long others = slots & ~(watchpoint_own_slots() | hwbp_others_served());
-
-	return others ? slots & ~(others & ~watchpoints_at(trigger)) : slots;
 }
 
 /*
@@ -134,29 +121,42 @@ static noinline void watchpoint_pass_unknown(struct perf_event *event,
 	hwbp_others_yield(HWBP_SLOT_DATA, slots, regs);
 }
 
-/* Count traps on a mask that miss its bytes. Returns whether any binding traps at all. */
-static bool watchpoint_count_beside(const struct hwbp_decoded *decoded)
+/* Have each binding that traps pay for an exception that is no hit. */
+static void watchpoint_charge(const struct hwbp_decoded *decoded)
 {
 	struct hwbp_cpu_binding *binding;
-	bool any_hit = false, beside = false;
 
 	hwbp_for_each_binding(binding)
-		any_hit |= hwbp_decoded_overlaps(decoded, binding);
-
-	hwbp_for_each_binding(binding) {
-		if (!binding->shared->masked || hwbp_decoded_overlaps(decoded, binding) ||
-		    !hwbp_decoded_traps(decoded, binding))
-			continue;
-		beside = true;
-		binding->beside++;
-		/* Unless a hit pays for the exception. */
-		if (!any_hit)
+		if (hwbp_decoded_traps(decoded, binding))
 			hwbp_throttle_charge(binding->account);
-	}
-	return any_hit || beside;
 }
 
-/* What the exception others the kernel, which takes an atomic for a write. */
+/* Go through the bindings once, and count the traps on a mask that miss its bytes. */
+static struct watchpoint_survey watchpoint_survey(const struct hwbp_decoded *decoded)
+{
+	struct watchpoint_survey survey = {};
+	struct hwbp_cpu_binding *binding;
+	bool any_hit = false;
+
+	hwbp_for_each_binding(binding) {
+		if (hwbp_decoded_overlaps(decoded, binding))
+			any_hit = true;
+		else if (binding->shared->masked && hwbp_decoded_traps(decoded, binding))
+			binding->beside++;
+		else
+			continue;
+		survey.any = true;
+		survey.must_step |= !binding->port.may_emulate;
+		survey.defers |= binding->account->rule->spec->rearm == HWBP_REARM_IRQ_WORK;
+	}
+
+	/* Unless a hit pays for the exception. */
+	if (survey.any && !any_hit)
+		watchpoint_charge(decoded);
+	return survey;
+}
+
+/* What the exception tells the kernel, which takes an atomic for a write. */
 static enum hwbp_access watchpoint_reported_access(const struct hwbp_decoded *decoded,
 						   unsigned long trigger)
 {
@@ -168,22 +168,36 @@ static enum hwbp_access watchpoint_reported_access(const struct hwbp_decoded *de
 	return HWBP_ACCESS_W;
 }
 
+/* Hand other users their hits, now or at the end of the @step that has just begun. */
+static void watchpoint_report_others(struct hwbp_step *step, const struct hwbp_decoded *decoded,
+				     struct pt_regs *regs)
+{
+	const unsigned long others = hwbp_others_hit(decoded);
+
+	/* With a trap at the store itself, it is known to be reached. */
+	if (step->kind == HWBP_STEP_SEQUENCE && step->sequence.may_skip_store &&
+	    !(decoded->insn->access & HWBP_ACCESS_W))
+		step->writers = others & ~hwbp_others_trapping(others, HWBP_ACCESS_R);
+	hwbp_others_report(HWBP_SLOT_DATA, others & ~step->writers, regs);
+}
+
 /* Several watches, or another user, may be involved. */
 static void watchpoint_pass_any(struct hwbp_trap *trap, struct perf_event *event,
-				struct hwbp_decoded *decoded, struct pt_regs *regs)
+				struct hwbp_decoded *decoded,
+				const struct watchpoint_survey *survey, struct pt_regs *regs)
 {
 	unsigned long trigger = hwbp_arch_untag(counter_arch_bp(event)->trigger);
 	enum hwbp_access reported = watchpoint_reported_access(decoded, trigger);
 	struct hwbp_step *step = &trap->step;
-	unsigned long slots = watchpoint_slots(decoded), others;
+	unsigned long slots = watchpoint_slots(trap, decoded), unhandled;
 
-	if (watchpoint_emulate(step, decoded, slots, regs))
+	if (!survey->must_step && watchpoint_emulate(trap, decoded, slots, regs))
 		goto passed;
 
-	if (hwbp_observe_defer(decoded, regs, false))
-		slots = watchpoint_slots(decoded);
+	if (survey->defers && hwbp_observe_defer(decoded, regs, false))
+		slots = watchpoint_slots(trap, decoded);
 	/* With the last mask gone, the kernel serves the others itself, at the next exception. */
-	if (!(slots & (watchpoint_own_slots() | hwbp_others_served())))
+	if (!(slots & watchpoints_handled(trap)))
 		goto passed;
 
 	if (!hwbp_step_begin(step, decoded, regs)) {
@@ -191,16 +205,16 @@ static void watchpoint_pass_any(struct hwbp_trap *trap, struct perf_event *event
 		hwbp_others_yield(HWBP_SLOT_DATA, hwbp_others_hit(decoded), regs);
 		goto passed;
 	}
-	others = hwbp_others_hit(decoded);
 	step->writers = 0;
-	/* With a trap at the store itself, it is known to be reached. */
-	if (step->kind == HWBP_STEP_SEQUENCE && step->sequence.may_skip_store &&
-	    !(decoded->insn->access & HWBP_ACCESS_W))
-		step->writers = others & ~hwbp_others_trapping(others, HWBP_ACCESS_R);
-	hwbp_others_report(HWBP_SLOT_DATA, others & ~step->writers, regs);
+	if (hwbp_others_served(&trap->installed))
+		watchpoint_report_others(step, decoded, regs);
 	hwbp_step_observe(step, decoded, regs);
-	hwbp_step_mute(step, HWBP_SLOT_DATA,
-		       step->kind == HWBP_STEP_SINGLE ? watchpoint_served(slots, trigger) : slots);
+
+	/* Another user's slot that is not on the reported address needs an exception of its own. */
+	unhandled = slots & ~watchpoints_handled(trap);
+	if (unhandled && step->kind == HWBP_STEP_SINGLE)
+		slots &= ~unhandled | watchpoints_at(trigger);
+	hwbp_step_mute(step, HWBP_SLOT_DATA, slots);
 passed:
 	hwbp_trap_expect_calls(trap, event, reported, regs);
 }
@@ -212,8 +226,6 @@ passed:
 static bool watchpoint_pass_invalidate(struct hwbp_trap *trap, struct perf_event *event,
 				       const struct hwbp_decoded *decoded, struct pt_regs *regs)
 {
-	struct hwbp_cpu_binding *binding;
-
 	if (decoded->insn->op != HWBP_OP_INVALIDATE || trap->step.active ||
 	    trap->installed.foreign[HWBP_SLOT_DATA] & ~trap->installed.hidden ||
 	    hwbp_memory_at(decoded->spans->addr, HWBP_ACCESS_W) == HWBP_MEMORY_NONE)
@@ -222,9 +234,7 @@ static bool watchpoint_pass_invalidate(struct hwbp_trap *trap, struct perf_event
 	hwbp_others_report(HWBP_SLOT_DATA, hwbp_others_hit(decoded), regs);
 	if (!hwbp_emulate_invalidate(decoded->insn, regs))
 		return false;
-	hwbp_for_each_binding(binding)
-		if (hwbp_decoded_traps(decoded, binding))
-			hwbp_throttle_charge(binding->account);
+	watchpoint_charge(decoded);
 	hwbp_trap_expect_calls(trap, event, HWBP_ACCESS_W, regs);
 	return true;
 }
@@ -232,6 +242,7 @@ static bool watchpoint_pass_invalidate(struct hwbp_trap *trap, struct perf_event
 void hwbp_watchpoint_pass(struct hwbp_trap *trap, struct perf_event *event, struct pt_regs *regs,
 			  bool asked)
 {
+	struct watchpoint_survey survey;
 	struct hwbp_decoded decoded;
 	struct hwbp_step *step = &trap->step;
 	bool moved;
@@ -258,8 +269,9 @@ void hwbp_watchpoint_pass(struct hwbp_trap *trap, struct perf_event *event, stru
 	decoded.asked = asked;
 	if (watchpoint_pass_invalidate(trap, event, &decoded, regs))
 		return;
-	if (watchpoint_count_beside(&decoded) || hwbp_others_hit(&decoded))
-		watchpoint_pass_any(trap, event, &decoded, regs);
+	survey = watchpoint_survey(&decoded);
+	if (survey.any || hwbp_others_hit(&decoded))
+		watchpoint_pass_any(trap, event, &decoded, &survey, regs);
 	else if (!moved)
 		watchpoint_pass_unknown(event, &decoded, regs);
 }
