@@ -28,7 +28,6 @@
 #define ALIVE		200
 #define LATE_BY		100		/* requests: 20 ms at 5,000 a second */
 #define REMEMBERED_MAX	64
-#define BURST		5
 
 enum acme_bug {
 	BUG_NONE, BUG_WRITE_AFTER_FREE, BUG_READ_AFTER_FREE, BUG_ATOMIC_AFTER_FREE, BUG_REMEMBER,
@@ -162,9 +161,10 @@ static int serve_step(unsigned int step)
 	if (step >= run.count)
 		return 0;
 
+	req = run.allocator->alloc();
+	/* Second, since KFENCE samples the first allocation after its timer. */
 	if (run.rate)
 		hwbp_test_churn(run.allocator->size);
-	req = run.allocator->alloc();
 	run.queue[step % ARRAY_SIZE(run.queue)] = req;
 	if (!req)
 		return -ENOMEM;
@@ -182,7 +182,7 @@ static int serve(void)
 
 	for (step = 0; step < run.count + ARRAY_SIZE(run.queue); step++) {
 		ret = serve_step(step) ?: ret;
-		if (run.rate && step % BURST == 0) {
+		if (run.rate) {
 			const s64 ahead = div_u64((u64)step * USEC_PER_SEC, run.rate) -
 					  ktime_us_delta(ktime_get(), start);
 
