@@ -19,10 +19,17 @@ logged() {
 	dmesg | grep -cE "$2" || true
 }
 
-# kfence MS BUG
+kfence_samples() {
+	sed -n 's/^total allocations: //p' /sys/kernel/debug/kfence/stats
+}
+
+# kfence MS BUG: its reports, and how many objects it sampled
 kfence() {
+	local before
+
+	before=$(kfence_samples)
 	echo "$1" >$INTERVAL
-	logged "$2" 'BUG: KFENCE'
+	printf '%d (%d)' "$(logged "$2" 'BUG: KFENCE')" $(($(kfence_samples) - before))
 	echo 0 >$INTERVAL
 }
 
@@ -35,8 +42,8 @@ heap() {
 }
 
 echo 0 >$INTERVAL
-printf '%-18s %6s %14s %12s %11s\n' "Caught of 20" heap: "KFENCE 100 ms" "KFENCE 1 ms" slub_debug
+printf '%-18s %6s %14s %12s %11s\n' "Reports of 20 bugs" heap: "KFENCE 100 ms" "KFENCE 1 ms" slub_debug
 for bug in write-after-free read-after-free write-past-end read-past-end; do
-	printf '%-18s %6d %14d %12d %11d\n' $bug "$(heap $bug)" "$(kfence 100 $bug)" "$(kfence 1 $bug)" \
+	printf '%-18s %6d %14s %12s %11d\n' $bug "$(heap $bug)" "$(kfence 100 $bug)" "$(kfence 1 $bug)" \
 		"$(logged $bug 'BUG kmalloc-256')"
 done
