@@ -17,8 +17,8 @@
 #include "kernel/compat/core.h"
 #include "kernel/symbol.h"
 #include "kernel/tasks.h"
-#include "abort_path.h"
 #include "memory.h"
+#include "parts.h"
 #include "routines.h"
 
 #define VECTORS_START	0xffff0000
@@ -39,7 +39,7 @@
 #define THUMB_BELOW	SZ_1K
 #define THUMB_ABOVE	SZ_4K
 
-static const char * const dispatcher_names[] = { "do_DataAbort", "do_PrefetchAbort" };
+static const char * const dispatcher_names[] = { "do_DataAbort", "do_PrefetchAbort", NULL };
 
 static const char * const function_names[] = {
 	"v7_early_abort", "v7_pabort", "do_translation_fault",
@@ -71,7 +71,7 @@ static const char * const function_names[] = {
 	"ftrace_pop_return_trace", "__ftrace_return_to_handler",
 
 	/* The graph tracer's clock. See also add_board_clock(). */
-	"trace_clock_local", "sched_clock", "sched_clock_noinstr",
+	"trace_clock_local", "sched_clock", "sched_clock_noinstr", NULL
 };
 
 /* Lockdep and KASAN have too many functions and tables to list. Their names start like this. */
@@ -131,12 +131,8 @@ static bool covers_any_copy(const struct hwbp_span *span, unsigned long addr, un
 static bool routine_decode(const struct hwbp_routine *routine, unsigned long offset,
 			   struct hwbp_insn *insn)
 {
-	u32 opcode;
-
-	if (offset >= routine->size || !hwbp_memory_fetch(routine->start + offset, &opcode))
-		return false;
-	hwbp_insn_decode(opcode, insn);
-	return true;
+	return offset < routine->size &&
+	       hwbp_insn_read(routine->start + offset, hwbp_memory_fetch, insn);
 }
 
 /* @routine puts @addr in @reg somewhere. Take every use of that register for a use of @addr. */
@@ -266,22 +262,15 @@ static bool covers_stack_or_task(const struct hwbp_span *span)
 	return found;
 }
 
-static bool covers_shadow(const struct hwbp_span *span)
-{
-#ifdef CONFIG_KASAN
-	return hwbp_span_covers(span, KASAN_SHADOW_START, KASAN_SHADOW_END - KASAN_SHADOW_START);
-#else
-	return false;
-#endif
-}
-
 /* The rules that need no symbols and do not sleep. */
 static const char *fixed_use(const struct hwbp_span *span)
 {
 	if (hwbp_span_covers(span, VECTORS_START, VECTORS_SIZE))
 		return "is in the exception vectors, which are used";
-	if (covers_shadow(span))
+#ifdef CONFIG_KASAN
+	if (hwbp_span_covers(span, KASAN_SHADOW_START, KASAN_SHADOW_END - KASAN_SHADOW_START))
 		return "is in KASAN's shadow memory, which is used";
+#endif
 	if (covers_stack_or_task(span))
 		return "is in a kernel stack, or a part of a task, that is used";
 	if (span->access & HWBP_ACCESS_R &&
@@ -458,12 +447,8 @@ static void find_slab_cache_word(void)
 
 void hwbp_abort_path_init(void)
 {
-	unsigned int i;
-
-	for (i = 0; i < ARRAY_SIZE(dispatcher_names); i++)
-		hwbp_routines_add(&dispatchers, dispatcher_names[i]);
-	for (i = 0; i < ARRAY_SIZE(function_names); i++)
-		hwbp_routines_add(&functions, function_names[i]);
+	hwbp_routines_add(&dispatchers, dispatcher_names);
+	hwbp_routines_add(&functions, function_names);
 	hwbp_routines_add_section(&entry, "__entry_text_start", "__entry_text_end");
 	add_board_clock();
 	find_slab_cache_word();

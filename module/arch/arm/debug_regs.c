@@ -168,12 +168,22 @@ void hwbp_arch_slot_read(enum hwbp_slot_type type, unsigned int slot, struct hwb
 	reg->span.access = type == HWBP_SLOT_CODE ? HWBP_ACCESS_X : ctrl.type;
 }
 
+bool hwbp_arch_is_ptrace_event(const struct perf_event *event, const struct task_struct *task)
+{
+	unsigned int i;
+
+	for (i = 0; i < ARM_MAX_HBP_SLOTS; i++)
+		if (READ_ONCE(task->thread.debug.hbp[i]) == event)
+			return true;
+	return false;
+}
+
 unsigned long hwbp_slots_within(enum hwbp_slot_type type, unsigned long first, unsigned long last)
 {
-	unsigned int slot, count = hwbp_arch_slot_count(type);
 	unsigned long slots = 0;
+	unsigned int slot;
 
-	for (slot = 0; slot < count; slot++)
+	for (slot = 0; slot < slot_counts[type]; slot++)
 		if (hwbp_read_value(type, slot) - first <= last - first &&
 		    hwbp_read_ctrl(type, slot))
 			slots |= BIT(slot);

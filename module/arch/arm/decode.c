@@ -295,3 +295,13 @@ void hwbp_insn_decode(u32 opcode, struct hwbp_insn *insn)
 	else if (matches(insn, 0x0fff0f1f, 0x0e1d0f10))		/* current, the per-CPU offset */
 		decode_plain(insn, 0, BIT(insn->rt));
 }
+
+bool hwbp_insn_read(u32 pc, hwbp_fetch_t fetch, struct hwbp_insn *insn)
+{
+	u32 opcode;
+
+	if (!fetch(pc, &opcode))
+		return false;
+	hwbp_insn_decode(opcode, insn);
+	return true;
+}

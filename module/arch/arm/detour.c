@@ -13,8 +13,7 @@
 #include <linux/stringify.h>
 
 #include "debug_regs.h"
-#include "detour.h"
-#include "trap.h"
+#include "parts.h"
 
 /* Softirq, interrupt and FIQ can nest between the two, and so can hits in a tracer in each. */
 #define NESTING_MAX	16

@@ -13,13 +13,11 @@
 /* ftrace's hook is a push of LR, and then a call or an addition that drops it again. */
 static bool frame_is_mcount(u32 pc, hwbp_fetch_t fetch)
 {
-	struct hwbp_insn call;
-	u32 first, second;
+	struct hwbp_insn push, next;
 
-	if (!fetch(pc, &first) || first != PUSH_LR || !fetch(pc + HWBP_INSN_SIZE, &second))
-		return false;
-	hwbp_insn_decode(second, &call);
-	return second == MCOUNT_OFF || hwbp_insn_is_call(&call);
+	return hwbp_insn_read(pc, fetch, &push) && push.opcode == PUSH_LR &&
+	       hwbp_insn_read(pc + HWBP_INSN_SIZE, fetch, &next) &&
+	       (next.opcode == MCOUNT_OFF || hwbp_insn_is_call(&next));
 }
 
 enum hwbp_frame_state hwbp_frame_state(u32 pc, hwbp_fetch_t fetch, s32 *sp_offset)
@@ -35,12 +33,10 @@ enum hwbp_frame_state hwbp_frame_state(u32 pc, hwbp_fetch_t fetch, s32 *sp_offse
 	for (count = 0; count < PATH_MAX_INSNS; count++, pc += HWBP_INSN_SIZE) {
 		struct hwbp_insn insn;
 		s32 change;
-		u32 opcode;
 
-		if (!fetch(pc, &opcode))
+		if (!hwbp_insn_read(pc, fetch, &insn))
 			break;
-		hwbp_insn_decode(opcode, &insn);
-		if (hwbp_insn_is_call(&insn) || (opcode == PUSH_LR && frame_is_mcount(pc, fetch)))
+		if (hwbp_insn_is_call(&insn) || frame_is_mcount(pc, fetch))
 			return HWBP_FRAME_BEFORE_CALL;
 
 		/* This is the path on which no condition holds. */

@@ -69,7 +69,11 @@ struct hwbp_insn {
 	s32 writeback;		/* what is added to the base afterwards */
 };
 
+/* Reads the opcode at @pc. False if it cannot be read. */
+typedef bool (*hwbp_fetch_t)(u32 pc, u32 *opcode);
+
 void hwbp_insn_decode(u32 opcode, struct hwbp_insn *insn);
+bool hwbp_insn_read(u32 pc, hwbp_fetch_t fetch, struct hwbp_insn *insn);
 
 static inline bool hwbp_insn_is_call(const struct hwbp_insn *insn)
 {
@@ -94,9 +98,6 @@ void hwbp_insn_retire(const struct hwbp_insn *insn, u32 *regs, const u32 *data);
 
 /* Carry out a HWBP_INSN_BRANCH whose condition holds. */
 void hwbp_insn_follow(const struct hwbp_insn *insn, u32 *regs);
-
-/* Reads the opcode at @pc. False if it cannot be read. */
-typedef bool (*hwbp_fetch_t)(u32 pc, u32 *opcode);
 
 /* From a load-exclusive to the first pc that every way through its store reaches. */
 struct hwbp_sequence {

@@ -26,7 +26,6 @@ void hwbp_slots_write(struct perf_event *event, unsigned long slots)
 	hwbp_write_value(hwbp_type_of(event), __ffs(slots), info->address);
 	hwbp_write_ctrl(hwbp_type_of(event), __ffs(slots),
 			encode_ctrl_reg(info->ctrl) | HWBP_CTRL_ENABLE);
-	isb();
 }
 
 /* If a slot is parked already, one at its former place is a twin's. */

@@ -1,13 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* How a watch maps to the debug registers of 32-bit ARM. */
 #include <linux/hash.h>
+#include <asm/thread_notify.h>
 
-#include "abort_path.h"
-#include "detour.h"
-#include "reuse.h"
+#include "parts.h"
 #include "step.h"
-#include "trap.h"
-#include "unwind.h"
 
 int hwbp_arch_check(const struct hwbp_spec *spec, unsigned long addr, struct hwbp_refusal *why)
 {
@@ -107,33 +104,33 @@ int hwbp_arch_init(void)
 	hwbp_abort_path_init();
 	hwbp_unwind_init();
 
+	hwbp_traps = alloc_percpu(struct hwbp_trap);
+	if (!hwbp_traps)
+		return -ENOMEM;
 	ret = hwbp_debug_regs_init();
 	if (ret)
-		return ret;
-	ret = hwbp_traps_init();
+		goto err_traps;
+	ret = hwbp_step_slot_init(HWBP_STEP_PARKING, hwbp_detour_handler, hwbp_step_rest);
 	if (ret)
 		goto err_regs;
-	ret = hwbp_step_init();
-	if (ret)
-		goto err_traps;
-	ret = hwbp_reuse_init();
+	ret = thread_register_notifier(&hwbp_reuse_notifier);
 	if (ret)
 		goto err_step;
 	return 0;
 
 err_step:
-	hwbp_step_exit();
-err_traps:
-	hwbp_traps_exit();
+	hwbp_step_slot_exit();
 err_regs:
 	hwbp_debug_regs_exit();
+err_traps:
+	free_percpu(hwbp_traps);
 	return ret;
 }
 
 void hwbp_arch_exit(void)
 {
-	hwbp_reuse_exit();
-	hwbp_step_exit();
-	hwbp_traps_exit();
+	thread_unregister_notifier(&hwbp_reuse_notifier);
+	hwbp_step_slot_exit();
 	hwbp_debug_regs_exit();
+	free_percpu(hwbp_traps);
 }

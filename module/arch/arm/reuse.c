@@ -11,8 +11,7 @@
 #include <asm/thread_notify.h>
 
 #include "hit/gap.h"
-#include "abort_path.h"
-#include "reuse.h"
+#include "parts.h"
 
 static bool covers_event(const struct hwbp_span *span)
 {
@@ -66,14 +65,4 @@ static int reuse_notify(struct notifier_block *block, unsigned long action, void
 	return NOTIFY_OK;
 }
 
-static struct notifier_block reuse_notifier = { .notifier_call = reuse_notify };
-
-int hwbp_reuse_init(void)
-{
-	return thread_register_notifier(&reuse_notifier);
-}
-
-void hwbp_reuse_exit(void)
-{
-	thread_unregister_notifier(&reuse_notifier);
-}
+struct notifier_block hwbp_reuse_notifier = { .notifier_call = reuse_notify };

@@ -1,6 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/kallsyms.h>
-
 #include "kernel/symbol.h"
 #include "routines.h"
 
@@ -17,15 +15,17 @@ static bool routines_found(const struct hwbp_symbol *symbol, void *routines)
 	return false;
 }
 
-void hwbp_routines_add(struct hwbp_routines *routines, const char *name)
+void hwbp_routines_add(struct hwbp_routines *routines, const char * const *names)
 {
 	static const char * const suffixes[] = { "", ".part.0", ".constprop.0", ".isra.0" };
 	unsigned int i, first = routines->count;
 	char clone[64];
 
-	for (i = 0; i < ARRAY_SIZE(suffixes); i++) {
-		snprintf(clone, sizeof(clone), "%s%s", name, suffixes[i]);
-		hwbp_kernel_symbols_each(clone, routines_found, routines);
+	for (; *names; names++) {
+		for (i = 0; i < ARRAY_SIZE(suffixes); i++) {
+			snprintf(clone, sizeof(clone), "%s%s", *names, suffixes[i]);
+			hwbp_kernel_symbols_each(clone, routines_found, routines);
+		}
 	}
 	for (i = first; i < routines->count; i++)
 		routines->at[i].size = hwbp_symbol_size(routines->at[i].start);

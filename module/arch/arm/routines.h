@@ -15,8 +15,8 @@ struct hwbp_routines {
 	} at[HWBP_ROUTINES_MAX];
 };
 
-/* Add the function @name and its clones. It may have been inlined, or not be configured. */
-void hwbp_routines_add(struct hwbp_routines *routines, const char *name);
+/* Add the functions up to a NULL, and their clones. One may be inlined, or not be configured. */
+void hwbp_routines_add(struct hwbp_routines *routines, const char * const *names);
 
 void hwbp_routines_add_range(struct hwbp_routines *routines, unsigned long start,
 			     unsigned long size);

@@ -9,23 +9,13 @@
 #define REACH		(12 * HWBP_INSN_SIZE)	/* from the load to the store, and on to the end */
 #define STATUS_UNSET	2			/* a store-exclusive leaves 0 or 1 */
 
-static bool sequence_read(u32 pc, hwbp_fetch_t fetch, struct hwbp_insn *insn)
-{
-	u32 opcode;
-
-	if (!fetch(pc, &opcode))
-		return false;
-	hwbp_insn_decode(opcode, insn);
-	return true;
-}
-
 /* The nearest exclusive from @pc on, in steps of @stride, with no jump on the way. */
 static u32 sequence_seek(u32 pc, s32 stride, hwbp_fetch_t fetch, struct hwbp_insn *insn)
 {
 	unsigned int distance;
 
 	for (distance = 0; distance < REACH; distance += HWBP_INSN_SIZE, pc += stride) {
-		if (!sequence_read(pc, fetch, insn) ||
+		if (!hwbp_insn_read(pc, fetch, insn) ||
 		    (insn->writes & BIT(HWBP_REG_PC) && insn->cond == HWBP_COND_ALWAYS))
 			break;
 		if (insn->op == HWBP_OP_EXCLUSIVE)
@@ -71,7 +61,7 @@ static bool sequence_prove(struct hwbp_sequence *sequence, u32 store_pc, hwbp_fe
 	u32 pc;
 
 	for (pc = sequence->start + HWBP_INSN_SIZE; pc < sequence->end; pc += HWBP_INSN_SIZE) {
-		if (!sequence_read(pc, fetch, &insn))
+		if (!hwbp_insn_read(pc, fetch, &insn))
 			return false;
 		inputs |= insn.reads & ~defined;
 		if (insn.cond == HWBP_COND_ALWAYS)
@@ -117,7 +107,7 @@ enum hwbp_sequence_finding hwbp_sequence_find(u32 pc, hwbp_fetch_t fetch,
 	u32 store_pc;
 
 	*sequence = (struct hwbp_sequence) {};
-	if (!sequence_read(pc, fetch, store))
+	if (!hwbp_insn_read(pc, fetch, store))
 		return HWBP_SEQUENCE_NONE;
 	at_store = store->op == HWBP_OP_EXCLUSIVE && store->access == HWBP_ACCESS_W;
 

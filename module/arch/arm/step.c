@@ -7,23 +7,11 @@
  * the mask. So a step begins only when its end is certain and its memory is proved.
  */
 #include "hit/gap.h"
-#include "abort_path.h"
-#include "detour.h"
 #include "memory.h"
+#include "parts.h"
 #include "step.h"
 
-/* Used only on its own CPU, when quiet. */
-struct step {
-	bool active;
-	bool masked;			/* interrupts were open before */
-	unsigned int slot;
-	unsigned long muted[HWBP_SLOT_TYPES];
-	u32 saved_status;		/* see hwbp_sequence_enter() */
-	struct hwbp_intent intent;
-	struct hwbp_observation observation;
-};
-
-static struct step __percpu *steps __read_mostly;
+struct hwbp_trap __percpu *hwbp_traps __read_mostly;
 
 asm("	.pushsection .text\n"
 "	.balign	4\n"
@@ -36,16 +24,10 @@ asm("	.pushsection .text\n"
 "	.fnend\n"
 "	.popsection\n");
 
-static unsigned long step_parking(void)
-{
-	/* Without the bit that marks Thumb code. */
-	return (unsigned long)hwbp_step_rest & ~1UL;
-}
-
 /* perf gives out new slot numbers whenever it reschedules the CPU's events. */
 static unsigned long step_find_slot(void)
 {
-	return hwbp_slots_on(HWBP_SLOT_CODE, step_parking(), HWBP_INSN_SIZE);
+	return hwbp_slots_on(HWBP_SLOT_CODE, HWBP_STEP_PARKING, HWBP_INSN_SIZE);
 }
 
 static bool step_memory_proved(const struct hwbp_intent *intent)
@@ -84,7 +66,7 @@ bool hwbp_step_plan(struct hwbp_intent *intent, const struct pt_regs *regs)
 	s32 sp_change = 0;
 	u32 opcode;
 
-	if (!hwbp_step_slot_is(HWBP_STEP_SLOT_READY) || hwbp_step_is_active() ||
+	if (!hwbp_step_slot_is(HWBP_STEP_SLOT_READY) || this_cpu_ptr(hwbp_traps)->step.active ||
 	    intent->finding == HWBP_SEQUENCE_UNPROVED ||
 	    (intent->finding == HWBP_SEQUENCE_NONE &&
 	     !hwbp_insn_sp_change(&intent->insn, &sp_change)) ||
@@ -97,7 +79,7 @@ bool hwbp_step_plan(struct hwbp_intent *intent, const struct pt_regs *regs)
 	       !hwbp_abort_path_runs(intent->end_pc) && step_find_slot();
 }
 
-static void step_enable_muted(const struct step *step, bool enabled)
+static void step_enable_muted(const struct hwbp_step *step, bool enabled)
 {
 	unsigned int type, slot;
 
@@ -108,7 +90,7 @@ static void step_enable_muted(const struct step *step, bool enabled)
 
 void hwbp_step_begin(const struct hwbp_intent *intent, struct pt_regs *regs)
 {
-	struct step *step = this_cpu_ptr(steps);
+	struct hwbp_step *step = &this_cpu_ptr(hwbp_traps)->step;
 	unsigned long length = HWBP_INSN_SIZE;
 
 	step->intent = *intent;
@@ -130,20 +112,15 @@ void hwbp_step_begin(const struct hwbp_intent *intent, struct pt_regs *regs)
 	step->active = true;
 }
 
-bool hwbp_step_is_active(void)
-{
-	return this_cpu_ptr(steps)->active;
-}
-
-static void step_restore(struct step *step)
+static void step_restore(struct hwbp_step *step)
 {
 	step_enable_muted(step, true);
-	hwbp_write_value(HWBP_SLOT_CODE, step->slot, step_parking());
+	hwbp_write_value(HWBP_SLOT_CODE, step->slot, HWBP_STEP_PARKING);
 	hwbp_set_enabled(HWBP_SLOT_CODE, step->slot, true);
 	step->active = false;
 }
 
-static noinline void step_report_sequence(struct step *step, struct pt_regs *regs)
+static noinline void step_report_sequence(struct hwbp_step *step, struct pt_regs *regs)
 {
 	static const u8 accesses[] = {
 		[HWBP_SEQUENCE_STORED] = HWBP_ACCESS_RW,
@@ -162,7 +139,7 @@ static noinline void step_report_sequence(struct step *step, struct pt_regs *reg
 			   sequence->keeps_new ? new : NULL, regs);
 }
 
-static void step_report_single(struct step *step, const struct pt_regs *regs)
+static void step_report_single(struct hwbp_step *step, const struct pt_regs *regs)
 {
 	struct hwbp_intent *intent = &step->intent;
 	bool loaded = intent->span.access == HWBP_ACCESS_R;
@@ -175,9 +152,9 @@ static void step_report_single(struct step *step, const struct pt_regs *regs)
 
 bool hwbp_step_arrive(struct pt_regs *regs)
 {
-	struct step *step = this_cpu_ptr(steps);
+	struct hwbp_step *step = &this_cpu_ptr(hwbp_traps)->step;
 
-	if (regs->ARM_pc == step_parking()) {
+	if (regs->ARM_pc == HWBP_STEP_PARKING) {
 		regs->ARM_r0 = true;
 		regs->ARM_pc = regs->ARM_lr & ~1UL;
 		return true;
@@ -208,35 +185,17 @@ bool hwbp_step_arrive(struct pt_regs *regs)
 
 void hwbp_step_abandon(void)
 {
+	struct hwbp_step *step = &this_cpu_ptr(hwbp_traps)->step;
 	struct hwbp_cpu_binding *binding;
 
-	if (!hwbp_step_is_active())
+	if (!step->active)
 		return;
 
 	/* Otherwise the registers may not be touched. */
 	if (hwbp_debug_is_on())
-		step_restore(this_cpu_ptr(steps));
-	this_cpu_ptr(steps)->active = false;
-	hwbp_observe_cancel(&this_cpu_ptr(steps)->observation);
+		step_restore(step);
+	step->active = false;
+	hwbp_observe_cancel(&step->observation);
 	hwbp_for_each_binding(binding)
 		hwbp_gap_found(binding->account);
-}
-
-int hwbp_step_init(void)
-{
-	int ret;
-
-	steps = alloc_percpu(struct step);
-	if (!steps)
-		return -ENOMEM;
-	ret = hwbp_step_slot_init(step_parking(), hwbp_detour_handler, hwbp_step_rest);
-	if (ret)
-		free_percpu(steps);
-	return ret;
-}
-
-void hwbp_step_exit(void)
-{
-	hwbp_step_slot_exit();
-	free_percpu(steps);
 }

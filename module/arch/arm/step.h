@@ -17,14 +17,31 @@ struct hwbp_intent {
 	u32 end_pc, end_sp;		/* of a step */
 };
 
+struct hwbp_step {
+	bool active;			/* if so, an exception is from its way through the abort */
+	bool masked;			/* interrupts were open before */
+	unsigned int slot;
+	unsigned long muted[HWBP_SLOT_TYPES];
+	u32 saved_status;		/* see hwbp_sequence_enter() */
+	struct hwbp_intent intent;
+	struct hwbp_observation observation;
+};
+
+/* Used only on its own CPU, when quiet. Kernel stacks are small, so this is not on one. */
+struct hwbp_trap {
+	struct hwbp_intent intent;
+	struct hwbp_observation observation;
+	u64 unexplained;		/* the signature of the last such exception */
+	struct hwbp_step step;
+};
+
+extern struct hwbp_trap __percpu *hwbp_traps;
+
 /* Can @intent be stepped? If so, fill in its end. */
 bool hwbp_step_plan(struct hwbp_intent *intent, const struct pt_regs *regs);
 
 /* Mask interrupts, and wait at that end, where the data watches are reported. */
 void hwbp_step_begin(const struct hwbp_intent *intent, struct pt_regs *regs);
-
-/* If so, this exception came from the step's own way through the kernel's abort handler. */
-bool hwbp_step_is_active(void);
 
 /* Returns true if the exception was the step slot's, and is dealt with. */
 bool hwbp_step_arrive(struct pt_regs *regs);
@@ -32,7 +49,7 @@ bool hwbp_step_arrive(struct pt_regs *regs);
 /* In assembly: where the step slot waits. It returns false, unless the slot fires. */
 bool hwbp_step_rest(void);
 
-int hwbp_step_init(void);
-void hwbp_step_exit(void);
+/* Without the bit that marks Thumb code. */
+#define HWBP_STEP_PARKING	((unsigned long)hwbp_step_rest & ~1UL)
 
 #endif

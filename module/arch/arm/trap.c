@@ -7,22 +7,12 @@
  */
 #include "arch/trap_before/program.h"
 #include "hit/deliver.h"
-#include "detour.h"
-#include "memory.h"
-#include "step.h"
 #include "installed.h"
-#include "trap.h"
+#include "memory.h"
+#include "parts.h"
+#include "step.h"
 
 #define ARGUMENT_REGS	4
-
-/* Used only on its own CPU, when quiet. Kernel stacks are small, so this is not on one. */
-struct trap {
-	struct hwbp_intent intent;
-	struct hwbp_observation observation;
-	u64 unexplained;		/* the signature of the last such exception */
-};
-
-static struct trap __percpu *traps __read_mostly;
 
 /* The watches that an instruction hits. */
 struct audience {
@@ -51,16 +41,14 @@ static void trap_read_intent(struct hwbp_intent *intent, const struct pt_regs *r
 	struct hwbp_sequence *sequence = &intent->sequence;
 	struct hwbp_insn *insn = &intent->insn;
 	unsigned long pc = regs->ARM_pc;
-	u32 opcode;
 
 	intent->span = (struct hwbp_span) {};
 	intent->finding = HWBP_SEQUENCE_NONE;
-	if (thumb_mode(regs) || !hwbp_memory_fetch(pc, &opcode)) {
+	if (thumb_mode(regs) || !hwbp_insn_read(pc, hwbp_memory_fetch, insn)) {
 		*insn = (struct hwbp_insn) { .class = HWBP_INSN_OPAQUE };
 		return;
 	}
 
-	hwbp_insn_decode(opcode, insn);
 	if (insn->class == HWBP_INSN_MEMORY && hwbp_insn_runs(insn, hwbp_regs(regs))) {
 		intent->span = hwbp_insn_span(insn, hwbp_regs(regs));
 		hwbp_insn_data(insn, hwbp_regs(regs), intent->data.words);
@@ -150,7 +138,7 @@ static bool trap_follow(const struct hwbp_intent *intent, struct pt_regs *regs)
 }
 
 /* Aligned loads and stores to RAM. LDRD and STRD are stepped, as LPAE makes them atomic. */
-static bool trap_emulate(struct trap *trap, struct pt_regs *regs)
+static bool trap_emulate(struct hwbp_trap *trap, struct pt_regs *regs)
 {
 	struct hwbp_intent *intent = &trap->intent;
 	const struct hwbp_insn *insn = &intent->insn;
@@ -200,7 +188,7 @@ static unsigned long trap_distance(const struct hwbp_cpu_binding *binding, unsig
  * The decoder finds no hit. If it does not know the instruction, trust the reported address. If
  * it does, the kernel has most likely mixed up two aborts: give up a watch only when this repeats.
  */
-static noinline void trap_unexplained(struct trap *trap, const struct pt_regs *regs,
+static noinline void trap_unexplained(struct hwbp_trap *trap, const struct pt_regs *regs,
 				      unsigned long trigger)
 {
 	u64 signature = hwbp_arch_signature(regs);
@@ -233,14 +221,14 @@ static noinline void trap_unexplained(struct trap *trap, const struct pt_regs *r
 
 void hwbp_trap(struct pt_regs *regs, unsigned long trigger)
 {
-	struct trap *trap = this_cpu_ptr(traps);
+	struct hwbp_trap *trap = this_cpu_ptr(hwbp_traps);
 	struct hwbp_intent *intent = &trap->intent;
 	struct audience audience;
 	bool moved;
 
 	if (hwbp_step_arrive(regs))
 		return;
-	moved = !hwbp_step_is_active() && hwbp_bindings_follow();
+	moved = !trap->step.active && hwbp_bindings_follow();
 
 	trap_read_intent(intent, regs);
 	if (!trap_defer(intent, regs, false, &audience)) {
@@ -256,15 +244,4 @@ void hwbp_trap(struct pt_regs *regs, unsigned long trigger)
 				trap_step(intent, regs) || trap_emulate(trap, regs))
 		return;
 	trap_defer(intent, regs, true, &audience);
-}
-
-int hwbp_traps_init(void)
-{
-	traps = alloc_percpu(struct trap);
-	return traps ? 0 : -ENOMEM;
-}
-
-void hwbp_traps_exit(void)
-{
-	free_percpu(traps);
 }

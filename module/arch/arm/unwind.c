@@ -9,10 +9,9 @@
 #include "kernel/compat/arm_stacktrace.h"
 #include "kernel/symbol.h"
 #include "slot/port_ops.h"
-#include "detour.h"
 #include "memory.h"
+#include "parts.h"
 #include "routines.h"
-#include "unwind.h"
 
 /* A function that holds the unwinder's lock calls nothing that goes deeper than this. */
 #define LOCKED_DEPTH	10
@@ -158,11 +157,12 @@ unsigned int hwbp_arch_unwind(struct hwbp_origin *origin, unsigned long *stack, 
 
 void hwbp_unwind_init(void)
 {
+	static const char * const names[] = {
+		"unwind_frame", "unwind_find_idx", "unwind_table_add", "unwind_table_del", NULL
+	};
+
 	kernel_is_module_text = hwbp_kernel_function("is_module_text_address");
 	hwbp_routines_add_section(&core_text, "_stext", "_etext");
-	hwbp_routines_add(&lock_holders, "unwind_frame");
-	hwbp_routines_add(&lock_holders, "unwind_find_idx");
-	hwbp_routines_add(&lock_holders, "unwind_table_add");
-	hwbp_routines_add(&lock_holders, "unwind_table_del");
+	hwbp_routines_add(&lock_holders, names);
 	hwbp_return_hooks_init();
 }
