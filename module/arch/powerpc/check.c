@@ -35,8 +35,7 @@ bool hwbp_arch_is_mapped(unsigned long addr)
 
 static bool covers_task(const struct hwbp_span *span, struct task_struct *task)
 {
-	return hwbp_covers_rcu_nesting(span, task) ||
-	       hwbp_span_covers(span, (unsigned long)READ_ONCE(task->stack), THREAD_SIZE) ||
+	return hwbp_covers_rcu_nesting(span, task) || hwbp_covers_stack(span, task) ||
 	       hwbp_span_covers_object(span, task->thread.trap_nr);
 }
 

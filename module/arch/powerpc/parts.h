@@ -9,7 +9,5 @@
 extern struct arch_hw_breakpoint __percpu *hwbp_written;
 
 void hwbp_unwind_init(void);
-void hwbp_registers_init(void);
-void hwbp_reenable_exit(void);
 
 #endif

@@ -3,10 +3,36 @@
 #include <linux/mm.h>
 #include <linux/sizes.h>
 
+#include <asm/debug.h>
 #include <asm/sstep.h>
 
 #include "arch/trap_after/handler.h"
+#include "kernel/symbol.h"
+#include "slot/registers.h"
 #include "parts.h"
+
+/* Only the hypervisor can read a DAWR. */
+struct arch_hw_breakpoint __percpu *hwbp_written __ro_after_init;
+
+unsigned int hwbp_arch_slot_count(enum hwbp_slot_type type)
+{
+	return type == HWBP_SLOT_DATA && ppc_breakpoint_available() ? nr_wp_slots() : 0;
+}
+
+void hwbp_arch_slot_read(enum hwbp_slot_type type, unsigned int slot, struct hwbp_register *reg)
+{
+	const struct arch_hw_breakpoint *brk;
+
+	if (!hwbp_written)
+		return;
+
+	brk = this_cpu_ptr(hwbp_written + slot);
+	reg->enabled = brk->type & HW_BRK_TYPE_RDWR;
+	reg->span.addr = brk->address;
+	reg->span.size = brk->len;
+	reg->span.access = (brk->type & HW_BRK_TYPE_READ ? HWBP_ACCESS_R : 0) |
+			   (brk->type & HW_BRK_TYPE_WRITE ? HWBP_ACCESS_W : 0);
+}
 
 /*
  * A DAWR should cover up to 512 bytes, but under QEMU only its first doubleword fires. Until a
@@ -43,9 +69,9 @@ static unsigned long port_previous_pc(unsigned long nip)
 	return (unsigned long)(next - 1);
 }
 
-/* What the instruction at @pc touched. What cannot be told stays as it is in @span. */
-static void port_decode(unsigned long pc, const struct pt_regs *regs, struct hwbp_span *span)
+unsigned long hwbp_port_find_access(const struct pt_regs *regs, struct hwbp_span *span)
 {
+	const unsigned long pc = port_previous_pc(regs->nip);
 	struct instruction_op op;
 	unsigned long size;
 	int type;
@@ -56,7 +82,7 @@ static void port_decode(unsigned long pc, const struct pt_regs *regs, struct hwb
 	if (type == CACHEOP)
 		size = l1_dcache_bytes();
 	else if (!OP_IS_LOAD_STORE(type))
-		return;
+		return pc;
 	span->access = OP_IS_LOAD(type) ? HWBP_ACCESS_R : HWBP_ACCESS_W;
 
 	if (type == CACHEOP || type == LOAD_VMX || type == STORE_VMX)
@@ -67,16 +93,17 @@ static void port_decode(unsigned long pc, const struct pt_regs *regs, struct hwb
 	/* A load may have overwritten a register that its address came from. */
 	if (!hwbp_ranges_overlap(op.ea, size, span->addr, span->size) ||
 	    !hwbp_ranges_overlap(op.ea, size, round_down(regs->dar, sizeof(u64)), sizeof(u64)))
-		return;
+		return pc;
 	span->addr = op.ea;
 	span->size = size;
+	return pc;
 }
 
 /*
  * POWER10 has two slots, and the kernel calls the handler for each that matched. If both are this
  * watch's, the first call leaves a mark in a field that each exception starts with cleared.
  */
-static bool port_is_echo(struct pt_regs *regs)
+bool hwbp_port_is_repeat(struct hwbp_cpu_binding *binding, struct pt_regs *regs)
 {
 	bool marked = regs->result;
 
@@ -84,36 +111,14 @@ static bool port_is_echo(struct pt_regs *regs)
 	return marked;
 }
 
-static void port_watchpoint(struct perf_event *event, struct perf_sample_data *data,
-			    struct pt_regs *regs)
-{
-	struct hwbp_cpu_binding *binding = hwbp_hit_binding(event, regs);
-	struct hwbp_span span;
-	unsigned long pc;
-
-	if (!binding || (binding->nr_events > 1 && port_is_echo(regs)) ||
-	    hwbp_handle_count(binding))
-		return;
-
-	pc = port_previous_pc(regs->nip);
-	span = (struct hwbp_span) { binding->addr, binding->len, binding->access };
-	port_decode(pc, regs, &span);
-	hwbp_handle_access(binding, pc, &span, regs);
-}
-
 perf_overflow_handler_t hwbp_arch_handler(enum hwbp_access access)
 {
-	return port_watchpoint;
+	return hwbp_watchpoint_handler;
 }
 
 int hwbp_arch_init(void)
 {
-	hwbp_registers_init();
+	hwbp_written = (struct arch_hw_breakpoint __percpu *)hwbp_kernel_symbol("current_brk");
 	hwbp_unwind_init();
 	return 0;
-}
-
-void hwbp_arch_exit(void)
-{
-	hwbp_reenable_exit();
 }

@@ -111,7 +111,7 @@ void hwbp_arch_cpu_up(unsigned int cpu)
 	schedule_round();
 }
 
-void hwbp_reenable_exit(void)
+void hwbp_arch_exit(void)
 {
 	cancel_delayed_work_sync(&round_work);
 }

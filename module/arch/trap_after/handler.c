@@ -3,6 +3,7 @@
 #include <linux/uaccess.h>
 
 #include "hit/deliver.h"
+#include "slot/registers.h"
 #include "handler.h"
 
 DEFINE_PER_CPU(unsigned int, hwbp_quiet_depth);
@@ -41,12 +42,84 @@ bool hwbp_handle_count(struct hwbp_cpu_binding *binding)
 	return true;
 }
 
-void hwbp_handle_access(struct hwbp_cpu_binding *binding, unsigned long pc,
-			const struct hwbp_span *span, const struct pt_regs *regs)
+void hwbp_watchpoint_handler(struct perf_event *event, struct perf_sample_data *data,
+			     struct pt_regs *regs)
 {
+	struct hwbp_cpu_binding *binding = hwbp_hit_binding(event, regs);
 	struct hwbp_touch touch;
+	struct hwbp_span span;
+	unsigned long pc;
 
-	hwbp_touch_locate(&touch, binding, pc, span);
+	if (!binding || (binding->nr_events > 1 && hwbp_port_is_repeat(binding, regs)) ||
+	    hwbp_handle_count(binding))
+		return;
+
+	span = (struct hwbp_span) { binding->addr, binding->len, binding->access };
+	pc = hwbp_port_find_access(regs, &span);
+	hwbp_touch_locate(&touch, binding, pc, &span);
 	hwbp_access_completed(binding, &touch);
 	hwbp_deliver(binding->account, HWBP_PASS_COMPLETED, &touch, regs);
+}
+
+/* perf installs its own copy again. A slot is parked at address 0, where nothing is ever mapped. */
+void hwbp_arch_program(struct perf_event *event, unsigned long addr, unsigned int len,
+		       enum hwbp_access access)
+{
+	struct arch_hw_breakpoint *info = counter_arch_bp(event), wanted = *info;
+	bool installed = hwbp_event_is_installed(event);
+
+	wanted.address = len ? addr : 0;
+	if (len)
+		hwbp_port_set_len(&wanted, len);
+	if (wanted.address == info->address && wanted.len == info->len)
+		return;
+
+	/* x86 goes by the old copy to clear its bits of DR7. */
+	if (installed)
+		event->pmu->del(event, 0);
+	*info = wanted;
+	if (installed)
+		event->pmu->add(event, PERF_EF_START);
+}
+
+bool hwbp_arch_is_ptrace_event(const struct perf_event *event, const struct task_struct *task)
+{
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(task->thread.ptrace_bps); i++) {
+		if (READ_ONCE(task->thread.ptrace_bps[i]) == event)
+			return true;
+	}
+	return false;
+}
+
+/* The rest is what only a port that steps needs. */
+
+/* It is measured with the step slot. */
+u32 hwbp_arch_trap_ns(void)
+{
+	return 0;
+}
+
+/* No hit is deferred, so nothing depends on this telling all progress. */
+u64 hwbp_arch_signature(const struct pt_regs *regs)
+{
+	return instruction_pointer((struct pt_regs *)regs);
+}
+
+bool hwbp_arch_is_interruptible(const struct pt_regs *regs)
+{
+	return false;
+}
+
+void hwbp_arch_forget_text(void)
+{
+}
+
+void hwbp_arch_bind(struct hwbp_cpu_binding *binding)
+{
+}
+
+void hwbp_arch_cpu_down(unsigned int cpu)
+{
 }

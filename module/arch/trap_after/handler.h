@@ -11,14 +11,20 @@ bool hwbp_port_is_ram(unsigned long addr);
 /* From the port: put the length of a piece into perf's copy of a slot. */
 void hwbp_port_set_len(struct arch_hw_breakpoint *info, unsigned int len);
 
+/* From the port: has this exception been a hit of @binding already, through another slot? */
+bool hwbp_port_is_repeat(struct hwbp_cpu_binding *binding, struct pt_regs *regs);
+
+/* From the port: the pc of the access. What cannot be told of it stays as it is in @span. */
+unsigned long hwbp_port_find_access(const struct pt_regs *regs, struct hwbp_span *span);
+
 /* In the handler. The binding that @event's exception is a hit of, or NULL. */
 struct hwbp_cpu_binding *hwbp_hit_binding(const struct perf_event *event, struct pt_regs *regs);
 
 /* In the handler. Returns true if the hit needed only counting, and has had it. */
 bool hwbp_handle_count(struct hwbp_cpu_binding *binding);
 
-/* In the handler. Deliver an access to @span, which overlaps @binding and has been made. */
-void hwbp_handle_access(struct hwbp_cpu_binding *binding, unsigned long pc,
-			const struct hwbp_span *span, const struct pt_regs *regs);
+/* perf's handler for the slots that watch data. */
+void hwbp_watchpoint_handler(struct perf_event *event, struct perf_sample_data *data,
+			     struct pt_regs *regs);
 
 #endif

@@ -83,7 +83,7 @@ unsigned int hwbp_arch_split(unsigned long addr, unsigned int len, enum hwbp_acc
  * The kernel calls the handler for each slot that matched, and does not say which calls belong to
  * one exception. So the first leaves a mark in the exception's own frame.
  */
-static bool port_is_echo(struct hwbp_cpu_binding *binding, struct pt_regs *regs)
+bool hwbp_port_is_repeat(struct hwbp_cpu_binding *binding, struct pt_regs *regs)
 {
 	if (regs->orig_ax != ORIG_AX_NUMBERED) {
 		regs->orig_ax = ORIG_AX_NUMBERED;
@@ -95,19 +95,10 @@ static bool port_is_echo(struct hwbp_cpu_binding *binding, struct pt_regs *regs)
 	return false;
 }
 
-static void port_watchpoint(struct perf_event *event, struct perf_sample_data *data,
-			    struct pt_regs *regs)
+/* The CPU tells neither which bytes were touched, nor how, nor by which instruction. */
+unsigned long hwbp_port_find_access(const struct pt_regs *regs, struct hwbp_span *span)
 {
-	struct hwbp_cpu_binding *binding = hwbp_hit_binding(event, regs);
-	struct hwbp_span span;
-
-	if (!binding || (binding->nr_events > 1 && port_is_echo(binding, regs)) ||
-	    hwbp_handle_count(binding))
-		return;
-
-	/* The CPU tells neither which bytes were touched, nor how, nor by which instruction. */
-	span = (struct hwbp_span) { binding->addr, binding->len, binding->access };
-	hwbp_handle_access(binding, regs->ip, &span, regs);
+	return regs->ip;
 }
 
 static void port_breakpoint(struct perf_event *event, struct perf_sample_data *data,
@@ -129,7 +120,33 @@ static void port_breakpoint(struct perf_event *event, struct perf_sample_data *d
 
 perf_overflow_handler_t hwbp_arch_handler(enum hwbp_access access)
 {
-	return access == HWBP_ACCESS_X ? port_breakpoint : port_watchpoint;
+	return access == HWBP_ACCESS_X ? port_breakpoint : hwbp_watchpoint_handler;
+}
+
+unsigned int hwbp_arch_slot_count(enum hwbp_slot_type type)
+{
+	return type == HWBP_SLOT_DATA ? HBP_NUM : 0;
+}
+
+void hwbp_arch_slot_read(enum hwbp_slot_type type, unsigned int slot, struct hwbp_register *reg)
+{
+	static const u8 sizes[] = { 1, 2, 8, 4 };
+	unsigned long dr7, control;
+
+	get_debugreg(dr7, 7);
+	if (slot >= HBP_NUM ||
+	    !(dr7 >> slot * DR_ENABLE_SIZE & (DR_LOCAL_ENABLE | DR_GLOBAL_ENABLE)))
+		return;
+
+	/* Two bits of type, then two of length. */
+	control = dr7 >> (DR_CONTROL_SHIFT + slot * DR_CONTROL_SIZE);
+	reg->enabled = true;
+	get_debugreg(reg->span.addr, slot);
+	reg->span.size = sizes[control >> 2 & 3];
+	if ((control & 3) == DR_RW_EXECUTE)
+		reg->span.access = HWBP_ACCESS_X;
+	else
+		reg->span.access = (control & 3) == DR_RW_WRITE ? HWBP_ACCESS_W : HWBP_ACCESS_RW;
 }
 
 static bool port_is_installed(struct perf_event *event)
