@@ -6,7 +6,7 @@
 #include <linux/sizes.h>
 
 #include "kernel/percpu.h"
-#include "address.h"
+#include "check.h"
 
 #define UNHASH		"print kernel pointers with %px; for user space, use perf or gdb"
 #define AVOID_INIT	"watch something that is not marked __init or __initdata"
@@ -147,14 +147,14 @@ static int check_known_mistakes(const struct hwbp_candidate *c)
 	return check_not_physical(c);
 }
 
-static bool in_module_init(unsigned long addr)
+bool hwbp_any_module(unsigned long addr, bool (*test)(unsigned long addr, const struct module *mod))
 {
 	const struct module *mod;
 	bool found = false;
 
 	rcu_read_lock();
 	hwbp_for_each_module(mod)
-		found |= within_module_init(addr, mod);
+		found |= test(addr, mod);
 	rcu_read_unlock();
 	return found;
 }
@@ -189,7 +189,7 @@ int hwbp_check_address(const struct hwbp_candidate *c)
 	    in_kernel_init(first))
 		return hwbp_refuse_target(c, AVOID_INIT,
 					  "is in init memory, which was freed at the end of boot");
-	if (in_module_init(first))
+	if (hwbp_any_module(first, within_module_init))
 		return hwbp_refuse_target(c, AVOID_INIT,
 					  "is in a module's init memory, which is freed when its init returns");
 	if (!mapped)

@@ -142,16 +142,9 @@ const char *hwbp_cover_trouble(const struct hwbp_span *cover, const struct hwbp_
 	return hwbp_forbidden_data(cover);
 }
 
-static bool in_module_noinstr(unsigned long addr)
+static bool in_noinstr(unsigned long addr, const struct module *mod)
 {
-	const struct module *mod;
-	bool found = false;
-
-	rcu_read_lock();
-	hwbp_for_each_module(mod)
-		found |= addr - (unsigned long)mod->noinstr_text_start < mod->noinstr_text_size;
-	rcu_read_unlock();
-	return found;
+	return addr - (unsigned long)mod->noinstr_text_start < mod->noinstr_text_size;
 }
 
 static int check_text(const struct hwbp_candidate *c)
@@ -166,7 +159,7 @@ static int check_text(const struct hwbp_candidate *c)
 		return hwbp_refuse_target(c, "take the offset from a disassembly",
 					  "is not aligned as an instruction is");
 	hwbp_find_installers();
-	if (refuse_ban(c, in_module_noinstr(addr) ? HWBP_BAN_NOINSTR : hwbp_code_ban(addr)))
+	if (refuse_ban(c, hwbp_any_module(addr, in_noinstr) ? HWBP_BAN_NOINSTR : hwbp_code_ban(addr)))
 		return c->why->err;
 	if (!IS_ENABLED(CONFIG_KPROBES))
 		return 0;
@@ -184,7 +177,8 @@ static int check_text(const struct hwbp_candidate *c)
 int hwbp_target_check(const struct hwbp_spec *spec, const struct hwbp_target *target,
 		      struct hwbp_refusal *why)
 {
-	const unsigned long addr = hwbp_target_addr(target, cpumask_first(cpu_possible_mask));
+	const unsigned long addr = !target->percpu ? target->addr :
+				   hwbp_copy_on_cpu(target->addr, cpumask_first(cpu_possible_mask));
 	const struct hwbp_candidate c = { spec, target, { addr, target->len }, why };
 	int err;
 

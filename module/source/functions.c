@@ -33,13 +33,17 @@ static bool is_function(const struct text *text, const struct hwbp_symbol *symbo
 	return hwbp_is_within(text->core, symbol->addr) || hwbp_is_within(text->init, symbol->addr);
 }
 
+/* A name in an option. It lies in the spec, so it is ended by '+' or NUL. */
+struct name {
+	const char *text;
+	unsigned int len;
+	unsigned int module_len;	/* of the "MODULE:" before it, or 0 */
+};
+
 struct name_search {
-	const char *name[HWBP_IGNORE_MAX];	/* in the spec, so ended by '+' or NUL */
-	unsigned int len[HWBP_IGNORE_MAX];
-	unsigned int module_len[HWBP_IGNORE_MAX];	/* of the "MODULE:" before it, or 0 */
+	struct name name[HWBP_IGNORE_MAX];
 	unsigned int count;
-	unsigned int found;			/* a bit for each name */
-	unsigned int awaited;			/* the same: its module is not there */
+	unsigned int awaited;		/* a bit for each name whose module is not there */
 	bool full;
 	struct text text;
 	struct hwbp_functions *functions;
@@ -47,29 +51,23 @@ struct name_search {
 
 static void split_names(const char *names, struct name_search *search)
 {
-	while (*names && search->count < HWBP_IGNORE_MAX) {
-		size_t len = strcspn(names, "+"), module_len = strcspn(names, ":") + 1;
+	for (; *names && search->count < HWBP_IGNORE_MAX; names = hwbp_next_stem(names)) {
+		const size_t len = strcspn(names, "+"), colon = strcspn(names, ":");
+		const size_t skip = colon < len ? colon + 1 : 0;
 
-		if (module_len > len)
-			module_len = 0;
-		else
-			search->awaited |= BIT(search->count);
-		search->module_len[search->count] = module_len;
-		search->name[search->count] = names + module_len;
-		search->len[search->count++] = len - module_len;
-		names += len + (names[len] == '+');
+		search->name[search->count++] = (struct name) { names + skip, len - skip, skip };
 	}
 }
 
 /* @mod is NULL for vmlinux. */
-static bool may_be_in(const struct name_search *search, unsigned int i, const struct module *mod)
+static bool may_be_in(const struct name *name, const struct module *mod)
 {
-	const unsigned int len = search->module_len[i];
+	const unsigned int len = name->module_len;
 	char module[HWBP_MODULE_SIZE];
 
 	if (!len)
 		return true;
-	snprintf(module, sizeof(module), "%.*s", len - 1, search->name[i] - len);
+	snprintf(module, sizeof(module), "%.*s", len - 1, name->text - len);
 	strreplace(module, '-', '_');
 	return !strcmp(module, mod ? mod->name : "vmlinux");
 }
@@ -79,22 +77,8 @@ static void note_module(struct name_search *search, const struct module *mod)
 	unsigned int i;
 
 	for (i = 0; i < search->count; i++)
-		if (may_be_in(search, i, mod))
+		if (may_be_in(&search->name[i], mod))
 			search->awaited &= ~BIT(i);
-}
-
-static void note_range(struct name_search *search, const struct hwbp_symbol *symbol)
-{
-	struct hwbp_functions *functions = search->functions;
-	struct hwbp_text_range *range;
-
-	if (functions->count == HWBP_FUNCTION_RANGES) {
-		search->full = true;
-		return;
-	}
-	range = &functions->range[functions->count++];
-	range->start = symbol->addr;
-	range->size = symbol->size ?: hwbp_symbol_size(symbol->addr);
 }
 
 /* The compiler's parts and clones of f are f.cold, f.part.0, f.isra.0, f.constprop.0 and so on. */
@@ -107,18 +91,26 @@ static bool has_stem(const struct hwbp_symbol *symbol, const char *stem, size_t 
 static bool note_function(const struct hwbp_symbol *symbol, void *data)
 {
 	struct name_search *search = data;
+	struct hwbp_functions *functions = search->functions;
 	unsigned int i, matches = 0;
 
 	for (i = 0; i < search->count; i++) {
-		if (has_stem(symbol, search->name[i], search->len[i]) &&
-		    may_be_in(search, i, symbol->module))
+		const struct name *name = &search->name[i];
+
+		if (has_stem(symbol, name->text, name->len) && may_be_in(name, symbol->module))
 			matches |= BIT(i);
 	}
 	/* A variable of that name is no function. Nor is clang's f.name, a static variable in f. */
-	if (matches && is_function(&search->text, symbol)) {
-		search->found |= matches;
-		note_range(search, symbol);
-	}
+	if (!matches || !is_function(&search->text, symbol))
+		return false;
+
+	functions->missing &= ~matches;
+	if (functions->count == HWBP_FUNCTION_RANGES)
+		search->full = true;
+	else
+		functions->range[functions->count++] = (struct hwbp_text_range) {
+			symbol->addr, symbol->size ?: hwbp_symbol_size(symbol->addr)
+		};
 	return false;
 }
 
@@ -130,9 +122,9 @@ static noinline_for_stack void find_aliases(struct name_search *search)
 	unsigned int i;
 
 	for (i = 0; i < search->count; i++) {
-		if (search->found & BIT(i))
+		if (!(search->functions->missing & BIT(i)))
 			continue;
-		snprintf(name, sizeof(name), "%.*s", search->len[i], search->name[i]);
+		snprintf(name, sizeof(name), "%.*s", search->name[i].len, search->name[i].text);
 		symbol.addr = hwbp_kernel_symbol(name);
 		if (symbol.addr)
 			note_function(&symbol, search);
@@ -142,13 +134,13 @@ static noinline_for_stack void find_aliases(struct name_search *search)
 int hwbp_functions_resolve(const char *names, unsigned int column,
 			   struct hwbp_functions *functions, struct hwbp_refusal *why)
 {
-	struct name_search search = { .functions = functions };
+	struct name_search search = { .functions = functions, .awaited = ~0U };
 	const struct module *mod;
 	unsigned int i;
 
-	functions->count = 0;
-	functions->missing = 0;
 	split_names(names, &search);
+	functions->count = 0;
+	functions->missing = BIT(search.count) - 1;
 	if (!search.count)
 		return 0;
 
@@ -162,18 +154,17 @@ int hwbp_functions_resolve(const char *names, unsigned int column,
 		hwbp_module_symbols_each(mod, NULL, note_function, &search);
 	}
 	rcu_read_unlock();
-	functions->missing = ~search.found & GENMASK(search.count - 1, 0);
 
 	if (search.full)
 		return hwbp_refuse(why, -EINVAL, column,
 				   "name fewer functions, or ones with less common names",
 				   "more than %d functions have these names", HWBP_FUNCTION_RANGES);
 	for (i = 0; i < search.count; i++) {
-		if (!((search.found | search.awaited) & BIT(i)))
-			return hwbp_refuse(why, -ENOENT, column + (search.name[i] - names),
+		if (functions->missing & ~search.awaited & BIT(i))
+			return hwbp_refuse(why, -ENOENT, column + (search.name[i].text - names),
 					   "use the name that pc= shows in events; an inlined function goes by its caller's; to wait for a module, write MODULE:FUNCTION",
 					   "no function %.*s in the kernel or a loaded module",
-					   search.len[i], search.name[i]);
+					   search.name[i].len, search.name[i].text);
 	}
 	return 0;
 }

@@ -32,14 +32,6 @@ static void hint_at_breakpoint(const struct hwbp_candidate *c, struct hint *hint
 	hwbp_refuse_target(c, hint->text, "is code, and a data watch does not fire when code runs");
 }
 
-static void announce_hint(const struct hwbp_spec *spec, struct hint *hint)
-{
-	hint->why.err = 0;
-	hint->why.column = 0;
-	hwbp_spec_format(spec, hint->text, sizeof(hint->text));
-	hwbp_error_log_announce(hint->text, &hint->why);
-}
-
 void hwbp_hint(const struct hwbp_spec *spec, const char *remedy, const char *cause)
 {
 	struct hint *hint = kmalloc(sizeof(*hint), HWBP_GFP);
@@ -47,7 +39,8 @@ void hwbp_hint(const struct hwbp_spec *spec, const char *remedy, const char *cau
 	if (!hint)
 		return;
 	hwbp_refuse(&hint->why, 0, 0, remedy, "%s", cause);
-	announce_hint(spec, hint);
+	hwbp_spec_format(spec, hint->text, sizeof(hint->text));
+	hwbp_error_log_announce(hint->text, &hint->why);
 	kfree(hint);
 }
 
@@ -69,6 +62,6 @@ void hwbp_target_hint(const struct hwbp_spec *spec, const struct hwbp_target *ta
 		hint_at_breakpoint(&c, hint);
 	else
 		hwbp_refuse_percpu_offset(&c, "is watched as an address, but may be");
-	announce_hint(spec, hint);
+	hwbp_hint(spec, hint->why.remedy, hint->why.cause);
 	kfree(hint);
 }

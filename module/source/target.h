@@ -4,7 +4,6 @@
 #define HWBP_SOURCE_TARGET_H
 
 #include <linux/module.h>
-#include <linux/percpu.h>
 
 #include "syntax/spec.h"
 
@@ -18,13 +17,6 @@ struct hwbp_target {
 	bool percpu;			/* @addr is a per-CPU pointer */
 	char module[HWBP_MODULE_SIZE];	/* that it is a part of, and goes with; or empty */
 };
-
-static inline unsigned long hwbp_target_addr(const struct hwbp_target *target, unsigned int cpu)
-{
-	if (!target->percpu)
-		return target->addr;
-	return (unsigned long)per_cpu_ptr((void __percpu *)target->addr, cpu);
-}
 
 /**
  * hwbp_target_resolve() - find a watch's address and length, and check them
