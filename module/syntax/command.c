@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The parser of a line written to `control`. Pure code. */
-#include <linux/kernel.h>
-
 #include "command.h"
-#include "spec_syntax.h"
+#include "parser.h"
 
 #define UTF8_MARK	"\xef\xbb\xbf"
 #define UTF16_LE_MARK	"\xff\xfe"
@@ -67,39 +65,34 @@ static int copy_line(const char *text, size_t len, char *line, struct hwbp_refus
 	return 0;
 }
 
-/* Move @column to the next word, and return its length: 0 at the end or at a comment. */
-static size_t next_word(const char *line, unsigned int *column)
+/* Move to the next word, and return its length: 0 at the end or at a comment. */
+static size_t next_word(struct hwbp_parser *p)
 {
-	*column += strspn(line + *column, HWBP_BLANKS);
-	return line[*column] == '#' ? 0 : strcspn(line + *column, HWBP_BLANKS);
+	p->at += strspn(p->at, HWBP_BLANKS);
+	return *p->at == '#' ? 0 : strcspn(p->at, HWBP_BLANKS);
 }
 
-static int parse_operand(struct hwbp_command *command, unsigned int column,
-			 struct hwbp_refusal *why)
+static int parse_operand(struct hwbp_parser *p, struct hwbp_command *command)
 {
-	const char *line = command->line;
-	size_t len = next_word(line, &column);
+	const size_t len = next_word(p);
 
 	if (!len)
-		return hwbp_syntax_refuse(why, HWBP_SYNTAX_NO_NAME, column);
+		return hwbp_syntax_refuse(p->why, HWBP_SYNTAX_NO_NAME, column_of(p));
 
-	command->name_column = column;
+	command->name_column = column_of(p);
 	command->name[0] = '\0';
-	if (!hwbp_is_keyword(line + column, len, "all") &&
-	    hwbp_name_parse(line, column, len, command->name, why))
-		return why->err;
-
-	column += len;
-	if (next_word(line, &column))
-		return hwbp_syntax_refuse_word(why, HWBP_SYNTAX_EXTRA_NAME, line, column);
-	return 0;
+	if (hwbp_is_keyword(p->at, len, "all"))
+		p->at += len;
+	else if (hwbp_parse_name(p, len, command->name))
+		return p->why->err;
+	return next_word(p) ? reject(p, HWBP_SYNTAX_EXTRA_NAME) : 0;
 }
 
 int hwbp_command_parse(const char *text, size_t len, struct hwbp_command *command,
 		       struct hwbp_refusal *why)
 {
+	struct hwbp_parser p = { .line = command->line, .at = command->line, .why = why };
 	enum hwbp_command_kind kind = HWBP_COMMAND_ADD;
-	unsigned int column = 0;
 	int err;
 
 	command->kind = HWBP_COMMAND_NONE;
@@ -107,17 +100,17 @@ int hwbp_command_parse(const char *text, size_t len, struct hwbp_command *comman
 	if (err)
 		return err;
 
-	len = next_word(command->line, &column);
+	len = next_word(&p);
 	if (!len)
 		return 0;
-	while (!hwbp_is_keyword(command->line + column, len, command_words[kind])) {
+	while (!hwbp_is_keyword(p.at, len, command_words[kind])) {
 		if (++kind == ARRAY_SIZE(command_words))
-			return hwbp_syntax_refuse_word(why, HWBP_SYNTAX_COMMAND, command->line,
-						       column);
+			return reject(&p, HWBP_SYNTAX_COMMAND);
 	}
 
 	command->kind = kind;
+	p.at += len;
 	if (hwbp_command_adds(command))
-		return hwbp_spec_parse(command->line, column + len, &command->spec, why);
-	return parse_operand(command, column + len, why);
+		return hwbp_spec_parse(p.line, column_of(&p), &command->spec, why);
+	return parse_operand(&p, command);
 }

@@ -56,7 +56,7 @@ u64 hwbp_option_number(const struct hwbp_option *option, const struct hwbp_spec 
 static inline int reject_value(const struct hwbp_parser *p, const char *at,
 			       const struct hwbp_option *option)
 {
-	return hwbp_syntax_refuse_stray(p->why, p->line, at + word_len(at, "") - p->line) ?:
+	return hwbp_reject_stray(p, at + word_len(at, "")) ?:
 	       hwbp_refuse(p->why, -EINVAL, at - p->line, option->invalid.remedy, "%s",
 			   option->invalid.cause);
 }

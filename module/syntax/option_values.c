@@ -232,10 +232,7 @@ const struct hwbp_value_type hwbp_functions_type = { parse_functions, put_text }
 
 static int parse_name(struct hwbp_parser *p, const struct hwbp_option *option)
 {
-	const unsigned int column = column_of(p), len = value_len(p);
-
-	p->at += len;
-	return hwbp_name_parse(p->line, column, len, p->spec->name, p->why);
+	return hwbp_parse_name(p, value_len(p), p->spec->name);
 }
 
 const struct hwbp_value_type hwbp_name_type = { parse_name, put_text };
@@ -247,7 +244,7 @@ static int parse_cpu(struct hwbp_parser *p, u64 least, u64 *cpu)
 	if (!hwbp_take_digits(p, 10, least, U64_MAX, cpu))
 		return reject(p, HWBP_SYNTAX_CPUS);
 	if (*cpu >= nr_cpu_ids)
-		return reject_at(p, start, HWBP_SYNTAX_NO_SUCH_CPU);
+		return hwbp_reject_at(p, start, HWBP_SYNTAX_NO_SUCH_CPU);
 	return 0;
 }
 
@@ -341,15 +338,14 @@ static int parse_comm(struct hwbp_parser *p, const struct hwbp_option *option)
 		const char *start = p->at;
 		char byte = *p->at++;
 
-		if (!is_apostrophe(start) &&
-		    hwbp_syntax_refuse_stray(p->why, p->line, start - p->line))
+		if (!is_apostrophe(start) && hwbp_reject_stray(p, start))
 			return p->why->err;
 		if (len == HWBP_COMM_SIZE - 1)
 			return hwbp_syntax_refuse(p->why, HWBP_SYNTAX_COMM_LONG, start - p->line);
 		if (byte == '\\') {
 			if (!skip_text(p, "x") || strspn(p->at, HWBP_HEX_DIGITS) < 2 ||
 			    skip_text(p, "00"))
-				return reject_at(p, start, HWBP_SYNTAX_COMM_ESCAPE);
+				return hwbp_reject_at(p, start, HWBP_SYNTAX_COMM_ESCAPE);
 			byte = hex_to_bin(p->at[0]) << 4 | hex_to_bin(p->at[1]);
 			p->at += 2;
 		}

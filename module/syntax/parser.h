@@ -1,17 +1,25 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The state of the parser of a watch, its parts, and how they read text. Pure code. */
+/* The state of the parser of a line, its parts, and how they read text. Pure code. */
 #ifndef HWBP_PARSER_H
 #define HWBP_PARSER_H
 
+#include <linux/ctype.h>
 #include <linux/kernel.h>
+#include <linux/string.h>
 
-#include "spec_syntax.h"
+#include "spec.h"
 #include "textbuf.h"
 
+#define HWBP_BLANKS		" \t\r\n"
 #define HWBP_SEPARATORS		"," HWBP_BLANKS
 #define HWBP_DECIMAL_DIGITS	"0123456789"
 #define HWBP_HEX_DIGITS		HWBP_DECIMAL_DIGITS "abcdefABCDEF"
 #define HWBP_PERF_PREFIX	"mem:"
+
+enum hwbp_syntax_error {
+#define HWBP_ERROR(name, ...) HWBP_SYNTAX_##name,
+#include "error_table.h"
+};
 
 struct hwbp_parser {
 	const char *line;
@@ -50,8 +58,6 @@ int hwbp_parse_watch(struct hwbp_parser *p);
 int hwbp_parse_base(struct hwbp_parser *p);
 int hwbp_parse_offset(struct hwbp_parser *p);
 int hwbp_parse_extent(struct hwbp_parser *p);
-bool hwbp_target_reads_as_keyword(const struct hwbp_spec *spec);
-void hwbp_put_target(struct hwbp_textbuf *text, const struct hwbp_spec *spec);
 
 /* spec_options.c */
 int hwbp_parse_options(struct hwbp_parser *p);
@@ -59,33 +65,46 @@ void hwbp_default_columns(struct hwbp_spec *spec);
 int hwbp_check_options(const struct hwbp_parser *p, unsigned int traits);
 void hwbp_put_options(struct hwbp_textbuf *text, const struct hwbp_spec *spec);
 
-/* spec_check.c. It also settles what the base of the target is. */
-int hwbp_check_spec(const struct hwbp_parser *p);
-
 /* parser.c. Those that return a bool read nothing unless they succeed. */
 bool hwbp_take_digits(struct hwbp_parser *p, unsigned int base, u64 least, u64 most, u64 *number);
 bool hwbp_take_number(struct hwbp_parser *p, u64 least, u64 most, u64 *number);
 bool hwbp_take_bytes(struct hwbp_parser *p, u64 *bytes);
 void hwbp_put_bytes(struct hwbp_textbuf *text, unsigned int bytes);
+int hwbp_parse_name(struct hwbp_parser *p, size_t len, char name[HWBP_NAME_SIZE]);
 int hwbp_parse_module(struct hwbp_parser *p, size_t len, char module[HWBP_MODULE_SIZE]);
 int hwbp_parse_qualifier(struct hwbp_parser *p, char module[HWBP_MODULE_SIZE]);
 int hwbp_reject_word(const struct hwbp_parser *p, const char *what, const char *key,
 		     const char *const *words, size_t count);
+
+/* Fill in @why, and return -EINVAL. */
+int hwbp_syntax_refuse(struct hwbp_refusal *why, enum hwbp_syntax_error error,
+		       unsigned int column);
+
+/* The same, unless a stray character cut short the word at @at: then that is blamed. */
+int hwbp_reject_at(const struct hwbp_parser *p, const char *at, enum hwbp_syntax_error error);
+
+/* Refuse @at if it is a stray character, such as pasting brings along. Else return 0. */
+int hwbp_reject_stray(const struct hwbp_parser *p, const char *at);
+
+/* The kernel's isalnum() also takes Latin-1 letters. */
+static inline bool hwbp_is_word_char(char c)
+{
+	return isascii(c) && (isalnum(c) || c == '_');
+}
+
+static inline bool hwbp_is_keyword(const char *s, size_t len, const char *keyword)
+{
+	return len == strlen(keyword) && !strncasecmp(s, keyword, len);
+}
 
 static inline unsigned int column_of(const struct hwbp_parser *p)
 {
 	return p->at - p->line;
 }
 
-static inline int reject_at(const struct hwbp_parser *p, const char *at,
-			    enum hwbp_syntax_error error)
-{
-	return hwbp_syntax_refuse_word(p->why, error, p->line, at - p->line);
-}
-
 static inline int reject(const struct hwbp_parser *p, enum hwbp_syntax_error error)
 {
-	return reject_at(p, p->at, error);
+	return hwbp_reject_at(p, p->at, error);
 }
 
 /* Step over @text, in either case, if that is what comes next. */

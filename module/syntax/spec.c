@@ -1,6 +1,137 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Reading and writing a whole watch: its target, and then its options. Pure code. */
+/* Reading a whole watch: its target, its options, and whether they go together. Pure code. */
 #include "parser.h"
+
+/* These words are symbols like any other, unless the watch names a function. */
+static enum hwbp_base base_of(struct hwbp_spec *spec)
+{
+	const char *word = spec->symbol;
+
+	if (spec->base != HWBP_BASE_FIXED)
+		return spec->base;
+	if (!spec->function.name[0] || spec->module[0])
+		return HWBP_BASE_FIXED;
+	if (!strncmp(word, "arg", 3) && word[3] >= '1' && word[3] <= '8' && !word[4]) {
+		spec->argument = word[3] - '1';
+		return HWBP_BASE_ARGUMENT;
+	}
+	if (!strcmp(word, "retval"))
+		return HWBP_BASE_RETVAL;
+	if (!strcmp(word, "sp"))
+		return HWBP_BASE_SP;
+	return strcmp(word, "canary") ? HWBP_BASE_FIXED : HWBP_BASE_CANARY;
+}
+
+static unsigned int traits_of(const struct hwbp_spec *spec)
+{
+	const bool at_address = spec->base == HWBP_BASE_FIXED && !spec->symbol[0] &&
+				!spec->aliases && spec->when == HWBP_WHEN_ALWAYS &&
+				spec->access != HWBP_ACCESS_X;
+	const bool heap = spec->base == HWBP_BASE_HEAP;
+	const bool has_while = spec->when == HWBP_WHEN_FREE || spec->when == HWBP_WHEN_LIVE;
+
+	return (spec->nr_arrows ? HWBP_TRAIT_ARROWS : 0) |
+	       (at_address ? HWBP_TRAIT_ADDRESS : 0) |
+	       (spec->when == HWBP_WHEN_DURING ? HWBP_TRAIT_DURING : 0) |
+	       (spec->when == HWBP_WHEN_FROM ? HWBP_TRAIT_FROM : 0) |
+	       (spec->until.name[0] ? HWBP_TRAIT_UNTIL : 0) |
+	       (heap ? HWBP_TRAIT_HEAP : has_while ? HWBP_TRAIT_SLAB : 0) |
+	       (hwbp_spec_has_mappings(spec) ? HWBP_TRAIT_MAPPINGS : 0) |
+	       (spec->record != HWBP_RECORD_COUNT ? HWBP_TRAIT_KEEPS_HITS : 0);
+}
+
+static int check_target(const struct hwbp_parser *p, unsigned int traits)
+{
+	const struct hwbp_spec *spec = p->spec;
+	const struct hwbp_spec_columns *column = &spec->column;
+	const enum hwbp_base base = spec->base;
+	const bool slab = traits & HWBP_TRAIT_SLAB, mappings = traits & HWBP_TRAIT_MAPPINGS;
+	const bool heap = traits & HWBP_TRAIT_HEAP;
+	const struct {
+		bool wrong;
+		enum hwbp_syntax_error error;
+		unsigned int column;
+	} faults[] = {
+		{ heap && spec->nr_arrows, HWBP_SYNTAX_HEAP_ARROW, column->target },
+		{ heap && (p->has_offset || spec->len) && spec->when != HWBP_WHEN_LIVE,
+		  HWBP_SYNTAX_HEAP_FIELD, column->len },
+		{ heap && !strcmp(spec->module, "vmlinux") && !spec->by[0],
+		  HWBP_SYNTAX_HEAP_BY, column->target },
+		{ mappings && (spec->when != HWBP_WHEN_ALWAYS || spec->nr_arrows ||
+			       spec->access == HWBP_ACCESS_X),
+		  HWBP_SYNTAX_MAPPINGS_BASE, column->aliases },
+		{ spec->nr_arrows && (base == HWBP_BASE_SP || base == HWBP_BASE_CANARY),
+		  HWBP_SYNTAX_ARROW_IN_FRAME, column->target },
+		{ slab != (base == HWBP_BASE_SLAB) ||
+		  (slab && (spec->nr_arrows || spec->module[0])),
+		  HWBP_SYNTAX_WHILE_BASE, column->target },
+		{ traits & HWBP_TRAIT_DURING &&
+		  (base == HWBP_BASE_FIXED || base == HWBP_BASE_RETVAL),
+		  HWBP_SYNTAX_DURING_BASE, column->target },
+		{ traits & HWBP_TRAIT_FROM &&
+		  base != HWBP_BASE_ARGUMENT && base != HWBP_BASE_RETVAL,
+		  HWBP_SYNTAX_FROM_BASE, column->target },
+		{ (base != HWBP_BASE_FIXED || spec->until.name[0]) && !mappings &&
+		  spec->offset - spec->object > HWBP_ARROW_OFFSET_MAX,
+		  HWBP_SYNTAX_OBJECT_OFFSET, column->target },
+		{ base != HWBP_BASE_FIXED && spec->access == HWBP_ACCESS_X,
+		  HWBP_SYNTAX_ARROW_X, column->access },
+		{ base != HWBP_BASE_FIXED && hwbp_spec_live_pointers(spec),
+		  HWBP_SYNTAX_NEEDS_ONCE, column->target },
+	};
+	size_t i;
+
+	for (i = 0; i < ARRAY_SIZE(faults); i++) {
+		if (faults[i].wrong)
+			return hwbp_syntax_refuse(p->why, faults[i].error, faults[i].column);
+	}
+	return 0;
+}
+
+static int check_condition(const struct hwbp_parser *p)
+{
+	const struct hwbp_spec *spec = p->spec;
+	const char *at = p->line + spec->column.condition;
+	enum hwbp_test test = spec->condition.test;
+
+	if (test == HWBP_TEST_NONE)
+		return 0;
+	if (spec->access == HWBP_ACCESS_X)
+		return hwbp_reject_at(p, at, HWBP_SYNTAX_CONDITION_X);
+	if (test == HWBP_TEST_CHANGED && spec->access == HWBP_ACCESS_R)
+		return hwbp_reject_at(p, at, HWBP_SYNTAX_CONDITION_R);
+	/* In a range it is each access that is compared. */
+	if (test != HWBP_TEST_CHANGED && spec->len > sizeof(u64) && spec->len <= HWBP_VALUE_MAX)
+		return hwbp_reject_at(p, at, HWBP_SYNTAX_CONDITION_WIDE);
+	return 0;
+}
+
+/* What `control` shows must be fit to be written back, with whatever name the watch gets. */
+static int check_formatted_len(const struct hwbp_parser *p)
+{
+	size_t len = strlen("add ") + hwbp_spec_format(p->spec, NULL, 0);
+
+	if (!p->spec->name[0])
+		len += strlen(",name=") + HWBP_NAME_SIZE - 1;
+	if (len > HWBP_LINE_MAX)
+		return hwbp_reject_at(p, p->line + p->spec->column.ignore, HWBP_SYNTAX_WATCH_LONG);
+	return 0;
+}
+
+/* It also settles what the base of the target is. */
+static int check_spec(const struct hwbp_parser *p)
+{
+	struct hwbp_spec *spec = p->spec;
+	unsigned int traits;
+	int err;
+
+	spec->base = base_of(spec);
+	traits = traits_of(spec);
+	err = check_condition(p) ?: hwbp_check_options(p, traits) ?: check_target(p, traits);
+	if (!hwbp_spec_is_mortal(spec))
+		spec->object = 0;
+	return err ?: check_formatted_len(p);
+}
 
 int hwbp_parse_watch(struct hwbp_parser *p)
 {
@@ -24,7 +155,7 @@ int hwbp_parse_watch(struct hwbp_parser *p)
 		return err;
 	if (value_len(p) && *p->at != '#')
 		return reject(p, HWBP_SYNTAX_UNEXPECTED);
-	return hwbp_parse_options(p) ?: hwbp_check_spec(p);
+	return hwbp_parse_options(p) ?: check_spec(p);
 }
 
 static int parse_plain_target(struct hwbp_parser *p)
@@ -41,28 +172,4 @@ int hwbp_spec_parse(const char *line, unsigned int start, struct hwbp_spec *spec
 	};
 
 	return hwbp_parse_watch(&parser);
-}
-
-int hwbp_spec_format_target(const struct hwbp_spec *spec, char *buf, size_t size)
-{
-	struct hwbp_textbuf text = { .buf = buf, .size = size };
-
-	hwbp_put_target(&text, spec);
-	return text.len;
-}
-
-int hwbp_spec_format(const struct hwbp_spec *spec, char *buf, size_t size)
-{
-	struct hwbp_textbuf text = { .buf = buf, .size = size };
-
-	if (hwbp_target_reads_as_keyword(spec))
-		hwbp_textbuf_printf(&text, HWBP_PERF_PREFIX);
-	hwbp_put_target(&text, spec);
-	if (spec->len) {
-		hwbp_textbuf_printf(&text, "/");
-		hwbp_put_bytes(&text, spec->len);
-	}
-	hwbp_textbuf_printf(&text, ":%s", hwbp_access_name(spec->access));
-	hwbp_put_options(&text, spec);
-	return text.len;
 }

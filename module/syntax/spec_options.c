@@ -38,7 +38,7 @@ void hwbp_default_columns(struct hwbp_spec *spec)
 
 	spec->column.len = spec->column.target;
 	spec->column.access = spec->column.target;
-	for (option = spec_options; option < spec_options + ARRAY_SIZE(spec_options); option++)
+	for_each_option(option)
 		*column_for(option, spec) = spec->column.target;
 }
 
@@ -76,7 +76,7 @@ static int parse_option(struct hwbp_parser *p)
 		if (!hwbp_is_keyword(key, len, option->key))
 			continue;
 		if (is_given(p, option))
-			return reject_at(p, key, HWBP_SYNTAX_OPTION_TWICE);
+			return hwbp_reject_at(p, key, HWBP_SYNTAX_OPTION_TWICE);
 		*column_for(option, p->spec) = column_of(p);
 		if (!found && (!option->takes_one_word ||
 			       hwbp_is_keyword(p->at, value_len(p), option->words[1])))

@@ -71,7 +71,7 @@ static int parse_module_tag(struct hwbp_parser *p)
 	p->at = tag + 1;
 	len = word_len(p->at, "-");
 	if (!len || p->spec->module[0] || is_kallsyms_address(p->at) || skip_text(p, "0x"))
-		return reject_at(p, tag + 1, HWBP_SYNTAX_MODULE_TAG);
+		return hwbp_reject_at(p, tag + 1, HWBP_SYNTAX_MODULE_TAG);
 	err = hwbp_parse_module(p, len, p->spec->module);
 	if (err)
 		return err;
@@ -105,7 +105,7 @@ static int parse_address(struct hwbp_parser *p, unsigned int base)
 	u64 address;
 
 	if (!hwbp_take_digits(p, base, 0, ULONG_MAX, &address))
-		return reject_at(p, p->line + p->spec->column.target, HWBP_SYNTAX_ADDRESS);
+		return hwbp_reject_at(p, p->line + p->spec->column.target, HWBP_SYNTAX_ADDRESS);
 	p->spec->offset = address;
 	p->spec->object = address;
 	return 0;
@@ -206,7 +206,7 @@ static int skip_function_size(struct hwbp_parser *p)
 		if (!strncasecmp(rest + (*rest == ']'), ":x", 2))
 			return 0;
 		if (size > HWBP_VALUE_MAX && *rest != ':')
-			return reject_at(p, slash + 1, HWBP_SYNTAX_FRAME);
+			return hwbp_reject_at(p, slash + 1, HWBP_SYNTAX_FRAME);
 	}
 	p->at = slash;
 	return 0;
@@ -237,7 +237,7 @@ static int parse_arrows(struct hwbp_parser *p)
 			return reject(p, HWBP_SYNTAX_ARROWS_MANY);
 		/* It is the offset of the pointer that this arrow follows. */
 		if (start && spec->arrows[spec->nr_arrows - 1] % sizeof(long))
-			return reject_at(p, start, HWBP_SYNTAX_ARROW_UNALIGNED);
+			return hwbp_reject_at(p, start, HWBP_SYNTAX_ARROW_UNALIGNED);
 		start = p->at;
 		if (!hwbp_take_number(p, 0, HWBP_ARROW_OFFSET_MAX, &offset))
 			return reject(p, HWBP_SYNTAX_ARROW);
@@ -333,7 +333,7 @@ int hwbp_parse_extent(struct hwbp_parser *p)
 }
 
 /* Does the target need "mem:" before it, lest its first word be taken for a keyword? */
-bool hwbp_target_reads_as_keyword(const struct hwbp_spec *spec)
+static bool reads_as_keyword(const struct hwbp_spec *spec)
 {
 	return spec->base == HWBP_BASE_FIXED &&
 	       (!strcasecmp(spec->module[0] ? spec->module : spec->symbol, "mem") ||
@@ -341,7 +341,7 @@ bool hwbp_target_reads_as_keyword(const struct hwbp_spec *spec)
 }
 
 /* Up to the last arrow. */
-void hwbp_put_target(struct hwbp_textbuf *text, const struct hwbp_spec *spec)
+static void put_target(struct hwbp_textbuf *text, const struct hwbp_spec *spec)
 {
 	unsigned long start = spec->offset;
 	unsigned int i;
@@ -365,4 +365,28 @@ void hwbp_put_target(struct hwbp_textbuf *text, const struct hwbp_spec *spec)
 		hwbp_textbuf_printf(text, "+0x%lx", spec->offset - start);
 	for (i = 0; i < spec->nr_arrows; i++)
 		hwbp_textbuf_printf(text, "->%u", spec->arrows[i]);
+}
+
+int hwbp_spec_format_target(const struct hwbp_spec *spec, char *buf, size_t size)
+{
+	struct hwbp_textbuf text = { .buf = buf, .size = size };
+
+	put_target(&text, spec);
+	return text.len;
+}
+
+int hwbp_spec_format(const struct hwbp_spec *spec, char *buf, size_t size)
+{
+	struct hwbp_textbuf text = { .buf = buf, .size = size };
+
+	if (reads_as_keyword(spec))
+		hwbp_textbuf_printf(&text, HWBP_PERF_PREFIX);
+	put_target(&text, spec);
+	if (spec->len) {
+		hwbp_textbuf_printf(&text, "/");
+		hwbp_put_bytes(&text, spec->len);
+	}
+	hwbp_textbuf_printf(&text, ":%s", hwbp_access_name(spec->access));
+	hwbp_put_options(&text, spec);
+	return text.len;
 }

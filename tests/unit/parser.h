@@ -8,9 +8,7 @@
 #include "module/syntax/parser.c"
 #include "module/syntax/refusal.c"
 #include "module/syntax/spec.c"
-#include "module/syntax/spec_check.c"
 #include "module/syntax/spec_options.c"
-#include "module/syntax/spec_syntax.c"
 #include "module/syntax/spec_target.c"
 #include "module/syntax/textbuf.c"
 
