@@ -3,6 +3,7 @@
 # timeout: 400
 
 use driver
+use kprobes
 
 setup() {
 	load_driver
@@ -84,6 +85,17 @@ test_traced_way_is_covered() {
 		assert_exact a 1
 		control del x
 	done <functions
+}
+
+# The kernel skips the handler of a kprobe that it meets within one, which ends the recursion.
+test_breakpoint_in_the_handler_of_a_kprobe_on_the_way() {
+	need_config KPROBE_EVENTS
+	probe perf_bp_event
+	control "add ring_buffer_lock_reserve:x,name=x,record=count"
+	control "add $ATOMIC:w,name=a,record=count"
+	trigger_here exclusive
+	assert_exact a 1
+	assert_gt "$(watch_stat x hits)" 0
 }
 
 # The tracer cannot show its own functions. Its clock is read before it looks for recursion.
