@@ -14,6 +14,7 @@
 #include <linux/slab.h>
 #include <linux/vmalloc.h>
 
+#include "kernel/alloc.h"
 #include "kernel/compat/core.h"
 #include "kernel/symbol.h"
 #include "kernel/tasks.h"
@@ -434,7 +435,7 @@ static void add_board_clock(void)
 static void find_slab_cache_word(void)
 {
 	struct kmem_cache *cache = kmem_cache_create(KBUILD_MODNAME, SZ_64, 0, 0, NULL);
-	void *object = cache ? kmem_cache_alloc(cache, GFP_KERNEL) : NULL;
+	void *object = cache ? kmem_cache_alloc(cache, HWBP_GFP) : NULL;
 	unsigned int word;
 
 	for (word = 1; object && word < sizeof(struct page) / sizeof(long); word++)
