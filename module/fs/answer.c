@@ -84,7 +84,7 @@ static int query_open(struct inode *inode, struct file *file)
 }
 
 /* Returns a string for kvfree(), or an ERR_PTR after logging any refusal. */
-static char *query_ask(hwbp_ask_t *ask, const char *line)
+static char *query_ask(char *(*ask)(const char *line, struct hwbp_refusal *why), const char *line)
 {
 	/* Under the commands lock. */
 	static struct hwbp_refusal why;

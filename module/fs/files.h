@@ -20,8 +20,8 @@ extern const struct file_operations hwbp_slots_fops, hwbp_stats_fops;
  * Answer a query, which is @line without its end, under the commands lock. Returns a string for
  * kvfree(), an ERR_PTR, or NULL if it has filled in @why.
  */
-typedef char *hwbp_ask_t(const char *line, struct hwbp_refusal *why);
-hwbp_ask_t hwbp_slots_ask, hwbp_whatis_ask;
+char *hwbp_slots_ask(const char *line, struct hwbp_refusal *why);
+char *hwbp_whatis_ask(const char *line, struct hwbp_refusal *why);
 
 /* The inode's private data is one of those. */
 extern const struct file_operations hwbp_query_fops;

@@ -167,7 +167,8 @@ void hwbp_put_reservation(struct hwbp_textbuf *out, const struct hwbp_reservatio
 		break;
 	case HWBP_HOLDER_PERF_CPU:
 	case HWBP_HOLDER_PERF_TASK:
-		hwbp_put(out, "a perf event of %s", holder->owner.pid ? "" : "a task that has gone");
+		hwbp_put(out, "a perf event of %s",
+			 holder->owner.pid ? "" : "a task that has gone");
 		break;
 	case HWBP_HOLDER_PTRACE:
 		hwbp_put(out, "ptrace by %s", holder->owner.pid ? "" : "a debugger that has gone");
