@@ -322,7 +322,7 @@ static const struct hwbp_probe heap_probes[] = {
 	{ "mm_page_alloc", probe_pages },
 	{ "kmalloc", probe_kmalloc },
 	{ "kmem_cache_alloc",
-	  HWBP_TRACEPOINTS_NAME_CACHE ? (void *)probe_cache_alloc : probe_old_cache_alloc },
+	  HWBP_TRACEPOINTS_NAME_CACHE ? (void *)probe_cache_alloc : (void *)probe_old_cache_alloc },
 	{ "kmalloc_node", HWBP_HAS_NODE_TRACEPOINTS ? probe_kmalloc : NULL },
 	{ "kmem_cache_alloc_node", HWBP_HAS_NODE_TRACEPOINTS ? probe_old_cache_alloc : NULL },
 };

@@ -16,8 +16,11 @@ static struct kmem_cache *plain_cache, *ctor_cache;
 static struct device *device;
 static const struct acme_req pattern = { .length = 7 };
 
+/* Or link-time optimisation would rename it, for the sake of the tables below. */
+#define __named_frame	__visible_frame __used
+
 #define ACME_NEW(name, expression)					\
-	static __visible_frame struct acme_req *acme_##name(void)	\
+	static __named_frame struct acme_req *acme_##name(void)	\
 	{								\
 		struct acme_req *req = (expression);			\
 									\
@@ -26,7 +29,7 @@ static const struct acme_req pattern = { .length = 7 };
 	}
 
 #define ACME_FREE(name, statement)					\
-	static __visible_frame void acme_##name(struct acme_req *req)	\
+	static __named_frame void acme_##name(struct acme_req *req)	\
 	{								\
 		statement;						\
 		keep_frame();						\
@@ -48,7 +51,7 @@ ACME_NEW(new_huge, kvmalloc(KMALLOC_MAX_SIZE + 1, GFP_KERNEL))
 ACME_NEW(new_page, (void *)__get_free_page(GFP_KERNEL))
 
 /* It is not in its own object's stack. */
-static __visible_frame struct acme_req *acme_new_by_tail_call(void)
+static __named_frame struct acme_req *acme_new_by_tail_call(void)
 {
 	return kmalloc(ACME_REQ_SIZE, GFP_KERNEL);
 }
@@ -61,7 +64,7 @@ static void acme_construct(void *object)
 }
 
 /* A copy of the first object would point at that one. */
-static __visible_frame struct acme_req *acme_new_constructed(void)
+static __named_frame struct acme_req *acme_new_constructed(void)
 {
 	struct acme_req *req = kmem_cache_alloc(ctor_cache, GFP_KERNEL);
 
@@ -69,7 +72,7 @@ static __visible_frame struct acme_req *acme_new_constructed(void)
 	return req;
 }
 
-static __visible_frame struct acme_req *acme_new_in_bulk(void)
+static __named_frame struct acme_req *acme_new_in_bulk(void)
 {
 	void *req;
 
