@@ -159,7 +159,8 @@ static int check_text(const struct hwbp_candidate *c)
 		return hwbp_refuse_target(c, "take the offset from a disassembly",
 					  "is not aligned as an instruction is");
 	hwbp_find_installers();
-	if (refuse_ban(c, hwbp_any_module(addr, in_noinstr) ? HWBP_BAN_NOINSTR : hwbp_code_ban(addr)))
+	if (refuse_ban(c, hwbp_any_module(addr, in_noinstr) ? HWBP_BAN_NOINSTR :
+							      hwbp_code_ban(addr)))
 		return c->why->err;
 	if (!IS_ENABLED(CONFIG_KPROBES))
 		return 0;
