@@ -29,7 +29,10 @@ static __always_inline void probe_end(void *data, unsigned long caller, const vo
 
 static __always_inline bool is_wanted(const struct hwbp_slab_source *slab, unsigned long caller)
 {
-	return !slab->source.spec->by[0] || hwbp_functions_contain(&slab->by, caller - 1);
+	if (slab->by.count)
+		return hwbp_functions_contain(&slab->by, caller - 1);
+	/* The functions of `by` may be in a module that is not loaded. */
+	return !slab->source.spec->by[0];
 }
 
 /* True if there is no place for a wanted object, which then counts as skipped. */
