@@ -140,8 +140,8 @@ static __always_inline struct hwbp_cpu_binding *plain_binding(struct hwbp_trap *
 	return binding;
 }
 
-/* Cut @touch, which describes the whole access, down to the bytes of @binding. */
-static noinline void plain_trim(struct hwbp_touch *touch, const struct hwbp_cpu_binding *binding)
+/* Cut @touch, which describes the whole access, down to the bytes of @binding, and end it. */
+static noinline void plain_end_part(struct hwbp_cpu_binding *binding, struct hwbp_touch *touch)
 {
 	const struct hwbp_touch whole = *touch;
 
@@ -149,6 +149,7 @@ static noinline void plain_trim(struct hwbp_touch *touch, const struct hwbp_cpu_
 			  &(struct hwbp_span) { whole.addr, whole.size, whole.access });
 	hwbp_value_extract(&touch->old, whole.old.word, touch->addr - whole.addr, touch->size);
 	hwbp_value_extract(&touch->new, whole.new.word, touch->addr - whole.addr, touch->size);
+	hwbp_access_end(binding, touch);
 }
 
 /* Emulate a hit whose values are wanted, and deliver it. Returns false with nothing changed. */
@@ -156,6 +157,7 @@ static __always_inline bool plain_record(struct hwbp_cpu_binding *binding,
 					 const struct hwbp_insn *insn, enum hwbp_access bare,
 					 const struct hwbp_span *span, struct pt_regs *regs)
 {
+	struct hwbp_account *account = binding->account;
 	struct hwbp_emulated result;
 	struct hwbp_touch touch;
 
@@ -166,7 +168,7 @@ static __always_inline bool plain_record(struct hwbp_cpu_binding *binding,
 	}
 	if (unlikely(!bare && !(result.access & binding->access))) {
 		hwbp_access_cancel(binding);
-		hwbp_throttle_charge(binding->account);
+		hwbp_throttle_charge(account);
 		return true;
 	}
 
@@ -182,9 +184,10 @@ static __always_inline bool plain_record(struct hwbp_cpu_binding *binding,
 	touch.new = (struct hwbp_value) { { result.new[0], result.new[1] } };
 	if (unlikely(span->addr < binding->addr ||
 		     span->addr - binding->addr + span->size > binding->len))
-		plain_trim(&touch, binding);
-	hwbp_access_end(binding, &touch);
-	hwbp_deliver(binding->account, HWBP_PASS_EMULATED, &touch, regs);
+		plain_end_part(binding, &touch);
+	else
+		hwbp_access_end(binding, &touch);
+	hwbp_deliver(account, HWBP_PASS_EMULATED, &touch, regs);
 	return true;
 }
 
