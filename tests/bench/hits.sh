@@ -170,15 +170,15 @@ row "record=count" "$count" "perf stat" "$stat" 60
 row "record=values" "$values" "perf record" "$record" 49
 row "record=stack" "$stack" "perf record -g" "$graph" 36
 row "each frame more" $(((deep - stack) / (32 - 12)))
-row "record=values,rearm=step" "$step" "perf record" "$record" 140
+row "record=values,rearm=step" "$step" "perf record" "$record" 120
 row "one of four, record=stack" "$stack_of_four" record=stack "$stack" 115
 row "one of four, record=values" "$values_of_four" record=values "$values" 115
 # The kernel's own search of the slots costs more than 15% of so cheap a hit.
 row "one of four, record=count" "$count_of_four" record=count "$count" 120
 row "three more slots add to perf" $((stat_of_four - stat))
 row "filtered out by if" "$by_value" record=count "$count" 115
-row "filtered out by pid" "$by_pid" record=count "$count" 115
-row "filtered out by comm" "$by_comm" record=count "$count" 115
+row "filtered out by pid" "$by_pid" record=count "$count" 110
+row "filtered out by comm" "$by_comm" record=count "$count" 110
 row "filtered out by ignore" "$by_function" record=count "$count" 115
 row "dropped by ignore_caller" "$by_caller"
 row "dropped by caller" "$not_by_caller"
