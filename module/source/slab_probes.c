@@ -80,12 +80,13 @@ static noinline void take(struct hwbp_slab_source *slab, unsigned long caller, c
 		hwbp_slab_bind(slab, hwbp_arch_untag((unsigned long)object), caller);
 }
 
-/* @object is said to be of a watched cache. */
+/* @object is said to be of a watched cache. It is NULL if the allocation has failed. */
 static __always_inline void offer(struct hwbp_slab_source *slab, unsigned long caller,
 				  const void *object)
 {
 	if (may_hold(slab, object) ||
-	    (is_wanted(slab, caller) ? !skip_if_full(slab) : hwbp_slab_may_wrap(caller - 1)))
+	    (is_wanted(slab, caller) ? object && !skip_if_full(slab) :
+				       hwbp_slab_may_wrap(caller - 1)))
 		take(slab, caller, object);
 }
 
@@ -115,7 +116,7 @@ static void probe_begin_from(void *data, unsigned long caller, const void *objec
 {
 	struct hwbp_slab_source *slab = data;
 
-	if (cache == slab->family.named && object)
+	if (cache == slab->family.named)
 		offer(slab, caller, object);
 }
 
@@ -130,7 +131,7 @@ static void probe_begin_into(void *data, unsigned long caller, const void *objec
 {
 	struct hwbp_slab_source *slab = data;
 
-	if (cache == slab->family.named && object)
+	if (cache == slab->family.named)
 		offer(slab, caller, object);
 }
 
