@@ -96,7 +96,7 @@ bool hwbp_exception_uses(unsigned long addr, unsigned int size, const struct pt_
 
 	return hwbp_ranges_overlap(addr, size, sp - depth, depth) ||
 	       hwbp_ranges_overlap(addr, size, info, sizeof(struct thread_info)) ||
-	       hwbp_covers_rcu_nesting(&span, current) ||
+	       (IS_ENABLED(CONFIG_PREEMPT_RCU) && hwbp_covers_rcu_nesting(&span, current)) ||
 	       (IS_ENABLED(CONFIG_SHADOW_CALL_STACK) &&
 		hwbp_ranges_overlap(addr, size, regs->regs[HWBP_REG_SCS],
 				    PAGE_SIZE - offset_in_page(regs->regs[HWBP_REG_SCS])));

@@ -172,7 +172,7 @@ void hwbp_observe_before(struct hwbp_observation *observation, const struct hwbp
 	}
 
 	/* A binding has a watchpoint of its own, or is its watch's only one: all have room. */
-	observation->count = 0;
+	observation->end = observation->hits;
 	hwbp_for_each_binding(binding) {
 		const struct hwbp_span *span;
 		struct hwbp_observed *hit;
@@ -180,7 +180,7 @@ void hwbp_observe_before(struct hwbp_observation *observation, const struct hwbp
 		span = binding->live ? observe_ask(binding, decoded, regs) : NULL;
 		if (!span && !hwbp_decoded_overlaps(decoded, binding))
 			continue;
-		hit = &observation->hits[observation->count++];
+		hit = observation->end++;
 		hit->binding = binding;
 		hit->touch.access = span ? span->access : 0;
 		hit->detailed = span && hwbp_wants_touch(binding->account);
@@ -240,7 +240,7 @@ static void observe_deliver(struct hwbp_observation *observation, enum hwbp_pass
 {
 	struct hwbp_observed *hit;
 
-	for (hit = observation->hits; hit < observation->hits + observation->count; hit++) {
+	for (hit = observation->hits; hit < observation->end; hit++) {
 		struct hwbp_cpu_binding *binding = hit->binding;
 
 		if (!outcome->stored)
@@ -294,9 +294,9 @@ bool hwbp_observe_after(struct hwbp_observation *observation, const struct hwbp_
 
 void hwbp_observe_cancel(const struct hwbp_observation *observation)
 {
-	unsigned int i;
+	const struct hwbp_observed *hit;
 
-	for (i = 0; i < observation->count; i++)
-		if (observation->hits[i].detailed)
-			hwbp_access_cancel(observation->hits[i].binding);
+	for (hit = observation->hits; hit < observation->end; hit++)
+		if (hit->detailed)
+			hwbp_access_cancel(hit->binding);
 }

@@ -19,13 +19,12 @@ struct hwbp_decoded {
 struct hwbp_observation {
 	struct hwbp_insn insn;
 	u64 expected[2], operand[2];	/* of a CAS or an atomic */
-	unsigned int count;
 	struct hwbp_observed {
 		struct hwbp_cpu_binding *binding;
 		bool detailed;		/* else only @touch.access is set, to 0 for no hit */
 		bool has_values;	/* else the exception uses those bytes */
 		struct hwbp_touch touch;
-	} hits[HWBP_WATCHES_MAX + ARM_MAX_WRP];
+	} hits[HWBP_WATCHES_MAX + ARM_MAX_WRP], *end;
 };
 
 /* Fill in @decoded for @insn, which is about to run from @regs. */

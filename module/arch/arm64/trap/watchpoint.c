@@ -121,38 +121,41 @@ static noinline void watchpoint_pass_unknown(struct perf_event *event,
 	hwbp_others_yield(HWBP_SLOT_DATA, slots, regs);
 }
 
-/* Have each binding that traps pay for an exception that is no hit. */
-static void watchpoint_charge(const struct hwbp_decoded *decoded)
+static void watchpoint_note(struct watchpoint_survey *survey,
+			    const struct hwbp_cpu_binding *binding)
 {
-	struct hwbp_cpu_binding *binding;
-
-	hwbp_for_each_binding(binding)
-		if (hwbp_decoded_traps(decoded, binding))
-			hwbp_throttle_charge(binding->account);
+	survey->any = true;
+	survey->must_step |= !binding->port.may_emulate;
+	survey->defers |= binding->account->rule->spec->rearm == HWBP_REARM_IRQ_WORK;
 }
 
-/* Go through the bindings once, and count the traps on a mask that miss its bytes. */
+/* This also counts the traps on a mask that miss its bytes. */
 static struct watchpoint_survey watchpoint_survey(const struct hwbp_decoded *decoded)
 {
 	struct watchpoint_survey survey = {};
 	struct hwbp_cpu_binding *binding;
-	bool any_hit = false;
+	bool any_hit, any_mask = false;
 
 	hwbp_for_each_binding(binding) {
 		if (hwbp_decoded_overlaps(decoded, binding))
-			any_hit = true;
-		else if (binding->shared->masked && hwbp_decoded_traps(decoded, binding))
-			binding->beside++;
+			watchpoint_note(&survey, binding);
 		else
-			continue;
-		survey.any = true;
-		survey.must_step |= !binding->port.may_emulate;
-		survey.defers |= binding->account->rule->spec->rearm == HWBP_REARM_IRQ_WORK;
+			any_mask |= binding->shared->masked;
 	}
+	if (!any_mask)
+		return survey;
 
-	/* Unless a hit pays for the exception. */
-	if (survey.any && !any_hit)
-		watchpoint_charge(decoded);
+	any_hit = survey.any;
+	hwbp_for_each_binding(binding) {
+		if (!binding->shared->masked || hwbp_decoded_overlaps(decoded, binding) ||
+		    !hwbp_decoded_traps(decoded, binding))
+			continue;
+		watchpoint_note(&survey, binding);
+		binding->beside++;
+		/* Unless a hit pays for the exception. */
+		if (!any_hit)
+			hwbp_throttle_charge(binding->account);
+	}
 	return survey;
 }
 
@@ -226,6 +229,8 @@ passed:
 static bool watchpoint_pass_invalidate(struct hwbp_trap *trap, struct perf_event *event,
 				       const struct hwbp_decoded *decoded, struct pt_regs *regs)
 {
+	struct hwbp_cpu_binding *binding;
+
 	if (decoded->insn->op != HWBP_OP_INVALIDATE || trap->step.active ||
 	    trap->installed.foreign[HWBP_SLOT_DATA] & ~trap->installed.hidden ||
 	    hwbp_memory_at(decoded->spans->addr, HWBP_ACCESS_W) == HWBP_MEMORY_NONE)
@@ -234,7 +239,9 @@ static bool watchpoint_pass_invalidate(struct hwbp_trap *trap, struct perf_event
 	hwbp_others_report(HWBP_SLOT_DATA, hwbp_others_hit(decoded), regs);
 	if (!hwbp_emulate_invalidate(decoded->insn, regs))
 		return false;
-	watchpoint_charge(decoded);
+	hwbp_for_each_binding(binding)
+		if (hwbp_decoded_traps(decoded, binding))
+			hwbp_throttle_charge(binding->account);
 	hwbp_trap_expect_calls(trap, event, HWBP_ACCESS_W, regs);
 	return true;
 }
