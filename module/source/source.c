@@ -124,7 +124,7 @@ unsigned int hwbp_source_nr_slots(const struct hwbp_source *source, enum hwbp_ac
 	unsigned int count = 0;
 
 	hwbp_for_each_source_binding(binding, source)
-		if ((binding->access == HWBP_ACCESS_X) == (access == HWBP_ACCESS_X))
+		if ((binding->access & HWBP_ACCESS_X) == (access & HWBP_ACCESS_X))
 			count += binding->nr_slots;
 	return count;
 }
