@@ -72,9 +72,10 @@ static bool observe_peek(const struct hwbp_touch *touch, const struct pt_regs *r
 }
 
 /* Fill in @touch as far as is known beforehand. Returns false if its values never will be. */
-static bool observe_describe(struct hwbp_touch *touch, const struct hwbp_cpu_binding *binding,
-			     const struct hwbp_decoded *decoded, const struct hwbp_span *span,
-			     const struct pt_regs *regs)
+static __always_inline bool
+observe_describe(struct hwbp_touch *touch, const struct hwbp_cpu_binding *binding,
+		 const struct hwbp_decoded *decoded, const struct hwbp_span *span,
+		 const struct pt_regs *regs)
 {
 	const struct hwbp_insn *insn = decoded->insn;
 	bool pushes = insn->rn == HWBP_REG_SP && insn->writeback < 0;

@@ -19,8 +19,8 @@ struct watchpoint_survey {
 };
 
 /* The kernel watchpoints, anyone's, on the doublewords or masks that the access reaches. */
-static unsigned long watchpoint_slots(const struct hwbp_trap *trap,
-				      const struct hwbp_decoded *decoded)
+static __always_inline unsigned long watchpoint_slots(const struct hwbp_trap *trap,
+						      const struct hwbp_decoded *decoded)
 {
 	unsigned long slots = 0;
 	unsigned int i;
@@ -130,7 +130,8 @@ static void watchpoint_note(struct watchpoint_survey *survey,
 }
 
 /* This also counts the traps on a mask that miss its bytes. */
-static struct watchpoint_survey watchpoint_survey(const struct hwbp_decoded *decoded)
+static __always_inline struct watchpoint_survey
+watchpoint_survey(const struct hwbp_decoded *decoded)
 {
 	struct watchpoint_survey survey = {};
 	struct hwbp_cpu_binding *binding;
