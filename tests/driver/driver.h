@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the parts of hwbp_test.ko share. docs/trigger.md describes the driver. */
+/* What the parts of hwbp_test.ko share. docs/testing.md describes the driver. */
 #ifndef HWBP_TEST_DRIVER_H
 #define HWBP_TEST_DRIVER_H
 
