@@ -47,12 +47,12 @@ unsigned int hwbp_binding_pieces(const struct hwbp_binding *binding, const struc
 struct hwbp_span hwbp_binding_extent(const struct hwbp_binding *binding, unsigned long addr)
 {
 	const struct hwbp_span range = { addr, binding->len, binding->access };
-	struct hwbp_span pieces[HWBP_ARCH_PIECES_MAX], extent = {};
+	struct hwbp_span pieces[HWBP_ARCH_PIECES_MAX];
 	unsigned int count = hwbp_binding_pieces(binding, &range, pieces);
 
-	if (count)
-		extent = binding->masked ? hwbp_hull(pieces, &pieces[count - 1]) : range;
-	return extent;
+	if (!count)
+		return (struct hwbp_span) {};
+	return binding->masked ? hwbp_hull(pieces, &pieces[count - 1]) : range;
 }
 
 /* What the slots of @binding are to watch: its bytes and its mates', as far as those are live. */
@@ -196,10 +196,19 @@ void hwbp_binding_detach(struct hwbp_cpu_binding *binding)
 	binding_program(before);
 }
 
-void hwbp_binding_shed_slot(struct hwbp_cpu_binding *binding)
+void hwbp_binding_shed_slot(void *slots)
 {
-	binding_program(binding);
-	binding_review(binding);
+	struct hwbp_cpu_binding *binding;
+	struct hwbp_quiet quiet;
+
+	hwbp_arch_quiet_begin(&quiet);
+	hwbp_for_each_binding(binding) {
+		if (binding->shared->slots == slots) {
+			binding_program(binding);
+			binding_review(binding);
+		}
+	}
+	hwbp_arch_quiet_end(&quiet);
 }
 
 void hwbp_binding_pause(struct hwbp_cpu_binding *binding, bool paused)
@@ -233,7 +242,7 @@ static void binding_add_lateness(struct hwbp_cpu_binding *binding, u64 since)
 	binding->late_ns += max_t(s64, binding->late_until - since, 1);
 }
 
-static bool bindings_refresh(bool is_late)
+static noinline bool bindings_refresh(bool is_late)
 {
 	struct hwbp_cpu_binding *binding;
 	bool moved = false;
@@ -251,7 +260,7 @@ static bool bindings_refresh(bool is_late)
 	return moved;
 }
 
-static bool bindings_catch_up(void)
+static noinline bool bindings_catch_up(void)
 {
 	struct hwbp_cpu_binding *binding;
 	bool moved = false;
@@ -275,8 +284,20 @@ static bool bindings_catch_up(void)
 	return moved;
 }
 
+static __always_inline bool bindings_have_work(void)
+{
+	const struct hwbp_cpu_binding *binding;
+
+	hwbp_for_each_binding(binding)
+		if (hwbp_binding_is_behind(binding) || binding->triggered_at || binding->unprogrammed)
+			return true;
+	return false;
+}
+
 void hwbp_bindings_refresh(void)
 {
+	if (!bindings_have_work())
+		return;
 	bindings_refresh(false);
 	/* Another CPU may have seen the write first, and made the move. */
 	bindings_catch_up();
@@ -284,8 +305,11 @@ void hwbp_bindings_refresh(void)
 
 bool hwbp_bindings_follow(void)
 {
-	bool moved = bindings_catch_up();
+	bool moved;
 
+	if (!bindings_have_work())
+		return false;
+	moved = bindings_catch_up();
 	return bindings_refresh(true) || moved;
 }
 
@@ -313,24 +337,13 @@ static void relay_to_all(struct irq_work *work)
 		tell_cpu(cpu);
 }
 
-/*
- * Most moves change only the address registers, since objects are aligned alike. Returns false if
- * this one changes more. Otherwise the slots are at @addr, which is thus known to fit.
- */
-static __always_inline bool binding_shift(struct hwbp_cpu_binding *binding, unsigned long addr)
+/* Most moves change only the address registers, since objects are aligned alike. Those all fit. */
+static __always_inline bool binding_can_shift(const struct hwbp_cpu_binding *binding,
+					      unsigned long addr)
 {
-	unsigned long from;
-	unsigned int i;
-
-	if (unlikely(!binding->is_simple))
-		return false;
-	from = binding->events[0]->attr.bp_addr;
-	if (unlikely(!hwbp_arch_shift(binding->events[0], addr)))
-		return false;
-	for (i = 1; unlikely(i < binding->nr_pieces); i++)
-		hwbp_arch_shift(binding->events[i],
-				addr ? binding->events[i]->attr.bp_addr - from + addr : 0);
-	return true;
+	return HWBP_FOLLOWS_CALLS && binding->is_simple &&
+	       (!addr || binding->access == HWBP_ACCESS_X ||
+		IS_ALIGNED(addr ^ binding->events[0]->attr.bp_addr, HWBP_COVER_GRANULE));
 }
 
 static noinline void binding_tell_others(const struct hwbp_binding *binding)
@@ -349,51 +362,63 @@ static __always_inline bool binding_has_followers(const struct hwbp_binding *bin
 	return !READ_ONCE(binding->task) && atomic_read(&binding->nr_attached) > is_here;
 }
 
-/* This CPU could not shift its slots, or had yet to follow the move made at @former. */
+/* This CPU cannot shift its slots, or has yet to follow the move made at @former. */
 static noinline void binding_follow_own(struct hwbp_cpu_binding *copy, int generation, u64 former)
 {
-	/* An NMI may have interrupted quiet code or perf, and may send no IPI. */
-	if (in_nmi()) {
+	if (copy->generation + 1 != generation)
+		binding_add_lateness(copy, former);
+	binding_copy(copy, current);
+}
+
+/* It is compiled twice. The constant @is_quick says that it @shifts, and that no CPU follows. */
+static __always_inline int binding_move(struct hwbp_binding *binding, unsigned long addr,
+					struct hwbp_cpu_binding *copy, bool shifts, bool is_quick)
+{
+	const bool is_here = shifts || (!in_nmi() && hwbp_binding_is_attached(copy));
+	const u64 former = atomic64_read(&binding->moved_at);
+	int generation;
+
+	/* The check of an address has worked out the cover of a mask. */
+	if (unlikely(!shifts) && addr && !(binding->masked && binding->nr_slots) &&
+	    !hwbp_binding_extent(binding, addr).size)
+		return -ERANGE;
+	if (!is_quick && binding_has_followers(binding, is_here))
+		atomic64_set(&binding->moved_at, local_clock());
+	WRITE_ONCE(binding->addr, addr);
+	/* Fully ordered. Pairs with binding_copy() and hwbp_binding_attach(). */
+	generation = atomic_inc_return(&binding->generation);
+
+	if (likely(shifts && copy->generation + 1 == generation)) {
+		copy->generation = generation;
+		copy->addr = addr;
+		hwbp_arch_shift(copy);
+	} else if (is_here) {
+		binding_follow_own(copy, generation, former);
+	} else if (in_nmi()) {
+		/* An NMI may have interrupted quiet code or perf, and may send no IPI. */
 		irq_work_queue(&relay_work);
-		return;
+		return 0;
 	}
-	if (hwbp_binding_is_attached(copy)) {
-		if (copy->generation + 1 != generation)
-			binding_add_lateness(copy, former);
-		binding_copy(copy, current);
-	}
-	if (binding_has_followers(copy->shared, hwbp_binding_is_attached(copy)))
-		binding_tell_others(copy->shared);
+	if (binding_has_followers(binding, is_here))
+		binding_tell_others(binding);
+	return 0;
+}
+
+static noinline int binding_move_any(struct hwbp_binding *binding, unsigned long addr, bool shifts)
+{
+	return binding_move(binding, addr, this_cpu_ptr(binding->cpus), shifts, false);
 }
 
 int hwbp_binding_move(struct hwbp_binding *binding, unsigned long addr)
 {
 	struct hwbp_cpu_binding *copy = this_cpu_ptr(binding->cpus);
 	const struct task_struct *task = READ_ONCE(binding->task);
-	const bool shifted = !in_nmi() && (!task || task == current) && binding_shift(copy, addr);
-	const u64 former = atomic64_read(&binding->moved_at);
-	int generation;
 
-	/* The check of an address has worked out the cover of a mask. */
-	if (unlikely(!shifted) && addr && !(binding->masked && binding->nr_slots) &&
-	    !hwbp_binding_extent(binding, addr).size)
-		return -ERANGE;
-	if (binding_has_followers(binding, shifted))
-		atomic64_set(&binding->moved_at, local_clock());
-	WRITE_ONCE(binding->addr, addr);
-	/* Fully ordered. Pairs with binding_copy() and hwbp_binding_attach(). */
-	generation = atomic_inc_return(&binding->generation);
-
-	if (unlikely(!shifted || copy->generation + 1 != generation)) {
-		binding_follow_own(copy, generation, former);
-		return 0;
-	}
-	copy->generation = generation;
-	copy->addr = addr;
-	copy->live = addr;
+	if (unlikely(in_nmi() || (task && task != current) || !binding_can_shift(copy, addr)))
+		return binding_move_any(binding, addr, false);
 	if (binding_has_followers(binding, true))
-		binding_tell_others(binding);
-	return 0;
+		return binding_move_any(binding, addr, true);
+	return binding_move(binding, addr, copy, true, true);
 }
 
 bool hwbp_binding_point(const struct hwbp_binding *binding, unsigned long addr)
@@ -401,8 +426,8 @@ bool hwbp_binding_point(const struct hwbp_binding *binding, unsigned long addr)
 	struct hwbp_cpu_binding *copy = this_cpu_ptr(binding->cpus);
 
 	copy->addr = addr;
-	if (binding_shift(copy, addr))
-		copy->live = addr;
+	if (binding_can_shift(copy, addr))
+		hwbp_arch_shift(copy);
 	else if (hwbp_binding_is_attached(copy))
 		binding_program(copy);
 	return copy->live && !copy->unprogrammed;

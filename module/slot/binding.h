@@ -204,8 +204,10 @@ struct hwbp_span hwbp_binding_extent(const struct hwbp_binding *binding, unsigne
 /* Quiet. The first needs @binding->events, which are disabled unless a mate has them. */
 void hwbp_binding_attach(struct hwbp_cpu_binding *binding);
 void hwbp_binding_detach(struct hwbp_cpu_binding *binding);
-void hwbp_binding_shed_slot(struct hwbp_cpu_binding *binding);	/* its last, for all mates */
 void hwbp_binding_pause(struct hwbp_cpu_binding *binding, bool paused);
+
+/* In an IPI. The bindings that have the array of @slots are to do without its last. */
+void hwbp_binding_shed_slot(void *slots);
 
 /*
  * Quiet. A trap for one mate is beside all the others that are live. So that it costs the same

@@ -19,15 +19,6 @@ struct hwbp_span hwbp_cover_block(const struct hwbp_span *range)
 	return (struct hwbp_span) { range->addr & -size, size, range->access };
 }
 
-static unsigned long cover_bytes(const struct hwbp_span *pieces, unsigned int count)
-{
-	unsigned long bytes = 0;
-
-	while (count--)
-		bytes += pieces[count].size;
-	return bytes;
-}
-
 /* Each call deeper has fewer pieces to spend. */
 static unsigned int cover_best(const struct hwbp_span *range, unsigned int most,
 			       struct hwbp_span *best)
@@ -46,7 +37,7 @@ static unsigned int cover_best(const struct hwbp_span *range, unsigned int most,
 		unsigned long bytes;
 
 		count += cover_best(&high, most - below, pieces + count);
-		bytes = cover_bytes(pieces, count);
+		bytes = pieces[count - 1].addr + pieces[count - 1].size - pieces->addr;
 		if (bytes < least || (bytes == least && count < fewest)) {
 			memcpy(best, pieces, count * sizeof(*pieces));
 			least = bytes;

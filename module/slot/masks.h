@@ -5,12 +5,6 @@
 
 #include "port_ops.h"
 
-#ifdef HWBP_ARCH_HAS_MASKS
-#define HWBP_HAS_MASKS true
-#else
-#define HWBP_HAS_MASKS false
-#endif
-
 /* The parameter `masks`. */
 extern bool hwbp_masks_allowed;
 

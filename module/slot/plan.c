@@ -87,16 +87,10 @@ int hwbp_binding_open(struct hwbp_binding *binding, const char *name, bool all_c
 	return ret;
 }
 
-static void binding_count_sharers(struct hwbp_binding *binding, int change)
+void hwbp_binding_join(struct hwbp_binding *binding, struct hwbp_binding *host)
 {
 	unsigned int i;
 
-	for (i = 0; i < binding->nr_slots; i++)
-		WRITE_ONCE(binding->slots[i].sharers, binding->slots[i].sharers + change);
-}
-
-void hwbp_binding_join(struct hwbp_binding *binding, struct hwbp_binding *host)
-{
 	lockdep_assert_held(&hwbp_commands_mutex);
 
 	hwbp_watches_lock();
@@ -106,7 +100,8 @@ void hwbp_binding_join(struct hwbp_binding *binding, struct hwbp_binding *host)
 	binding->nr_slots = host->nr_slots;
 	binding->slots = host->slots;
 	list_add_tail(&binding->mates, &host->mates);
-	binding_count_sharers(binding, 1);
+	for (i = 0; i < binding->nr_slots; i++)
+		WRITE_ONCE(binding->slots[i].sharers, binding->slots[i].sharers + 1);
 	hwbp_watches_unlock();
 }
 
@@ -125,9 +120,10 @@ static void binding_leave(struct hwbp_binding *binding)
 
 	hwbp_watches_lock();
 	list_del_init(&binding->mates);
-	binding_count_sharers(binding, -1);
-	for (i = 0; i < binding->nr_slots; i++)
+	for (i = 0; i < binding->nr_slots; i++) {
+		WRITE_ONCE(binding->slots[i].sharers, binding->slots[i].sharers - 1);
 		WRITE_ONCE(binding->slots[i].bindings, heir->cpus);
+	}
 	hwbp_watches_unlock();
 
 	/* A handler may have started from this binding. */
@@ -148,19 +144,6 @@ void hwbp_binding_close(struct hwbp_binding *binding)
 	binding->slots = NULL;
 }
 
-static void binding_shed_here(void *data)
-{
-	struct hwbp_cpu_binding *copy;
-	const struct hwbp_binding *binding = data;
-	struct hwbp_quiet quiet;
-
-	hwbp_arch_quiet_begin(&quiet);
-	hwbp_for_each_binding(copy)
-		if (copy->shared->slots == binding->slots)
-			hwbp_binding_shed_slot(copy);
-	hwbp_arch_quiet_end(&quiet);
-}
-
 struct hwbp_slot *hwbp_binding_squeeze(struct hwbp_binding *binding)
 {
 	struct hwbp_binding *mate;
@@ -170,7 +153,7 @@ struct hwbp_slot *hwbp_binding_squeeze(struct hwbp_binding *binding)
 	WRITE_ONCE(binding->nr_slots, binding->nr_slots - 1);
 	hwbp_for_each_mate(mate, binding)
 		WRITE_ONCE(mate->nr_slots, binding->nr_slots);
-	on_each_cpu(binding_shed_here, binding, true);
+	on_each_cpu(hwbp_binding_shed_slot, binding->slots, true);
 	return &binding->slots[binding->nr_slots];
 }
 

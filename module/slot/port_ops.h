@@ -89,19 +89,13 @@ void hwbp_arch_bind(struct hwbp_cpu_binding *binding);
 void hwbp_arch_program(struct perf_event *event, unsigned long addr, unsigned int len,
 		       enum hwbp_access access);
 
-/* As above, if the slot can go to @addr, or to its parking for 0, with no other change. */
-#ifdef HWBP_ARCH_FOLLOWS_CALLS
-bool hwbp_arch_shift(struct perf_event *event, unsigned long addr);
-#else
-static inline bool hwbp_arch_shift(struct perf_event *event, unsigned long addr) { return false; }
-#endif
-
 /* One call of memset() or the like, as its accesses can be told from those of another. */
 struct hwbp_bulk_call {
 	unsigned long sp, return_to, destination;
 };
 
 #ifdef HWBP_ARCH_HAS_MASKS
+#define HWBP_HAS_MASKS true
 /* In an IPI, and not quiet. Does this CPU honour the mask? @event is a watchpoint of ours. */
 bool hwbp_arch_mask_works(struct perf_event *event);
 
@@ -112,6 +106,7 @@ bool hwbp_arch_bulk_call(unsigned long pc, unsigned long addr, const struct pt_r
 /* What a cover for watches on @watched is to trap. */
 enum hwbp_access hwbp_arch_cover_access(enum hwbp_access watched);
 #else
+#define HWBP_HAS_MASKS false
 static inline bool hwbp_arch_mask_works(struct perf_event *event) { return false; }
 static inline enum hwbp_access hwbp_arch_cover_access(enum hwbp_access watched) { return watched; }
 
@@ -131,6 +126,8 @@ bool hwbp_arch_phys_of(unsigned long addr, phys_addr_t *phys);
 
 /* Sleeps. Each of the kernel's mappings but the linear one. They may have gone already. */
 void hwbp_arch_each_mapping(hwbp_mapping_fn fn, void *data);
+#else
+static inline bool hwbp_arch_phys_of(unsigned long addr, phys_addr_t *phys) { return false; }
 #endif
 
 enum hwbp_health {
@@ -178,6 +175,16 @@ unsigned int hwbp_arch_unwind(struct hwbp_origin *origin, unsigned long *stack, 
 /* Called when kernel text is about to go, for whatever is cached by address. */
 void hwbp_arch_forget_text(void);
 
+/* Only a port that follows calls has the next four functions. */
+#ifdef HWBP_ARCH_FOLLOWS_CALLS
+#define HWBP_FOLLOWS_CALLS true
+#else
+#define HWBP_FOLLOWS_CALLS false
+#endif
+
+/* Quiet. Take the slots and @live of a simple binding to its address: 0, or aligned as before. */
+void hwbp_arch_shift(struct hwbp_cpu_binding *binding);
+
 /* A place in a function's frame: @offset from SP or the frame pointer, once the pc is @end. */
 struct hwbp_prologue {
 	unsigned long function_size;	/* from the caller */
@@ -187,7 +194,6 @@ struct hwbp_prologue {
 };
 
 /* Find where @function has set up its @canary, or else its frame. False if it has none. */
-#ifdef HWBP_ARCH_FOLLOWS_CALLS
 bool hwbp_arch_find_prologue(unsigned long function, bool canary, struct hwbp_prologue *prologue);
 
 /* In the handler. Is @origin within an exception that came with SP above @low, and up to @high? */
@@ -196,24 +202,6 @@ bool hwbp_arch_interrupted_between(const struct hwbp_origin *origin, unsigned lo
 
 /* In the handler. How many frame records lead from @origin up to @sp; -ERANGE if they break off. */
 int hwbp_arch_frames_below(const struct hwbp_origin *origin, unsigned long sp);
-#else
-static inline int hwbp_arch_frames_below(const struct hwbp_origin *origin, unsigned long sp)
-{
-	return -ERANGE;
-}
-
-static inline bool hwbp_arch_find_prologue(unsigned long function, bool canary,
-					   struct hwbp_prologue *prologue)
-{
-	return false;
-}
-
-static inline bool hwbp_arch_interrupted_between(const struct hwbp_origin *origin,
-						 unsigned long low, unsigned long high)
-{
-	return false;
-}
-#endif
 
 /* May sleep. Is there a kprobe now, whose instruction could touch a watch without a hit? */
 #ifndef hwbp_arch_kprobes_hide

@@ -23,42 +23,32 @@ static void slot_attr(const struct hwbp_slot *slot, unsigned long addr,
 	attr->disabled = 1;
 }
 
-static int slot_reserve(struct hwbp_slot *slot, bool all_cpus)
+int hwbp_slot_open(struct hwbp_slot *slot, bool all_cpus)
 {
 	struct perf_event * __percpu *events;
 	struct perf_event_attr attr;
+	int number = ida_alloc(&slot_numbers, HWBP_GFP);
 
+	if (number < 0)
+		return number;
+	slot->number = number;
 	slot->cpus_generation = hwbp_cpus_generation();
+	slot_attr(slot, slot->first.addr, &attr);
 
 	/*
 	 * A wide breakpoint has one address, and fails for want of a slot on any CPU, wanted or
 	 * not. Where that will not do, start with its array empty.
 	 */
-	if (!all_cpus || slot->percpu) {
-		slot->events = alloc_percpu_gfp(struct perf_event *, HWBP_GFP_PERCPU);
-		return slot->events ? 0 : -ENOMEM;
+	if (!all_cpus || slot->percpu)
+		events = alloc_percpu_gfp(struct perf_event *, HWBP_GFP_PERCPU);
+	else
+		events = register_wide_hw_breakpoint(&attr, slot->handler, slot);
+	if (IS_ERR_OR_NULL((void __force *)events)) {
+		ida_free(&slot_numbers, number);
+		return PTR_ERR((void __force *)events) ?: -ENOMEM;
 	}
-
-	slot_attr(slot, slot->first.addr, &attr);
-	events = register_wide_hw_breakpoint(&attr, slot->handler, slot);
-	if (IS_ERR((void __force *)events))
-		return PTR_ERR((void __force *)events);
 	slot->events = events;
 	return 0;
-}
-
-int hwbp_slot_open(struct hwbp_slot *slot, bool all_cpus)
-{
-	int ret = ida_alloc(&slot_numbers, HWBP_GFP);
-
-	if (ret < 0)
-		return ret;
-	slot->number = ret;
-
-	ret = slot_reserve(slot, all_cpus);
-	if (ret)
-		ida_free(&slot_numbers, slot->number);
-	return ret;
 }
 
 void hwbp_slot_settle(struct hwbp_slot *slot)

@@ -13,31 +13,34 @@
 
 #include "kernel/compat/sched.h"
 #include "call.h"
-#include "frame.h"
-#include "objects.h"
 
 static struct call *call_of(const struct hwbp_object *object)
 {
-	struct hwbp_source *source = object->binding.source;
+	struct call *call = to_calls(object->binding.source)->calls;
 
-	return &to_calls(source)->calls[object - source->objects];
+	while (call->object != object)
+		call++;
+	return call;
 }
 
-static void call_release(struct call *call)
+/* False if the free of an object could pass unseen. */
+static bool call_sees_frees(struct hwbp_source *source)
 {
-	struct hwbp_frees *frees = &to_calls(call->object->binding.source)->frees;
+	return IS_ENABLED(CONFIG_TRACING) || !call_minds_frees(source) || hwbp_frees_follow(source);
+}
 
+__always_inline void hwbp_call_release(struct call *call)
+{
 	hwbp_object_release(call->object);
 	hwbp_binding_park(&call->awaited);
 	call->phase = CALL_OVER;
-	if (!IS_ENABLED(CONFIG_TRACING) && frees->source)
-		hwbp_frees_follow(frees);
+	call_sees_frees(call->object->binding.source);
 }
 
-static void call_give_up(struct hwbp_source *source, struct call *call)
+static noinline void call_give_up(struct hwbp_source *source, struct call *call)
 {
 	hwbp_object_give_up(source, call->object);
-	call_release(call);
+	hwbp_call_release(call);
 }
 
 static void call_await(struct call *call, enum call_phase phase, unsigned long pc)
@@ -62,17 +65,19 @@ static __always_inline unsigned long call_bytes(const struct hwbp_source *source
 static __always_inline enum hwbp_outcome call_bind(struct hwbp_source *source, struct call *call,
 						   unsigned long addr)
 {
-	struct hwbp_frees *frees = &to_calls(source)->frees;
 	enum hwbp_outcome outcome = HWBP_NONE;
 
 	WRITE_ONCE(call->gone, 0);
+	if (call_minds_frees(source))
+		hwbp_arch_phys_of(addr, &call->phys);
+	smp_wmb(); /* Pairs with frees_probe_pages(). */
 	if (addr)
 		outcome = hwbp_object_bind(source, call->object, addr, call->return_to);
-	if (outcome == HWBP_BOUND && frees->source && !hwbp_frees_follow(frees))
+	if (outcome == HWBP_BOUND && !call_sees_frees(source))
 		outcome = HWBP_SKIPPED;
 
 	if (outcome != HWBP_BOUND) {
-		call_release(call);
+		hwbp_call_release(call);
 	} else if (source->spec->when == HWBP_WHEN_DURING) {
 		call_await(call, CALL_IN_BODY, call->return_to);
 	} else {
@@ -117,7 +122,7 @@ static enum hwbp_outcome call_enter(struct hwbp_source *source, const struct hwb
 			continue;
 		/* The function has jumped to its own start, or its entry has trapped twice. */
 		if (call_is_current(call, regs->sp) && call->sp == regs->sp)
-			call_release(call);
+			hwbp_call_release(call);
 		/* The object is watched already, and for longer. */
 		else if (call->object->binding.addr == addr &&
 			 (call->phase == CALL_OVER || call_is_current(call, regs->sp)))
@@ -174,7 +179,7 @@ static noinline enum hwbp_outcome call_go_on(struct hwbp_source *source, struct 
 	/* Its former life has ended by some other way than `until`. */
 	former = addr ? hwbp_object_at(source, addr) : NULL;
 	if (former)
-		call_release(call_of(former));
+		hwbp_call_release(call_of(former));
 	return call_bind(source, call, addr);
 }
 
@@ -189,7 +194,7 @@ static void call_awaited_reached(struct hwbp_source *source, const struct hwbp_b
 		const bool has_returned = call->phase == CALL_IN_BODY && call->sp == regs->sp;
 
 		if (has_returned && source->spec->when == HWBP_WHEN_DURING)
-			call_release(call);
+			hwbp_call_release(call);
 		else if (has_returned || call->phase == CALL_IN_PROLOGUE)
 			hwbp_source_count(source, call_go_on(source, call, regs));
 	}
@@ -207,7 +212,7 @@ static void call_check_until(struct hwbp_source *source, struct call *call,
 	unsigned int i;
 
 	if (hwbp_call_arg(regs, (named ?: 1) - 1) == call->object->base)
-		return call_release(call);
+		return hwbp_call_release(call);
 	for (i = 1; i < HWBP_ARGS_MAX && !named; i++)
 		if (hwbp_call_arg(regs, i) == call->object->base)
 			return call_give_up(source, call);
@@ -221,7 +226,7 @@ static void call_end(struct hwbp_source *source, const struct hwbp_call_regs *re
 		if (source->spec->when != HWBP_WHEN_DURING && call->phase == CALL_OVER)
 			call_check_until(source, call, regs);
 		else if (source->spec->when == HWBP_WHEN_DURING && call->task == current)
-			call_release(call);
+			hwbp_call_release(call);
 	}
 }
 
@@ -240,6 +245,10 @@ static void call_entry_reached(struct hwbp_source *source, const struct hwbp_bin
 static void call_end_reached(struct hwbp_source *source, const struct hwbp_binding *trigger,
 			     const struct hwbp_call_regs *regs)
 {
+	/* It has been lent to frees.c. */
+	if (regs->pc != trigger->first_addr)
+		return hwbp_frees_reached(source, trigger, regs);
+
 	hwbp_source_lock(source);
 	if (to_calls(source)->entry.addr != regs->pc)
 		call_end(source, regs);
@@ -258,82 +267,27 @@ static void call_paused(struct hwbp_source *source, const struct hwbp_binding *t
 	hwbp_source_unlock(source);
 }
 
-static void call_free_reached(struct hwbp_source *source, const struct hwbp_binding *trigger,
-			      const struct hwbp_call_regs *regs)
-{
-	hwbp_frees_reached(&to_calls(source)->frees, trigger, regs);
-}
-
-/* This CPU may have the lock, if a tracer allocates. Then it is enough that no access counts. */
-void hwbp_call_freed(struct hwbp_object *object, unsigned long addr)
-{
-	struct hwbp_source *source = object->binding.source;
-	struct hwbp_quiet quiet;
-
-	WRITE_ONCE(call_of(object)->gone, addr);
-	hwbp_arch_quiet_begin(&quiet);
-	if (arch_spin_trylock(&source->lock)) {
-		if (object->binding.addr == addr)
-			call_release(call_of(object));
-		hwbp_source_unlock(source);
-	}
-	hwbp_arch_quiet_end(&quiet);
-}
-
 /* A binding cannot move during a hit. It stays until the return, and no more accesses count. */
-static bool call_disown(struct call *call, unsigned long addr, bool is_proved)
-{
-	if (xchg(&call->gone, addr) != addr && !is_proved)
-		hwbp_source_count(call->object->binding.source, HWBP_GIVEN_UP);
-	return false;
-}
-
-bool hwbp_call_argument_is_hit(const struct hwbp_source *source, const struct hwbp_binding *binding,
-			       const struct hwbp_span *span, unsigned long pc,
-			       const struct pt_regs *regs)
+bool hwbp_call_is_hit(const struct hwbp_source *source, const struct hwbp_binding *binding,
+		      const struct hwbp_span *span, unsigned long pc, const struct pt_regs *regs)
 {
 	struct call *call = call_of(container_of(binding, struct hwbp_object, binding));
 	const unsigned long addr = this_cpu_ptr(binding->cpus)->addr;
+	const struct call_source *calls = to_calls(binding->source);
+	enum call_life life;
 
 	if (READ_ONCE(call->gone) == addr)
 		return false;
-	return !hwbp_frees_by_allocator(&to_calls(binding->source)->frees, addr, pc, regs) ||
-	       call_disown(call, addr, false);
-}
-
-/* Code that takes over a frame's place stores there itself before it lends that to others. */
-bool hwbp_call_frame_is_hit(const struct hwbp_source *source, const struct hwbp_binding *binding,
-			    const struct hwbp_span *span, unsigned long pc,
-			    const struct pt_regs *regs)
-{
-	struct call *call = call_of(container_of(binding, struct hwbp_object, binding));
-	const unsigned long addr = this_cpu_ptr(binding->cpus)->addr;
-	const struct hwbp_span function = {
-		source->target.addr, to_calls(binding->source)->prologue.function_size
-	};
-	enum hwbp_frame_life life = HWBP_FRAME_LIVE;
-
-	if (READ_ONCE(call->gone) == addr)
-		return false;
-	if (READ_ONCE(call->task) == current)
-		life = hwbp_frame_life(&function, READ_ONCE(call->sp), addr, pc, regs);
-	return life == HWBP_FRAME_LIVE || call_disown(call, addr, life == HWBP_FRAME_GONE);
-}
-
-void hwbp_calls_release(struct hwbp_source *source)
-{
-	struct hwbp_quiet quiet;
-	struct call *call;
-
-	hwbp_source_enter(source, &quiet);
-	for_each_call(call, source)
-		call_release(call);
-	hwbp_source_leave(source, &quiet);
+	life = call_minds_frees(source) ? hwbp_argument_life(calls, call, addr, pc, regs) :
+					  hwbp_frame_life(calls, call, addr, pc, regs);
+	if (life != CALL_LIVE && xchg(&call->gone, addr) != addr && life == CALL_IN_DOUBT)
+		hwbp_source_count(binding->source, HWBP_GIVEN_UP);
+	return life == CALL_LIVE;
 }
 
 const struct hwbp_call_triggers hwbp_call_triggers = {
 	.entry = { .reached = call_entry_reached },
 	.end = { .reached = call_end_reached, .paused = call_paused },
 	.awaited = { .reached = call_awaited_reached, .paused = call_paused },
-	.free = { .reached = call_free_reached, .paused = call_paused },
+	.free = { .reached = hwbp_frees_reached, .paused = call_paused },
 };

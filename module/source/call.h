@@ -3,7 +3,7 @@
 #ifndef HWBP_SOURCE_CALL_H
 #define HWBP_SOURCE_CALL_H
 
-#include "frees.h"
+#include "objects.h"
 
 enum call_phase { CALL_OVER, CALL_IN_PROLOGUE, CALL_IN_BODY };
 
@@ -15,6 +15,7 @@ enum call_phase { CALL_OVER, CALL_IN_PROLOGUE, CALL_IN_BODY };
  * @task: that made it; only compared
  * @sp: at the function's first instruction
  * @return_to: likewise
+ * @phys: of the watched address, for an argument of `during`
  * @gone: the watched address, once that has other users; set without the lock
  */
 struct call {
@@ -23,6 +24,7 @@ struct call {
 	enum call_phase phase;
 	const struct task_struct *task;
 	unsigned long sp, return_to, gone;
+	phys_addr_t phys;
 };
 
 /**
@@ -32,15 +34,17 @@ struct call {
  * @end: the one on `until`, or on do_exit()
  * @task_dead: do_task_dead(), in which a task becomes dead
  * @prologue: of the function, for a target in its frame
- * @frees: for an argument of `during`; its source is NULL otherwise
+ * @in_allocator: the function is the slab allocator's own, so its frees and stores are wanted
+ * @kfree: for an argument of `during`, without tracepoints: the trigger on that function
+ * @cache_free: likewise, on kmem_cache_free()
  * @calls: one for each place
  */
 struct call_source {
 	struct hwbp_source source;
-	struct hwbp_binding entry, end;
+	struct hwbp_binding entry, end, kfree, cache_free;
 	unsigned long task_dead;
 	struct hwbp_prologue prologue;
-	struct hwbp_frees frees;
+	bool in_allocator;
 	struct call calls[HWBP_OBJECTS_MAX];
 };
 
@@ -53,20 +57,39 @@ static inline bool call_awaits_return(const struct hwbp_spec *spec)
 	return spec->when == HWBP_WHEN_DURING || spec->base == HWBP_BASE_RETVAL;
 }
 
+static inline bool call_minds_frees(const struct hwbp_source *source)
+{
+	return source->ops == &hwbp_argument_source;
+}
+
 extern const struct hwbp_call_triggers {
 	struct hwbp_binding_calls entry, end, awaited, free;
 } hwbp_call_triggers;
 
-/* For struct hwbp_binding_calls and struct hwbp_frees. */
-bool hwbp_call_argument_is_hit(const struct hwbp_source *source, const struct hwbp_binding *binding,
-			       const struct hwbp_span *span, unsigned long pc,
-			       const struct pt_regs *regs);
-bool hwbp_call_frame_is_hit(const struct hwbp_source *source, const struct hwbp_binding *binding,
-			    const struct hwbp_span *span, unsigned long pc,
-			    const struct pt_regs *regs);
-void hwbp_call_freed(struct hwbp_object *object, unsigned long addr);
+/* With the lock. Let go of @call and its object. */
+void hwbp_call_release(struct call *call);
 
-/* In a task. Let go of every call and object. */
-void hwbp_calls_release(struct hwbp_source *source);
+/* For struct hwbp_binding_calls. */
+bool hwbp_call_is_hit(const struct hwbp_source *source, const struct hwbp_binding *binding,
+		      const struct hwbp_span *span, unsigned long pc, const struct pt_regs *regs);
+
+/* In the handler, for an access at @pc. Are the watched bytes, at @addr, still those of @call? */
+enum call_life { CALL_LIVE, CALL_GONE, CALL_IN_DOUBT };
+
+enum call_life hwbp_frame_life(const struct call_source *calls, const struct call *call,
+			       unsigned long addr, unsigned long pc, const struct pt_regs *regs);
+enum call_life hwbp_argument_life(const struct call_source *calls, const struct call *call,
+				  unsigned long addr, unsigned long pc, const struct pt_regs *regs);
+
+/* For the source's functions of these names, once its target is the function. */
+int hwbp_frame_resolve(struct hwbp_source *source, struct hwbp_refusal *why);
+int hwbp_frees_resolve(struct hwbp_source *source, struct hwbp_refusal *why);
+int hwbp_frees_start(struct hwbp_source *source);
+void hwbp_frees_stop(struct hwbp_source *source);
+void hwbp_frees_reached(struct hwbp_source *source, const struct hwbp_binding *trigger,
+			const struct hwbp_call_regs *regs);
+
+/* Without tracepoints, once an object has come or gone. False if a free could pass unseen. */
+bool hwbp_frees_follow(struct hwbp_source *source);
 
 #endif

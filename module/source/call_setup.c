@@ -5,8 +5,6 @@
 #include "kernel/symbol.h"
 #include "kernel/tracepoints.h"
 #include "call.h"
-#include "frame.h"
-#include "objects.h"
 
 static bool call_has_end(const struct hwbp_spec *spec)
 {
@@ -36,65 +34,62 @@ static const struct hwbp_probe switch_probe = { "sched_switch", call_switch };
 
 static int call_start(struct hwbp_source *source)
 {
-	struct hwbp_frees *frees = &to_calls(source)->frees;
-	int ret = frees->source ? hwbp_frees_start(frees) : 0;
+	int ret = call_minds_frees(source) ? hwbp_frees_start(source) : 0;
 
 	if (ret || !source->spec->on_caller)
 		return ret;
 	ret = hwbp_probes_attach(&switch_probe, 1, source);
-	if (ret && frees->source)
-		hwbp_frees_stop(frees);
+	if (ret && call_minds_frees(source))
+		hwbp_frees_stop(source);
 	return ret;
 }
 
 static void call_stop(struct hwbp_source *source)
 {
-	hwbp_calls_release(source);
+	struct hwbp_quiet quiet;
+	struct call *call;
+
+	hwbp_source_enter(source, &quiet);
+	for_each_call(call, source)
+		hwbp_call_release(call);
+	hwbp_source_leave(source, &quiet);
+
 	if (source->spec->on_caller)
 		hwbp_probes_detach(&switch_probe, 1, source);
-	if (to_calls(source)->frees.source)
-		hwbp_frees_stop(&to_calls(source)->frees);
-}
-
-static int call_refuse_kernel(const struct hwbp_spec *spec, struct hwbp_refusal *why)
-{
-	if (!IS_ENABLED(CONFIG_ARM64))
-		return hwbp_refuse(why, -EOPNOTSUPP, spec->column.function,
-				   "add the watch from the driver, with hwbp_watch_add()",
-				   "during, from and until are for arm64 only");
-	if (spec->on_caller && !IS_ENABLED(CONFIG_TRACING))
-		return hwbp_refuse(why, -EOPNOTSUPP, spec->column.cpus, "leave cpus out",
-				   "cpus=caller needs the sched_switch tracepoint (CONFIG_TRACING)");
-	return 0;
-}
-
-/* Where a task leaves the calls that it will never return from. */
-static const char *call_last_stop(const struct hwbp_spec *spec)
-{
-	return strcmp(spec->function.name, "do_exit") ? "do_exit" : "do_task_dead";
+	if (call_minds_frees(source))
+		hwbp_frees_stop(source);
 }
 
 static int call_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 {
 	const struct hwbp_spec *spec = source->spec;
+	/* Where a task leaves the calls that it will never return from. */
+	const char *last_stop = strcmp(spec->function.name, "do_exit") ? "do_exit" : "do_task_dead";
 	const struct hwbp_span bytes = hwbp_source_object_bytes(spec);
 	struct hwbp_span code = { .size = HWBP_ARCH_INSN_ALIGN, .access = HWBP_ACCESS_X };
 	struct call_source *calls = to_calls(source);
 	struct call *call;
 	int ret;
 
-	ret = call_refuse_kernel(spec, why) ?:
-	      hwbp_source_set_trigger(&calls->entry, &spec->function, spec->column.function,
+	if (!HWBP_FOLLOWS_CALLS)
+		return hwbp_refuse(why, -EOPNOTSUPP, spec->column.function,
+				   "add the watch from the driver, with hwbp_watch_add()",
+				   "during, from and until are for arm64 only");
+	if (spec->on_caller && !IS_ENABLED(CONFIG_TRACING))
+		return hwbp_refuse(why, -EOPNOTSUPP, spec->column.cpus, "leave cpus out",
+				   "cpus=caller needs the sched_switch tracepoint (CONFIG_TRACING)");
+
+	ret = hwbp_source_set_trigger(&calls->entry, &spec->function, spec->column.function,
 				      &source->target, why);
 	if (!ret && spec->until.name[0])
 		ret = hwbp_source_set_trigger(&calls->end, &spec->until, spec->column.until,
 					      &source->end, why);
 	else if (!ret && call_has_end(spec))
-		ret = hwbp_source_set_kernel_trigger(&calls->end, call_last_stop(spec), why);
+		ret = hwbp_source_set_kernel_trigger(&calls->end, last_stop, why);
 	if (!ret && source->ops == &hwbp_frame_source)
-		ret = hwbp_frame_resolve(source, &calls->prologue, why);
-	if (!ret && calls->frees.source)
-		ret = hwbp_frees_resolve(&calls->frees, why);
+		ret = hwbp_frame_resolve(source, why);
+	if (!ret && call_minds_frees(source))
+		ret = hwbp_frees_resolve(source, why);
 	if (ret)
 		return ret;
 
@@ -109,21 +104,20 @@ static int call_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 static int call_alloc(struct hwbp_source *source)
 {
 	struct call_source *calls = to_calls(source);
-	struct hwbp_object *object = source->objects;
 	struct call *call;
 
 	hwbp_source_add_trigger(source, &calls->entry, &hwbp_call_triggers.entry);
 	if (call_has_end(source->spec))
 		hwbp_source_add_trigger(source, &calls->end, &hwbp_call_triggers.end);
 	for_each_call(call, source) {
-		call->object = object++;
+		call->object = &source->objects[call - calls->calls];
 		if (call_awaits_return(source->spec))
 			hwbp_source_add_trigger(source, &call->awaited,
 						&hwbp_call_triggers.awaited);
 	}
-	if (source->ops == &hwbp_argument_source) {
-		calls->frees.freed = hwbp_call_freed;
-		hwbp_frees_alloc(&calls->frees, source, &hwbp_call_triggers.free);
+	if (call_minds_frees(source) && !IS_ENABLED(CONFIG_TRACING)) {
+		hwbp_source_add_trigger(source, &calls->kfree, &hwbp_call_triggers.free);
+		hwbp_source_add_trigger(source, &calls->cache_free, &hwbp_call_triggers.free);
 	}
 	return 0;
 }
@@ -139,11 +133,7 @@ static int call_alloc(struct hwbp_source *source)
 	.recount = hwbp_objects_recount
 
 const struct hwbp_source_ops hwbp_call_source = { CALL_OPS };
-
-const struct hwbp_source_ops hwbp_argument_source = {
-	CALL_OPS, .calls.is_hit = hwbp_call_argument_is_hit
-};
-
+const struct hwbp_source_ops hwbp_argument_source = { CALL_OPS, .calls.is_hit = hwbp_call_is_hit };
 const struct hwbp_source_ops hwbp_frame_source = {
-	CALL_OPS, .hides_stores = true, .calls.is_hit = hwbp_call_frame_is_hit
+	CALL_OPS, .hides_stores = true, .calls.is_hit = hwbp_call_is_hit
 };

@@ -5,11 +5,11 @@
  */
 #include "kernel/symbol.h"
 #include "record/hit.h"
-#include "frame.h"
+#include "call.h"
 
-int hwbp_frame_resolve(const struct hwbp_source *source, struct hwbp_prologue *prologue,
-		       struct hwbp_refusal *why)
+int hwbp_frame_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 {
+	struct hwbp_prologue *prologue = &to_calls(source)->prologue;
 	const struct hwbp_spec *spec = source->spec;
 	bool canary = spec->base == HWBP_BASE_CANARY;
 
@@ -19,7 +19,7 @@ int hwbp_frame_resolve(const struct hwbp_source *source, struct hwbp_prologue *p
 				   "this kernel has no canaries (CONFIG_STACKPROTECTOR_PER_TASK)");
 
 	prologue->function_size = hwbp_symbol_size(source->target.addr);
-	if (hwbp_arch_find_prologue(source->target.addr, canary, prologue))
+	if (HWBP_FOLLOWS_CALLS && hwbp_arch_find_prologue(source->target.addr, canary, prologue))
 		return 0;
 	return hwbp_refuse(why, -EINVAL, spec->column.target,
 			   "name the function that has the array on its stack",
@@ -27,24 +27,26 @@ int hwbp_frame_resolve(const struct hwbp_source *source, struct hwbp_prologue *p
 			   canary ? "canary" : "frame");
 }
 
-enum hwbp_frame_life hwbp_frame_life(const struct hwbp_span *function, unsigned long sp,
-				     unsigned long addr, unsigned long pc,
-				     const struct pt_regs *regs)
+/* Code that takes over a frame's place stores there itself before it lends that to others. */
+enum call_life hwbp_frame_life(const struct call_source *calls, const struct call *call,
+			       unsigned long addr, unsigned long pc, const struct pt_regs *regs)
 {
+	const unsigned long start = calls->source.target.addr, size = calls->prologue.function_size;
+	const unsigned long sp = READ_ONCE(call->sp);
 	unsigned long stack[2 * HWBP_STACK_MAX];
 	struct hwbp_origin origin;
 	int i, depth, frames;
 
-	if (pc - function->addr < function->size)
-		return HWBP_FRAME_LIVE;
+	if (!HWBP_FOLLOWS_CALLS || READ_ONCE(call->task) != current || pc - start < size)
+		return CALL_LIVE;
 
 	hwbp_arch_origin(&origin, regs, pc);
 	if (hwbp_arch_interrupted_between(&origin, addr, sp))
-		return HWBP_FRAME_GONE;
+		return CALL_GONE;
 
 	/* Code on another stack has no frame of its own there. */
 	if ((sp ^ kernel_stack_pointer((struct pt_regs *)regs)) >= THREAD_SIZE)
-		return HWBP_FRAME_LIVE;
+		return CALL_LIVE;
 
 	/*
 	 * Only the frames within the call count. The outermost returns to the function's caller,
@@ -52,10 +54,10 @@ enum hwbp_frame_life hwbp_frame_life(const struct hwbp_span *function, unsigned 
 	 */
 	frames = hwbp_arch_frames_below(&origin, sp);
 	if (frames == 0 || frames == 1)
-		return HWBP_FRAME_GONE;
+		return CALL_GONE;
 	depth = hwbp_arch_unwind(&origin, stack, min_t(uint, frames - 1, ARRAY_SIZE(stack)));
 	for (i = 0; i < depth; i++)
-		if (stack[i] - function->addr <= function->size)
-			return HWBP_FRAME_LIVE;
-	return depth == frames - 1 ? HWBP_FRAME_GONE : HWBP_FRAME_IN_DOUBT;
+		if (stack[i] - start <= size)
+			return CALL_LIVE;
+	return depth == frames - 1 ? CALL_GONE : CALL_IN_DOUBT;
 }

@@ -4,68 +4,81 @@
  *
  * The allocators' tracepoints tell of a free before they touch the object. A bulk free has none. It
  * shows when the allocator writes to the watched bytes, or else when it hands them out again.
+ * vfree() shows as the free of the page, and vunmap() when the address maps another.
  *
- * A kernel without tracepoints gets breakpoints on kfree() and kmem_cache_free(), for as long as a
- * slab object is bound. If there are no slots for them, slab objects are not watched.
+ * A kernel without tracepoints gets breakpoints on the slab allocator's three ways to free, for as
+ * long as a slab object is bound. What else could be freed is not watched there, and nor are slab
+ * objects if there are no slots for those.
  */
-#include <linux/mm.h>
-
 #include <trace/events/kmem.h>
 
 #include "holders/explain.h"
 #include "kernel/compat/slab.h"
 #include "kernel/slab_cache.h"
 #include "kernel/tracepoints.h"
-#include "check.h"
-#include "frees.h"
+#include "call.h"
+
+/* Without tracepoints. Either may be missing. */
+static bool (*is_in_module)(unsigned long addr);
+static unsigned long bulk_free;
 
 static bool is_in_slab(unsigned long addr)
 {
 	return virt_addr_valid((void *)addr) && PageSlab(virt_to_head_page((void *)addr));
 }
 
-/* End @object if @addr is in the allocation at @start. Only @addr is known to be valid. */
-static noinline void frees_check(struct hwbp_frees *frees, struct hwbp_object *object,
-				 unsigned long addr, unsigned long start)
+/* This CPU may have the lock, if a tracer allocates. Then it is enough that no access counts. */
+static noinline void frees_end(struct hwbp_source *source, struct call *call, unsigned long addr)
+{
+	struct hwbp_quiet quiet;
+
+	WRITE_ONCE(call->gone, addr);
+	hwbp_arch_quiet_begin(&quiet);
+	if (arch_spin_trylock(&source->lock)) {
+		if (call->object->binding.addr == addr)
+			hwbp_call_release(call);
+		hwbp_source_unlock(source);
+	}
+	hwbp_arch_quiet_end(&quiet);
+}
+
+/* End @call if @addr is in the allocation at @start. Only @addr is known to be valid. */
+static noinline void frees_check(struct hwbp_source *source, struct call *call, unsigned long addr,
+				 unsigned long start)
 {
 	const struct kmem_cache *cache;
-	struct page *page;
 
-	if (!virt_addr_valid((void *)addr))
-		return;
-	page = virt_to_head_page((void *)addr);
-	if (start < hwbp_arch_untag((unsigned long)page_address(page)))
+	if (!virt_addr_valid((void *)addr) ||
+	    start < hwbp_arch_untag((unsigned long)page_address(virt_to_head_page((void *)addr))))
 		return;
 
 	/* A large allocation has its pages to itself. Without the caches' layout, it is a guess. */
 	cache = hwbp_slab_cache_word ? hwbp_slab_cache_of((void *)addr) : NULL;
 	if (cache && addr - start >= kmem_cache_size((struct kmem_cache *)cache))
 		return;
-	if (!cache && PageSlab(page))
-		hwbp_source_count(frees->source, HWBP_GIVEN_UP);
-	frees->freed(object, addr);
+	if (!cache && is_in_slab(addr))
+		hwbp_source_count(source, HWBP_GIVEN_UP);
+	frees_end(source, call, addr);
 }
 
 /* The probes run for every allocation or free. While no object is near, they call nothing. */
 static void frees_probe(void *data, unsigned long caller, const void *allocation)
 {
 	const unsigned long start = hwbp_arch_untag((unsigned long)allocation);
-	struct hwbp_frees *frees = data;
-	struct hwbp_object *object;
+	struct hwbp_source *source = data;
+	struct call *call;
 
-	hwbp_for_each_object(object, frees->source) {
-		const unsigned long addr = READ_ONCE(object->binding.addr);
+	for_each_call(call, source) {
+		const unsigned long addr = READ_ONCE(call->object->binding.addr);
 
 		if (unlikely(addr - start < KMALLOC_MAX_SIZE) && addr)
-			frees_check(frees, object, addr, start);
+			frees_check(source, call, addr, start);
 	}
 }
 
 static void frees_probe_kfree(void *data, unsigned long caller, const void *allocation)
 {
-	const struct hwbp_frees *frees = data;
-
-	if (!frees->watches_allocator)
+	if (!to_calls(data)->in_allocator)
 		frees_probe(data, caller, allocation);
 }
 
@@ -89,15 +102,15 @@ static void frees_probe_cache_alloc(void *data, unsigned long caller, const void
 
 static void frees_probe_pages(void *data, struct page *page, unsigned int order)
 {
-	const unsigned long start = hwbp_arch_untag((unsigned long)page_address(page));
-	struct hwbp_frees *frees = data;
-	struct hwbp_object *object;
+	struct hwbp_source *source = data;
+	struct call *call;
 
-	hwbp_for_each_object(object, frees->source) {
-		const unsigned long addr = READ_ONCE(object->binding.addr);
+	for_each_call(call, source) {
+		/* Pairs with call_bind(): @phys is at least as new. */
+		const unsigned long addr = smp_load_acquire(&call->object->binding.addr);
 
-		if (unlikely(addr - start < PAGE_SIZE << order) && addr)
-			frees->freed(object, addr);
+		if (addr && unlikely(PHYS_PFN(call->phys) - page_to_pfn(page) < BIT(order)))
+			frees_end(source, call, addr);
 	}
 }
 
@@ -117,41 +130,78 @@ static_assert(hwbp_probe_fits(mm_page_free, frees_probe_pages));
 static_assert(hwbp_probe_fits(kmalloc, frees_probe_kmalloc));
 static_assert(hwbp_probe_fits(kmem_cache_alloc, frees_probe_cache_alloc));
 
-void hwbp_frees_reached(struct hwbp_frees *frees, const struct hwbp_binding *trigger,
-			const struct hwbp_call_regs *call)
+/* With no trigger on do_exit(), look at the task. Its own free comes by here, so it is there. */
+static bool frees_task_is_dead(const struct call_source *calls, const struct call *call)
 {
-	frees_probe_kfree(frees, 0, (void *)hwbp_call_arg(call, trigger == &frees->cache_free));
+	return !IS_ENABLED(CONFIG_TRACING) && READ_ONCE(calls->kfree.addr) &&
+	       READ_ONCE(READ_ONCE(call->task)->exit_state);
 }
 
-bool __hwbp_frees_follow(struct hwbp_frees *frees)
+void hwbp_frees_reached(struct hwbp_source *source, const struct hwbp_binding *trigger,
+			const struct hwbp_call_regs *regs)
 {
-	const struct hwbp_object *object;
+	struct call_source *calls = to_calls(source);
+	void *const *bulk = (void *)(unsigned long)regs->args[2];
+	struct call *call;
+	size_t i;
+
+	if (trigger != &calls->end)
+		frees_probe(source, 0, (void *)hwbp_call_arg(regs, trigger == &calls->cache_free));
+	for (i = 0; trigger == &calls->end && i < regs->args[1]; i++)
+		frees_probe(source, 0, bulk[i]);
+
+	for_each_call(call, source) {
+		const unsigned long addr = READ_ONCE(call->object->binding.addr);
+
+		if (addr && frees_task_is_dead(calls, call))
+			frees_end(source, call, addr);
+	}
+}
+
+/* The call's own stack, a module, a device, or what the page allocator never had. */
+static bool frees_spare(const struct call *call, unsigned long addr)
+{
+	const unsigned long pfn = PHYS_PFN(call->phys);
+
+	return (addr ^ call->sp) < THREAD_SIZE || !pfn_valid(pfn) ||
+	       PageReserved(pfn_to_page(pfn)) || (is_in_module && is_in_module(addr));
+}
+
+/* Most CPUs have no breakpoint left for the third function, which takes that of do_exit(). */
+bool hwbp_frees_follow(struct hwbp_source *source)
+{
+	struct call_source *calls = to_calls(source);
+	const struct call *call;
 	bool needed = false;
 
-	hwbp_for_each_object(object, frees->source)
-		needed |= object->binding.addr && is_in_slab(object->binding.addr);
-	if (!needed) {
-		hwbp_binding_park(&frees->kfree);
-		hwbp_binding_park(&frees->cache_free);
+	for_each_call(call, source) {
+		const unsigned long addr = call->object->binding.addr;
+
+		if (addr && is_in_slab(addr))
+			needed = !calls->in_allocator;
+		else if (addr && !frees_spare(call, addr))
+			return false;
 	}
-	return !needed || frees->kfree.addr ||
-	       (!hwbp_binding_move(&frees->kfree, frees->kfree.first_addr) &&
-		!hwbp_binding_move(&frees->cache_free, frees->cache_free.first_addr));
+	if (needed == !!calls->kfree.addr)
+		return true;
+	return !hwbp_binding_move(&calls->kfree, needed ? calls->kfree.first_addr : 0) &&
+	       !hwbp_binding_move(&calls->cache_free, needed ? calls->cache_free.first_addr : 0) &&
+	       !hwbp_binding_move(&calls->end, needed ? bulk_free : calls->end.first_addr);
 }
 
-bool __hwbp_frees_by_allocator(const struct hwbp_frees *frees, unsigned long addr)
+/* The link register covers a memset() by which the allocator poisons or clears the object. */
+enum call_life hwbp_argument_life(const struct call_source *calls, const struct call *call,
+				  unsigned long addr, unsigned long pc, const struct pt_regs *regs)
 {
-	return !frees->watches_allocator && is_in_slab(addr);
-}
+	phys_addr_t phys;
 
-void hwbp_frees_alloc(struct hwbp_frees *frees, struct hwbp_source *source,
-		      const struct hwbp_binding_calls *calls)
-{
-	frees->source = source;
-	if (IS_ENABLED(CONFIG_TRACING))
-		return;
-	hwbp_source_add_trigger(source, &frees->kfree, calls);
-	hwbp_source_add_trigger(source, &frees->cache_free, calls);
+	if (frees_task_is_dead(calls, call))
+		return CALL_IN_DOUBT;
+	if (!hwbp_arch_may_be_linear(addr))
+		return hwbp_arch_phys_of(addr, &phys) && phys == call->phys ? CALL_LIVE : CALL_GONE;
+	if (!hwbp_slab_runs(pc) && !hwbp_slab_runs(hwbp_arch_link(regs) - 1))
+		return CALL_LIVE;
+	return !calls->in_allocator && is_in_slab(addr) ? CALL_IN_DOUBT : CALL_LIVE;
 }
 
 static int frees_set_trigger(struct hwbp_binding *trigger, const char *name,
@@ -164,30 +214,37 @@ static int frees_set_trigger(struct hwbp_binding *trigger, const char *name,
 	return ret;
 }
 
-int hwbp_frees_resolve(struct hwbp_frees *frees, struct hwbp_refusal *why)
+int hwbp_frees_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 {
+	struct call_source *calls = to_calls(source);
+
 	if (hwbp_slab_survey() == -ENOMEM)
 		return hwbp_refuse_memory(why);
-	frees->watches_allocator = hwbp_slab_runs(frees->source->target.addr);
+	calls->in_allocator = hwbp_slab_runs(source->target.addr);
 	if (IS_ENABLED(CONFIG_TRACING))
 		return 0;
-	return frees_set_trigger(&frees->kfree, "kfree", why) ?:
-	       frees_set_trigger(&frees->cache_free, "kmem_cache_free", why);
+
+	is_in_module = hwbp_kernel_function_once("is_module_address");
+	bulk_free = hwbp_kernel_symbol_once("kmem_cache_free_bulk");
+	calls->end.is_fixed = false;
+	return frees_set_trigger(&calls->kfree, "kfree", why) ?:
+	       frees_set_trigger(&calls->cache_free, "kmem_cache_free", why);
 }
 
-int hwbp_frees_start(struct hwbp_frees *frees)
+int hwbp_frees_start(struct hwbp_source *source)
 {
-	const unsigned int others = frees->source->ops->nr_triggers(frees->source->spec);
+	const unsigned int others = source->ops->nr_triggers(source->spec);
+	struct call_source *calls = to_calls(source);
 
 	if (IS_ENABLED(CONFIG_TRACING))
-		return hwbp_probes_attach(probes, ARRAY_SIZE(probes), frees);
-	frees->kfree.is_left_out = hwbp_slots_free(HWBP_ACCESS_X) < others + 2;
-	frees->cache_free.is_left_out = frees->kfree.is_left_out;
+		return hwbp_probes_attach(probes, ARRAY_SIZE(probes), source);
+	calls->kfree.is_left_out = !bulk_free || hwbp_slots_free(HWBP_ACCESS_X) < others + 2;
+	calls->cache_free.is_left_out = calls->kfree.is_left_out;
 	return 0;
 }
 
-void hwbp_frees_stop(struct hwbp_frees *frees)
+void hwbp_frees_stop(struct hwbp_source *source)
 {
 	if (IS_ENABLED(CONFIG_TRACING))
-		hwbp_probes_detach(probes, ARRAY_SIZE(probes), frees);
+		hwbp_probes_detach(probes, ARRAY_SIZE(probes), source);
 }

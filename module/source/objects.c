@@ -15,11 +15,8 @@ u64 hwbp_objects_held_ns(struct hwbp_source *source)
 	struct hwbp_object *object;
 	s64 least = S64_MAX;
 
-	hwbp_for_each_object(object, source) {
-		if (!object->held)
-			return 0;
-		least = min(least, object_hold_left_ns(source, object));
-	}
+	hwbp_for_each_object(object, source)
+		least = min(least, object->held ? object_hold_left_ns(source, object) : 0);
 	return max(least, 0LL);
 }
 
@@ -52,17 +49,6 @@ void hwbp_objects_recount(struct hwbp_source *source)
 		hwbp_source_count(source, object->binding.addr ? HWBP_BOUND : HWBP_NONE);
 }
 
-static unsigned long pointer_follow(unsigned long place, u32 offset, unsigned int len)
-{
-	struct hwbp_value value;
-
-	if (!place)
-		return 0;
-	if (place == HWBP_UNWATCHABLE || !hwbp_arch_peek(place, sizeof(place), &value))
-		return HWBP_UNWATCHABLE;
-	return hwbp_object_bytes(value.word[0], offset, len);
-}
-
 unsigned long hwbp_pointers_walk(const struct hwbp_source *source, unsigned long addr,
 				 unsigned long places[HWBP_ARROWS_MAX])
 {
@@ -70,11 +56,14 @@ unsigned long hwbp_pointers_walk(const struct hwbp_source *source, unsigned long
 	unsigned int i;
 
 	for (i = 0; i < spec->nr_arrows; i++) {
-		bool is_last = i + 1 == spec->nr_arrows;
+		const bool is_last = i + 1 == spec->nr_arrows;
+		const unsigned int len = is_last ? source->objects->binding.len : sizeof(addr);
+		struct hwbp_value value;
 
 		places[i] = addr;
-		addr = pointer_follow(addr, spec->arrows[i],
-				      is_last ? source->objects->binding.len : sizeof(addr));
+		if (addr && addr != HWBP_UNWATCHABLE)
+			addr = !hwbp_arch_peek(addr, sizeof(addr), &value) ? HWBP_UNWATCHABLE :
+			       hwbp_object_bytes(value.word[0], spec->arrows[i], len);
 	}
 	return addr;
 }

@@ -20,12 +20,6 @@ static __always_inline unsigned long hwbp_object_bytes(unsigned long pointer, un
 	return !pointer || hwbp_bad_pointer(pointer) ? 0 : HWBP_UNWATCHABLE;
 }
 
-/* In an NMI a move is put off, perhaps until the object has gone. */
-static inline bool hwbp_objects_may_bind(const struct hwbp_source *source)
-{
-	return hwbp_source_is_alert(source) && !in_nmi();
-}
-
 /* The oldest object if it has had its `hold`, or NULL. */
 struct hwbp_object *hwbp_object_due(struct hwbp_source *source);
 
@@ -34,7 +28,8 @@ static __always_inline struct hwbp_object *hwbp_object_place(struct hwbp_source 
 {
 	struct hwbp_object *object;
 
-	if (!hwbp_objects_may_bind(source))
+	/* In an NMI a move is put off, perhaps until the object has gone. */
+	if (!hwbp_source_is_alert(source) || in_nmi())
 		return NULL;
 	hwbp_for_each_object(object, source)
 		if (!object->held)

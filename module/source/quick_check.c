@@ -41,9 +41,9 @@ static struct hwbp_span idle_text __ro_after_init;
 /* Most addresses are outside these, and need no closer look. */
 static struct hwbp_span around_percpu __ro_after_init, around_module __ro_after_init;
 
-static __always_inline bool overlap(const struct hwbp_span *a, const struct hwbp_span *b)
+static __always_inline bool overlap(const struct hwbp_span *a, struct hwbp_span b)
 {
-	return a->addr - b->addr < b->size || b->addr - a->addr < a->size;
+	return a->addr - b.addr < b.size || b.addr - a->addr < a->size;
 }
 
 bool hwbp_covers_module(const struct hwbp_span *span, const struct module *mod)
@@ -60,12 +60,12 @@ bool hwbp_covers_module(const struct hwbp_span *span, const struct module *mod)
 	return hwbp_covers_percpu(span, percpu, size);
 }
 
-static __always_inline enum hwbp_ban
-data_ban(const struct hwbp_span *span, bool (*has_thread_info)(const struct hwbp_span *span))
+__always_inline enum hwbp_ban hwbp_data_ban(const struct hwbp_span *span,
+					    bool (*has_thread_info)(const struct hwbp_span *span))
 {
-	const bool near_percpu = overlap(span, &around_percpu);
+	const bool near_percpu = overlap(span, around_percpu);
 
-	if ((near_percpu || overlap(span, &around_module)) && hwbp_covers_module(span, THIS_MODULE))
+	if ((near_percpu || overlap(span, around_module)) && hwbp_covers_module(span, THIS_MODULE))
 		return HWBP_BAN_HWBP;
 	if (has_thread_info(span))
 		return HWBP_BAN_THREAD_INFO;
@@ -73,15 +73,9 @@ data_ban(const struct hwbp_span *span, bool (*has_thread_info)(const struct hwbp
 	return near_percpu && hwbp_covers_kernel_percpu(span) ? HWBP_BAN_PERCPU : HWBP_BAN_NONE;
 }
 
-enum hwbp_ban hwbp_data_ban(const struct hwbp_span *span,
-			    bool (*has_thread_info)(const struct hwbp_span *span))
-{
-	return data_ban(span, has_thread_info);
-}
-
 enum hwbp_ban hwbp_code_ban(unsigned long addr)
 {
-	if (hwbp_is_within(around_module, addr) && within_module(addr, THIS_MODULE))
+	if (hwbp_is_within(hwbp_module_part(THIS_MODULE, HWBP_MODULE_TEXT), addr))
 		return HWBP_BAN_HWBP;
 	if (hwbp_is_within(entry_text, addr))
 		return HWBP_BAN_ENTRY;
@@ -116,11 +110,9 @@ static noinline bool is_in_thread_info(unsigned long addr)
 static __always_inline bool seems_thread_info(const struct hwbp_span *span)
 {
 	const unsigned long addr = span->addr, last = addr + span->size - 1;
-	const struct hwbp_span first = {
-		(unsigned long)task_thread_info(&init_task), sizeof(struct thread_info)
-	};
+	const unsigned long first = (unsigned long)task_thread_info(&init_task);
 
-	return overlap(span, &first) ||
+	return overlap(span, (struct hwbp_span) { first, sizeof(struct thread_info) }) ||
 	       (hwbp_arch_may_be_linear(addr) &&
 		(is_in_thread_info(addr) ||
 		 ((addr ^ last) >= __alignof__(struct task_struct) && is_in_thread_info(last))));
@@ -136,35 +128,19 @@ bool hwbp_may_bind(const struct hwbp_binding *binding, unsigned long addr)
 		    (cover.size > PAGE_SIZE && cover.size / WASTE_MAX > binding->len))
 			return false;
 	}
-	return !data_ban(&cover, seems_thread_info) && hwbp_arch_may_watch(&cover);
+	return !hwbp_data_ban(&cover, seems_thread_info) && hwbp_arch_may_watch(&cover);
 }
 
-static bool note_installer(const struct hwbp_symbol *symbol, void *unused)
-{
-	const size_t len = strcspn(symbol->name, ".");
-	const char *name;
-
-	for (name = installer_names; *name; name = hwbp_next_stem(name)) {
-		if (strcspn(name, "+") == len && !strncmp(name, symbol->name, len) &&
-		    !WARN_ON_ONCE(installers.count == HWBP_FUNCTION_RANGES)) {
-			installers.range[installers.count] = (struct hwbp_text_range) {
-				symbol->addr, hwbp_symbol_size(symbol->addr)
-			};
-			installers.count++;
-		}
-	}
-	return false;
-}
-
-/* Not at load, since on older kernels it goes through all the symbols. */
+/* Not at load, since on older kernels it goes through all the symbols. Some may be missing. */
 void hwbp_find_installers(void)
 {
 	static DEFINE_MUTEX(lock);
+	static struct hwbp_refusal why;
 	static bool done;
 
 	mutex_lock(&lock);
 	if (!done)
-		hwbp_kernel_symbols_of_stems(installer_names, note_installer, NULL);
+		hwbp_functions_resolve(installer_names, 0, &installers, &why);
 	done = true;
 	mutex_unlock(&lock);
 }

@@ -34,15 +34,16 @@ shape() {
 	printf '%-28s %6d  at most %d  %s\n' "$what" "$cost" "$LIMIT" $verdict
 }
 
-# The kernel takes 1,900 of these, and more for each further slot. A range needs a new cover.
+# The kernel takes 1,900 of these, and more for each further slot. A range needs a new cover, and
+# new control registers, at each call.
 XMIT=during=hwbp_test_xmit
 echo "Instructions per call, $(uname -r):"
 shape "an argument, one hit" 1 arg2+8/4:w,$XMIT xmit
-LIMIT=3350 shape "objects=3, one hit" 1 arg2+8/4:w,$XMIT,objects=3 xmit
+shape "objects=3, one hit" 1 arg2+8/4:w,$XMIT,objects=3 xmit
 shape "cpus=caller, one hit" 1 arg2+8/4:w,$XMIT,cpus=caller xmit
-LIMIT=3450 shape "two slots, one hit" 1 arg2/16:w,$XMIT xmit
-LIMIT=5100 shape "a range, one hit" 1 arg2/64:w,$XMIT xmit
-LIMIT=3300 shape "an arrow, one hit" 1 'arg1->8/4:w,during=hwbp_test_deliver,follow=once' deliver
+shape "two slots, one hit" 1 arg2/16:w,$XMIT xmit
+LIMIT=4650 shape "a range, one hit" 1 arg2/64:w,$XMIT xmit
+shape "an arrow, one hit" 1 'arg1->8/4:w,during=hwbp_test_deliver,follow=once' deliver
 shape "sp+N, no hit" 0 sp+0/8:w,during=hwbp_test_parse frame --offset 8
 shape "canary, no hit" 0 canary:w,during=hwbp_test_parse frame --offset 8
 assert_eq $missed 0 "rows missed"

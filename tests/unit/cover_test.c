@@ -45,7 +45,7 @@ static unsigned long assert_covers(const struct hwbp_span *range, const struct h
 		if (i)
 			assert_int_equal(addr, pieces[i - 1].addr + pieces[i - 1].size);
 	}
-	return cover_bytes(pieces, count);
+	return pieces[count - 1].addr + pieces[count - 1].size - pieces->addr;
 }
 
 static void none_wastes_less(void **state)

@@ -4,7 +4,7 @@ CFLAGS_module/arch/trap_before/program.o += -I$(src)/module/arch/arm64/perf
 
 # The hit path has no buffer that input could overrun, and what it leaves on the stack goes nowhere.
 hwbp-hot := hit/deliver record/sites slot/binding source/call source/objects source/quick_check
-hwbp-hot += arch/trap_before/program hit/filter
+hwbp-hot += arch/trap_before/program hit/filter slot/cover source/frees
 hwbp-hot += $(addprefix arch/arm64/,port trap/plain trap/watchpoint trap/breakpoint trap/trap)
 hwbp-hot += $(addprefix arch/arm64/,perf/installed perf/others pass/step pass/observe pass/emulate)
 hwbp-hot += $(addprefix arch/arm64/,cpu/unwind cpu/memory insn/insn insn/decode insn/decode_memory)

@@ -331,17 +331,29 @@ test_from_and_until_the_same_function() {
 }
 
 test_argument_that_is_freed_in_the_call() {
-	local way ways="0 1"
+	local way
 
-	! has_config TRACING || ways="0 1 2 3"
 	control "add arg1/16:w,during=hwbp_test_consume,name=w,rate=off"
-	for way in $ways; do
-		trigger consume -n 10 --offset "$way" --cpus 0
-		assert_stats w hits=10 bound=10 unseen=0
-		# A bulk free has no tracepoint, so the allocator's store is all that tells of it.
-		[ "$way" = 2 ] || assert_stat w skipped 0
+	for way in 0 1 2 3 4; do
+		echo 0 >$DRIVER/reuses
+		trigger consume -n 10 --offset $way --cpus 0
+		if has_config TRACING || [ $way -le 2 ]; then
+			assert_stats w hits=10 bound=10 unseen=0
+			[ $way != 4 ] || assert_ne "$(cat $DRIVER/reuses)" 0 "addresses that came again"
+			# A bulk free has no tracepoint, so only the allocator's store tells of it.
+			[ $way = 2 ] || assert_stat w skipped 0
+		else
+			assert_stats w hits=0 bound=0 skipped=10
+		fi
 		control "reset w"
 	done
+}
+
+# The allocator writes nothing to these bytes.
+test_argument_that_is_freed_in_bulk() {
+	control "add arg1+8/8:w,during=hwbp_test_consume,name=w,rate=off"
+	trigger consume -n 10 --offset 2 --cpus 0
+	assert_stats w hits=10 bound=10
 }
 
 # The allocator's store of its link to the next free object is what was asked for.

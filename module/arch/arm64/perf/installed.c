@@ -13,7 +13,7 @@
 struct hwbp_installed __percpu *hwbp_installed __ro_after_init;
 const struct hwbp_handlers *hwbp_handlers __ro_after_init;
 
-static u32 installed_ctrl(const struct perf_event *event)
+static __always_inline u32 installed_ctrl(const struct perf_event *event)
 {
 	const struct arch_hw_breakpoint_ctrl ctrl = event->hw.info.ctrl;
 
@@ -66,7 +66,10 @@ static void installed_review(struct perf_event *event)
 	installed->masked &= ~hwbp_slots_of(event);
 	if (hwbp_ctrl_order(counter_arch_bp(event)->ctrl))
 		installed->masked |= hwbp_slots_of(event);
-	installed_hide(installed);
+	if (installed->foreign[HWBP_SLOT_DATA])
+		installed_hide(installed);
+	else if (installed->ours[HWBP_SLOT_DATA] & hwbp_slots_of(event))
+		WRITE_ONCE(event->attr.bp_type, counter_arch_bp(event)->ctrl.type);
 }
 
 void hwbp_slots_write(struct perf_event *event, unsigned long slots)
@@ -87,26 +90,47 @@ void hwbp_slots_write(struct perf_event *event, unsigned long slots)
 	isb();
 }
 
-bool hwbp_arch_shift(struct perf_event *event, unsigned long addr)
+/* Returns the register of @event as a set, which is empty if perf has yet to install it. */
+static __always_inline unsigned long installed_shift(struct perf_event *event, unsigned long addr,
+						     enum hwbp_slot_type type, unsigned long value)
 {
-	const enum hwbp_slot_type type = hwbp_type_of(event);
-	const unsigned long slots = hwbp_slots_of(event), in_granule = hwbp_granule_of(event) - 1;
-	const unsigned long value = addr ? addr & ~in_granule : hwbp_parking_of(event);
+	const unsigned long slots = hwbp_slots_of(event);
 
-	if (addr && (addr ^ event->attr.bp_addr) & in_granule)
-		return false;
 	if (addr)
 		event->attr.bp_addr = addr;
+	else
+		value = hwbp_parking_of(event);
 	counter_arch_bp(event)->address = value;
-	if (type == HWBP_SLOT_DATA)
-		raw_cpu_inc(hwbp_installed->changes);
-
-	/* Else perf has yet to install it. */
-	if (slots) {
+	if (slots)
 		hwbp_write_value(type, __ffs(slots), value);
+	return slots;
+}
+
+void hwbp_arch_shift(struct hwbp_cpu_binding *binding)
+{
+	const unsigned long addr = binding->addr, first = round_down(addr, HWBP_WATCH_GRANULE);
+	unsigned long value = first, own = 0;
+	struct hwbp_installed *installed;
+	unsigned int i;
+
+	binding->live = addr;
+	if (binding->access == HWBP_ACCESS_X) {
+		installed_shift(binding->events[0], addr, HWBP_SLOT_CODE, addr);
 		isb();
+		return;
 	}
-	return true;
+
+	for (i = 0; i < binding->nr_pieces; i++, value += HWBP_WATCH_GRANULE)
+		own |= installed_shift(binding->events[i], addr ? max(addr, value) : 0,
+				       HWBP_SLOT_DATA, value);
+	isb();
+
+	/* One look at the registers now spares the first hit a search. */
+	installed = this_cpu_ptr(hwbp_installed);
+	installed->changes++;
+	if (addr && binding->port.is_plain && !installed->masked &&
+	    __hwbp_watchpoints_within(first, value - 1) == own)
+		binding->port.alone_at = installed->changes;
 }
 
 bool hwbp_slot_restore_mask(struct perf_event *event, unsigned int slot)

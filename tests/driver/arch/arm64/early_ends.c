@@ -3,6 +3,7 @@
 #include <linux/ktime.h>
 #include <linux/slab.h>
 #include <linux/smp.h>
+#include <linux/vmalloc.h>
 #include <linux/workqueue.h>
 
 #include "driver.h"
@@ -16,10 +17,11 @@ struct parcel {
 	u64 payload[8];
 };
 
-enum way { BY_KFREE, BY_CACHE, IN_BULK, AS_PAGE };
+enum way { BY_KFREE, BY_CACHE, IN_BULK, AS_PAGE, BY_VFREE };
 
 static struct kmem_cache *cache;
 static u64 *lent;
+static u32 reuses;
 
 static __visible_frame struct parcel *parcel_alloc(enum way way)
 {
@@ -27,6 +29,8 @@ static __visible_frame struct parcel *parcel_alloc(enum way way)
 
 	if (way == AS_PAGE)
 		parcel = (void *)__get_free_page(GFP_KERNEL);
+	else if (way == BY_VFREE)
+		parcel = vmalloc(PAGE_SIZE);
 	else if (way == BY_KFREE)
 		parcel = kmalloc(sizeof(*parcel), GFP_KERNEL);
 	else
@@ -40,7 +44,9 @@ static void parcel_free(struct parcel *parcel, enum way way)
 {
 	if (!parcel)
 		return;
-	if (way == AS_PAGE)
+	if (way == BY_VFREE)
+		vfree(parcel);
+	else if (way == AS_PAGE)
 		free_page((unsigned long)parcel);
 	else if (way == BY_KFREE)
 		kfree(parcel);
@@ -52,16 +58,23 @@ static void parcel_free(struct parcel *parcel, enum way way)
 
 static __visible_frame __used void hwbp_test_consume(u64 *payload, enum way way)
 {
+	struct parcel *parcel = container_of((void *)payload, struct parcel, payload), *next;
+
 	WRITE_ONCE(payload[1], 1);
-	parcel_free(container_of((void *)payload, struct parcel, payload), way);
-	parcel_free(parcel_alloc(way), way);
+	parcel_free(parcel, way);
+	/* vmalloc() uses an address again only after a purge. */
+	if (way == BY_VFREE)
+		vm_unmap_aliases();
+	next = parcel_alloc(way);
+	reuses += next == parcel;
+	parcel_free(next, way);
 }
 
 static int consume(const struct hwbp_test_batch *batch)
 {
 	u64 value;
 
-	if (batch->offset > AS_PAGE)
+	if (batch->offset > BY_VFREE)
 		return -EINVAL;
 	for_each_value(value, batch) {
 		struct parcel *parcel = parcel_alloc(batch->offset);
@@ -154,6 +167,7 @@ static int hand_over(const struct hwbp_test_batch *batch)
 
 static int early_ends_init(struct dentry *dir)
 {
+	debugfs_create_u32("reuses", 0600, dir, &reuses);
 	cache = kmem_cache_create("hwbp_test_parcel", sizeof(struct parcel), 0, 0, NULL);
 	return cache ? 0 : -ENOMEM;
 }
@@ -164,7 +178,7 @@ static void early_ends_exit(void)
 }
 
 static const struct hwbp_test_scenario scenarios[] = {
-	{ "consume", "free an argument and allocate again; OFFSET 0-3: kfree, cache, bulk, page",
+	{ "consume", "free an argument and reallocate; OFFSET 0-4: kfree, cache, bulk, page, vfree",
 	  consume, .sleeps = true },
 	{ "consume-deaf", "the same on CPU 0, while CPU 1 takes no interrupt for 50 ms",
 	  consume_deaf, .sleeps = true },
