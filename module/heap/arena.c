@@ -4,8 +4,8 @@
  *
  * An object goes from unused to live, to the quarantine, and from there to its slab's spares, where
  * it still counts as freed. A slab of nothing but spares gives up its pages. A free is known in two
- * ways: the watch sees the allocator's store, and the allocator counts it in the fake slab. Only the
- * count can be trusted through a gap, so it decides when memory may be used again.
+ * ways: the watch sees the allocator's store, and the allocator counts it in the fake slab. Only
+ * the count can be trusted through a gap, so it decides when memory may be used again.
  */
 #include <linux/bitmap.h>
 #include <linux/kobject.h>

@@ -28,7 +28,7 @@ enum hwbp_heap_state {
 	HWBP_HEAP_UNUSED,
 	HWBP_HEAP_LIVE,
 	HWBP_HEAP_FREED,
-	HWBP_HEAP_GONE,		/* only its slab's count says that it was freed, which is no proof */
+	HWBP_HEAP_GONE,		/* only its slab's count says so, which is no proof */
 };
 
 struct hwbp_heap_object {
@@ -37,7 +37,7 @@ struct hwbp_heap_object {
 	u32 freer;			/* tells one call that frees it from the next */
 	u16 allocated_by, freed_by;	/* in struct hwbp_stacks */
 	u8 state;			/* enum hwbp_heap_state */
-	bool freed_alone;		/* all other frees in its slab had been seen, and were done */
+	bool freed_alone;		/* all other frees in its slab were seen and done */
 };
 
 /**

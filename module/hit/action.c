@@ -83,7 +83,8 @@ static noinline void action_print(const struct action_report *report)
 		return;
 	action_print_stack("allocated_by=", story->allocated_by.frames, story->allocated_by.depth,
 			   story->since);
-	action_print_stack("freed_by=", story->freed_by.frames, story->freed_by.depth, story->since);
+	action_print_stack("freed_by=", story->freed_by.frames, story->freed_by.depth,
+			   story->since);
 }
 
 static void action_work(struct irq_work *work)

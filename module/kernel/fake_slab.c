@@ -183,7 +183,7 @@ static const char *survey(const struct kmem_cache *cache, const void *object)
 	if (!survey_members(cache) ||
 	    (*slab_word(page, COUNTERS_WORD) & COUNTERS_OBJECTS) >> __ffs(COUNTERS_OBJECTS) !=
 	    page_size((struct page *)page) / PATTERN_STRIDE)
-		return "slub_debug is on for all caches, or this kernel's slabs are of an unknown form";
+		return "slub_debug is on for all caches, or this kernel's slabs are unknown";
 	sizes = (const void *)cache + sizes_at;
 	return sizes->flags & DEBUG_FLAGS ? "slub_debug is on for all caches" : NULL;
 }

@@ -132,7 +132,7 @@ static bool cache_is_banned(const struct hwbp_heap_source *heap, const struct km
 	return false;
 }
 
-/* @bucket is what kmalloc() made of @size. Both are 0 if @object is of a cache that its caller named. */
+/* @bucket is what kmalloc() made of @size. Both are 0 for kmem_cache_alloc(). */
 static noinline void heap_offer(struct hwbp_heap_source *heap, unsigned long site,
 				const void *object, size_t size, size_t bucket, gfp_t flags)
 {

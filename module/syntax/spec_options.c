@@ -38,8 +38,11 @@ void hwbp_default_columns(struct hwbp_spec *spec)
 
 	spec->column.len = spec->column.target;
 	spec->column.access = spec->column.target;
-	for_each_option(option)
-		*column_for(option, spec) = spec->column.target;
+	for_each_option(option) {
+		unsigned int *column = column_for(option, spec);
+
+		*column = spec->column.target;
+	}
 }
 
 static int reject_key(const struct hwbp_parser *p)

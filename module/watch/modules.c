@@ -46,6 +46,13 @@ static void modules_arm(struct hwbp_watch *watch)
 	hwbp_watch_update_gap(watch);
 	hwbp_turns_review();
 
+	/* Its target is there, and goes unwatched. */
+	if (ret && ret != -EAGAIN && hwbp_watch_is_pending(watch)) {
+		hwbp_watches_lock();
+		watch->gaps++;
+		hwbp_watches_unlock();
+	}
+
 	if (ret && ret != -EAGAIN) {
 		hwbp_spec_format(&watch->spec, command, sizeof(command));
 		why.column = 0;

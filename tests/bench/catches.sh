@@ -9,7 +9,7 @@ load
 load_acme
 expect_warning 'BUG kmalloc-256|BUG: KFENCE|WARNING.*(slub|slab_err|object_err)'
 
-HUNT_EVERY=500
+export HUNT_EVERY=500
 INTERVAL=/sys/module/kfence/parameters/sample_interval
 
 # logged BUG ERE: how many lines that match the kernel logs for a hunt

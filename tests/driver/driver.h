@@ -88,6 +88,8 @@ extern struct hwbp_test_mailbox hwbp_test_mailbox;
 extern struct hwbp_test_ledger hwbp_test_ledger;
 extern struct hwbp_test_priv *hwbp_test_priv;
 
+void hwbp_test_take_over(bool lend);
+
 const struct hwbp_test_scenario *hwbp_test_find_scenario(const char *name);
 
 /* Copies one written command into @line, and returns it without surrounding white space. */

@@ -3,7 +3,7 @@
  * The driver's requests, and its bugs. Writing to hwbp_acme/run in debugfs does one of these:
  *
  *   serve ALLOCATOR FREER BUG COUNT EVERY RATE
- *	make COUNT requests, at RATE a second or for 0 at once, and keep 200 alive. One in EVERY has BUG
+ *	make COUNT requests, RATE a second (0: at once), and keep 200 alive. One in EVERY has BUG
  *   late		write to those that had the bug `remember`
  *   keep ALLOCATOR COUNT	get so many requests, and keep them
  *   touch COUNT	write the status of the kept ones, so many times in all

@@ -29,6 +29,13 @@ test_watch_is_pending_again_when_its_module_goes() {
 	done
 }
 
+test_module_that_comes_and_cannot_be_watched_is_a_gap() {
+	load watch=hwbp_test:no_such_variable/4:w,name=w
+	assert_stat w gaps 0
+	load_driver
+	assert_stat w gaps 1
+}
+
 test_disabled_watch_stays_so_when_its_module_comes() {
 	load "watch=hwbp_test:hwbp_test_init_word/4:w,name=w"
 	control disable w

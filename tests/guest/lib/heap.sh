@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=dash
+# shellcheck shell=dash disable=SC2034,SC2119,SC2120
 # Heap watches on hwbp_acme.ko, whose commands tests/driver/acme/main.c lists.
 
 use control

@@ -121,7 +121,6 @@ static void fill_lent(struct work_struct *work)
 static DECLARE_WORK(fill_work, fill_lent);
 
 /* Its array lies where the frame of hwbp_test_hand_over() was. It is global for the assembler. */
-void hwbp_test_take_over(bool lend);
 __visible_frame __used void hwbp_test_take_over(bool lend)
 {
 	u64 words[32] = {};
