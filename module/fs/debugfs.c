@@ -51,7 +51,7 @@ static int debugfs_add_stream(struct hwbp_watch *watch, const char *name,
 static int debugfs_add_watch(struct hwbp_watch *watch)
 {
 	const struct debugfs_entry entries[] = {
-		{ "stats", 0400, &hwbp_watch_stats_fops, watch },
+		{ "stats", 0400, &hwbp_stats_fops, watch },
 		{ "sites", 0400, &hwbp_site_list_fops, watch },
 		{}
 	};

@@ -30,7 +30,7 @@ extern const struct file_operations hwbp_query_fops;
 extern const struct file_operations hwbp_control_fops;
 
 /* Each watch's own. The inode's private data is the watch. */
-extern const struct file_operations hwbp_site_list_fops, hwbp_watch_stats_fops;
+extern const struct file_operations hwbp_site_list_fops;
 
 /* These get its struct hwbp_recent, and need no proxy: a reader may outlast the watch. */
 extern const struct file_operations hwbp_events_fops;	/* with NULL, the shared stream */

@@ -218,19 +218,17 @@ static int hwbp_watch_stats_show(struct seq_file *m, void *unused)
 	return 0;
 }
 
-#define DEFINE_STATS_FOPS(name)							\
-static int name##_open(struct inode *inode, struct file *file)			\
-{										\
-	return single_open(file, name##_show, inode->i_private);		\
-}										\
-										\
-const struct file_operations name##_fops = {					\
-	.owner = THIS_MODULE,							\
-	.open = name##_open,							\
-	.read = seq_read,							\
-	.llseek = seq_lseek,							\
-	.release = single_release,						\
+/* A watch's own file has the watch as its data. */
+static int stats_open(struct inode *inode, struct file *file)
+{
+	return single_open(file, inode->i_private ? hwbp_watch_stats_show : hwbp_stats_show,
+			   inode->i_private);
 }
 
-DEFINE_STATS_FOPS(hwbp_stats);
-DEFINE_STATS_FOPS(hwbp_watch_stats);
+const struct file_operations hwbp_stats_fops = {
+	.owner = THIS_MODULE,
+	.open = stats_open,
+	.read = seq_read,
+	.llseek = seq_lseek,
+	.release = single_release,
+};

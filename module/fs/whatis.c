@@ -3,7 +3,6 @@
 
 #include "kernel/alloc.h"
 #include "source/check.h"
-#include "source/whatis.h"
 #include "files.h"
 
 static int whatis_answer(const char *line, struct hwbp_textbuf *text, struct hwbp_refusal *why)

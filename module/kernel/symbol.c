@@ -8,7 +8,6 @@
  */
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
-#include <linux/mutex.h>
 #include <linux/rculist.h>
 #include <linux/sched.h>
 #include <linux/string.h>
@@ -40,8 +39,7 @@ static bool is_named(const char *symbol, const char *name)
 	return !strncmp(symbol, name, len) && (!symbol[len] || strstarts(symbol + len, ".llvm."));
 }
 
-/* Find the symbol that covers @addr. Its name is kept in @buf. */
-static bool symbol_at(unsigned long addr, char buf[KSYM_SYMBOL_LEN], struct hwbp_symbol *symbol)
+bool hwbp_symbol_at(unsigned long addr, char buf[KSYM_SYMBOL_LEN], struct hwbp_symbol *symbol)
 {
 	unsigned long offset;
 	char *plus;
@@ -62,7 +60,7 @@ unsigned long hwbp_symbol_size(unsigned long addr)
 	char buf[KSYM_SYMBOL_LEN];
 	struct hwbp_symbol symbol;
 
-	return symbol_at(addr, buf, &symbol) && symbol.addr == addr ? symbol.size : 0;
+	return hwbp_symbol_at(addr, buf, &symbol) && symbol.addr == addr ? symbol.size : 0;
 }
 
 /* Go through the symbols on both sides of sprint_symbol(), nearest first. */
@@ -76,7 +74,8 @@ static unsigned long search_outwards(const char *name)
 	while (below || above) {
 		unsigned long *next = down ? &below : &above;
 
-		if (*next && symbol_at(*next, buf, &symbol) && *next - symbol.addr < symbol.size) {
+		if (*next && hwbp_symbol_at(*next, buf, &symbol) &&
+		    *next - symbol.addr < symbol.size) {
 			if (!strcmp(symbol.name, name))
 				return symbol.addr;
 			*next = down ? symbol.addr - 1 : symbol.addr + symbol.size;
@@ -116,7 +115,8 @@ static void walk_by_address(struct symbol_walk *walk)
 
 	if (walk->name && (!first || visit_match(walk, first)))
 		return;
-	for (; symbol_at(addr, buf, &symbol) && symbol.size; addr = symbol.addr + symbol.size) {
+	for (; hwbp_symbol_at(addr, buf, &symbol) && symbol.size;
+	     addr = symbol.addr + symbol.size) {
 		if (symbol.addr + symbol.size <= addr)
 			return;
 		if (symbol.addr != first && visit_named(walk, symbol.name, symbol.addr))
@@ -168,19 +168,6 @@ void *hwbp_needed_function(const char *name)
 		return hwbp_function_pointer(addr);
 	pr_err("cannot find the kernel's %s(): the compiler may have inlined it\n", name);
 	return NULL;
-}
-
-unsigned long hwbp_lookup_once(struct hwbp_lookup *lookup, const char *name, bool function)
-{
-	static DEFINE_MUTEX(lock);
-
-	mutex_lock(&lock);
-	if (!lookup->done)
-		lookup->result = function ? (unsigned long)hwbp_kernel_function(name) :
-					    hwbp_kernel_symbol(name);
-	lookup->done = true;
-	mutex_unlock(&lock);
-	return lookup->result;
 }
 
 /*
@@ -238,12 +225,4 @@ int __init hwbp_symbol_init(void)
 	if (HWBP_KALLSYMS_CAN_MATCH)
 		kallsyms.each_match = hwbp_kernel_function("kallsyms_on_each_match_symbol");
 	return 0;
-}
-
-bool hwbp_symbol_starts_at(unsigned long addr)
-{
-	char text[KSYM_SYMBOL_LEN];
-
-	sprint_symbol(text, addr);
-	return strstr(text, "+0x0/");
 }

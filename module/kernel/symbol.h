@@ -3,6 +3,7 @@
 #ifndef HWBP_SYMBOL_H
 #define HWBP_SYMBOL_H
 
+#include <linux/kallsyms.h>
 #include <linux/module.h>
 #include <linux/string.h>
 
@@ -17,20 +18,18 @@ void *hwbp_kernel_function(const char *name);
 /* For one that hwbp cannot work without. If there is none, it says so in the log. */
 void *hwbp_needed_function(const char *name);
 
-/* What one place in the code has looked up. Under a lock of symbol.c. */
-struct hwbp_lookup {
-	bool done;
-	unsigned long result;
-};
-
-unsigned long hwbp_lookup_once(struct hwbp_lookup *lookup, const char *name, bool function);
-
-#define __hwbp_once(name, function) \
-	({ static struct hwbp_lookup __lookup; hwbp_lookup_once(&__lookup, name, function); })
+/* Callers that race both look it up, and store the same answer. */
+#define __hwbp_once(lookup) ({						\
+	static unsigned long __known = ULONG_MAX;			\
+									\
+	if (READ_ONCE(__known) == ULONG_MAX)				\
+		WRITE_ONCE(__known, (unsigned long)(lookup));		\
+	READ_ONCE(__known);						\
+})
 
 /* These remember the answer, as older kernels go through all their symbols for each name. */
-#define hwbp_kernel_symbol_once(name)	__hwbp_once("" name, false)
-#define hwbp_kernel_function_once(name)	((void *)__hwbp_once("" name, true))
+#define hwbp_kernel_symbol_once(name)	__hwbp_once(hwbp_kernel_symbol("" name))
+#define hwbp_kernel_function_once(name)	((void *)__hwbp_once(hwbp_kernel_function("" name)))
 
 struct hwbp_symbol {
 	const char *name;
@@ -75,8 +74,8 @@ bool hwbp_module_export(const struct module *mod, const char *name, unsigned lon
 /* The distance from the symbol at @addr to the next one, or 0 if kallsyms has none there. */
 unsigned long hwbp_symbol_size(unsigned long addr);
 
-/* Has kallsyms a symbol at just this address? */
-bool hwbp_symbol_starts_at(unsigned long addr);
+/* Find the symbol that covers @addr. Its name is kept in @buf. */
+bool hwbp_symbol_at(unsigned long addr, char buf[KSYM_SYMBOL_LEN], struct hwbp_symbol *symbol);
 
 /* These two need rcu_read_lock(), and do not sleep. Modules that are going are left out. */
 const struct module *hwbp_module_next(const struct module *mod);

@@ -2,19 +2,226 @@
 /*
  * The check of a watch that is added, and the words of its refusal. The rules are those of
  * quick_check.c. A task can add to them what takes a search: of the tasks, the symbols or the
- * kprobe blacklist.
+ * kprobe blacklist. A watch that passes, but is probably not what was meant, gets a hint.
  */
 #include <linux/context_tracking_state.h>
+#include <linux/ioport.h>
+#include <linux/mm.h>
+#include <linux/poison.h>
 #include <linux/security.h>
+#include <linux/sizes.h>
 
+#include "kernel/alloc.h"
 #include "kernel/percpu.h"
-#include "kernel/symbol.h"
 #include "kernel/tasks.h"
+#include "record/error_log.h"
 #include "slot/masks.h"
 #include "check.h"
 
+#define UNHASH		"print kernel pointers with %px; for user space, use perf or gdb"
+#define AVOID_INIT	"watch something that is not marked __init or __initdata"
 #define WATCH_OTHER	"watch data that exception entry and hwbp's handler do not use"
 #define USE_A_CALLER	"break on a function that it calls, or on one that calls it"
+
+/* One watch on its way through the checks. */
+struct candidate {
+	const struct hwbp_spec *spec;
+	const struct hwbp_target *target;
+	struct hwbp_span bytes;		/* of a per-CPU variable, those of one copy */
+	struct hwbp_refusal *why;
+};
+
+bool hwbp_is_text(unsigned long addr)
+{
+	bool (*in_module)(unsigned long addr) = hwbp_kernel_function_once("is_module_text_address");
+
+	return (in_module && in_module(addr)) ||
+	       hwbp_is_within(hwbp_section("_stext", "_etext"), addr);
+}
+
+/* One CPU is not enough: shifted by its offset, other data can land in another CPU's area. */
+bool hwbp_is_kernel_percpu_pointer(unsigned long addr)
+{
+	unsigned int cpu;
+
+	for_each_possible_cpu(cpu) {
+		const struct hwbp_span copy = { hwbp_copy_on_cpu(addr, cpu), 1 };
+
+		if (!hwbp_covers_kernel_percpu(&copy))
+			return false;
+	}
+	return true;
+}
+
+/* The allocator's first chunk follows the kernel's own variables. The rest is in vmalloc space. */
+bool hwbp_is_percpu_offset(unsigned long addr)
+{
+	unsigned long back, copy;
+	unsigned int cpu;
+
+	if (!IS_ENABLED(CONFIG_SMP))
+		return false;
+	for (back = 0; back <= PERCPU_MODULE_RESERVE + PERCPU_DYNAMIC_RESERVE + PAGE_SIZE;
+	     back += SZ_4K) {
+		if (hwbp_is_kernel_percpu_pointer(addr - back))
+			return true;
+	}
+	for_each_possible_cpu(cpu) {
+		copy = hwbp_copy_on_cpu(addr, cpu);
+		if (!is_vmalloc_addr((void *)copy) || !hwbp_arch_is_mapped(copy))
+			return false;
+	}
+	return true;
+}
+
+/* The cause is "0xADDRESS @what". */
+static int refuse_target(const struct candidate *c, const char *remedy, const char *what)
+{
+	/* What looks like a pointer's tag may be the very bits that the user would recognise. */
+	unsigned long shown = c->spec->symbol[0] ? c->bytes.addr : c->spec->offset;
+
+	return hwbp_refuse(c->why, -EINVAL, c->spec->column.target, remedy, "0x%lx %s", shown,
+			   what);
+}
+
+/* The same, and it goes on with "a per-CPU pointer". */
+static int refuse_percpu_offset(const struct candidate *c, const char *what)
+{
+	char remedy[96], cause[128];
+
+	snprintf(cause, sizeof(cause),
+		 "%s a per-CPU pointer, as from alloc_percpu(): an offset into each CPU's area",
+		 what);
+	snprintf(remedy, sizeof(remedy), "watch one CPU's copy, as in 0x%lx for this CPU",
+		 hwbp_copy_on_cpu(c->spec->offset, raw_smp_processor_id()));
+	return refuse_target(c, remedy, cause);
+}
+
+static int check_not_physical(const struct candidate *c)
+{
+	unsigned long addr = c->spec->offset;
+	const char *what, *remedy;
+	char linear[128];
+
+	if (page_is_ram(PHYS_PFN(addr))) {
+		what = "a physical address in RAM";
+		snprintf(linear, sizeof(linear),
+			 "watch it in the linear map, as in 0x%lx; print pointers with %%px",
+			 (unsigned long)__va(addr));
+		remedy = virt_addr_valid(__va(addr)) ? linear :
+			 "the linear map lacks this page: watch an address that maps it";
+	} else if (region_intersects(addr, 1, IORESOURCE_MEM, IORES_DESC_NONE) != REGION_DISJOINT) {
+		what = "the physical address of a device";
+		remedy = "watch its mapping, which /proc/vmallocinfo shows beside phys=";
+	} else {
+		return 0;
+	}
+	if (IS_ENABLED(CONFIG_ARM64)) {
+		snprintf(linear, sizeof(linear),
+			 "watch all its mappings, as in phys:0x%lx; print pointers with %%px",
+			 addr);
+		remedy = linear;
+	}
+	return hwbp_refuse(c->why, -EINVAL, c->spec->column.target, remedy, "0x%lx is %s%s", addr,
+			   what, addr > U32_MAX ? "" :
+			   ", unless it is a hashed %p pointer or in user space");
+}
+
+const char *hwbp_bad_pointer(unsigned long addr)
+{
+	static const struct {
+		unsigned long first, size;
+		const char *what;
+	} bad_pointers[] = {
+		/* Without a delta, LIST_POISON1 and LIST_POISON2 are small numbers. */
+		{ POISON_POINTER_DELTA ? POISON_POINTER_DELTA - SZ_4K : 0x100,
+		  POISON_POINTER_DELTA ? SZ_8K : 0x30,
+		  "is list poison or the like, read from an entry that was removed" },
+		{ REPEAT_BYTE(POISON_FREE) - SZ_4K, SZ_8K,
+		  "is poison, read from a freed slab object" },
+		{ REPEAT_BYTE(POISON_INUSE) - SZ_4K, SZ_8K,
+		  "is poison, read from a slab object that was not initialised" },
+		{ -MAX_ERRNO, MAX_ERRNO, "is an error code from ERR_PTR()" },
+		{ 1, SZ_4K - 1, "is a small offset from NULL" },
+	};
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(bad_pointers); i++)
+		if (addr - bad_pointers[i].first < bad_pointers[i].size)
+			return bad_pointers[i].what;
+	return NULL;
+}
+
+/* The user gave a number that is not the address of anything. Say what it is, if that is known. */
+static int check_known_mistakes(const struct candidate *c)
+{
+	unsigned long addr = c->spec->offset;
+	const char *what = hwbp_bad_pointer(addr);
+
+	if (!addr)
+		return refuse_target(c,
+				     "read /proc/kallsyms as root, with kernel.kptr_restrict below 2",
+				     "is NULL, which is what the kernel shows for a hidden address");
+	if (what)
+		return refuse_target(c, "watch the pointer that held this value", what);
+	if (hwbp_is_percpu_offset(addr))
+		return refuse_percpu_offset(c, "is");
+	return check_not_physical(c);
+}
+
+static bool any_module(unsigned long addr,
+		       bool (*test)(unsigned long addr, const struct module *mod))
+{
+	const struct module *mod;
+	bool found = false;
+
+	rcu_read_lock();
+	hwbp_for_each_module(mod)
+		found |= test(addr, mod);
+	rcu_read_unlock();
+	return found;
+}
+
+static bool in_kernel_init(unsigned long addr)
+{
+	return hwbp_is_within(hwbp_section("_sinittext", "_einittext"), addr) ||
+	       (IS_ENABLED(CONFIG_KALLSYMS_ALL) &&
+		hwbp_is_within(hwbp_section("__init_begin", "__init_end"), addr));
+}
+
+/* Refuse what is not kernel memory that is there and will stay, and say what it is instead. */
+static int check_address(const struct candidate *c)
+{
+	const unsigned long first = c->bytes.addr, last = first + c->bytes.size - 1;
+	const bool is_user = hwbp_is_user_address(first), is_named = c->spec->symbol[0];
+	const bool mapped = hwbp_is_kernel_memory(first, c->bytes.size);
+
+	if (!is_named && (is_user || !hwbp_arch_is_mapped(first)) && check_known_mistakes(c))
+		return c->why->err;
+	if (last < first)
+		return refuse_target(c, "use a shorter length", "and its length wrap around");
+	if (is_user && first <= U32_MAX)
+		return refuse_target(c, UNHASH,
+				     "is not a kernel address: it is a hashed %p pointer, or in user space");
+	if (is_user)
+		return refuse_target(c,
+				     "hwbp watches the kernel only; for user space use perf or gdb",
+				     "is in user space");
+
+	/* Where init memory stays mapped it is used again, so a bare address in it is good. */
+	if (((is_named && !c->target->module[0]) || !mapped) && !c->target->percpu &&
+	    in_kernel_init(first))
+		return refuse_target(c, AVOID_INIT,
+				     "is in init memory, which was freed at the end of boot");
+	if (any_module(first, within_module_init))
+		return refuse_target(c, AVOID_INIT,
+				     "is in a module's init memory, which is freed when its init returns");
+	if (!mapped)
+		return refuse_target(c,
+				     "take the address from this boot, since KASLR moves it, and check that its object still exists",
+				     "is not mapped for the whole length of the watch");
+	return 0;
+}
 
 static const struct {
 	const char *what, *remedy;
@@ -40,7 +247,7 @@ static const struct {
 	[HWBP_BAN_INSTALLER] = { "the code that installs breakpoints", USE_A_CALLER },
 };
 
-static int refuse_ban(const struct hwbp_candidate *c, enum hwbp_ban ban)
+static int refuse_ban(const struct candidate *c, enum hwbp_ban ban)
 {
 	char cause[96];
 
@@ -49,7 +256,7 @@ static int refuse_ban(const struct hwbp_candidate *c, enum hwbp_ban ban)
 	snprintf(cause, sizeof(cause), "%s %s",
 		 c->bytes.size > HWBP_VALUE_MAX ? "starts a range that takes in" :
 		 ban == HWBP_BAN_HWBP ? "is part of" : "is in", bans[ban].what);
-	return hwbp_refuse_target(c, bans[ban].remedy, cause);
+	return refuse_target(c, bans[ban].remedy, cause);
 }
 
 static bool covers_thread_info(const struct hwbp_span *span, struct task_struct *task)
@@ -108,7 +315,7 @@ const char *hwbp_forbidden_data(const struct hwbp_span *span)
 	return bans[data_ban(span)].what;
 }
 
-static int check_data(const struct hwbp_candidate *c)
+static int check_data(const struct candidate *c)
 {
 	const enum hwbp_ban ban = data_ban(&c->bytes);
 
@@ -147,31 +354,31 @@ static bool in_noinstr(unsigned long addr, const struct module *mod)
 	return addr - (unsigned long)mod->noinstr_text_start < mod->noinstr_text_size;
 }
 
-static int check_text(const struct hwbp_candidate *c)
+static int check_text(const struct candidate *c)
 {
 	const unsigned long addr = c->bytes.addr;
 	bool (*listed)(unsigned long addr);
 
 	if (!hwbp_is_text(addr))
-		return hwbp_refuse_target(c, "use :w or :rw for data",
-					  "is not in the text of the kernel or of a module");
+		return refuse_target(c, "use :w or :rw for data",
+				     "is not in the text of the kernel or of a module");
 	if (!IS_ALIGNED(addr, HWBP_ARCH_INSN_ALIGN))
-		return hwbp_refuse_target(c, "take the offset from a disassembly",
-					  "is not aligned as an instruction is");
+		return refuse_target(c, "take the offset from a disassembly",
+				     "is not aligned as an instruction is");
 	hwbp_find_installers();
-	if (refuse_ban(c, hwbp_any_module(addr, in_noinstr) ? HWBP_BAN_NOINSTR :
-							      hwbp_code_ban(addr)))
+	if (refuse_ban(c, any_module(addr, in_noinstr) ? HWBP_BAN_NOINSTR :
+							 hwbp_code_ban(addr)))
 		return c->why->err;
 	if (!IS_ENABLED(CONFIG_KPROBES))
 		return 0;
 
 	listed = hwbp_kernel_function_once("within_kprobe_blacklist");
 	if (!listed)
-		return hwbp_refuse_target(c, "use a data watch",
-					  "cannot be checked: this kernel has no symbol within_kprobe_blacklist");
+		return refuse_target(c, "use a data watch",
+				     "cannot be checked: this kernel has no symbol within_kprobe_blacklist");
 	if (listed(addr))
-		return hwbp_refuse_target(c, USE_A_CALLER,
-					  "is on the kprobe blacklist: handling a breakpoint may run it");
+		return refuse_target(c, USE_A_CALLER,
+				     "is on the kprobe blacklist: handling a breakpoint may run it");
 	return 0;
 }
 
@@ -180,17 +387,17 @@ int hwbp_target_check(const struct hwbp_spec *spec, const struct hwbp_target *ta
 {
 	const unsigned long addr = !target->percpu ? target->addr :
 				   hwbp_copy_on_cpu(target->addr, cpumask_first(cpu_possible_mask));
-	const struct hwbp_candidate c = { spec, target, { addr, target->len }, why };
+	const struct candidate c = { spec, target, { addr, target->len }, why };
 	int err;
 
-	err = hwbp_check_address(&c) ?:
+	err = check_address(&c) ?:
 	      spec->access == HWBP_ACCESS_X ? check_text(&c) : check_data(&c);
 	if (err)
 		return err;
 
 	err = hwbp_arch_check(spec, addr, why);
 	if (err == -EINVAL && !spec->symbol[0] && !target->percpu && hwbp_is_percpu_offset(addr))
-		return hwbp_refuse_percpu_offset(&c, "is not safe to watch, and may be");
+		return refuse_percpu_offset(&c, "is not safe to watch, and may be");
 	return err;
 }
 
@@ -214,4 +421,63 @@ int hwbp_check_lockdown(unsigned int column, struct hwbp_refusal *why)
 	return hwbp_refuse(why, -EPERM, column,
 			   "boot without lockdown=confidentiality: see kernel_lockdown(7)",
 			   "the kernel is locked down for confidentiality");
+}
+
+/* Too large for the stack. */
+struct hint {
+	struct hwbp_spec breakpoint;
+	struct hwbp_refusal why;
+	char text[HWBP_LINE_MAX + 1];
+};
+
+static void hint_at_breakpoint(const struct candidate *c, struct hint *hint)
+{
+	struct hwbp_textbuf remedy = { .buf = hint->text, .size = sizeof(hint->text) };
+
+	hint->breakpoint = *c->spec;
+	hint->breakpoint.access = HWBP_ACCESS_X;
+	hint->breakpoint.len = 0;
+	if (hwbp_target_check(&hint->breakpoint, c->target, c->why)) {
+		hwbp_textbuf_printf(&remedy, "none: a breakpoint is not possible there");
+	} else {
+		hwbp_textbuf_printf(&remedy, "to see it run, use a breakpoint, as in ");
+		remedy.len += hwbp_spec_format_target(c->spec, remedy.buf + remedy.len,
+						      remedy.size - remedy.len);
+		hwbp_textbuf_printf(&remedy, ":x");
+	}
+	refuse_target(c, hint->text, "is code, and a data watch does not fire when code runs");
+}
+
+void hwbp_hint(const struct hwbp_spec *spec, const char *remedy, const char *cause)
+{
+	struct hint *hint = kmalloc(sizeof(*hint), HWBP_GFP);
+
+	if (!hint)
+		return;
+	hwbp_refuse(&hint->why, 0, 0, remedy, "%s", cause);
+	hwbp_spec_format(spec, hint->text, sizeof(hint->text));
+	hwbp_error_log_announce(hint->text, &hint->why);
+	kfree(hint);
+}
+
+void hwbp_target_hint(const struct hwbp_spec *spec, const struct hwbp_target *target)
+{
+	struct candidate c = { spec, target, { target->addr, target->len } };
+	const bool is_text = hwbp_is_text(target->addr);
+	struct hint *hint;
+
+	if (spec->access == HWBP_ACCESS_X || target->percpu ||
+	    !(is_text || (!spec->symbol[0] && hwbp_is_percpu_offset(target->addr))))
+		return;
+	hint = kmalloc(sizeof(*hint), HWBP_GFP);
+	if (!hint)
+		return;
+
+	c.why = &hint->why;
+	if (is_text)
+		hint_at_breakpoint(&c, hint);
+	else
+		refuse_percpu_offset(&c, "is watched as an address, but may be");
+	hwbp_hint(spec, hint->why.remedy, hint->why.cause);
+	kfree(hint);
 }

@@ -1,13 +1,46 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What must not be watched. It may sleep unless it says otherwise. */
+/* From names to addresses, and what must not be watched. It may sleep unless it says otherwise. */
 #ifndef HWBP_SOURCE_CHECK_H
 #define HWBP_SOURCE_CHECK_H
 
 #include "kernel/symbol.h"
 #include "slot/binding.h"
-#include "target.h"
+#include "syntax/spec.h"
+#include "syntax/textbuf.h"
 
-/* What a number that is given as an address really is, in address.c. */
+#define HWBP_LEN_OF_ADDRESS	4	/* where none is given, as in perf */
+
+struct hwbp_functions;
+
+struct hwbp_target {
+	unsigned long addr;
+	unsigned int len;
+	bool percpu;			/* @addr is a per-CPU pointer */
+	char module[HWBP_MODULE_SIZE];	/* that it is a part of, and goes with; or empty */
+};
+
+/**
+ * hwbp_target_resolve() - find a watch's address and length, and check them
+ * @spec: the watch as it was written
+ * @target: gets the result
+ * @why: gets the refusal
+ *
+ * Modules that are COMING count as loaded, and those that are GOING do not.
+ *
+ * Context: Sleeps.
+ * Return: 0, a refusal's errno, or -EAGAIN (no refusal) if @spec names a module that is not loaded.
+ */
+int hwbp_target_resolve(const struct hwbp_spec *spec, struct hwbp_target *target,
+			struct hwbp_refusal *why);
+
+/*
+ * Fills @functions with all that it finds of the @names, even if it then refuses an unknown one.
+ * One whose module is named and is not there is no reason to refuse.
+ */
+int hwbp_functions_resolve(const char *names, unsigned int column,
+			   struct hwbp_functions *functions, struct hwbp_refusal *why);
+
+/* What a number that is given as an address really is. */
 
 /* The kernel exports none of these names, and any of them may be missing. */
 #define hwbp_section(start, end) \
@@ -39,8 +72,6 @@ static inline bool hwbp_is_kernel_memory(unsigned long addr, unsigned int len)
 }
 
 bool hwbp_is_text(unsigned long addr);
-bool hwbp_any_module(unsigned long addr,
-		     bool (*test)(unsigned long addr, const struct module *mod));
 
 /* If @addr is poison or the like, "is ..." and what kind. Else NULL. */
 const char *hwbp_bad_pointer(unsigned long addr);
@@ -51,20 +82,21 @@ bool hwbp_is_kernel_percpu_pointer(unsigned long addr);
 /* Is @addr what alloc_percpu() returns, or the like? */
 bool hwbp_is_percpu_offset(unsigned long addr);
 
-/* One watch on its way through the checks. */
-struct hwbp_candidate {
-	const struct hwbp_spec *spec;
-	const struct hwbp_target *target;
-	struct hwbp_span bytes;		/* of a per-CPU variable, those of one copy */
-	struct hwbp_refusal *why;
-};
+/* Is @addr mapped in the kernel, and to what? Only with HWBP_ARCH_FINDS_MAPPINGS. */
+bool hwbp_phys_of(unsigned long addr, phys_addr_t *phys);
 
-/* These give the cause "0xADDRESS @what", and the second goes on with "a per-CPU pointer". */
-int hwbp_refuse_target(const struct hwbp_candidate *c, const char *remedy, const char *what);
-int hwbp_refuse_percpu_offset(const struct hwbp_candidate *c, const char *what);
+/*
+ * What lives at an address; docs/whatis.md has the keys. With the commands lock. It appends
+ * "key: value" lines to @text, and never touches @addr.
+ */
+int hwbp_whatis(unsigned long addr, bool is_physical, struct hwbp_textbuf *text,
+		struct hwbp_refusal *why);
 
-/* Refuse what is not kernel memory that is there and will stay, and say what it is instead. */
-int hwbp_check_address(const struct hwbp_candidate *c);
+/*
+ * Append the lines that /proc/kallsyms has for @name and @name.SUFFIX, and then "# end". Append
+ * nothing where that would be no faster than the file, or where the file hides addresses.
+ */
+void hwbp_whatis_symbol(const char *name, struct hwbp_textbuf *text);
 
 /* The rules, in quick_check.c. But for the two that prepare them, the handler can call these. */
 

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The fixed source: a symbol or an address, which stays put unless its driver moves it. */
-#include "check.h"
 #include "source.h"
 
 static int fixed_resolve(struct hwbp_source *source, struct hwbp_refusal *why)

@@ -3,14 +3,11 @@
 #include <linux/bits.h>
 #include <linux/cred.h>
 #include <linux/rcupdate.h>
-#include <linux/slab.h>
 #include <linux/string.h>
 
 #include "hit/account.h"
-#include "kernel/alloc.h"
 #include "kernel/symbol.h"
 #include "check.h"
-#include "whatis.h"
 
 /* Where code lies. Unlike hwbp_is_text(), to ask this does not sleep. */
 struct text {
@@ -167,30 +164,6 @@ int hwbp_functions_resolve(const char *names, unsigned int column,
 					   search.name[i].len, search.name[i].text);
 	}
 	return 0;
-}
-
-/* A function is resolved and checked as a breakpoint on it would be. */
-int hwbp_function_find(const struct hwbp_function *function, unsigned int column,
-		       struct hwbp_target *target, struct hwbp_refusal *why)
-{
-	struct hwbp_spec *breakpoint = kzalloc(sizeof(*breakpoint), HWBP_GFP);
-	int ret;
-
-	if (!breakpoint)
-		return hwbp_refuse_memory(why);
-	strscpy(breakpoint->module, function->module, sizeof(breakpoint->module));
-	strscpy(breakpoint->symbol, function->name, sizeof(breakpoint->symbol));
-	breakpoint->access = HWBP_ACCESS_X;
-	breakpoint->column.target = column;
-	ret = hwbp_target_resolve(breakpoint, target, why);
-	kfree(breakpoint);
-
-	if (ret == -ENOENT)
-		return hwbp_refuse(why, ret, column,
-				   "look for NAME.isra.0 or the like in /proc/kallsyms, or name a caller; to wait for a module, write MODULE:FUNCTION",
-				   "no function %s: it is misspelt, inlined, or in a module that is not loaded",
-				   function->name);
-	return ret;
 }
 
 struct listing {

@@ -159,13 +159,13 @@ static bool mappings_is_hit(const struct hwbp_source *source, const struct hwbp_
 	return !mappings_is_other(source, this_cpu_ptr(binding->cpus)->addr);
 }
 
-static bool maps_one(unsigned long addr, phys_addr_t *phys)
+bool hwbp_phys_of(unsigned long addr, phys_addr_t *phys)
 {
 	struct hwbp_quiet quiet;
 	bool mapped;
 
 	hwbp_arch_quiet_begin(&quiet);
-	mapped = hwbp_arch_phys_of(addr, phys);
+	mapped = !hwbp_is_user_address(addr) && hwbp_arch_phys_of(addr, phys);
 	hwbp_arch_quiet_end(&quiet);
 	return mapped;
 }
@@ -177,7 +177,7 @@ static bool maps_all(unsigned long addr, phys_addr_t phys, size_t size)
 	size_t done;
 
 	for (done = 0; done < size; done += PAGE_SIZE - offset_in_page(addr + done)) {
-		if (!maps_one(addr + done, &found) || found != phys + done)
+		if (!hwbp_phys_of(addr + done, &found) || found != phys + done)
 			return false;
 		cond_resched();
 	}
@@ -272,7 +272,7 @@ static int mappings_resolve_virtual(struct hwbp_source *source, struct hwbp_targ
 		return hwbp_refuse(why, -EINVAL, spec->column.aliases,
 				   "give the address of one CPU's copy",
 				   "a per-CPU variable is not one piece of memory");
-	if (!maps_one(found->addr, &to_mappings(source)->phys) ||
+	if (!hwbp_phys_of(found->addr, &to_mappings(source)->phys) ||
 	    !maps_all(found->addr, mappings_phys(source), found->len))
 		return hwbp_refuse(why, -EINVAL, spec->column.aliases, "watch one page of it",
 				   "the pages from 0x%lx are not physically contiguous",

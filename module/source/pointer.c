@@ -159,7 +159,7 @@ static int pointer_check_percpu(const struct hwbp_source *source, const unsigned
 
 	for (i = 0; i < spec->nr_arrows && places[i]; i++) {
 		if (copy_from_kernel_nofault(&value, (void *)places[i], sizeof(value)) || !value ||
-		    !hwbp_is_percpu_offset(value) || hwbp_symbol_starts_at(value))
+		    !hwbp_is_percpu_offset(value) || hwbp_symbol_size(value))
 			continue;
 		return hwbp_refuse(why, -EINVAL, spec->column.target,
 				   "add that address alone, and the answer names one CPU's copy",

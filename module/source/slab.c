@@ -12,7 +12,6 @@
  */
 #include "kernel/compat/slab.h"
 #include "kernel/locks.h"
-#include "check.h"
 #include "slab.h"
 
 /* Of the stack. Further out the allocator may be reclaiming, which runs anyone's code. */
@@ -55,22 +54,11 @@ static bool slab_is_hit(const struct hwbp_source *source, const struct hwbp_bind
 	return true;
 }
 
-static const char *slab_lack(void)
-{
-	if (!IS_ENABLED(CONFIG_ARM64))
-		return "slab: is for arm64 only";
-	if (!IS_ENABLED(CONFIG_TRACING))
-		return "slab: needs the allocator's tracepoints (CONFIG_TRACING)";
-	if (!IS_ENABLED(CONFIG_SLUB) || IS_ENABLED(CONFIG_SLUB_TINY) || !IS_ENABLED(CONFIG_SYSFS))
-		return "slab: needs CONFIG_SLUB and CONFIG_SYSFS, and no CONFIG_SLUB_TINY";
-	return NULL;
-}
-
 /* Returns 0, -EAGAIN if there is no such cache now, or a refusal's errno. */
 static int slab_find_caches(struct hwbp_slab_source *slab, struct hwbp_refusal *why)
 {
 	const struct hwbp_spec *spec = slab->source.spec;
-	const char *lack = slab_lack();
+	const char *lack = hwbp_slab_lack("slab");
 	int ret;
 
 	hwbp_slab_family_put(&slab->family);
@@ -105,11 +93,24 @@ static int slab_len(const struct hwbp_spec *spec, unsigned int size, struct hwbp
 	return hwbp_check_len(len, spec->column.len, why) ?: len;
 }
 
+/* The inner function also serves the allocator itself, but a compiler may have inlined it. */
+static const char *nolock_allocator(void)
+{
+	static const char * const names[] = { HWBP_NOLOCK_ALLOCATORS };
+	unsigned int i = 0;
+
+	while (i < ARRAY_SIZE(names) - 1 && !hwbp_kernel_symbol(names[i]))
+		i++;
+	return names[i];
+}
+
 static int slab_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 {
 	const struct hwbp_spec *spec = source->spec;
 	struct hwbp_span bytes = hwbp_source_object_bytes(spec);
 	struct hwbp_slab_source *slab = to_slab(source);
+	struct hwbp_untraced *untraced = &slab->untraced;
+	struct hwbp_span code;
 	int ret;
 
 	ret = slab_find_caches(slab, why) ?: slab_len(spec, slab->family.size, why);
@@ -120,12 +121,16 @@ static int slab_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 	slab->holds_tasks = hwbp_slab_family_has(&slab->family, hwbp_slab_cache_of(current));
 	ret = (slab->holds_tasks ? hwbp_check_task_offset(spec, why) : 0) ?:
 	      hwbp_functions_resolve(spec->by, spec->column.by, &slab->by, why) ?:
-	      hwbp_untraced_resolve(slab, why);
+	      hwbp_source_set_kernel_trigger(&untraced->bulk, HWBP_BULK_ALLOCATOR, why);
+	if (!ret && HWBP_HAS_KMALLOC_NOLOCK)
+		ret = hwbp_source_set_kernel_trigger(&untraced->nolock, nolock_allocator(), why);
 	if (!ret && HWBP_FREE_IS_TRACED_LATE)
 		ret = hwbp_source_set_kernel_trigger(&slab->free, "kmem_cache_free", why);
 	if (ret)
 		return ret;
 
+	code = (struct hwbp_span) { untraced->bulk.addr, untraced->bulk.len, HWBP_ACCESS_X };
+	hwbp_binding_set_parked(&untraced->returned, &code);
 	hwbp_source_set_objects(source, &bytes);
 	if (slab->family.mergeable && !spec->by[0])
 		hwbp_hint(spec, "pick the objects with by=, or boot with slab_nomerge",
@@ -158,9 +163,13 @@ static bool slab_poll(struct hwbp_source *source)
 
 static int slab_start(struct hwbp_source *source)
 {
+	struct hwbp_slab_source *slab = to_slab(source);
+
 	WRITE_ONCE(source->sampled, true);
-	hwbp_untraced_start(to_slab(source));
-	return hwbp_slab_probes_attach(to_slab(source));
+	slab->untraced.nr_calls = 0;
+	slab->untraced.in_doubt = false;
+	slab->untraced.overflowed = false;
+	return hwbp_slab_probes_attach(slab);
 }
 
 /* The objects go first, while their ends are still seen. Their time is over: none is skipped. */
@@ -172,14 +181,17 @@ static void slab_stop(struct hwbp_source *source)
 
 static unsigned int slab_nr_triggers(const struct hwbp_spec *spec)
 {
-	return hwbp_untraced_nr_triggers() + HWBP_FREE_IS_TRACED_LATE;
+	return 2 + HWBP_HAS_KMALLOC_NOLOCK + HWBP_FREE_IS_TRACED_LATE;
 }
 
 static int slab_alloc(struct hwbp_source *source)
 {
 	struct hwbp_slab_source *slab = to_slab(source);
 
-	hwbp_untraced_alloc(slab);
+	hwbp_source_add_trigger(source, &slab->untraced.bulk, &hwbp_untraced_entry_calls);
+	if (HWBP_HAS_KMALLOC_NOLOCK)
+		hwbp_source_add_trigger(source, &slab->untraced.nolock, &hwbp_untraced_entry_calls);
+	hwbp_source_add_trigger(source, &slab->untraced.returned, &hwbp_untraced_return_calls);
 	if (HWBP_FREE_IS_TRACED_LATE)
 		hwbp_source_add_trigger(source, &slab->free, &hwbp_slab_free_calls);
 	return 0;

@@ -58,13 +58,7 @@ struct hwbp_slab_source {
 
 #define to_slab(ptr)	container_of(ptr, struct hwbp_slab_source, source)
 
-/* slab_objects.c: the places. */
-
-/* Which bit of @hashes stands for the object at @base. */
-static inline unsigned int hwbp_slab_hash(unsigned long base)
-{
-	return (base ^ base >> 6) >> 6 & (BITS_PER_LONG - 1);
-}
+/* slab_probes.c: the places, and the allocator's tracepoints. */
 
 /* Any context. Returns false if this CPU has the lock: a tracer within our code may allocate. */
 bool hwbp_slab_lock(struct hwbp_slab_source *slab, struct hwbp_quiet *quiet);
@@ -73,29 +67,18 @@ void hwbp_slab_unlock(struct hwbp_slab_source *slab, const struct hwbp_quiet *qu
 /* With that lock. */
 void hwbp_slab_give_up_all(struct hwbp_slab_source *slab);
 
-/* Any context. Watch the object at @base if that is possible, and count it. */
-void hwbp_slab_bind(struct hwbp_slab_source *slab, unsigned long base, unsigned long caller);
-
 /* Any context. The time of the objects that start in this range is over. */
 void hwbp_slab_release_within(struct hwbp_slab_source *slab, unsigned long start,
 			      unsigned long size);
-
-/* The same, but it takes no lock unless there is such an object. */
-void hwbp_slab_end_within(struct hwbp_slab_source *slab, unsigned long start, unsigned long size);
-
-/* slab_probes.c: the allocator's tracepoints. */
 
 int hwbp_slab_probes_attach(struct hwbp_slab_source *slab);
 
 /* For the trigger that stands in for the tracepoint of kmem_cache_free(). */
 extern const struct hwbp_binding_calls hwbp_slab_free_calls;
 
-/* slab_untraced.c: its parts of the source's operations of the same names. */
+/* slab_untraced.c: for its triggers, and its part of the source's @poll. */
 
-unsigned int hwbp_untraced_nr_triggers(void);
-void hwbp_untraced_alloc(struct hwbp_slab_source *slab);
-int hwbp_untraced_resolve(struct hwbp_slab_source *slab, struct hwbp_refusal *why);
-void hwbp_untraced_start(struct hwbp_slab_source *slab);
+extern const struct hwbp_binding_calls hwbp_untraced_entry_calls, hwbp_untraced_return_calls;
 void hwbp_untraced_poll(struct hwbp_slab_source *slab);
 
 #endif

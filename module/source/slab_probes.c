@@ -2,9 +2,11 @@
 /*
  * The probes on the allocator's tracepoints, which run for every allocation or free. Most objects
  * are of no interest, so until one is, a probe calls nothing, takes no lock and reads no clock.
+ * Then it gives the object a place in the watch, or takes that back.
  */
 #include <linux/jiffies.h>
 #include <linux/mm.h>
+#include <linux/sched/clock.h>
 #include <linux/slab.h>
 #include <linux/stacktrace.h>
 
@@ -16,15 +18,135 @@
 /* Enough for the probe, the allocator and the deepest nest of wrappers. */
 #define WRAPPER_FRAMES	16
 
+/* Which bit of @hashes stands for the object at @base. */
+static __always_inline unsigned int slab_hash(unsigned long base)
+{
+	return (base ^ base >> 6) >> 6 & (BITS_PER_LONG - 1);
+}
+
+bool hwbp_slab_lock(struct hwbp_slab_source *slab, struct hwbp_quiet *quiet)
+{
+	hwbp_arch_quiet_begin(quiet);
+	if (READ_ONCE(slab->locked_by) == smp_processor_id() + 1) {
+		hwbp_arch_quiet_end(quiet);
+		return false;
+	}
+	hwbp_source_lock(&slab->source);
+	WRITE_ONCE(slab->locked_by, smp_processor_id() + 1);
+	return true;
+}
+
+void hwbp_slab_unlock(struct hwbp_slab_source *slab, const struct hwbp_quiet *quiet)
+{
+	WRITE_ONCE(slab->locked_by, 0);
+	hwbp_source_leave(&slab->source, quiet);
+}
+
+/* The probes read all of this without the lock. */
+static void set_base(struct hwbp_slab_source *slab, struct hwbp_object *object, unsigned long base)
+{
+	unsigned long hashes = 0;
+
+	WRITE_ONCE(slab->full_until, 0);
+	WRITE_ONCE(object->base, base);
+	hwbp_for_each_object(object, &slab->source)
+		if (object->base)
+			hashes |= BIT(slab_hash(object->base));
+	WRITE_ONCE(slab->hashes, hashes);
+}
+
+static void give_up(struct hwbp_slab_source *slab, struct hwbp_object *object)
+{
+	hwbp_object_give_up(&slab->source, object);
+	set_base(slab, object, 0);
+}
+
+void hwbp_slab_give_up_all(struct hwbp_slab_source *slab)
+{
+	struct hwbp_object *object;
+
+	hwbp_for_each_object(object, &slab->source)
+		give_up(slab, object);
+}
+
+noinline void hwbp_slab_release_within(struct hwbp_slab_source *slab, unsigned long start,
+				       unsigned long size)
+{
+	struct hwbp_object *object;
+	struct hwbp_quiet quiet;
+
+	if (!hwbp_slab_lock(slab, &quiet))
+		return;
+	hwbp_for_each_object(object, &slab->source) {
+		if (object->base - start < size) {
+			hwbp_object_release(object);
+			set_base(slab, object, 0);
+		}
+	}
+	hwbp_slab_unlock(slab, &quiet);
+}
+
+/* The same, but it takes no lock unless there is such an object. */
+static noinline void end_within(struct hwbp_slab_source *slab, unsigned long start,
+				unsigned long size)
+{
+	const struct hwbp_object *object;
+
+	hwbp_for_each_object(object, &slab->source)
+		if (unlikely(READ_ONCE(object->base) - start < size) && start)
+			return hwbp_slab_release_within(slab, start, size);
+}
+
+static enum hwbp_outcome place(struct hwbp_slab_source *slab, unsigned long base,
+			       unsigned long caller)
+{
+	struct hwbp_source *source = &slab->source;
+	const unsigned long addr = base + source->spec->offset;
+	struct hwbp_object *object;
+
+	/* KFENCE's page goes to an object at another address, with no tracepoint for this one. */
+	if (slab->untraced.in_doubt || hwbp_is_kfence(base))
+		return HWBP_SKIPPED;
+
+	object = hwbp_object_place(source);
+	if (!object) {
+		/* The present tick may be nearly over. */
+		WRITE_ONCE(slab->full_until,
+			   jiffies + div_u64(hwbp_objects_held_ns(source), TICK_NSEC) - 1);
+		return HWBP_SKIPPED;
+	}
+
+	if (slab->holds_tasks && !hwbp_may_bind_in_task(&object->binding, addr, base))
+		return HWBP_SKIPPED;
+	give_up(slab, object);
+	if (hwbp_object_bind(source, object, addr, caller) != HWBP_BOUND)
+		return HWBP_SKIPPED;
+	object->since = local_clock();
+	set_base(slab, object, base);
+	return HWBP_BOUND;
+}
+
+/* Watch the object at @base if that is possible, and count it. */
+static noinline void bind(struct hwbp_slab_source *slab, unsigned long base, unsigned long caller)
+{
+	struct hwbp_quiet quiet;
+
+	if (!hwbp_slab_lock(slab, &quiet))
+		return;
+	if (READ_ONCE(slab->source.running))
+		hwbp_source_count(&slab->source, place(slab, base, caller));
+	hwbp_slab_unlock(slab, &quiet);
+}
+
 static __always_inline bool may_hold(const struct hwbp_slab_source *slab, const void *object)
 {
-	return READ_ONCE(slab->hashes) >> hwbp_slab_hash((unsigned long)object) & 1;
+	return READ_ONCE(slab->hashes) >> slab_hash((unsigned long)object) & 1;
 }
 
 static __always_inline void probe_end(void *data, unsigned long caller, const void *object)
 {
 	if (may_hold(data, object))
-		hwbp_slab_end_within(data, hwbp_arch_untag((unsigned long)object), 1);
+		end_within(data, hwbp_arch_untag((unsigned long)object), 1);
 }
 
 static __always_inline bool is_wanted(const struct hwbp_slab_source *slab, unsigned long caller)
@@ -77,7 +199,7 @@ static noinline void take(struct hwbp_slab_source *slab, unsigned long caller, c
 	if (hwbp_slab_wraps(caller - 1))
 		caller = past_wrappers(slab, caller);
 	if (is_wanted(slab, caller) && !skip_if_full(slab))
-		hwbp_slab_bind(slab, hwbp_arch_untag((unsigned long)object), caller);
+		bind(slab, hwbp_arch_untag((unsigned long)object), caller);
 }
 
 /* @object is said to be of a watched cache. It is NULL if the allocation has failed. */
@@ -143,8 +265,7 @@ static void probe_end_into(void *data, unsigned long caller, const void *object,
 
 static void probe_end_pages(void *data, struct page *page, unsigned int order)
 {
-	hwbp_slab_end_within(data, hwbp_arch_untag((unsigned long)page_address(page)),
-			     PAGE_SIZE << order);
+	end_within(data, hwbp_arch_untag((unsigned long)page_address(page)), PAGE_SIZE << order);
 }
 
 enum slab_event { ALLOCATES, FREES, FREES_PAGES };

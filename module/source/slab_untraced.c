@@ -12,8 +12,6 @@
  */
 #include <linux/rcupdate.h>
 
-#include "kernel/compat/slab.h"
-#include "kernel/symbol.h"
 #include "kernel/tasks.h"
 #include "slab.h"
 
@@ -126,6 +124,12 @@ static void paused(struct hwbp_source *source, const struct hwbp_binding *trigge
 	hwbp_slab_unlock(slab, &quiet);
 }
 
+const struct hwbp_binding_calls hwbp_untraced_entry_calls = {
+	.reached = entry_reached, .paused = paused
+}, hwbp_untraced_return_calls = {
+	.reached = return_reached, .paused = paused
+};
+
 /* Outside reclaim, the allocator sleeps only uninterruptibly. */
 static bool may_be_allocating(const struct hwbp_span *stack, struct task_struct *task)
 {
@@ -169,57 +173,4 @@ void hwbp_untraced_poll(struct hwbp_slab_source *slab)
 		update_doubt(slab);
 		hwbp_slab_unlock(slab, &quiet);
 	}
-}
-
-void hwbp_untraced_start(struct hwbp_slab_source *slab)
-{
-	slab->untraced.nr_calls = 0;
-	slab->untraced.in_doubt = false;
-	slab->untraced.overflowed = false;
-}
-
-/* The inner function also serves the allocator itself, but a compiler may have inlined it. */
-static const char *nolock_allocator(void)
-{
-	static const char * const names[] = { HWBP_NOLOCK_ALLOCATORS };
-	unsigned int i = 0;
-
-	while (i < ARRAY_SIZE(names) - 1 && !hwbp_kernel_symbol(names[i]))
-		i++;
-	return names[i];
-}
-
-int hwbp_untraced_resolve(struct hwbp_slab_source *slab, struct hwbp_refusal *why)
-{
-	struct hwbp_untraced *untraced = &slab->untraced;
-	int ret = hwbp_source_set_kernel_trigger(&untraced->bulk, HWBP_BULK_ALLOCATOR, why);
-	struct hwbp_span code;
-
-	if (!ret && HWBP_HAS_KMALLOC_NOLOCK)
-		ret = hwbp_source_set_kernel_trigger(&untraced->nolock, nolock_allocator(), why);
-	if (ret)
-		return ret;
-
-	code = (struct hwbp_span) { untraced->bulk.addr, untraced->bulk.len, HWBP_ACCESS_X };
-	hwbp_binding_set_parked(&untraced->returned, &code);
-	return 0;
-}
-
-unsigned int hwbp_untraced_nr_triggers(void)
-{
-	return 2 + HWBP_HAS_KMALLOC_NOLOCK;
-}
-
-void hwbp_untraced_alloc(struct hwbp_slab_source *slab)
-{
-	static const struct hwbp_binding_calls at_entry = {
-		.reached = entry_reached, .paused = paused
-	}, at_return = {
-		.reached = return_reached, .paused = paused
-	};
-
-	hwbp_source_add_trigger(&slab->source, &slab->untraced.bulk, &at_entry);
-	if (HWBP_HAS_KMALLOC_NOLOCK)
-		hwbp_source_add_trigger(&slab->source, &slab->untraced.nolock, &at_entry);
-	hwbp_source_add_trigger(&slab->source, &slab->untraced.returned, &at_return);
 }

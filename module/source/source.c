@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What all kinds of source share. */
+#include "kernel/alloc.h"
 #include "source.h"
 
 /* Never mapped. An object's slots are reserved here. */
@@ -43,13 +44,29 @@ void hwbp_source_set_objects(struct hwbp_source *source, const struct hwbp_span 
 		hwbp_binding_set_parked(&object->binding, bytes);
 }
 
+/* The function is resolved and checked as a breakpoint on it would be. */
 int hwbp_source_set_trigger(struct hwbp_binding *trigger, const struct hwbp_function *function,
 			    unsigned int column, struct hwbp_target *found,
 			    struct hwbp_refusal *why)
 {
+	struct hwbp_spec *breakpoint = kzalloc(sizeof(*breakpoint), HWBP_GFP);
 	struct hwbp_target target;
-	int ret = hwbp_function_find(function, column, &target, why);
+	int ret;
 
+	if (!breakpoint)
+		return hwbp_refuse_memory(why);
+	strscpy(breakpoint->module, function->module, sizeof(breakpoint->module));
+	strscpy(breakpoint->symbol, function->name, sizeof(breakpoint->symbol));
+	breakpoint->access = HWBP_ACCESS_X;
+	breakpoint->column.target = column;
+	ret = hwbp_target_resolve(breakpoint, &target, why);
+	kfree(breakpoint);
+
+	if (ret == -ENOENT)
+		return hwbp_refuse(why, ret, column,
+				   "look for NAME.isra.0 or the like in /proc/kallsyms, or name a caller; to wait for a module, write MODULE:FUNCTION",
+				   "no function %s: it is misspelt, inlined, or in a module that is not loaded",
+				   function->name);
 	if (ret)
 		return ret;
 	*found = target;

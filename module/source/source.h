@@ -5,7 +5,7 @@
 
 #include "hit/account.h"
 #include "slot/plan.h"
-#include "target.h"
+#include "check.h"
 
 struct hwbp_departure;
 struct hwbp_source;

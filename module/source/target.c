@@ -230,19 +230,15 @@ static void resolve_address(const struct hwbp_spec *spec, struct hwbp_target *ta
 	rcu_read_unlock();
 }
 
-/* perf wants the size of a long for a breakpoint, and also takes that for one instruction. */
-static bool is_instruction_len(unsigned int len)
-{
-	return !len || len == HWBP_ARCH_INSN_ALIGN || len == sizeof(long);
-}
-
 int hwbp_target_resolve(const struct hwbp_spec *spec, struct hwbp_target *target,
 			struct hwbp_refusal *why)
 {
 	int err = 0;
 
 	memset(target, 0, sizeof(*target));
-	if (spec->access == HWBP_ACCESS_X && !is_instruction_len(spec->len))
+	/* perf wants a long's size for a breakpoint, and also takes that for one instruction. */
+	if (spec->access == HWBP_ACCESS_X && spec->len && spec->len != HWBP_ARCH_INSN_ALIGN &&
+	    spec->len != sizeof(long))
 		return hwbp_refuse(why, -EINVAL, spec->column.len, "leave the length out",
 				   "an execution breakpoint covers one instruction");
 

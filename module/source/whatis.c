@@ -18,7 +18,6 @@
 #include "record/frame_text.h"
 #include "record/hit_text.h"
 #include "check.h"
-#include "whatis.h"
 
 #ifdef HWBP_ARCH_FINDS_MAPPINGS
 
@@ -56,17 +55,15 @@ static bool whatis_peek(void *to, const void *from, size_t size)
 /* kallsyms gives the last name before any address, however far that is past its end. */
 static noinline void say_symbol(struct question *q, unsigned long addr)
 {
-	char text[KSYM_SYMBOL_LEN], *numbers;
-	unsigned long offset, size;
+	char name[KSYM_SYMBOL_LEN];
+	struct hwbp_symbol symbol;
 
-	sprint_symbol(text, addr);
-	numbers = strchr(text, '+');
-	if (!numbers || sscanf(numbers, "+%lx/%lx", &offset, &size) != 2 || offset >= size)
+	if (!hwbp_symbol_at(addr, name, &symbol) || addr - symbol.addr >= symbol.size)
 		return;
-	say(q, "symbol: %.*s\noffset: %lu", (int)(numbers - text), text, offset);
+	say(q, "symbol: %s\noffset: %lu", name, addr - symbol.addr);
 	/* A module's last variable is said to end where the module's text does. */
-	if ((long)size > 0)
-		say(q, "size: %lu", size);
+	if ((long)symbol.size > 0)
+		say(q, "size: %lu", symbol.size);
 }
 
 static bool is_bad_pointer(struct question *q, unsigned long as_given)
@@ -91,11 +88,6 @@ static bool is_stack_of(const struct hwbp_span *byte, struct task_struct *task)
 	say(q, "kind: stack\npid: %d\ncomm: %s\noffset: %lu\nsize: %lu", task->pid, comm,
 	    byte->addr - base, (unsigned long)THREAD_SIZE);
 	return true;
-}
-
-static bool is_stack(struct question *q)
-{
-	return hwbp_any_task(&q->byte, is_stack_of);
 }
 
 static void say_percpu_variable(struct question *q, unsigned long pointer)
@@ -123,17 +115,6 @@ static bool find_area(unsigned long addr, struct vm_struct *area)
 		return true;
 	*area = (struct vm_struct) {};
 	return false;
-}
-
-static bool whatis_phys_of(unsigned long addr, phys_addr_t *phys)
-{
-	struct hwbp_quiet quiet;
-	bool is_mapped;
-
-	hwbp_arch_quiet_begin(&quiet);
-	is_mapped = !hwbp_is_user_address(addr) && hwbp_arch_phys_of(addr, phys);
-	hwbp_arch_quiet_end(&quiet);
-	return is_mapped;
 }
 
 /* The first chunk starts with the kernel's variables. */
@@ -179,7 +160,7 @@ static bool say_first_copy(struct question *q, unsigned long pointer)
 	struct vm_struct area;
 	phys_addr_t phys;
 
-	if (!whatis_phys_of(copy, &phys) ||
+	if (!hwbp_phys_of(copy, &phys) ||
 	    !(is_in_first_chunk(pointer) || (find_area(copy, &area) && is_later_chunk(&area))))
 		return false;
 	say(q, "first_copy: 0x%lx", copy);
@@ -333,7 +314,7 @@ static void whatis_virtual(struct question *q, unsigned long as_given)
 
 	if ((hwbp_is_user_address(addr) || addr != as_given) && is_bad_pointer(q, as_given))
 		return;
-	q->is_mapped = whatis_phys_of(addr, &q->phys);
+	q->is_mapped = hwbp_phys_of(addr, &q->phys);
 	if (is_percpu_pointer(q, as_given))
 		return;
 	if (hwbp_is_user_address(addr))
@@ -341,9 +322,9 @@ static void whatis_virtual(struct question *q, unsigned long as_given)
 	q->is_ram = q->is_mapped && is_ram(q->phys);
 	find_area(addr, &q->area);
 
-	if (!is_stack(q) && !is_percpu(q) && !is_module(q) && !is_heap_object(q) && !is_page(q) &&
-	    !is_image(q) && !is_area(q) && (q->is_mapped || !is_bad_pointer(q, as_given)) &&
-	    !is_freed_area(q))
+	if (!hwbp_any_task(&q->byte, is_stack_of) && !is_percpu(q) && !is_module(q) &&
+	    !is_heap_object(q) && !is_page(q) && !is_image(q) && !is_area(q) &&
+	    (q->is_mapped || !is_bad_pointer(q, as_given)) && !is_freed_area(q))
 		say(q, "kind: %s", !q->is_mapped ? "none" : q->is_ram ? "other" : "device");
 	if (!q->is_mapped)
 		return;

@@ -76,7 +76,7 @@ void hwbp_ranges_prepare(void)
 	for (routine = routines; !done && routine < routines + ARRAY_SIZE(routines); routine++) {
 		routine->start = hwbp_kernel_symbol(routine->name);
 		routine->size = routine->start ? hwbp_symbol_size(routine->start) : 0;
-		if (routine->exported && !hwbp_symbol_starts_at((unsigned long)routine->exported))
+		if (routine->exported && !hwbp_symbol_size((unsigned long)routine->exported))
 			routine->start = (unsigned long)routine->exported;
 	}
 	done = true;
