@@ -24,7 +24,7 @@
 #define QUARANTINE_MIN_NS	(50 * NSEC_PER_MSEC)
 
 /* For one new object. All exceptions are masked meanwhile. */
-#define EVICTIONS_MAX		(4 * HWBP_SLAB_OBJECTS)
+#define EVICTIONS_MAX		(16 * HWBP_SLAB_OBJECTS)
 
 /* One object may have this share of the arena. */
 #define OBJECT_SHARE		16
