@@ -66,20 +66,9 @@ static bool heap_find_kernel(void)
 	return heap_kernel.find_fixup;
 }
 
-static const char *heap_lack(void)
-{
-	if (!IS_ENABLED(CONFIG_ARM64))
-		return "heap: is for arm64 only";
-	if (!IS_ENABLED(CONFIG_TRACING))
-		return "heap: needs the allocator's tracepoints (CONFIG_TRACING)";
-	if (!IS_ENABLED(CONFIG_SLUB) || IS_ENABLED(CONFIG_SLUB_TINY) || !IS_ENABLED(CONFIG_SYSFS))
-		return "heap: needs CONFIG_SLUB and CONFIG_SYSFS, and no CONFIG_SLUB_TINY";
-	return NULL;
-}
-
 static int heap_check_kernel(const struct hwbp_spec *spec, struct hwbp_refusal *why)
 {
-	const char *cause = heap_lack();
+	const char *cause = hwbp_slab_lack("heap");
 	int ret = cause ? -EOPNOTSUPP : hwbp_slab_survey() ?: hwbp_fake_slabs_prepare(&cause);
 
 	if (ret == -ENOMEM)
