@@ -124,7 +124,7 @@ static enum hwbp_outcome call_enter(struct hwbp_source *source, const struct hwb
 		if (call_is_current(call, regs->sp) && call->sp == regs->sp)
 			hwbp_call_release(call);
 		/* The object is watched already, and for longer. */
-		else if (call->object->binding.addr == addr &&
+		else if (call->object->binding.addr == addr && READ_ONCE(call->gone) != addr &&
 			 (call->phase == CALL_OVER || call_is_current(call, regs->sp)))
 			is_watched = true;
 	}

@@ -34,6 +34,8 @@ struct call {
  * @end: the one on `until`, or on do_exit()
  * @task_dead: do_task_dead(), in which a task becomes dead
  * @prologue: of the function, for a target in its frame
+ * @parts: likewise: the function's text, with such parts as NAME.cold, and its clones
+ * @kretprobe: likewise: the trampoline that hides a return address from an old unwinder, or 0
  * @in_allocator: the function is the slab allocator's own, so its frees and stores are wanted
  * @kfree: for an argument of `during`, without tracepoints: the trigger on that function
  * @cache_free: likewise, on kmem_cache_free()
@@ -44,6 +46,8 @@ struct call_source {
 	struct hwbp_binding entry, end, kfree, cache_free;
 	unsigned long task_dead;
 	struct hwbp_prologue prologue;
+	struct hwbp_functions parts;
+	unsigned long kretprobe;
 	bool in_allocator;
 	struct call calls[HWBP_OBJECTS_MAX];
 };

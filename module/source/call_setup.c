@@ -122,6 +122,18 @@ static int call_alloc(struct hwbp_source *source)
 	return 0;
 }
 
+/* A call that has lost its object keeps its address until it returns, and no access counts. */
+static void call_recount(struct hwbp_source *source)
+{
+	const struct call *call;
+
+	hwbp_objects_recount(source);
+	for_each_call(call, source)
+		if (call->object->binding.addr &&
+		    READ_ONCE(call->gone) == call->object->binding.addr)
+			hwbp_source_count(source, HWBP_GIVEN_UP);
+}
+
 #define CALL_OPS				\
 	.size = sizeof(struct call_source),	\
 	.finds_objects = true,			\
@@ -130,7 +142,7 @@ static int call_alloc(struct hwbp_source *source)
 	.resolve = call_resolve,		\
 	.start = call_start,			\
 	.stop = call_stop,			\
-	.recount = hwbp_objects_recount
+	.recount = call_recount
 
 const struct hwbp_source_ops hwbp_call_source = { CALL_OPS };
 const struct hwbp_source_ops hwbp_argument_source = { CALL_OPS, .calls.is_hit = hwbp_call_is_hit };

@@ -9,7 +9,8 @@
 
 int hwbp_frame_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 {
-	struct hwbp_prologue *prologue = &to_calls(source)->prologue;
+	struct call_source *calls = to_calls(source);
+	struct hwbp_prologue *prologue = &calls->prologue;
 	const struct hwbp_spec *spec = source->spec;
 	bool canary = spec->base == HWBP_BASE_CANARY;
 
@@ -18,9 +19,11 @@ int hwbp_frame_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 				   "watch the word after the array, as sp+OFFSET",
 				   "this kernel has no canaries (CONFIG_STACKPROTECTOR_PER_TASK)");
 
+	calls->kretprobe = hwbp_kernel_symbol_once("kretprobe_trampoline");
 	prologue->function_size = hwbp_symbol_size(source->target.addr);
 	if (HWBP_FOLLOWS_CALLS && hwbp_arch_find_prologue(source->target.addr, canary, prologue))
-		return 0;
+		return hwbp_functions_resolve(spec->function.name, spec->column.function,
+					      &calls->parts, why);
 	return hwbp_refuse(why, -EINVAL, spec->column.target,
 			   "name the function that has the array on its stack",
 			   "%s sets up no %s before its first branch", spec->function.name,
@@ -36,6 +39,7 @@ enum call_life hwbp_frame_life(const struct call_source *calls, const struct cal
 	unsigned long stack[2 * HWBP_STACK_MAX];
 	struct hwbp_origin origin;
 	int i, depth, frames;
+	bool in_doubt;
 
 	if (!HWBP_FOLLOWS_CALLS || READ_ONCE(call->task) != current || pc - start < size)
 		return CALL_LIVE;
@@ -50,14 +54,19 @@ enum call_life hwbp_frame_life(const struct call_source *calls, const struct cal
 
 	/*
 	 * Only the frames within the call count. The outermost returns to the function's caller,
-	 * and another must return to the function. An overrun may have broken their chain.
+	 * and another must return to the function. An overrun may have broken their chain. A part
+	 * of the function may run in its frame, or be reached by a tail call.
 	 */
+	in_doubt = hwbp_functions_contain(&calls->parts, pc);
 	frames = hwbp_arch_frames_below(&origin, sp);
 	if (frames == 0 || frames == 1)
-		return CALL_GONE;
+		return in_doubt ? CALL_IN_DOUBT : CALL_GONE;
 	depth = hwbp_arch_unwind(&origin, stack, min_t(uint, frames - 1, ARRAY_SIZE(stack)));
-	for (i = 0; i < depth; i++)
+	for (i = 0; i < depth; i++) {
 		if (stack[i] - start <= size)
 			return CALL_LIVE;
-	return depth == frames - 1 ? CALL_GONE : CALL_IN_DOUBT;
+		in_doubt |= stack[i] == calls->kretprobe ||
+			    hwbp_functions_contain(&calls->parts, stack[i] - 1);
+	}
+	return in_doubt || depth != frames - 1 ? CALL_IN_DOUBT : CALL_GONE;
 }

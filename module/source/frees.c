@@ -44,7 +44,7 @@ static noinline void frees_end(struct hwbp_source *source, struct call *call, un
 
 /* End @call if @addr is in the allocation at @start. Only @addr is known to be valid. */
 static noinline void frees_check(struct hwbp_source *source, struct call *call, unsigned long addr,
-				 unsigned long start)
+				 unsigned long start, bool is_late)
 {
 	const struct kmem_cache *cache;
 
@@ -56,24 +56,30 @@ static noinline void frees_check(struct hwbp_source *source, struct call *call, 
 	cache = hwbp_slab_cache_word ? hwbp_slab_cache_of((void *)addr) : NULL;
 	if (cache && addr - start >= kmem_cache_size((struct kmem_cache *)cache))
 		return;
-	if (!cache && is_in_slab(addr))
+	/* After a free that is told late, another task's call may be on the next object there. */
+	if ((!cache && is_in_slab(addr)) || (is_late && READ_ONCE(call->task) != current))
 		hwbp_source_count(source, HWBP_GIVEN_UP);
 	frees_end(source, call, addr);
 }
 
 /* The probes run for every allocation or free. While no object is near, they call nothing. */
-static void frees_probe(void *data, unsigned long caller, const void *allocation)
+static __always_inline void frees_scan(struct hwbp_source *source, const void *allocation,
+				       bool is_late)
 {
 	const unsigned long start = hwbp_arch_untag((unsigned long)allocation);
-	struct hwbp_source *source = data;
 	struct call *call;
 
 	for_each_call(call, source) {
 		const unsigned long addr = READ_ONCE(call->object->binding.addr);
 
 		if (unlikely(addr - start < KMALLOC_MAX_SIZE) && addr)
-			frees_check(source, call, addr, start);
+			frees_check(source, call, addr, start, is_late);
 	}
+}
+
+static void frees_probe(void *data, unsigned long caller, const void *allocation)
+{
+	frees_scan(data, allocation, false);
 }
 
 static void frees_probe_kfree(void *data, unsigned long caller, const void *allocation)
@@ -85,7 +91,8 @@ static void frees_probe_kfree(void *data, unsigned long caller, const void *allo
 static void frees_probe_cache_free(void *data, unsigned long caller, const void *allocation,
 				   const struct kmem_cache *cache)
 {
-	frees_probe_kfree(data, caller, allocation);
+	if (!to_calls(data)->in_allocator)
+		frees_scan(data, allocation, HWBP_FREE_IS_TRACED_LATE);
 }
 
 static void frees_probe_kmalloc(void *data, unsigned long caller, const void *allocation,
