@@ -104,7 +104,7 @@ static void pointer_lose_sight(struct hwbp_source *source)
 {
 	struct pointer_source *chain = to_chain(source);
 
-	if (!source->ended && !chain->may_have_ended) {
+	if (hwbp_spec_is_mortal(source->spec) && !source->ended && !chain->may_have_ended) {
 		chain->may_have_ended = true;
 		hwbp_source_count(source, HWBP_GIVEN_UP);
 	}
@@ -261,4 +261,5 @@ const struct hwbp_source_ops hwbp_pointer_source = {
 	.resolve = pointer_resolve,
 	.stop = pointer_stop,
 	.recount = pointer_recount,
+	.lapsed = pointer_lose_sight,
 };

@@ -71,6 +71,9 @@ void hwbp_slab_give_up_all(struct hwbp_slab_source *slab);
 void hwbp_slab_release_within(struct hwbp_slab_source *slab, unsigned long start,
 			      unsigned long size);
 
+/* Each trigger's @paused. An untraced call can outlast a pause, so none of those is forgotten. */
+void hwbp_slab_paused(struct hwbp_source *source, const struct hwbp_binding *trigger);
+
 int hwbp_slab_probes_attach(struct hwbp_slab_source *slab);
 
 /* For the trigger that stands in for the tracepoint of kmem_cache_free(). */

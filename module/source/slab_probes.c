@@ -331,7 +331,7 @@ static void free_reached(struct hwbp_source *source, const struct hwbp_binding *
 		probe_end(slab, call->return_to, object);
 }
 
-static void free_paused(struct hwbp_source *source, const struct hwbp_binding *trigger)
+void hwbp_slab_paused(struct hwbp_source *source, const struct hwbp_binding *trigger)
 {
 	struct hwbp_slab_source *slab = to_slab(source);
 	struct hwbp_quiet quiet;
@@ -344,5 +344,5 @@ static void free_paused(struct hwbp_source *source, const struct hwbp_binding *t
 
 const struct hwbp_binding_calls hwbp_slab_free_calls = {
 	.reached = free_reached,
-	.paused = free_paused,
+	.paused = hwbp_slab_paused,
 };

@@ -108,26 +108,10 @@ static void return_reached(struct hwbp_source *source, const struct hwbp_binding
 	hwbp_slab_unlock(slab, &quiet);
 }
 
-/* No object is taken while a trigger is off, so the returns that it then misses do no harm. */
-static void paused(struct hwbp_source *source, const struct hwbp_binding *trigger)
-{
-	struct hwbp_slab_source *slab = to_slab(source);
-	struct hwbp_untraced_call *call;
-	struct hwbp_quiet quiet;
-
-	if (!hwbp_slab_lock(slab, &quiet))
-		return;
-	hwbp_slab_give_up_all(slab);
-	for_each_call(call, &slab->untraced)
-		if (call->return_to == slab->untraced.returned.addr)
-			forget(&slab->untraced, call);
-	hwbp_slab_unlock(slab, &quiet);
-}
-
 const struct hwbp_binding_calls hwbp_untraced_entry_calls = {
-	.reached = entry_reached, .paused = paused
+	.reached = entry_reached, .paused = hwbp_slab_paused
 }, hwbp_untraced_return_calls = {
-	.reached = return_reached, .paused = paused
+	.reached = return_reached, .paused = hwbp_slab_paused
 };
 
 /* Outside reclaim, the allocator sleeps only uninterruptibly. */

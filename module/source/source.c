@@ -105,7 +105,11 @@ void hwbp_source_lapsed(struct hwbp_source *source)
 	const struct hwbp_binding *binding;
 	struct hwbp_quiet quiet;
 
-	hwbp_arch_quiet_begin(&quiet);
+	hwbp_source_enter(source, &quiet);
+	if (source->ops->lapsed && READ_ONCE(source->running))
+		source->ops->lapsed(source);
+	hwbp_source_unlock(source);
+
 	hwbp_for_each_source_binding(binding, source) {
 		if (binding->calls->refresh)
 			binding->calls->refresh(source);

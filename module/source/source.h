@@ -33,6 +33,7 @@ struct seq_file;
  * @stop: once it has stopped @running, and before it is disarmed
  * @look: find what no trigger told of. With the watches lock, and it may sleep
  * @recount: the counts have been cleared: count again what still holds. With the source's lock
+ * @lapsed: while it was @running, some CPU has run without its triggers. With the source's lock
  * @show: append "key: value" lines to the watch's stats. With the watches lock
  * @move: check @addr, and move there for the driver that added the watch. Any context
  * @calls: for the bindings of the objects. Each trigger has its own
@@ -57,6 +58,7 @@ struct hwbp_source_ops {
 	void (*stop)(struct hwbp_source *source);
 	void (*look)(struct hwbp_source *source);
 	void (*recount)(struct hwbp_source *source);
+	void (*lapsed)(struct hwbp_source *source);
 	void (*show)(const struct hwbp_source *source, struct seq_file *m);
 	int (*move)(struct hwbp_source *source, unsigned long addr);
 	struct hwbp_binding_calls calls;

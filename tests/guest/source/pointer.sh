@@ -220,3 +220,19 @@ test_del_while_relinking() {
 	stop_load
 	assert_eq "$(free_slots w)" 4
 }
+
+# A CPU that comes or goes runs without the trigger, and could free the object unseen.
+test_end_may_be_missed_during_hotplug() {
+	local address
+
+	need_hotplug
+	control "add hwbp_test:hwbp_test_priv/4:w,name=named"
+	address=$(watch_stat named address)
+	control "del named"
+	control "add $address/4:w,until=hwbp_test_free,name=w"
+	assert_stat w skipped 0
+	set_cpu 1 0
+	set_cpu 1 1
+	assert_stat w skipped 1
+	assert_stat w bound 1
+}
