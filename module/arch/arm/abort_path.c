@@ -2,7 +2,8 @@
 /*
  * A debug exception does not mask further ones here. A hit on anything that the kernel runs or
  * touches on its way to our handler therefore repeats until the stack overflows. No watch may be
- * on that way, and no step may end there.
+ * on that way, and no step may end there. Nor may a kprobe be there, whose own exception would
+ * lengthen the way. Our part of it is marked __kprobes.
  */
 #include <linux/irq_work.h>
 #include <linux/kallsyms.h>
@@ -108,8 +109,7 @@ static DEFINE_PER_CPU(struct cpu_stacks, cpu_stacks);
 
 bool hwbp_abort_path_runs(unsigned long pc)
 {
-	return hwbp_routines_contain(&functions, pc) || hwbp_routines_contain(&dispatchers, pc) ||
-	       hwbp_routines_contain(&entry, pc);
+	return hwbp_routines_contain(&functions, pc) || hwbp_routines_contain(&entry, pc);
 }
 
 bool hwbp_arch_is_entry(unsigned long addr)
@@ -446,11 +446,13 @@ static void find_slab_cache_word(void)
 	kmem_cache_destroy(cache);
 }
 
-void hwbp_abort_path_init(void)
+int hwbp_abort_path_init(void)
 {
 	hwbp_routines_add(&dispatchers, dispatcher_names);
+	hwbp_routines_add(&functions, dispatcher_names);
 	hwbp_routines_add(&functions, function_names);
 	hwbp_routines_add_section(&entry, "__entry_text_start", "__entry_text_end");
 	add_board_clock();
 	find_slab_cache_word();
+	return hwbp_routines_ban_kprobes(&functions);
 }

@@ -3,6 +3,7 @@
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
 #include <linux/cpu_pm.h>
+#include <linux/kprobes.h>
 #include <linux/percpu.h>
 
 #include "kernel/symbol.h"
@@ -90,7 +91,7 @@ bool hwbp_set_enabled(enum hwbp_slot_type type, unsigned int slot, bool enabled)
 	return true;
 }
 
-static u32 read_status(void)
+static __always_inline u32 read_status(void)
 {
 	u32 dscr;
 
@@ -98,13 +99,13 @@ static u32 read_status(void)
 	return dscr;
 }
 
-static void write_status(u32 dscr)
+static __always_inline void write_status(u32 dscr)
 {
 	ARM_DBG_WRITE(c0, c2, 2, dscr);
 	isb();
 }
 
-bool hwbp_monitor_pause(void)
+bool __kprobes hwbp_monitor_pause(void)
 {
 	u32 dscr = read_status();
 
@@ -115,7 +116,7 @@ bool hwbp_monitor_pause(void)
 	return true;
 }
 
-void hwbp_monitor_resume(bool was_on)
+void __kprobes hwbp_monitor_resume(bool was_on)
 {
 	if (!was_on)
 		return;

@@ -10,6 +10,7 @@
  * the pc and the CPSR at once. Preemption is off from the handler to the detour: that keeps the
  * task on the CPU which knows where it was, and the module loaded.
  */
+#include <linux/kprobes.h>
 #include <linux/stringify.h>
 
 #include "debug_regs.h"
@@ -36,7 +37,7 @@ static DEFINE_PER_CPU(struct detour_stack, detour_stack);
  * Thumb code may be in an IT block, which the NOPs use up. The STREX closes the exclusive monitor,
  * as an exception return does; CLREX has an erratum on the Cortex-A15.
  */
-asm("	.pushsection .text\n"
+asm("	.pushsection .kprobes.text, \"ax\"\n"
 "	.syntax	unified\n"
 "	.balign	4\n"
 "	.global	hwbp_detour_thumb, hwbp_detour_arm\n"
@@ -81,8 +82,8 @@ asm("	.pushsection .text\n"
 "	.popsection\n");
 
 /* Debug exceptions are on here: call nothing, and touch nothing that can be watched. */
-void hwbp_detour_handler(struct perf_event *event, struct perf_sample_data *data,
-			 struct pt_regs *regs)
+void __kprobes hwbp_detour_handler(struct perf_event *event, struct perf_sample_data *data,
+				   struct pt_regs *regs)
 {
 	const char *code = thumb_mode(regs) ? hwbp_detour_thumb : hwbp_detour_arm;
 	unsigned long entry = (unsigned long)code;
@@ -106,7 +107,7 @@ void hwbp_detour_handler(struct perf_event *event, struct perf_sample_data *data
 	raw_local_irq_restore(flags);
 }
 
-__used void hwbp_detour_run(struct pt_regs *regs)
+__used void __kprobes hwbp_detour_run(struct pt_regs *regs)
 {
 	bool monitor = hwbp_monitor_pause();
 	struct detour_stack *stack = raw_cpu_ptr(&detour_stack);

@@ -21,7 +21,7 @@ bool hwbp_abort_path_uses_task(const struct hwbp_span *span, struct task_struct 
 /* On @cpu, which has come up. */
 void hwbp_abort_path_survey(unsigned int cpu);
 
-void hwbp_abort_path_init(void);
+int hwbp_abort_path_init(void);
 
 /* reuse.c: ends a watch whose memory has become something that the way uses. */
 extern struct notifier_block hwbp_reuse_notifier;

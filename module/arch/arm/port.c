@@ -101,7 +101,9 @@ int hwbp_arch_init(void)
 {
 	int ret;
 
-	hwbp_abort_path_init();
+	ret = hwbp_abort_path_init();
+	if (ret)
+		return ret;
 	hwbp_unwind_init();
 
 	hwbp_traps = alloc_percpu(struct hwbp_trap);

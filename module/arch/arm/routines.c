@@ -1,4 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
+#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
+
+#include <linux/kprobes.h>
+
 #include "kernel/symbol.h"
 #include "routines.h"
 
@@ -46,4 +50,48 @@ bool hwbp_routines_contain(const struct hwbp_routines *routines, unsigned long p
 		if (pc - routines->at[i].start < routines->at[i].size)
 			return true;
 	return false;
+}
+
+/*
+ * The blacklist and its mutex may have no symbols. So make the functions this module's own entries,
+ * and announce the module to kprobes again. The kernel takes them off when the module goes.
+ */
+int hwbp_routines_ban_kprobes(const struct hwbp_routines *routines)
+{
+#ifdef CONFIG_KPROBES
+	static unsigned long starts[HWBP_ROUTINES_MAX];
+	bool (*listed)(unsigned long addr) = hwbp_needed_function("within_kprobe_blacklist");
+	struct kprobe *(*find)(void *addr) = hwbp_needed_function("get_kprobe");
+	notifier_fn_t notify = hwbp_needed_function("kprobes_module_callback");
+	const struct hwbp_routine *at, *end = routines->at + routines->count;
+	unsigned long pc, probed = 0;
+	void (*settle)(void);
+
+	if (!listed || !find || !notify)
+		return -ENOENT;
+
+	/* Leave out the kernel's own entries, which it would take off too. */
+	THIS_MODULE->kprobe_blacklist = starts;
+	THIS_MODULE->num_kprobe_blacklist = 0;
+	for (at = routines->at; at < end; at++)
+		if (!listed(at->start))
+			starts[THIS_MODULE->num_kprobe_blacklist++] = at->start;
+	notify(NULL, MODULE_STATE_COMING, THIS_MODULE);
+
+	/* An optimized kprobe outlives its removal. */
+	settle = hwbp_kernel_function("wait_for_kprobe_optimizer");
+	if (settle)
+		settle();
+	rcu_read_lock();
+	for (at = routines->at; at < end; at++)
+		for (pc = at->start; pc < at->start + at->size; pc++)
+			if (find((void *)pc))
+				probed = pc;
+	rcu_read_unlock();
+	if (probed) {
+		pr_err("remove the kprobe at %pS, on the way to the handler\n", (void *)probed);
+		return -EBUSY;
+	}
+#endif
+	return 0;
 }

@@ -26,6 +26,9 @@ void hwbp_routines_add_section(struct hwbp_routines *routines, const char *start
 
 bool hwbp_routines_contain(const struct hwbp_routines *routines, unsigned long pc);
 
+/* Once: keep kprobes out until unload, or fail if one is in. It rules out NOKPROBE_SYMBOL(). */
+int hwbp_routines_ban_kprobes(const struct hwbp_routines *routines);
+
 /*
  * Follow the MOVW and MOVT with which Thumb code builds a constant. @word has an instruction's
  * first halfword in its low bits, and @low each register's last MOVW. Returns 0 until the MOVT.

@@ -87,15 +87,37 @@ test_traced_way_is_covered() {
 	done <functions
 }
 
-# The kernel skips the handler of a kprobe that it meets within one, which ends the recursion.
-test_breakpoint_in_the_handler_of_a_kprobe_on_the_way() {
+# A kprobe's own exception would lengthen the way.
+test_kprobes_are_kept_off_it_until_unload() {
+	local function
+
 	need_config KPROBE_EVENTS
+	defer "echo >$TRACING/kprobe_events"
+	for function in do_DataAbort perf_bp_event perf_swevent_event hwbp:hwbp_detour_handler \
+		hwbp:hwbp_detour_run hwbp:hwbp_monitor_pause; do
+		echo "p:probed/here $function" 2>/dev/null >>$TRACING/kprobe_events || true
+		assert_eq "$(cat $TRACING/kprobe_events)" "" "kprobes after one on $function"
+	done
+	unload
 	probe perf_bp_event
-	control "add ring_buffer_lock_reserve:x,name=x,record=count"
-	control "add $ATOMIC:w,name=a,record=count"
-	trigger_here exclusive
-	assert_exact a 1
-	assert_gt "$(watch_stat x hits)" 0
+	assert_eq "$(cat $TRACING/kprobe_events)" "p:probed/here perf_bp_event"
+}
+
+test_kprobe_on_it_prevents_loading() {
+	local list=/sys/kernel/debug/kprobes/blacklist
+
+	need_config KPROBE_EVENTS
+	unload
+	cat $list >before
+	probe perf_bp_event
+	! insmod "$MODULES/hwbp.ko" 2>/dev/null || fail "hwbp was loaded"
+	assert_match "$(dmesg -c)" 'hwbp: remove the kprobe at perf_bp_event\+0x0/'
+	assert_eq "$(cat $list)" "$(cat before)" "the blacklist"
+
+	echo 0 >$TRACING/events/probed/enable
+	echo >$TRACING/kprobe_events
+	load
+	probe hwbp_test_callee
 }
 
 # The tracer cannot show its own functions. Its clock is read before it looks for recursion.
