@@ -5,7 +5,7 @@
 #include <linux/module.h>
 
 #include "fs/files.h"
-#include "heap/arenas.h"
+#include "heap/arena.h"
 #include "hit/action.h"
 #include "hit/trace.h"
 #include "holders/explain.h"

@@ -11,7 +11,33 @@
 
 #include "kernel/arch.h"
 #include "kernel/fake_slab.h"
-#include "stacks.h"
+#include "record/hit.h"
+
+/* The call stacks that allocate and free objects. Each is kept once, and known by a number. */
+
+#define HWBP_STACKS_BITS	13
+
+/* It starts as all zeros. Its owner's lock guards it. */
+struct hwbp_stacks {
+	unsigned int count;
+	u16 buckets[BIT(HWBP_STACKS_BITS)];
+	struct hwbp_kept_stack {
+		u64 hash;		/* wide enough to stand for the frames */
+		u16 next;
+		struct hwbp_callers callers;
+	} kept[BIT(HWBP_STACKS_BITS)];	/* the first stands for none */
+};
+
+/* Of the first HWBP_CALLERS_MAX frames, which are all that is kept. */
+u64 hwbp_stack_hash(const unsigned long *frames, unsigned int depth);
+
+/* When the table is nearly full, only the first caller is kept. Returns 0 once it is full. */
+u16 hwbp_stacks_keep(struct hwbp_stacks *stacks, const unsigned long *frames, unsigned int depth);
+
+static inline const struct hwbp_callers *hwbp_stacks_get(const struct hwbp_stacks *stacks, u16 id)
+{
+	return &stacks->kept[id].callers;
+}
 
 #define HWBP_STRIDE_MIN		64U
 #define HWBP_SLAB_OBJECTS	(PAGE_SIZE / HWBP_STRIDE_MIN)
@@ -184,5 +210,26 @@ static inline int hwbp_frees_pending(const struct hwbp_heap_slab *slab)
 {
 	return hwbp_fake_slab_in_use(hwbp_heap_slab_page(slab)) - (int)slab->nr_live;
 }
+
+/* The life of an arena. All of this sleeps. */
+
+/* After hwbp_fake_slabs_prepare(). @size is a power of two. NULL if there is no memory. */
+struct hwbp_arena *hwbp_arena_create(size_t size);
+
+/* Nothing is taken from it or watches it any more. It goes when its last object is freed. */
+void hwbp_arena_retire(struct hwbp_arena *arena);
+
+/* An object as its owner sees it. A caller is 0 if it is not known. */
+struct hwbp_heap_facts {
+	unsigned long start, size;
+	bool is_freed;
+	unsigned long allocator, freer;
+	u64 since;			/* the callers are no older than this */
+};
+
+/* The object nearest to @addr, if that is in the arena of a watch. */
+bool hwbp_arenas_find(unsigned long addr, struct hwbp_heap_facts *facts);
+
+void hwbp_arenas_exit(void);
 
 #endif

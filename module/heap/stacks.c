@@ -4,7 +4,7 @@
 #include <linux/kernel.h>
 #include <linux/string.h>
 
-#include "stacks.h"
+#include "arena.h"
 
 #define WHOLE_STACKS_MAX	(BIT(HWBP_STACKS_BITS) * 7 / 8)
 

@@ -16,7 +16,7 @@
  */
 #include <linux/reciprocal_div.h>
 
-#include "compat/fake_slab.h"
+#include "compat/slab.h"
 #include "alloc.h"
 #include "arch.h"
 #include "fake_slab.h"

@@ -4,9 +4,8 @@
 #include <linux/seq_file.h>
 #include <linux/sizes.h>
 
-#include "heap/arenas.h"
+#include "heap/arena.h"
 #include "kernel/alloc.h"
-#include "kernel/compat/heap.h"
 #include "kernel/compat/slab.h"
 #include "kernel/compat/symbol.h"
 #include "kernel/locks.h"

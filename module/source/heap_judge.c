@@ -10,7 +10,7 @@
 #include <linux/hash.h>
 #include <linux/sched/clock.h>
 
-#include "kernel/compat/heap.h"
+#include "kernel/compat/slab.h"
 #include "kernel/slab_cache.h"
 #include "check.h"
 #include "heap.h"

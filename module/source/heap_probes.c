@@ -7,11 +7,10 @@
 #include <trace/events/kmem.h>
 #include <trace/events/sched.h>
 
-#include "kernel/compat/heap.h"
 #include "kernel/compat/slab.h"
 #include "kernel/slab_cache.h"
 #include "kernel/tracepoints.h"
-#include "slot/divert.h"
+#include "slot/port_ops.h"
 #include "check.h"
 #include "heap.h"
 

@@ -14,7 +14,7 @@
 #include <linux/slab.h>
 
 #include "hit/throttle.h"
-#include "slot/divert.h"
+#include "slot/port_ops.h"
 #include "heap.h"
 
 /* Asking the throttle reads the clock. */

@@ -8,7 +8,7 @@
 #include <linux/memory_hotplug.h>
 #include <linux/vmalloc.h>
 
-#include "heap/arenas.h"
+#include "heap/arena.h"
 #include "kernel/compat/slab.h"
 #include "kernel/compat/symbol.h"
 #include "kernel/percpu.h"

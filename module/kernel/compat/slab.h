@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The slab allocator's tracepoints and entry points. */
+/* The slab allocator's tracepoints, entry points and pages. */
 #ifndef HWBP_COMPAT_SLAB_H
 #define HWBP_COMPAT_SLAB_H
 
+#include <linux/mm.h>
 #include <linux/slab.h>
 
 /*
@@ -39,6 +40,60 @@
 #define hwbp_is_kfence(addr)	is_kfence_address((void *)(addr))
 #else
 static inline bool hwbp_is_kfence(unsigned long addr) { return false; }
+#endif
+
+#ifndef SLAB_NO_USER_FLAGS
+#define SLAB_NO_USER_FLAGS	0
+#endif
+
+/* For a slab, PG_active says that it came from the reserves. */
+#ifdef HWBP_HAVE_FOLIOS
+static inline void hwbp_page_set_reserve_slab(struct page *page)
+{
+	__folio_set_slab(page_folio(page));
+	folio_set_active(page_folio(page));
+}
+
+static inline void hwbp_page_clear_reserve_slab(struct page *page)
+{
+	folio_clear_active(page_folio(page));
+	__folio_clear_slab(page_folio(page));
+}
+#else
+static inline void hwbp_page_set_reserve_slab(struct page *page)
+{
+	__SetPageSlab(page);
+	SetPageActive(page);
+}
+
+static inline void hwbp_page_clear_reserve_slab(struct page *page)
+{
+	ClearPageActive(page);
+	__ClearPageSlab(page);
+}
+#endif
+
+/* The function behind krealloc(). Its first two arguments are always the object and the size. */
+#if defined(krealloc_node_align)
+#define HWBP_REALLOCATOR	"krealloc_node_align_noprof"
+#elif defined(krealloc)
+#define HWBP_REALLOCATOR	"krealloc_noprof"
+#else
+#define HWBP_REALLOCATOR	"krealloc"
+#endif
+
+/* The data of a struct devres is aligned for DMA. On arm64 that is more than its header needs. */
+#ifdef ARCH_DMA_MINALIGN
+#define HWBP_DEVRES_HEADER	ARCH_DMA_MINALIGN
+#else
+#define HWBP_DEVRES_HEADER	ARCH_KMALLOC_MINALIGN
+#endif
+
+/* Until 5.14 arm64's read whole words. No header tells, so go by folios, which came in 5.16. */
+#ifdef folio_page
+#define HWBP_MEMCMP_READS_AHEAD	false
+#else
+#define HWBP_MEMCMP_READS_AHEAD	true
 #endif
 
 #endif

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Looking at the running call, and changing its result. */
 #include "insn/insn.h"
-#include "slot/divert.h"
 #include "slot/port_ops.h"
 
 #define BL_MASK		0xfc000000
