@@ -36,6 +36,8 @@ struct call {
  * @prologue: of the function, for a target in its frame
  * @parts: likewise: the function's text, with such parts as NAME.cold, and its clones
  * @kretprobe: likewise: the trampoline that hides a return address from an old unwinder, or 0
+ * @minds_frees: the target is in an argument of `during`, which the function may free
+ * @release: hwbp_call_release(), for the code that hears of such a free
  * @in_allocator: the function is the slab allocator's own, so its frees and stores are wanted
  * @kfree: for an argument of `during`, without tracepoints: the trigger on that function
  * @cache_free: likewise, on kmem_cache_free()
@@ -48,7 +50,8 @@ struct call_source {
 	struct hwbp_prologue prologue;
 	struct hwbp_functions parts;
 	unsigned long kretprobe;
-	bool in_allocator;
+	void (*release)(struct call *call);
+	bool minds_frees, in_allocator;
 	struct call calls[HWBP_OBJECTS_MAX];
 };
 
@@ -63,7 +66,7 @@ static inline bool call_awaits_return(const struct hwbp_spec *spec)
 
 static inline bool call_minds_frees(const struct hwbp_source *source)
 {
-	return source->ops == &hwbp_argument_source;
+	return container_of(source, struct call_source, source)->minds_frees;
 }
 
 extern const struct hwbp_call_triggers {

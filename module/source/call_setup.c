@@ -106,6 +106,8 @@ static int call_alloc(struct hwbp_source *source)
 	struct call_source *calls = to_calls(source);
 	struct call *call;
 
+	calls->minds_frees = source->ops == &hwbp_argument_source;
+	calls->release = hwbp_call_release;
 	hwbp_source_add_trigger(source, &calls->entry, &hwbp_call_triggers.entry);
 	if (call_has_end(source->spec))
 		hwbp_source_add_trigger(source, &calls->end, &hwbp_call_triggers.end);

@@ -36,7 +36,7 @@ static noinline void frees_end(struct hwbp_source *source, struct call *call, un
 	hwbp_arch_quiet_begin(&quiet);
 	if (arch_spin_trylock(&source->lock)) {
 		if (call->object->binding.addr == addr)
-			hwbp_call_release(call);
+			to_calls(source)->release(call);
 		hwbp_source_unlock(source);
 	}
 	hwbp_arch_quiet_end(&quiet);
