@@ -78,7 +78,7 @@ static int watch_params_init(void)
 
 	for (i = 0; i < nr_watch_params; i++) {
 		struct hwbp_watch *watch =
-			hwbp_watch_parse_and_add(watch_params[i], HWBP_TENURE_USER);
+			hwbp_watch_parse_and_add(watch_params[i], HWBP_OWNER_USER);
 
 		if (IS_ERR(watch))
 			return PTR_ERR(watch);

@@ -103,15 +103,16 @@ static int run_command(struct control_batch *batch)
 {
 	struct control_file *file = batch->file;
 	struct hwbp_command *command = &file->command;
-	const enum hwbp_tenure tenure =
-		command->kind == HWBP_COMMAND_ATTACH ? HWBP_TENURE_FILE : HWBP_TENURE_USER;
+	const enum hwbp_owner_type owner_type =
+		command->kind == HWBP_COMMAND_ATTACH ? HWBP_OWNER_FILE : HWBP_OWNER_USER;
 	const unsigned int slots = slots_of_older(batch);
 	bool is_for_older = false;
 	int err = 0;
 
 	if (hwbp_command_adds(command)) {
 		file->has_armed |= !command->spec.disabled;
-		err = PTR_ERR_OR_ZERO(hwbp_watches_add(&command->spec, tenure, file, &file->why));
+		err = PTR_ERR_OR_ZERO(hwbp_watches_add(&command->spec, owner_type, file,
+						       &file->why));
 	} else if (command->kind != HWBP_COMMAND_NONE) {
 		is_for_older = !batch->touched_older && names_older(batch, command->name);
 		err = hwbp_watches_apply(command, &file->why);
@@ -303,14 +304,15 @@ static int control_flush(struct file *filp, fl_owner_t id)
 static void show_watch(struct seq_file *m, const struct hwbp_watch *watch)
 {
 	static const char *const verbs[] = {
-		[HWBP_TENURE_USER] = "# ended",
-		[HWBP_TENURE_FILE] = "# attach",
-		[HWBP_TENURE_API] = "# api",
+		[HWBP_OWNER_USER] = "# ended",
+		[HWBP_OWNER_FILE] = "# attach",
+		[HWBP_OWNER_API] = "# api",
 	};
 	struct control_file *file = m->private;
 	struct hwbp_spec *spec = &file->command.spec;
 	/* Its address is another object's by now. */
-	const bool restores = watch->tenure == HWBP_TENURE_USER && !READ_ONCE(watch->source->ended);
+	const bool restores = watch->owner_type == HWBP_OWNER_USER &&
+	!READ_ONCE(watch->source->ended);
 
 	/* A line that has no room for enabled=no relies on the disable after it. */
 	*spec = watch->spec;
@@ -319,7 +321,7 @@ static void show_watch(struct seq_file *m, const struct hwbp_watch *watch)
 		spec->disabled = false;
 
 	hwbp_spec_format(spec, file->shown, sizeof(file->shown));
-	seq_printf(m, "%s %s\n", restores ? "add" : verbs[watch->tenure], file->shown);
+	seq_printf(m, "%s %s\n", restores ? "add" : verbs[watch->owner_type], file->shown);
 	if (watch->disabled)
 		seq_printf(m, "%sdisable %s\n", restores ? "" : "# ", watch->spec.name);
 }

@@ -51,8 +51,8 @@ static int site_list_by_stack(const void *left, const void *right)
 {
 	const struct hwbp_hit *a = hwbp_site_last(left), *b = hwbp_site_last(right);
 
-	if (a->touch.pc != b->touch.pc)
-		return a->touch.pc < b->touch.pc ? -1 : 1;
+	if (a->info.pc != b->info.pc)
+		return a->info.pc < b->info.pc ? -1 : 1;
 	return a->depth - b->depth ?: memcmp(a->stack, b->stack, a->depth * sizeof(*a->stack));
 }
 
@@ -111,15 +111,15 @@ static void site_list_stop(struct seq_file *m, void *v)
 /* An int that goes below 0 has wrapped around, in the unsigned words that were added up. */
 static void site_list_show_net(struct seq_file *m, const struct hwbp_site *site)
 {
-	const struct hwbp_touch *touch = &hwbp_site_last(site)->touch;
+	const struct hwbp_hit_info *info = &hwbp_site_last(site)->info;
 
-	if (!(touch->access & HWBP_ACCESS_W))
+	if (!(info->access & HWBP_ACCESS_W))
 		return;
-	if (site->unknown || touch->size > sizeof(u64))
+	if (site->unknown || info->size > sizeof(u64))
 		seq_puts(m, " net=?");
 	else
 		seq_printf(m, " net=%lld",
-			   touch->size == sizeof(u32) ? (s32)site->net : (s64)site->net);
+			   info->size == sizeof(u32) ? (s32)site->net : (s64)site->net);
 }
 
 static int site_list_show(struct seq_file *m, void *v)
@@ -141,7 +141,7 @@ static int site_list_show(struct seq_file *m, void *v)
 	seq_printf(m, "\nhits=%llu time=%s ", site->hits, text);
 	hwbp_details_text(text, sizeof(text), hit);
 	seq_puts(m, text);
-	hwbp_extra_text(text, sizeof(text), &hit->touch, NULL);
+	hwbp_extra_text(text, sizeof(text), &hit->info, NULL);
 	seq_puts(m, text);
 	BUILD_BUG_ON(sizeof(text) < sizeof(" bound_by=") + HWBP_FRAME_TEXT_SIZE);
 	hwbp_bound_by_text(text, hit, NULL);
@@ -149,8 +149,8 @@ static int site_list_show(struct seq_file *m, void *v)
 	site_list_show_net(m, site);
 	seq_putc(m, '\n');
 
-	hwbp_frame_text(text, sizeof(text), hit->touch.pc, hit->time);
-	seq_printf(m, "  0x%lx %s\n", hit->touch.pc, text);
+	hwbp_frame_text(text, sizeof(text), hit->info.pc, hit->time);
+	seq_printf(m, "  0x%lx %s\n", hit->info.pc, text);
 	for (i = 0; i < hit->depth; i++) {
 		hwbp_caller_text(text, sizeof(text), hit->stack, i, hit->time);
 		seq_printf(m, "  0x%lx %s\n", hit->stack[i], text);

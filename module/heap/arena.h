@@ -164,16 +164,16 @@ static __always_inline struct hwbp_heap_place hwbp_arena_place(const struct hwbp
 }
 
 /* The handler takes arena->lock itself. */
-static inline void hwbp_arena_lock(struct hwbp_arena *arena, struct hwbp_quiet *quiet)
+static inline void hwbp_arena_lock(struct hwbp_arena *arena, struct hwbp_irqflags *irqflags)
 {
-	hwbp_arch_quiet_begin(quiet);
+	hwbp_exceptions_off(irqflags);
 	arch_spin_lock(&arena->lock);
 }
 
-static inline void hwbp_arena_unlock(struct hwbp_arena *arena, const struct hwbp_quiet *quiet)
+static inline void hwbp_arena_unlock(struct hwbp_arena *arena, const struct hwbp_irqflags *irqflags)
 {
 	arch_spin_unlock(&arena->lock);
-	hwbp_arch_quiet_end(quiet);
+	hwbp_exceptions_restore(irqflags);
 }
 
 /* Any context. For a kmalloc() of @size that got @bucket bytes, and for an object of @cache. */

@@ -149,15 +149,15 @@ static void arena_destroy(struct hwbp_arena *arena)
 static void arena_sweep(struct hwbp_arena *arena)
 {
 	struct hwbp_heap_slab *slab;
-	struct hwbp_quiet quiet;
+	struct hwbp_irqflags irqflags;
 
 	for (slab = arena->slabs; slab < arena->slabs + arena->nr_pages; slab++) {
 		if (!READ_ONCE(slab->nr_live) ||
 		    hwbp_fake_slab_in_use(hwbp_heap_slab_page(slab)) > 0)
 			continue;
-		hwbp_arena_lock(arena, &quiet);
+		hwbp_arena_lock(arena, &irqflags);
 		hwbp_arena_sweep(arena, slab);
-		hwbp_arena_unlock(arena, &quiet);
+		hwbp_arena_unlock(arena, &irqflags);
 	}
 }
 
@@ -259,10 +259,10 @@ static unsigned long first_caller(const struct hwbp_arena *arena, u16 stack)
 static bool arena_find(struct hwbp_arena *arena, unsigned long addr, struct hwbp_heap_facts *facts)
 {
 	struct hwbp_heap_place place;
-	struct hwbp_quiet quiet;
+	struct hwbp_irqflags irqflags;
 	bool found;
 
-	hwbp_arena_lock(arena, &quiet);
+	hwbp_arena_lock(arena, &irqflags);
 	found = hwbp_arena_nearest(arena, addr, &place);
 	if (found) {
 		const struct hwbp_shape *shape = &place.slab->shape;
@@ -277,7 +277,7 @@ static bool arena_find(struct hwbp_arena *arena, unsigned long addr, struct hwbp
 			.since = arena->created_at,
 		};
 	}
-	hwbp_arena_unlock(arena, &quiet);
+	hwbp_arena_unlock(arena, &irqflags);
 	return found;
 }
 

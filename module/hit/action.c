@@ -44,7 +44,7 @@ static noinline void action_capture(struct action_report *report, const struct h
 	report->story.bug = HWBP_BUG_NONE;
 	if (story)
 		report->story = *story;
-	hwbp_arch_origin(&origin, regs, hit->touch.pc);
+	hwbp_arch_origin(&origin, regs, hit->info.pc);
 	copy->depth = hwbp_arch_unwind(&origin, copy->stack, HWBP_STACK_MAX);
 }
 
@@ -74,9 +74,9 @@ static noinline void action_print(const struct action_report *report)
 
 	len = hwbp_details_text(text, sizeof(text), hit);
 	if (story->bug)
-		hwbp_extra_text(text + len, sizeof(text) - len, &hit->touch, story);
+		hwbp_extra_text(text + len, sizeof(text) - len, &hit->info, story);
 	pr_err("hit: watch=%s %s\n", hit->watch, text);
-	hwbp_frame_text(text, sizeof(text), hit->touch.pc, hit->time);
+	hwbp_frame_text(text, sizeof(text), hit->info.pc, hit->time);
 	pr_err("  pc=%s\n", text);
 	action_print_stack(NULL, hit->stack, hit->depth, hit->time);
 	if (!story->bug)
@@ -131,7 +131,7 @@ static void __noreturn action_panic(struct action_cpu *action, const struct hwbp
 	console_loglevel = CONSOLE_LOGLEVEL_MOTORMOUTH;
 	action_print(&action->last_words);
 	hwbp_arch_before_panic();
-	panic(pr_fmt("watch %s was hit at %pS"), hit->watch, (void *)hit->touch.pc);
+	panic(pr_fmt("watch %s was hit at %pS"), hit->watch, (void *)hit->info.pc);
 }
 
 void hwbp_action_run(enum hwbp_action action, const struct hwbp_hit *hit,

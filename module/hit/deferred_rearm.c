@@ -145,16 +145,16 @@ static bool rearm_look(struct rearm_cpu *rearm)
 static void rearm_work(struct irq_work *work)
 {
 	struct rearm_cpu *rearm = container_of(work, struct rearm_cpu, work);
-	struct hwbp_quiet quiet;
+	struct hwbp_irqflags irqflags;
 	bool waiting;
 
 	/*
 	 * If the way out of an interrupt touches the target, each re-arm causes the next hit. Each
 	 * of those retires, but the code below never runs: that too must wait for the timer.
 	 */
-	hwbp_arch_quiet_begin(&quiet);
+	hwbp_exceptions_off(&irqflags);
 	waiting = rearm_look(rearm) || rearm_retired(rearm->signature, false);
-	hwbp_arch_quiet_end(&quiet);
+	hwbp_exceptions_restore(&irqflags);
 
 	if (waiting)
 		hwbp_gap_timer_start(&rearm->retry, RETRY_MIN_NS << rearm->stalls);
@@ -163,14 +163,14 @@ static void rearm_work(struct irq_work *work)
 static enum hrtimer_restart rearm_retry(struct hrtimer *timer)
 {
 	struct rearm_cpu *rearm = container_of(timer, struct rearm_cpu, retry);
-	struct hwbp_quiet quiet;
+	struct hwbp_irqflags irqflags;
 	bool waiting;
 
 	/* A loop that polls the target looks like no progress, so the wait has an end. */
-	hwbp_arch_quiet_begin(&quiet);
+	hwbp_exceptions_off(&irqflags);
 	rearm_look(rearm);
 	waiting = rearm_retired(rearm->signature, rearm->stalls == STALLS_MAX);
-	hwbp_arch_quiet_end(&quiet);
+	hwbp_exceptions_restore(&irqflags);
 
 	return hwbp_gap_timer_again(timer, waiting ? RETRY_MIN_NS << rearm->stalls : 0);
 }

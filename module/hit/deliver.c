@@ -27,7 +27,7 @@ static bool deliver_within_limit(struct hwbp_account *account)
 }
 
 static __always_inline void deliver_describe(struct hwbp_hit *hit, const struct hwbp_spec *spec,
-					     const struct hwbp_touch *touch)
+					     const struct hwbp_hit_info *info)
 {
 	__builtin_memcpy(hit->watch, spec->name, sizeof(hit->watch));
 	__builtin_memcpy(hit->comm, current->comm, sizeof(hit->comm));
@@ -35,24 +35,24 @@ static __always_inline void deliver_describe(struct hwbp_hit *hit, const struct 
 	hit->cpu = smp_processor_id();
 	hit->context = hwbp_hit_context();
 	hit->depth = 0;
-	hit->touch = *touch;
+	hit->info = *info;
 }
 
-static noinline void deliver_scene(struct hwbp_scene *scene, const struct hwbp_touch *touch,
-				   const struct pt_regs *regs)
+static noinline void deliver_regs(struct hwbp_saved_regs *saved, const struct hwbp_hit_info *info,
+				  const struct pt_regs *regs)
 {
 	struct hwbp_value value;
 	unsigned int i;
 
-	memcpy(scene->regs, regs, sizeof(scene->regs));
-	scene->insn = hwbp_arch_peek(touch->pc, sizeof(u32), &value) ? value.word[0] : 0;
-	scene->around_addr = round_down(touch->addr, HWBP_AROUND_PIECE) - HWBP_AROUND_PIECE;
+	memcpy(saved->regs, regs, sizeof(saved->regs));
+	saved->insn = hwbp_arch_peek(info->pc, sizeof(u32), &value) ? value.word[0] : 0;
+	saved->around_addr = round_down(info->addr, HWBP_AROUND_PIECE) - HWBP_AROUND_PIECE;
 	for (i = 0; i < HWBP_AROUND_PIECES; i++) {
-		scene->has_around[i] =
-			hwbp_arch_peek(scene->around_addr + i * HWBP_AROUND_PIECE,
+		saved->has_around[i] =
+			hwbp_arch_peek(saved->around_addr + i * HWBP_AROUND_PIECE,
 				       HWBP_AROUND_PIECE, &value);
-		if (scene->has_around[i])
-			memcpy(scene->around[i], value.word, HWBP_AROUND_PIECE);
+		if (saved->has_around[i])
+			memcpy(saved->around[i], value.word, HWBP_AROUND_PIECE);
 	}
 }
 
@@ -62,13 +62,13 @@ static noinline size_t deliver_unwind(struct hwbp_hit *hit, enum hwbp_record rec
 {
 	struct hwbp_origin origin;
 
-	hwbp_arch_origin(&origin, regs, hit->touch.pc);
+	hwbp_arch_origin(&origin, regs, hit->info.pc);
 	hit->depth = hwbp_arch_unwind(&origin, hit->stack, HWBP_STACK_MAX);
 	if (record != HWBP_RECORD_REGS)
 		return hwbp_entry_size(hwbp_hit_size(hit->depth));
 
-	deliver_scene((struct hwbp_scene *)&hit->stack[hit->depth], &hit->touch, regs);
-	return hwbp_entry_size(hwbp_hit_size(hit->depth) + sizeof(struct hwbp_scene));
+	deliver_regs((struct hwbp_saved_regs *)&hit->stack[hit->depth], &hit->info, regs);
+	return hwbp_entry_size(hwbp_hit_size(hit->depth) + sizeof(struct hwbp_saved_regs));
 }
 
 static noinline void deliver_trace(const struct hwbp_hit *hit, const struct hwbp_story *story,
@@ -78,7 +78,7 @@ static noinline void deliver_trace(const struct hwbp_hit *hit, const struct hwbp
 
 	/* Tracers may look at any register. */
 	origin.regs = *regs;
-	hwbp_arch_origin(&origin, regs, hit->touch.pc);
+	hwbp_arch_origin(&origin, regs, hit->info.pc);
 	hwbp_trace_hit(hit, story, &origin.regs);
 }
 
@@ -87,17 +87,17 @@ static noinline void deliver_trace(const struct hwbp_hit *hit, const struct hwbp
  * added to that one's site. The next call is told by its destination, by starting at the same byte
  * again, or by the pause before it.
  */
-static noinline bool deliver_fold(struct hwbp_account *account, const struct hwbp_touch *touch,
+static noinline bool deliver_fold(struct hwbp_account *account, const struct hwbp_hit_info *info,
 				  const struct hwbp_bulk_call *call)
 {
 	struct hwbp_fold *fold = &account->fold;
 	u64 now = local_clock(), pause = now - fold->last_at;
 
 	fold->last_at = now;
-	if (pause > FOLD_PAUSE_NS || touch->addr == fold->first_addr ||
+	if (pause > FOLD_PAUSE_NS || info->addr == fold->first_addr ||
 	    memcmp(call, &fold->call, sizeof(*call))) {
 		fold->call = *call;
-		fold->first_addr = touch->addr;
+		fold->first_addr = info->addr;
 		return false;
 	}
 
@@ -122,18 +122,18 @@ static noinline const struct hwbp_story *deliver_place(const struct hwbp_account
 	const struct hwbp_finding *finding = deliver_finding(account);
 
 	if (!finding) {
-		hit->touch.offset += hit->touch.addr - account->binding->addr;
+		hit->info.offset += hit->info.addr - account->binding->addr;
 		hit->bound_by = READ_ONCE(account->binding->shared->bound_by);
 		return NULL;
 	}
-	hit->touch.offset = hit->touch.addr - finding->object;
+	hit->info.offset = hit->info.addr - finding->object;
 	hit->bound_by = finding->bound_by;
 	return finding->story.bug ? &finding->story : NULL;
 }
 
 /* Returns the number of the hit's site, if it has one. */
 static __always_inline int deliver_record(struct hwbp_account *account, enum hwbp_pass pass,
-					  const struct hwbp_touch *touch,
+					  const struct hwbp_hit_info *info,
 					  const struct pt_regs *regs)
 {
 	const struct hwbp_rule *rule = account->rule;
@@ -158,8 +158,8 @@ static __always_inline int deliver_record(struct hwbp_account *account, enum hwb
 
 	hwbp_throttle_note(account);
 	hit = (struct hwbp_hit *)entry->body;
-	deliver_describe(hit, spec, touch);
-	hit->touch.offset = rule->offset;
+	deliver_describe(hit, spec, info);
+	hit->info.offset = rule->offset;
 	if (unlikely(rule->offset != HWBP_NO_OBJECT))
 		story = deliver_place(account, hit);
 
@@ -190,65 +190,65 @@ static __always_inline int deliver_record(struct hwbp_account *account, enum hwb
 }
 
 static noinline void deliver_in_range(struct hwbp_account *account, enum hwbp_pass pass,
-				      const struct hwbp_touch *touch, const struct pt_regs *regs)
+				      const struct hwbp_hit_info *info, const struct pt_regs *regs)
 {
 	struct hwbp_bulk_call call;
-	bool in_bulk = hwbp_arch_bulk_call(touch->pc, touch->addr, regs, &call);
+	bool in_bulk = hwbp_arch_bulk_call(info->pc, info->addr, regs, &call);
 	int site;
 
-	if (in_bulk && deliver_fold(account, touch, &call))
+	if (in_bulk && deliver_fold(account, info, &call))
 		return hwbp_deliver_count(account, pass);
-	site = deliver_record(account, pass, touch, regs);
+	site = deliver_record(account, pass, info, regs);
 	if (in_bulk)
 		account->fold.site = site;
 }
 
 void hwbp_deliver_kept(struct hwbp_account *account, enum hwbp_pass pass,
-		       const struct hwbp_touch *touch, const struct pt_regs *regs)
+		       const struct hwbp_hit_info *info, const struct pt_regs *regs)
 {
 	if (unlikely(account->rule->spec->limit) && !deliver_within_limit(account))
 		return;
 	if (unlikely(account->rule->offset != HWBP_NO_OBJECT) &&
 	    account->binding->len > HWBP_VALUE_MAX)
-		deliver_in_range(account, pass, touch, regs);
+		deliver_in_range(account, pass, info, regs);
 	else
-		deliver_record(account, pass, touch, regs);
+		deliver_record(account, pass, info, regs);
 }
 
 /* The port took the whole binding for the watched bytes. Filters and records get @finding's. */
 static noinline void deliver_narrowed(struct hwbp_account *account, enum hwbp_pass pass,
-				      const struct hwbp_touch *whole, const struct pt_regs *regs,
+				      const struct hwbp_hit_info *whole, const struct pt_regs *regs,
 				      const struct hwbp_finding *finding)
 {
 	const unsigned long skip = finding->addr - whole->addr;
-	struct hwbp_touch touch = *whole;
+	struct hwbp_hit_info info = *whole;
 
-	touch.addr = finding->addr;
-	touch.size = min_t(unsigned long, finding->size, HWBP_VALUE_MAX);
-	if (skip < whole->size && skip + touch.size <= whole->size) {
-		hwbp_value_extract(&touch.old, whole->old.word, skip, touch.size);
-		hwbp_value_extract(&touch.new, whole->new.word, skip, touch.size);
+	info.addr = finding->addr;
+	info.size = min_t(unsigned long, finding->size, HWBP_VALUE_MAX);
+	if (skip < whole->size && skip + info.size <= whole->size) {
+		hwbp_value_extract(&info.old, whole->old.word, skip, info.size);
+		hwbp_value_extract(&info.new, whole->new.word, skip, info.size);
 	} else {
-		touch.has_old = false;
-		touch.has_new = false;
+		info.has_old = false;
+		info.has_new = false;
 	}
-	hwbp_deliver_filtered(account, pass, &touch, regs);
+	hwbp_deliver_filtered(account, pass, &info, regs);
 }
 
 void hwbp_deliver_by_source(struct hwbp_account *account, enum hwbp_pass pass,
-			    const struct hwbp_touch *touch, const struct pt_regs *regs)
+			    const struct hwbp_hit_info *info, const struct pt_regs *regs)
 {
 	if (!account->binding->is_trigger)
-		return deliver_narrowed(account, pass, touch, regs, deliver_finding(account));
+		return deliver_narrowed(account, pass, info, regs, deliver_finding(account));
 	hwbp_binding_trigger(account->binding);
 	hwbp_throttle_charge(account);
 }
 
-void hwbp_deliver_deferred(struct hwbp_account *account, const struct hwbp_touch *touch,
+void hwbp_deliver_deferred(struct hwbp_account *account, const struct hwbp_hit_info *info,
 			   const struct pt_regs *regs)
 {
-	if (touch && !hwbp_rearm_is_repeat(account, regs))
-		hwbp_deliver(account, HWBP_PASS_DEFERRED, touch, regs);
+	if (info && !hwbp_rearm_is_repeat(account, regs))
+		hwbp_deliver(account, HWBP_PASS_DEFERRED, info, regs);
 	else
 		hwbp_throttle_charge(account);
 	hwbp_rearm_defer(account, regs);

@@ -14,7 +14,7 @@
 #include "unseen.h"
 
 /* If not, hwbp_deliver_count() will do, and the port can spare itself the values. */
-static inline bool hwbp_wants_touch(const struct hwbp_account *account)
+static inline bool hwbp_wants_info(const struct hwbp_account *account)
 {
 	return !account->count_only || hwbp_trace_enabled();
 }
@@ -27,16 +27,16 @@ static inline void hwbp_deliver_count(struct hwbp_account *account, enum hwbp_pa
 
 /* For a hit that has passed any filters, and for an account with HWBP_FILTER_SOURCE. */
 void hwbp_deliver_kept(struct hwbp_account *account, enum hwbp_pass pass,
-		       const struct hwbp_touch *touch, const struct pt_regs *regs);
+		       const struct hwbp_hit_info *info, const struct pt_regs *regs);
 void hwbp_deliver_by_source(struct hwbp_account *account, enum hwbp_pass pass,
-			    const struct hwbp_touch *touch, const struct pt_regs *regs);
+			    const struct hwbp_hit_info *info, const struct pt_regs *regs);
 
 static __always_inline void hwbp_deliver_filtered(struct hwbp_account *account, enum hwbp_pass pass,
-						  const struct hwbp_touch *touch,
+						  const struct hwbp_hit_info *info,
 						  const struct pt_regs *regs)
 {
-	if (hwbp_filter_task(account) && hwbp_filter_touch(account, touch, regs))
-		return hwbp_deliver_kept(account, pass, touch, regs);
+	if (hwbp_filter_task(account) && hwbp_filter_hit(account, info, regs))
+		return hwbp_deliver_kept(account, pass, info, regs);
 	account->counts.filtered++;
 	hwbp_deliver_count(account, pass);
 }
@@ -45,20 +45,21 @@ static __always_inline void hwbp_deliver_filtered(struct hwbp_account *account, 
  * hwbp_deliver() - filter, record and count one hit
  * @account: that of the binding that was hit
  * @pass: how the CPU got past the instruction
- * @touch: what the instruction did
- * @regs: from just before or just after the instruction at @touch->pc
+ * @info: what the instruction did
+ * @regs: from just before or just after the instruction at @info->pc
  *
  * A port asks the source's is_hit() before the access, and delivers only what that accepts.
  */
 static __always_inline void hwbp_deliver(struct hwbp_account *account, enum hwbp_pass pass,
-					 const struct hwbp_touch *touch, const struct pt_regs *regs)
+					 const struct hwbp_hit_info *info,
+					 const struct pt_regs *regs)
 {
 	if (unlikely(account->filters & HWBP_FILTER_SOURCE))
-		hwbp_deliver_by_source(account, pass, touch, regs);
+		hwbp_deliver_by_source(account, pass, info, regs);
 	else if (account->filters)
-		hwbp_deliver_filtered(account, pass, touch, regs);
-	else if (hwbp_wants_touch(account))
-		hwbp_deliver_kept(account, pass, touch, regs);
+		hwbp_deliver_filtered(account, pass, info, regs);
+	else if (hwbp_wants_info(account))
+		hwbp_deliver_kept(account, pass, info, regs);
 	else
 		hwbp_deliver_count(account, pass);
 }
@@ -66,24 +67,24 @@ static __always_inline void hwbp_deliver(struct hwbp_account *account, enum hwbp
 /**
  * hwbp_deliver_deferred() - park a watch until the access has retired, and count a gap
  * @account: that of the binding that trapped
- * @touch: what the instruction is about to do, or NULL if that is no hit
+ * @info: what the instruction is about to do, or NULL if that is no hit
  * @regs: from just before the instruction
  */
-void hwbp_deliver_deferred(struct hwbp_account *account, const struct hwbp_touch *touch,
+void hwbp_deliver_deferred(struct hwbp_account *account, const struct hwbp_hit_info *info,
 			   const struct pt_regs *regs);
 
-/* Fill in the place of @touch: what is watched of @span, as far as a value goes. They overlap. */
-static inline void hwbp_touch_locate(struct hwbp_touch *touch,
-				     const struct hwbp_cpu_binding *binding, unsigned long pc,
-				     const struct hwbp_span *span)
+/* Fill in the place of @info: what is watched of @span, as far as a value goes. They overlap. */
+static inline void hwbp_hit_locate(struct hwbp_hit_info *info,
+				   const struct hwbp_cpu_binding *binding, unsigned long pc,
+				   const struct hwbp_span *span)
 {
-	touch->pc = pc;
-	touch->addr = max(span->addr, binding->addr);
-	touch->size = min3(span->addr + span->size - touch->addr,
-			   binding->addr + binding->len - touch->addr, (ulong)HWBP_VALUE_MAX);
-	touch->span_addr = span->addr;
-	touch->span_size = span->size;
-	touch->access = span->access;
+	info->pc = pc;
+	info->addr = max(span->addr, binding->addr);
+	info->size = min3(span->addr + span->size - info->addr,
+			  binding->addr + binding->len - info->addr, (ulong)HWBP_VALUE_MAX);
+	info->span_addr = span->addr;
+	info->span_size = span->size;
+	info->access = span->access;
 }
 
 /* Take @size bytes from @offset in the little-endian @words. */

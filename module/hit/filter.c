@@ -81,31 +81,31 @@ static noinline bool filter_stack(struct hwbp_account *account, unsigned long pc
 }
 
 /* A hit whose value is unknown is kept: it may be the one that the user is waiting for. */
-static bool filter_condition(const struct hwbp_account *account, const struct hwbp_touch *touch)
+static bool filter_condition(const struct hwbp_account *account, const struct hwbp_hit_info *info)
 {
 	const struct hwbp_condition *condition = &account->rule->spec->condition;
-	bool is_cut = min(account->binding->len, touch->span_size) > HWBP_VALUE_MAX;
+	bool is_cut = min(account->binding->len, info->span_size) > HWBP_VALUE_MAX;
 
 	if (condition->test == HWBP_TEST_CHANGED)
-		return touch->access != HWBP_ACCESS_R &&
-		       (!touch->has_old || !touch->has_new || is_cut ||
-			memcmp(&touch->old, &touch->new, sizeof(touch->old)));
+		return info->access != HWBP_ACCESS_R &&
+		       (!info->has_old || !info->has_new || is_cut ||
+			memcmp(&info->old, &info->new, sizeof(info->old)));
 
-	if (!(condition->on_old ? touch->has_old : touch->has_new) || touch->size > sizeof(u64))
+	if (!(condition->on_old ? info->has_old : info->has_new) || info->size > sizeof(u64))
 		return true;
-	return filter_words(condition, touch->old.word[0], touch->new.word[0], touch->size);
+	return filter_words(condition, info->old.word[0], info->new.word[0], info->size);
 }
 
-bool hwbp_filter_touch(struct hwbp_account *account, const struct hwbp_touch *touch,
-		       const struct pt_regs *regs)
+bool hwbp_filter_hit(struct hwbp_account *account, const struct hwbp_hit_info *info,
+		     const struct pt_regs *regs)
 {
 	const struct hwbp_rule *rule = account->rule;
 	const unsigned int filters = account->filters;
 
 	if (filters & HWBP_FILTER_IGNORE &&
-	    hwbp_functions_contain(&rcu_dereference_sched(rule->functions)->ignore, touch->pc))
+	    hwbp_functions_contain(&rcu_dereference_sched(rule->functions)->ignore, info->pc))
 		return false;
-	if (filters & HWBP_FILTER_IF && !filter_condition(account, touch))
+	if (filters & HWBP_FILTER_IF && !filter_condition(account, info))
 		return false;
-	return !(filters & HWBP_FILTER_CALLERS) || filter_stack(account, touch->pc, regs);
+	return !(filters & HWBP_FILTER_CALLERS) || filter_stack(account, info->pc, regs);
 }

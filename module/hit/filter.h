@@ -46,7 +46,7 @@ static __always_inline bool hwbp_filter_task(const struct hwbp_account *account)
 }
 
 /* The rest. @regs is as for hwbp_deliver(). */
-bool hwbp_filter_touch(struct hwbp_account *account, const struct hwbp_touch *touch,
-		       const struct pt_regs *regs);
+bool hwbp_filter_hit(struct hwbp_account *account, const struct hwbp_hit_info *info,
+		     const struct pt_regs *regs);
 
 #endif

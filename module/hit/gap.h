@@ -12,16 +12,19 @@
  * @account: the watch's, on this CPU
  * @why: the reason that the gap will give
  *
- * Context: Quiet.
+ * Context: Exceptions off.
  * Return: false if it is off already.
  */
 bool hwbp_gap_park(struct hwbp_account *account, enum hwbp_off why);
 void hwbp_gap_unpark(struct hwbp_account *account);
 
-/* Quiet. If the watch is parked for this reason, unpark it and record nothing. */
+/* Exceptions off. If the watch is parked for this reason, unpark it and record nothing. */
 void hwbp_gap_cancel(struct hwbp_account *account, enum hwbp_off why);
 
-/* The account alone, for its owner. The last two write to this CPU's ring, and so are quiet. */
+/*
+ * The account alone, for its owner. The last two write to this CPU's ring, and so need exceptions
+ * off.
+ */
 void hwbp_gap_begin(struct hwbp_account *account, enum hwbp_off why);
 void hwbp_gap_restart(struct hwbp_account *account);	/* the counts were cleared */
 u64 hwbp_gap_open_ns(const struct hwbp_account *account);

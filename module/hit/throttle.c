@@ -326,9 +326,9 @@ static u64 throttle_resume(void)
 {
 	u64 now = local_clock(), next = U64_MAX;
 	struct hwbp_cpu_binding *binding;
-	struct hwbp_quiet quiet;
+	struct hwbp_irqflags irqflags;
 
-	hwbp_arch_quiet_begin(&quiet);
+	hwbp_exceptions_off(&irqflags);
 	hwbp_for_each_binding(binding) {
 		struct hwbp_account *account = binding->account;
 
@@ -339,7 +339,7 @@ static u64 throttle_resume(void)
 		else
 			next = min(next, account->off_until - now);
 	}
-	hwbp_arch_quiet_end(&quiet);
+	hwbp_exceptions_restore(&irqflags);
 	return next == U64_MAX ? 0 : next;
 }
 

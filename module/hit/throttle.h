@@ -10,7 +10,7 @@
 /* What this CPU starts with. @wanted is the `rate` option. */
 u32 hwbp_throttle_first_rate(u32 wanted);
 
-/* Quiet. Only the first start, and the first after a reset, fills the bucket. */
+/* Exceptions off. Only the first start, and the first after a reset, fills the bucket. */
 void hwbp_throttle_start(struct hwbp_account *account);
 void hwbp_throttle_refill(struct hwbp_account *account);
 
@@ -28,14 +28,14 @@ void hwbp_throttle_reset(struct hwbp_account *account);
  */
 bool hwbp_throttle_is_strained(const struct hwbp_account *account);
 
-/* Quiet. Pay for one exception. The watch may be parked afterwards. */
+/* Exceptions off. Pay for one exception. The watch may be parked afterwards. */
 static __always_inline void hwbp_throttle_charge(struct hwbp_account *account)
 {
 	if (unlikely(--account->tokens <= 0))
 		hwbp_throttle_refill(account);
 }
 
-/* Quiet. Costly work starts for the hit that is about to be charged. */
+/* Exceptions off. Costly work starts for the hit that is about to be charged. */
 static __always_inline void hwbp_throttle_note(struct hwbp_account *account)
 {
 	if (unlikely(account->tokens <= 1) && !account->bucket.recording_since)

@@ -66,8 +66,8 @@ void hwbp_trace_hit(const struct hwbp_hit *hit, const struct hwbp_story *story,
 		return;
 
 	hwbp_comm_text(text.comm, sizeof(text.comm), hit->comm);
-	hwbp_values_text(text.values, sizeof(text.values), &hit->touch);
-	hwbp_extra_text(text.extra, sizeof(text.extra), &hit->touch, story);
+	hwbp_values_text(text.values, sizeof(text.values), &hit->info);
+	hwbp_extra_text(text.extra, sizeof(text.extra), &hit->info, story);
 	text.story = story ?: &no_story;
 
 	/*

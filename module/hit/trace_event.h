@@ -46,26 +46,26 @@ TRACE_EVENT(hit,
 					     text->story->allocated_by.depth)
 			     __dynamic_array(unsigned long, freed_by, text->story->freed_by.depth)
 			     __field(u64, since)),
-	    TP_fast_assign(const struct hwbp_touch *touch = &hit->touch;
+	    TP_fast_assign(const struct hwbp_hit_info *info = &hit->info;
 
 			   __entry->time = hit->time;
-			   __entry->has_old = touch->access != HWBP_ACCESS_X && touch->has_old;
-			   __entry->has_new = touch->access != HWBP_ACCESS_X && touch->has_new;
-			   __entry->old = __entry->has_old ? touch->old.word[0] : 0;
-			   __entry->new = __entry->has_new ? touch->new.word[0] : 0;
-			   __entry->addr = touch->addr;
-			   __entry->size = touch->size;
-			   __entry->span_addr = touch->span_addr;
-			   __entry->span_size = touch->span_size;
-			   __entry->pc = touch->pc;
+			   __entry->has_old = info->access != HWBP_ACCESS_X && info->has_old;
+			   __entry->has_new = info->access != HWBP_ACCESS_X && info->has_new;
+			   __entry->old = __entry->has_old ? info->old.word[0] : 0;
+			   __entry->new = __entry->has_new ? info->new.word[0] : 0;
+			   __entry->addr = info->addr;
+			   __entry->size = info->size;
+			   __entry->span_addr = info->span_addr;
+			   __entry->span_size = info->span_size;
+			   __entry->pc = info->pc;
 			   __entry->caller = hit->depth ? hit->stack[0] : 0;
 			   __entry->pid = hit->pid;
 			   __entry->cpu = hit->cpu;
 			   __entry->depth = hit->depth;
 			   memset(__entry->args, 0, sizeof(__entry->args));
-			   memcpy(__entry->args, touch->args,
-				  touch->access == HWBP_ACCESS_X ? sizeof(touch->args) : 0);
-			   strscpy_pad(__entry->access, hwbp_access_name(touch->access),
+			   memcpy(__entry->args, info->args,
+				  info->access == HWBP_ACCESS_X ? sizeof(info->args) : 0);
+			   strscpy_pad(__entry->access, hwbp_access_name(info->access),
 				       sizeof(__entry->access));
 			   strscpy_pad(__entry->ctx, hwbp_context_name(hit->context),
 				       sizeof(__entry->ctx));

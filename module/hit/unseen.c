@@ -109,29 +109,29 @@ void hwbp_access_cancel(struct hwbp_cpu_binding *binding)
 }
 
 /* Returns true if the bytes are in need of no fresh reading. */
-static bool known_compare(struct hwbp_cpu_binding *binding, const struct hwbp_touch *touch)
+static bool known_compare(struct hwbp_cpu_binding *binding, const struct hwbp_hit_info *info)
 {
 	struct hwbp_last_known *known = binding->last_known;
-	unsigned long offset = touch->addr - binding->addr;
+	unsigned long offset = info->addr - binding->addr;
 	u8 *bytes = (u8 *)known->bytes.word + offset;
 
 	/* A trigger that was hit within a step may have moved the binding. */
-	if (offset > binding->len - touch->size)
+	if (offset > binding->len - info->size)
 		return false;
-	if (memcmp(bytes, touch->old.word, touch->size)) {
+	if (memcmp(bytes, info->old.word, info->size)) {
 		binding->account->counts.mismatches += known_is_reliable(known);
 		return false;
 	}
-	memcpy(bytes, touch->new.word, touch->size);
+	memcpy(bytes, info->new.word, info->size);
 	return !READ_ONCE(known->stale);
 }
 
-void __hwbp_access_end(struct hwbp_cpu_binding *binding, const struct hwbp_touch *touch)
+void __hwbp_access_end(struct hwbp_cpu_binding *binding, const struct hwbp_hit_info *info)
 {
 	struct hwbp_last_known *known = binding->last_known;
 
 	if (READ_ONCE(known->owner) != binding) {
-		if (touch->access == HWBP_ACCESS_R)
+		if (info->access == HWBP_ACCESS_R)
 			hwbp_access_cancel(binding);
 		else
 			hwbp_last_known_resume(known);
@@ -139,33 +139,33 @@ void __hwbp_access_end(struct hwbp_cpu_binding *binding, const struct hwbp_touch
 	}
 
 	/* What a hit could not read is not worth reading now. */
-	if (!touch->has_old || !touch->has_new)
+	if (!info->has_old || !info->has_new)
 		WRITE_ONCE(known->stale, true);
-	else if (!known_compare(binding, touch))
+	else if (!known_compare(binding, info))
 		known_read(known);
 	known_release(known);
 }
 
-void hwbp_access_completed(struct hwbp_cpu_binding *binding, struct hwbp_touch *touch)
+void hwbp_access_completed(struct hwbp_cpu_binding *binding, struct hwbp_hit_info *info)
 {
 	struct hwbp_last_known *known = binding->account->last_known;
-	unsigned int offset = touch->addr - binding->addr;
+	unsigned int offset = info->addr - binding->addr;
 
 	/* A load leaves the last known alone: the store before it may yet be reported. */
-	if (touch->access != HWBP_ACCESS_R && known_take(known, binding)) {
-		hwbp_value_extract(&touch->old, known->bytes.word, offset, touch->size);
-		touch->has_old = known_read(known) && known_is_reliable(known);
-		touch->has_new = !READ_ONCE(known->stale);
-		hwbp_value_extract(&touch->new, known->bytes.word, offset, touch->size);
+	if (info->access != HWBP_ACCESS_R && known_take(known, binding)) {
+		hwbp_value_extract(&info->old, known->bytes.word, offset, info->size);
+		info->has_old = known_read(known) && known_is_reliable(known);
+		info->has_new = !READ_ONCE(known->stale);
+		hwbp_value_extract(&info->new, known->bytes.word, offset, info->size);
 		known_release(known);
-		if (touch->has_new)
+		if (info->has_new)
 			return;
 	}
 
-	touch->has_new = hwbp_arch_peek(touch->addr, touch->size, &touch->new);
-	touch->has_old = touch->has_new && touch->access == HWBP_ACCESS_R;
-	touch->old = touch->new;
-	if (touch->access != HWBP_ACCESS_R) {
+	info->has_new = hwbp_arch_peek(info->addr, info->size, &info->new);
+	info->has_old = info->has_new && info->access == HWBP_ACCESS_R;
+	info->old = info->new;
+	if (info->access != HWBP_ACCESS_R) {
 		/* The mark comes after the store. Pairs with known_read(). */
 		smp_mb();
 		hwbp_last_known_forget(known);

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Noticing that watched bytes have changed with no hit to explain it. All of it is quiet. */
+/*
+ * Noticing that watched bytes have changed with no hit to explain it. All of it has exceptions off.
+ */
 #ifndef HWBP_HIT_UNSEEN_H
 #define HWBP_HIT_UNSEEN_H
 
@@ -32,7 +34,7 @@ struct hwbp_last_known {
 /* A range is read whole, with interrupts off, at each reading of its stats. */
 #define HWBP_COMPARED_MAX	SZ_64K
 
-/* From the one to the other, the bytes may change unseen. Only the second needs to be quiet. */
+/* From the one to the other, the bytes may change unseen. Only the second needs exceptions off. */
 void hwbp_last_known_suspend(struct hwbp_last_known *known);
 void hwbp_last_known_resume(struct hwbp_last_known *known);
 
@@ -49,35 +51,35 @@ static __always_inline void hwbp_access_begin(struct hwbp_cpu_binding *binding)
 }
 
 void hwbp_access_cancel(struct hwbp_cpu_binding *binding);	/* it changed nothing */
-void __hwbp_access_end(struct hwbp_cpu_binding *binding, const struct hwbp_touch *touch);
+void __hwbp_access_end(struct hwbp_cpu_binding *binding, const struct hwbp_hit_info *info);
 
 /* Inline for an access to just the watched bytes, of at most 8, that finds what was last known. */
 static __always_inline void hwbp_access_end(struct hwbp_cpu_binding *binding,
-					    const struct hwbp_touch *touch)
+					    const struct hwbp_hit_info *info)
 {
 	struct hwbp_last_known *known = binding->last_known;
 
 	if (!known)
 		return;
-	if (unlikely(!touch->has_old || !touch->has_new || touch->size != binding->len ||
-		     touch->size > sizeof(u64) || READ_ONCE(known->owner) != binding ||
-		     known->bytes.word[0] != touch->old.word[0] || READ_ONCE(known->stale)))
-		return __hwbp_access_end(binding, touch);
-	known->bytes.word[0] = touch->new.word[0];
+	if (unlikely(!info->has_old || !info->has_new || info->size != binding->len ||
+		     info->size > sizeof(u64) || READ_ONCE(known->owner) != binding ||
+		     known->bytes.word[0] != info->old.word[0] || READ_ONCE(known->stale)))
+		return __hwbp_access_end(binding, info);
+	known->bytes.word[0] = info->new.word[0];
 	/* Pairs with the next owner's cmpxchg. */
 	smp_store_release(&known->owner, NULL);
 }
 
 /*
  * Where the trap comes after the access, the last known bytes are the only old value that there
- * is. Fill in the values of the located @touch, and take the new one for the last known.
+ * is. Fill in the values of the located @info, and take the new one for the last known.
  */
-void hwbp_access_completed(struct hwbp_cpu_binding *binding, struct hwbp_touch *touch);
+void hwbp_access_completed(struct hwbp_cpu_binding *binding, struct hwbp_hit_info *info);
 
 /*
  * For a reader of the stats. If the look returns true, the reader has taken other bytes for the
  * last known. It then sends every CPU an IPI, which waits for the hits that are under way, and
- * settles, which need not be quiet. That returns true if no hit explains the change.
+ * settles, which may have exceptions on. That returns true if no hit explains the change.
  */
 bool hwbp_last_known_look(struct hwbp_last_known *known);
 bool hwbp_last_known_settle(struct hwbp_last_known *known);

@@ -4,8 +4,8 @@
 #define HWBP_KERNEL_ARCH_H
 
 /*
- * "Quiet" means: on the CPU concerned, in the handler or between hwbp_arch_quiet_begin() and
- * hwbp_arch_quiet_end(), so that neither an interrupt nor a hit can intervene.
+ * "Exceptions off" means: on the CPU concerned, in the handler or between hwbp_exceptions_off() and
+ * hwbp_exceptions_restore(), so that neither an interrupt nor a hit can intervene.
  *
  * The port's own header defines:
  *
@@ -21,8 +21,8 @@
  * struct hwbp_origin		has `struct pt_regs regs`: see hwbp_arch_origin()
  * struct hwbp_port_binding	what the port keeps for each binding on each CPU
  * hwbp_arch_untag()		strips a kernel pointer's tag
- * hwbp_arch_may_program()	quiet: would a write to the debug registers last?
- * hwbp_arch_quiet_begin(), hwbp_arch_quiet_end(), and their struct hwbp_quiet
+ * hwbp_arch_may_program()	exceptions off: would a write to the debug registers last?
+ * hwbp_exceptions_off(), hwbp_exceptions_restore(), and their struct hwbp_irqflags
  */
 #include "port.h"
 
@@ -65,7 +65,7 @@ bool hwbp_arch_is_entry(unsigned long addr);	/* in the exception entry code */
  * @size: at most HWBP_VALUE_MAX
  * @value: gets the bytes
  *
- * Context: Quiet.
+ * Context: Exceptions off.
  * Return: false if the bytes are not mapped, or are anything but write-back RAM.
  */
 bool hwbp_arch_peek(unsigned long addr, unsigned int size, struct hwbp_value *value);

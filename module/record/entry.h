@@ -9,7 +9,7 @@ enum hwbp_entry_type { HWBP_ENTRY_HIT, HWBP_ENTRY_GAP };
 
 /*
  * A struct hwbp_hit or a struct hwbp_gap follows. Both start with their time. After a hit's stack
- * may come a struct hwbp_scene, and then a struct hwbp_story: @size tells which.
+ * may come a struct hwbp_saved_regs, and then a struct hwbp_story: @size tells which.
  */
 struct hwbp_entry {
 	u16 size;		/* with this header; a multiple of its size */
@@ -27,7 +27,7 @@ struct hwbp_gap {
 
 #define HWBP_ENTRY_MAX								\
 	ALIGN(sizeof(struct hwbp_entry) + sizeof(struct hwbp_hit) +		\
-	      HWBP_STACK_MAX * sizeof(long) + sizeof(struct hwbp_scene) +	\
+	      HWBP_STACK_MAX * sizeof(long) + sizeof(struct hwbp_saved_regs) +	\
 	      sizeof(struct hwbp_story), sizeof(u64))
 
 static inline size_t hwbp_entry_size(size_t body_size)
@@ -49,20 +49,21 @@ static inline const struct hwbp_story *hwbp_entry_story(const struct hwbp_entry 
 	const size_t rest = hwbp_entry_rest(entry), size = sizeof(struct hwbp_story);
 
 	/* Only a port with 64-bit words has stories, and there no entry is padded. */
-	if (!IS_ENABLED(CONFIG_64BIT) || (rest != size && rest != size + sizeof(struct hwbp_scene)))
+	if (!IS_ENABLED(CONFIG_64BIT) || (rest != size &&
+					  rest != size + sizeof(struct hwbp_saved_regs)))
 		return NULL;
-	BUILD_BUG_ON(sizeof(struct hwbp_scene) == sizeof(struct hwbp_story));
+	BUILD_BUG_ON(sizeof(struct hwbp_saved_regs) == sizeof(struct hwbp_story));
 	return (const void *)entry + entry->size - size;
 }
 
 /* The same. */
-static inline const struct hwbp_scene *hwbp_entry_scene(const struct hwbp_entry *entry)
+static inline const struct hwbp_saved_regs *hwbp_entry_regs(const struct hwbp_entry *entry)
 {
 	const struct hwbp_hit *hit = (const struct hwbp_hit *)entry->body;
 
 	if (hwbp_entry_rest(entry) == (hwbp_entry_story(entry) ? sizeof(struct hwbp_story) : 0))
 		return NULL;
-	return (const struct hwbp_scene *)&hit->stack[hit->depth];
+	return (const struct hwbp_saved_regs *)&hit->stack[hit->depth];
 }
 
 /* What a reader finds next: news of @lost hits, and then @entry. Either may be missing. */

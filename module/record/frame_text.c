@@ -187,7 +187,7 @@ int hwbp_frames_text(char *buf, const struct hwbp_hit *hit, struct hwbp_frame_ca
 			cache->frames[i].len = 0;
 	}
 
-	out = frame_append(buf, " pc=", hit->touch.pc, 0, hit->time, cache);
+	out = frame_append(buf, " pc=", hit->info.pc, 0, hit->time, cache);
 	return frame_append_stack(out, " stack=", hit->stack, hit->depth, hit->time, cache) - buf;
 }
 
@@ -265,7 +265,7 @@ void hwbp_callers_keep(const unsigned long *stack, unsigned int depth, u64 time,
 
 void hwbp_frames_keep(const struct hwbp_hit *hit, const struct hwbp_departure *departure)
 {
-	frame_keep(hit->touch.pc, 0, hit->time, departure);
+	frame_keep(hit->info.pc, 0, hit->time, departure);
 	if (hwbp_hit_bound_by(hit))
 		frame_keep(hit->bound_by, 1, hit->time, departure);
 	hwbp_callers_keep(hit->stack, hit->depth, hit->time, departure);

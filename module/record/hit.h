@@ -33,7 +33,7 @@ enum hwbp_off {
 };
 
 /* What the architecture saw. */
-struct hwbp_touch {
+struct hwbp_hit_info {
 	unsigned long pc;
 	unsigned long addr;		/* of the first watched bytes that were touched */
 	unsigned long span_addr;	/* of all that the instruction touched */
@@ -99,7 +99,7 @@ struct hwbp_hit {
 	u16 cpu;
 	u8 context;			/* enum hwbp_context */
 	u8 depth;
-	struct hwbp_touch touch;
+	struct hwbp_hit_info info;
 	unsigned long bound_by;		/* with an object: the code that it came from, or 0 */
 	unsigned long stack[];		/* the callers, innermost first, without the pc */
 };
@@ -108,7 +108,7 @@ struct hwbp_hit {
 #define HWBP_AROUND_PIECES	4
 
 /* What record=regs adds. In an event it follows the hit's stack. */
-struct hwbp_scene {
+struct hwbp_saved_regs {
 	unsigned long regs[HWBP_ARCH_SAVED_REGS];
 	unsigned long around_addr;
 	u8 around[HWBP_AROUND_PIECES][HWBP_AROUND_PIECE];
@@ -123,7 +123,7 @@ static inline size_t hwbp_hit_size(unsigned int depth)
 
 static inline unsigned long hwbp_hit_bound_by(const struct hwbp_hit *hit)
 {
-	return hit->touch.offset == HWBP_NO_OBJECT ? 0 : hit->bound_by;
+	return hit->info.offset == HWBP_NO_OBJECT ? 0 : hit->bound_by;
 }
 
 /* In the handler: the context of the code that was interrupted. */

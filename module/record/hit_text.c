@@ -153,21 +153,21 @@ static void hit_put_value(struct line *line, const struct hwbp_value *value, boo
 		line_hex(line, value->word[i], 16);
 }
 
-static void hit_put_values(struct line *line, const struct hwbp_touch *touch)
+static void hit_put_values(struct line *line, const struct hwbp_hit_info *info)
 {
-	if (touch->access == HWBP_ACCESS_X)
+	if (info->access == HWBP_ACCESS_X)
 		return;
 	line_puts(line, " old=");
-	hit_put_value(line, &touch->old, touch->has_old);
+	hit_put_value(line, &info->old, info->has_old);
 	line_puts(line, " new=");
-	hit_put_value(line, &touch->new, touch->has_new);
+	hit_put_value(line, &info->new, info->has_new);
 }
 
-int hwbp_values_text(char *buf, size_t size, const struct hwbp_touch *touch)
+int hwbp_values_text(char *buf, size_t size, const struct hwbp_hit_info *info)
 {
 	struct line line = line_begin(buf, size);
 
-	hit_put_values(&line, touch);
+	hit_put_values(&line, info);
 	return line_end(&line);
 }
 
@@ -188,23 +188,23 @@ static void hit_put_bug(struct line *line, const struct hwbp_story *story)
 		line_number(line, " freed_ns=", story->freed_ns);
 }
 
-int hwbp_extra_text(char *buf, size_t size, const struct hwbp_touch *touch,
+int hwbp_extra_text(char *buf, size_t size, const struct hwbp_hit_info *info,
 		    const struct hwbp_story *story)
 {
 	struct line line = line_begin(buf, size);
 	unsigned int i;
 
-	if (touch->access == HWBP_ACCESS_X) {
+	if (info->access == HWBP_ACCESS_X) {
 		for (i = 0; i < HWBP_ARGS_MAX; i++)
-			line_word(&line, i ? ",0x" : " args=0x", touch->args[i]);
-	} else if (touch->span_size > touch->size) {
-		line_word(&line, " span=0x", touch->span_addr);
-		line_number(&line, "/", touch->span_size);
+			line_word(&line, i ? ",0x" : " args=0x", info->args[i]);
+	} else if (info->span_size > info->size) {
+		line_word(&line, " span=0x", info->span_addr);
+		line_number(&line, "/", info->span_size);
 	}
-	if (touch->offset != HWBP_NO_OBJECT) {
-		line_word(&line, " object=0x", touch->addr - touch->offset);
-		line_number(&line, touch->offset < 0 ? " offset=-" : " offset=",
-			    abs(touch->offset));
+	if (info->offset != HWBP_NO_OBJECT) {
+		line_word(&line, " object=0x", info->addr - info->offset);
+		line_number(&line, info->offset < 0 ? " offset=-" : " offset=",
+			    abs(info->offset));
 	}
 	if (story)
 		hit_put_bug(&line, story);
@@ -214,7 +214,7 @@ int hwbp_extra_text(char *buf, size_t size, const struct hwbp_touch *touch,
 int hwbp_details_text(char *buf, size_t size, const struct hwbp_hit *hit)
 {
 	struct line line = line_begin(buf, size);
-	const struct hwbp_touch *touch = &hit->touch;
+	const struct hwbp_hit_info *info = &hit->info;
 
 	line_number(&line, "cpu=", hit->cpu);
 	line_number(&line, " pid=", hit->pid);
@@ -223,33 +223,33 @@ int hwbp_details_text(char *buf, size_t size, const struct hwbp_hit *hit)
 	line_puts(&line, " ctx=");
 	line_puts(&line, hwbp_context_name(hit->context));
 	line_puts(&line, " access=");
-	line_puts(&line, hwbp_access_name(touch->access));
-	line_word(&line, " addr=0x", touch->addr);
-	line_number(&line, " size=", touch->size);
-	hit_put_values(&line, touch);
+	line_puts(&line, hwbp_access_name(info->access));
+	line_word(&line, " addr=0x", info->addr);
+	line_number(&line, " size=", info->size);
+	hit_put_values(&line, info);
 	return line_end(&line);
 }
 
-static int event_scene_text(char *buf, size_t size, const struct hwbp_hit *hit,
-			    const struct hwbp_scene *scene)
+static int event_regs_text(char *buf, size_t size, const struct hwbp_hit *hit,
+			   const struct hwbp_saved_regs *saved)
 {
 	struct line line = line_begin(buf, size);
 	unsigned int i, byte;
 
-	line_word(&line, " at=0x", hit->touch.pc);
-	if (scene->insn) {
+	line_word(&line, " at=0x", hit->info.pc);
+	if (saved->insn) {
 		line_puts(&line, " insn=0x");
-		line_hex(&line, scene->insn, 8);
+		line_hex(&line, saved->insn, 8);
 	}
 	for (i = 0; i != HWBP_ARCH_SAVED_REGS; i++)
-		line_word(&line, i ? ",0x" : " regs=0x", scene->regs[i]);
+		line_word(&line, i ? ",0x" : " regs=0x", saved->regs[i]);
 
-	line_word(&line, " around=0x", scene->around_addr);
+	line_word(&line, " around=0x", saved->around_addr);
 	line_puts(&line, ":");
 	for (i = 0; i < HWBP_AROUND_PIECES; i++) {
 		for (byte = 0; byte < HWBP_AROUND_PIECE; byte++) {
-			if (scene->has_around[i])
-				line_hex(&line, scene->around[i][byte], 2);
+			if (saved->has_around[i])
+				line_hex(&line, saved->around[i][byte], 2);
 			else
 				line_puts(&line, "??");
 		}
@@ -260,7 +260,7 @@ static int event_scene_text(char *buf, size_t size, const struct hwbp_hit *hit,
 static int event_hit_text(char *buf, size_t size, const struct hwbp_entry *entry,
 			  struct hwbp_frame_cache *names)
 {
-	const struct hwbp_scene *scene = hwbp_entry_scene(entry);
+	const struct hwbp_saved_regs *saved = hwbp_entry_regs(entry);
 	const struct hwbp_story *story = hwbp_entry_story(entry);
 	const struct hwbp_hit *hit = (const struct hwbp_hit *)entry->body;
 	struct line line = line_begin(buf, size);
@@ -272,11 +272,11 @@ static int event_hit_text(char *buf, size_t size, const struct hwbp_entry *entry
 	len = line_end(&line);
 	len += hwbp_details_text(buf + len, size - len, hit);
 	len += hwbp_frames_text(buf + len, hit, names);
-	len += hwbp_extra_text(buf + len, size - len, &hit->touch, story);
+	len += hwbp_extra_text(buf + len, size - len, &hit->info, story);
 	if (story)
 		len += hwbp_story_frames_text(buf + len, story, names);
 	len += hwbp_bound_by_text(buf + len, hit, names);
-	return scene ? len + event_scene_text(buf + len, size - len, hit, scene) : len;
+	return saved ? len + event_regs_text(buf + len, size - len, hit, saved) : len;
 }
 
 static int event_gap_text(char *buf, size_t size, const struct hwbp_gap *gap, unsigned int cpu)

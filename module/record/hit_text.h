@@ -11,14 +11,14 @@
 #define HWBP_EXTRA_TEXT_SIZE	(16 + HWBP_ARGS_MAX * sizeof(",0x1122334455667788"))
 #define HWBP_DETAILS_TEXT_SIZE	(128 + HWBP_COMM_TEXT_SIZE + HWBP_VALUES_TEXT_SIZE)
 
-#define HWBP_SCENE_TEXT_SIZE \
+#define HWBP_REGS_TEXT_SIZE \
 	(128 + HWBP_ARCH_SAVED_REGS * sizeof(",0x1122334455667788") + \
 	 2 * HWBP_AROUND_PIECES * HWBP_AROUND_PIECE)
 
 /* Enough for a loss and an entry together. */
 #define HWBP_EVENT_TEXT_SIZE \
 	(192 + HWBP_DETAILS_TEXT_SIZE + HWBP_FRAMES_TEXT_SIZE + HWBP_EXTRA_TEXT_SIZE + \
-	 HWBP_SCENE_TEXT_SIZE)
+	 HWBP_REGS_TEXT_SIZE)
 
 const char *hwbp_context_name(enum hwbp_context context);
 
@@ -29,10 +29,10 @@ int hwbp_time_text(char *buf, size_t size, u64 time);
 int hwbp_comm_text(char *buf, size_t size, const char *comm);
 
 /* " old=... new=...", or nothing for an execution. */
-int hwbp_values_text(char *buf, size_t size, const struct hwbp_touch *touch);
+int hwbp_values_text(char *buf, size_t size, const struct hwbp_hit_info *info);
 
 /* " args=..." or " span=...", " object=... offset=..." and " bug=...", where they apply. */
-int hwbp_extra_text(char *buf, size_t size, const struct hwbp_touch *touch,
+int hwbp_extra_text(char *buf, size_t size, const struct hwbp_hit_info *info,
 		    const struct hwbp_story *story);
 
 /* From "cpu=" to the values. */

@@ -29,7 +29,7 @@ struct hwbp_recent_cursor {
 	bool counts_losses;		/* if not, it passes over the first in silence */
 };
 
-/* Written by its own CPU, when quiet. */
+/* Written by its own CPU, with exceptions off. */
 struct hwbp_recent_ring {
 	u8 *data;			/* NULL on a CPU that the watch is not on */
 	unsigned long mask;
@@ -77,7 +77,7 @@ static inline unsigned long hwbp_recent_after(const struct hwbp_recent_ring *rin
 	return position + size + (left < HWBP_ENTRY_MAX ? left : 0);
 }
 
-/* Quiet. Room for any entry, to be written only after hwbp_ring_begin(). */
+/* Exceptions off. Room for any entry, to be written only after hwbp_ring_begin(). */
 static inline struct hwbp_entry *hwbp_recent_next(const struct hwbp_recent_ring *ring)
 {
 	return (struct hwbp_entry *)(ring->data + (ring->head.position & ring->mask));
@@ -93,10 +93,10 @@ static __always_inline void hwbp_recent_commit(struct hwbp_recent_ring *ring,
 	smp_store_release(&ring->head.position, hwbp_recent_after(ring, ring->head.position, size));
 }
 
-/* Quiet. Count a hit that there is no room for. */
+/* Exceptions off. Count a hit that there is no room for. */
 void hwbp_recent_drop(struct hwbp_recent_ring *ring, u64 time);
 
-/* Quiet, with the watches lock. Readers that are yet to come start here. It takes NULL. */
+/* Exceptions off, with the watches lock. Readers that are yet to come start here. It takes NULL. */
 static inline void hwbp_recent_clear(struct hwbp_recent_ring *ring)
 {
 	if (ring)

@@ -21,7 +21,7 @@ struct hwbp_waker {
 	struct timer_list timer;
 };
 
-/* Written by its own CPU, when quiet. */
+/* Written by its own CPU, with exceptions off. */
 struct hwbp_ring {
 	struct hwbp_recent_ring *shared;
 	unsigned long limit;		/* the last position there with room, as last seen */
@@ -38,8 +38,8 @@ extern struct hwbp_ring __percpu *hwbp_rings;
 extern struct hwbp_recent *hwbp_shared_events;
 
 /*
- * Quiet. Each entry, of this ring or of a watch's own, is made between these two. The first returns
- * its time.
+ * Exceptions off. Each entry, of this ring or of a watch's own, is made between these two. The
+ * first returns its time.
  */
 static inline u64 hwbp_ring_begin(struct hwbp_ring *ring)
 {
@@ -65,7 +65,7 @@ bool hwbp_ring_make_room(struct hwbp_ring *ring, enum hwbp_entry_type type, u64 
  * @type: what the body is
  * @size: from hwbp_entry_size()
  *
- * Context: Quiet.
+ * Context: Exceptions off.
  * Return: false if it does not fit.
  */
 static __always_inline bool hwbp_ring_put(struct hwbp_ring *ring, const struct hwbp_entry *entry,
@@ -92,7 +92,7 @@ static __always_inline bool hwbp_ring_put(struct hwbp_ring *ring, const struct h
 /* The task that last read events. It is only compared. */
 extern const struct task_struct *hwbp_last_reader;
 
-/* Quiet, and only once the access has retired or can no longer be interrupted. */
+/* Exceptions off, and only once the access has retired or can no longer be interrupted. */
 static inline void hwbp_wake(struct hwbp_waker *waker)
 {
 	/* Pairs with the barrier in a reader's wait: either it sees our entry, or we see it. */

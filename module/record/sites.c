@@ -61,7 +61,7 @@ static __always_inline bool sites_match(const struct site_entry *entry, const st
 	const struct hwbp_hit *last = (const struct hwbp_hit *)entry->last;
 	unsigned int i;
 
-	if (last->touch.pc != hit->touch.pc || last->depth != depth)
+	if (last->info.pc != hit->info.pc || last->depth != depth)
 		return false;
 	for (i = 0; i < depth; i++)
 		if (last->stack[i] != hit->stack[i])
@@ -69,11 +69,11 @@ static __always_inline bool sites_match(const struct site_entry *entry, const st
 	return true;
 }
 
-static __always_inline void sites_count(struct site_entry *entry, const struct hwbp_touch *touch)
+static __always_inline void sites_count(struct site_entry *entry, const struct hwbp_hit_info *info)
 {
 	entry->hits++;
-	if (likely(touch->has_old & touch->has_new))
-		entry->net += touch->new.word[0] - touch->old.word[0];
+	if (likely(info->has_old & info->has_new))
+		entry->net += info->new.word[0] - info->old.word[0];
 	else
 		entry->unknown++;
 }
@@ -90,7 +90,7 @@ static noinline int sites_append(struct hwbp_sites *sites, unsigned int bucket,
 
 	entry = sites_entry(sites, sites->count);
 	*entry = (struct site_entry) {};
-	sites_count(entry, &hit->touch);
+	sites_count(entry, &hit->info);
 	memcpy(entry->last, hit, hwbp_hit_size(depth));
 	((struct hwbp_hit *)entry->last)->depth = depth;
 	sites->index[bucket] = sites->count + 1;
@@ -110,7 +110,7 @@ static __always_inline void sites_update(struct site_entry *entry, const struct 
 	WRITE_ONCE(entry->sequence, entry->sequence + 1);
 	/* Pairs with hwbp_sites_copy(), as does the release. */
 	smp_wmb();
-	sites_count(entry, &hit->touch);
+	sites_count(entry, &hit->info);
 	*last = *hit;
 	last->depth = depth;
 	/* See above. */
@@ -120,7 +120,7 @@ static __always_inline void sites_update(struct site_entry *entry, const struct 
 static noinline int sites_add(struct hwbp_sites *sites, const struct hwbp_hit *hit,
 			      unsigned int depth)
 {
-	unsigned long key = hit->touch.pc;
+	unsigned long key = hit->info.pc;
 	unsigned int i, bucket;
 
 	for (i = 0; i < depth; i++)

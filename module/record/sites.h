@@ -26,8 +26,8 @@ static inline const struct hwbp_hit *hwbp_site_last(const struct hwbp_site *site
 struct hwbp_sites *hwbp_sites_alloc(unsigned int max_depth, unsigned int cpu);
 
 /*
- * Quiet. The first returns the site's number, for the second, or -ENOSPC. The clearing also needs
- * the watches lock, and takes NULL.
+ * Exceptions off. The first returns the site's number, for the second, or -ENOSPC. The clearing
+ * also needs the watches lock, and takes NULL.
  */
 int hwbp_sites_add(struct hwbp_sites *sites, const struct hwbp_hit *hit);
 void hwbp_sites_add_again(struct hwbp_sites *sites, int number);

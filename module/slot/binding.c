@@ -55,16 +55,16 @@ struct hwbp_span hwbp_binding_extent(const struct hwbp_binding *binding, unsigne
 	return binding->masked ? hwbp_hull(pieces, &pieces[count - 1]) : range;
 }
 
-/* What the slots of @binding are to watch: its bytes and its mates', as far as those are live. */
+/* What the slots of @binding are to watch: its bytes and its sharers', as far as those are live. */
 static struct hwbp_span binding_wanted(const struct hwbp_cpu_binding *binding)
 {
-	const struct hwbp_cpu_binding *mate;
+	const struct hwbp_cpu_binding *sharer;
 	struct hwbp_span wanted = {};
 
-	hwbp_for_each_cpu_mate(mate, binding) {
-		const struct hwbp_span own = { mate->addr, mate->len, mate->access };
+	hwbp_for_each_cpu_sharer(sharer, binding) {
+		const struct hwbp_span own = { sharer->addr, sharer->len, sharer->access };
 
-		if (mate->live)
+		if (sharer->live)
 			wanted = hwbp_hull(&wanted, &own);
 	}
 	return wanted;
@@ -72,15 +72,15 @@ static struct hwbp_span binding_wanted(const struct hwbp_cpu_binding *binding)
 
 void hwbp_binding_share_traps(struct hwbp_cpu_binding *binding)
 {
-	struct hwbp_cpu_binding *mate;
+	struct hwbp_cpu_binding *sharer;
 	u64 total = 0;
 
-	hwbp_for_each_cpu_mate(mate, binding)
-		total += mate->unshared_traps;
-	hwbp_for_each_cpu_mate(mate, binding) {
-		if (mate->live)
-			mate->beside += total - mate->unshared_traps;
-		mate->unshared_traps = 0;
+	hwbp_for_each_cpu_sharer(sharer, binding)
+		total += sharer->unshared_traps;
+	hwbp_for_each_cpu_sharer(sharer, binding) {
+		if (sharer->live)
+			sharer->beside += total - sharer->unshared_traps;
+		sharer->unshared_traps = 0;
 	}
 }
 
@@ -103,7 +103,7 @@ static void binding_program(struct hwbp_cpu_binding *binding)
 	if (wanted.size)
 		count = hwbp_binding_pieces(binding->shared, &wanted, pieces);
 	binding->nr_pieces = count ?: binding->nr_pieces;
-	binding->is_simple = !binding->paused && binding->mate == binding && binding->nr_pieces &&
+	binding->is_simple = !binding->paused && binding->sharer == binding && binding->nr_pieces &&
 			     !binding->shared->masked;
 	for (i = 0; i < count; i++) {
 		struct perf_event *event = binding->events[i];
@@ -122,16 +122,16 @@ static void binding_program(struct hwbp_cpu_binding *binding)
 		hwbp_arch_program(binding->events[i], 0, 0, 0);
 }
 
-/* For each mate, when the ring or its slots have changed. */
+/* For each sharer, when the ring or its slots have changed. */
 static void binding_review(struct hwbp_cpu_binding *binding)
 {
-	struct hwbp_cpu_binding *mate;
+	struct hwbp_cpu_binding *sharer;
 
-	hwbp_for_each_cpu_mate(mate, binding) {
-		mate->nr_events = binding->shared->nr_slots;
-		mate->nr_pieces = 0;
-		mate->is_simple = false;
-		hwbp_arch_bind(mate);
+	hwbp_for_each_cpu_sharer(sharer, binding) {
+		sharer->nr_events = binding->shared->nr_slots;
+		sharer->nr_pieces = 0;
+		sharer->is_simple = false;
+		hwbp_arch_bind(sharer);
 	}
 }
 
@@ -152,10 +152,10 @@ void hwbp_binding_attach(struct hwbp_cpu_binding *binding)
 {
 	struct hwbp_cpu_binding *other;
 
-	binding->mate = binding;
+	binding->sharer = binding;
 	hwbp_for_each_binding(other) {
 		if (binding->shared->slots && other->shared->slots == binding->shared->slots) {
-			swap(binding->mate, other->mate);
+			swap(binding->sharer, other->sharer);
 			break;
 		}
 	}
@@ -187,11 +187,11 @@ void hwbp_binding_detach(struct hwbp_cpu_binding *binding)
 	binding->live = false;
 	binding->is_simple = false;
 
-	while (before->mate != binding)
-		before = before->mate;
+	while (before->sharer != binding)
+		before = before->sharer;
 	if (before == binding)
 		return;
-	swap(before->mate, binding->mate);
+	swap(before->sharer, binding->sharer);
 	binding_review(before);
 	binding_program(before);
 }
@@ -199,16 +199,16 @@ void hwbp_binding_detach(struct hwbp_cpu_binding *binding)
 void hwbp_binding_shed_slot(void *slots)
 {
 	struct hwbp_cpu_binding *binding;
-	struct hwbp_quiet quiet;
+	struct hwbp_irqflags irqflags;
 
-	hwbp_arch_quiet_begin(&quiet);
+	hwbp_exceptions_off(&irqflags);
 	hwbp_for_each_binding(binding) {
 		if (binding->shared->slots == slots) {
 			binding_program(binding);
 			binding_review(binding);
 		}
 	}
-	hwbp_arch_quiet_end(&quiet);
+	hwbp_exceptions_restore(&irqflags);
 }
 
 void hwbp_binding_pause(struct hwbp_cpu_binding *binding, bool paused)
@@ -315,11 +315,11 @@ bool hwbp_bindings_follow(void)
 
 static void follow_in_interrupt(struct irq_work *work)
 {
-	struct hwbp_quiet quiet;
+	struct hwbp_irqflags irqflags;
 
-	hwbp_arch_quiet_begin(&quiet);
+	hwbp_exceptions_off(&irqflags);
 	hwbp_bindings_follow();
-	hwbp_arch_quiet_end(&quiet);
+	hwbp_exceptions_restore(&irqflags);
 }
 
 /* With interrupts off, no CPU can finish going offline. */
@@ -395,7 +395,10 @@ static __always_inline int binding_move(struct hwbp_binding *binding, unsigned l
 	} else if (is_here) {
 		binding_follow_own(copy, generation, former);
 	} else if (in_nmi()) {
-		/* An NMI may have interrupted quiet code or perf, and may send no IPI. */
+		/*
+		 * An NMI may have interrupted code with exceptions off, or perf, and may send no
+		 * IPI.
+		 */
 		irq_work_queue(&relay_work);
 		return 0;
 	}
@@ -436,13 +439,13 @@ bool hwbp_binding_point(const struct hwbp_binding *binding, unsigned long addr)
 void hwbp_binding_switch(const struct hwbp_binding *binding, const struct task_struct *next)
 {
 	struct hwbp_cpu_binding *copy = this_cpu_ptr(binding->cpus);
-	struct hwbp_quiet quiet;
+	struct hwbp_irqflags irqflags;
 
 	if (!hwbp_binding_is_attached(copy) || (!copy->addr && READ_ONCE(binding->task) != next))
 		return;
-	hwbp_arch_quiet_begin(&quiet);
+	hwbp_exceptions_off(&irqflags);
 	binding_copy(copy, next);
-	hwbp_arch_quiet_end(&quiet);
+	hwbp_exceptions_restore(&irqflags);
 }
 
 int hwbp_bindings_init(void)

@@ -30,7 +30,8 @@ static inline unsigned long hwbp_call_arg(const struct hwbp_call_regs *call, uns
 }
 
 /**
- * struct hwbp_binding_calls - what a source wants to hear of. Each is quiet, and may be NULL
+ * struct hwbp_binding_calls - what a source wants to hear of. Each has exceptions off, and may be
+ * NULL
  * @refresh: what a data trigger watches may have changed. Look where the bindings should be, and
  *	move them there, on any CPU and on several at once. Returns true if one has moved
  * @reached: the instruction of a breakpoint trigger is about to run
@@ -71,7 +72,7 @@ struct hwbp_binding_calls {
  * @masked: its slots have a cover of it, which may take in more than its bytes
  * @nr_slots: as planned. With none it can have no address
  * @slots: open while the watch is armed, and else NULL
- * @mates: the ring of the bindings that have the same @slots
+ * @sharers: the ring of the bindings that have the same @slots
  *
  * The first six change without a lock, and the last four under the commands and watches locks. The
  * rest is fixed while the slots are open.
@@ -97,7 +98,7 @@ struct hwbp_binding {
 	bool masked;
 	unsigned int nr_slots;
 	struct hwbp_slot *slots;
-	struct list_head mates;
+	struct list_head sharers;
 };
 
 /**
@@ -116,7 +117,7 @@ struct hwbp_binding {
  * @shared: what it is a copy of
  * @account: where its hits go; opaque here
  * @last_known: what its bytes held; opaque here. NULL if hits are to leave that alone
- * @mate: the next in the ring of those that have the same @events here; itself if it is alone
+ * @sharer: the next in the ring of those that have the same @events here; itself if it is alone
  * @node: hashed while it is attached
  * @nr_events: that of @shared's slots
  * @nr_pieces: how many of them its bytes took when it last had an address, or 0
@@ -124,10 +125,10 @@ struct hwbp_binding {
  * @late_ns: how long this CPU has lagged behind moves
  * @late_until: the end of the last lag in @late_ns, so that no time is counted twice
  * @beside: traps on its cover that were not its hits; see hwbp_binding_share_traps()
- * @unshared_traps: its own, which its mates have yet to count as @beside
+ * @unshared_traps: its own, which its sharers have yet to count as @beside
  *
- * While it is attached only its own CPU touches it, and only when quiet. No IPI arrives in a
- * handler or during a step, so the hit path needs neither locks nor RCU. Otherwise it belongs to
+ * While it is attached only its own CPU touches it, and only with exceptions off. No IPI arrives in
+ * a handler or during a step, so the hit path needs neither locks nor RCU. Otherwise it belongs to
  * the holder of the watches lock.
  */
 struct hwbp_cpu_binding {
@@ -142,7 +143,7 @@ struct hwbp_cpu_binding {
 	struct hwbp_last_known *last_known;
 
 	u64 triggered_at;
-	struct hwbp_cpu_binding *mate;
+	struct hwbp_cpu_binding *sharer;
 	struct hlist_node node;
 	unsigned int nr_events, nr_pieces;
 	struct perf_event *events[HWBP_ARCH_PIECES_MAX];
@@ -153,13 +154,13 @@ struct hwbp_cpu_binding {
 /* The attached bindings of each CPU, parked ones too. It changes under the watches lock. */
 DECLARE_PER_CPU(struct hlist_head, hwbp_bindings);
 
-/* Quiet. */
+/* Exceptions off. */
 #define hwbp_for_each_binding(binding) \
 	hlist_for_each_entry(binding, this_cpu_ptr(&hwbp_bindings), node)
 
-/* Quiet. @first itself, and then its mates. */
-#define hwbp_for_each_cpu_mate(each, first) \
-	for (each = (first); each; each = each->mate == (first) ? NULL : each->mate)
+/* Exceptions off. @first itself, and then its sharers. */
+#define hwbp_for_each_cpu_sharer(each, first) \
+	for (each = (first); each; each = each->sharer == (first) ? NULL : each->sharer)
 
 /* In the handler. One that @event serves, and which may not be live. */
 static inline struct hwbp_cpu_binding *hwbp_binding_of(const struct perf_event *event)
@@ -176,7 +177,7 @@ static inline bool hwbp_binding_is_attached(const struct hwbp_cpu_binding *bindi
 
 /*
  * True if the binding has moved and this CPU's registers still hold the old address. A trap there
- * is no hit. Context: quiet.
+ * is no hit. Context: exceptions off.
  */
 static inline bool hwbp_binding_is_behind(const struct hwbp_cpu_binding *binding)
 {
@@ -201,7 +202,7 @@ unsigned int hwbp_binding_pieces(const struct hwbp_binding *binding, const struc
 /* Any context. All that would trap if @binding were at @addr. It is empty if that does not fit. */
 struct hwbp_span hwbp_binding_extent(const struct hwbp_binding *binding, unsigned long addr);
 
-/* Quiet. The first needs @binding->events, which are disabled unless a mate has them. */
+/* Exceptions off. The first needs @binding->events, which are disabled unless a sharer has them. */
 void hwbp_binding_attach(struct hwbp_cpu_binding *binding);
 void hwbp_binding_detach(struct hwbp_cpu_binding *binding);
 void hwbp_binding_pause(struct hwbp_cpu_binding *binding, bool paused);
@@ -210,18 +211,22 @@ void hwbp_binding_pause(struct hwbp_cpu_binding *binding, bool paused);
 void hwbp_binding_shed_slot(void *slots);
 
 /*
- * Quiet. A trap for one mate is beside all the others that are live. So that it costs the same
- * however many those are, the handler only counts it in @unshared_traps, and this hands it round.
+ * Exceptions off. A trap for one sharer is beside all the others that are live. So that it costs
+ * the same however many those are, the handler only counts it in @unshared_traps, and this hands it
+ * round.
  */
 void hwbp_binding_share_traps(struct hwbp_cpu_binding *binding);
 
-/* Quiet, and in no step. Bring this CPU's bindings up to date. Returns true if one has moved. */
+/*
+ * Exceptions off, and in no step. Bring this CPU's bindings up to date. Returns true if one has
+ * moved.
+ */
 bool hwbp_bindings_follow(void);
 
 /*
- * Quiet. What a trigger watches may have been written. Bindings must stay put while a handler goes
- * through them, so its source gets to look later: when the port calls the second function, once
- * the access has retired, or else by irq_work, which counts as late.
+ * Exceptions off. What a trigger watches may have been written. Bindings must stay put while a
+ * handler goes through them, so its source gets to look later: when the port calls the second
+ * function, once the access has retired, or else by irq_work, which counts as late.
  */
 void hwbp_binding_trigger(struct hwbp_cpu_binding *binding);
 void hwbp_bindings_refresh(void);
@@ -234,13 +239,14 @@ void hwbp_bindings_refresh(void);
  * This CPU has moved on return, unless it is in an NMI. The others follow by irq_work, and count
  * the wait in their @late_ns.
  *
- * Context: Quiet, and so even an NMI. In a handler, only once the access has retired.
+ * Context: Exceptions off, and so even an NMI. In a handler, only once the access has retired.
  * Return: 0, or -ERANGE if @addr is so aligned that it does not fit the slots that @binding has.
  */
 int hwbp_binding_move(struct hwbp_binding *binding, unsigned long addr);
 
 /*
- * Quiet, and not in an NMI. Point only this CPU's copy of a breakpoint trigger at @addr, or at 0.
+ * Exceptions off, and not in an NMI. Point only this CPU's copy of a breakpoint trigger at @addr,
+ * or at 0.
  * @binding itself stays parked, and is never moved. Returns whether the copy is now live.
  */
 bool hwbp_binding_point(const struct hwbp_binding *binding, unsigned long addr);

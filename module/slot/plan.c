@@ -94,12 +94,14 @@ void hwbp_binding_join(struct hwbp_binding *binding, struct hwbp_binding *host)
 	lockdep_assert_held(&hwbp_commands_mutex);
 
 	hwbp_watches_lock();
-	/* Breakpoints are mates only on one instruction. Alone, a cover is no worse than pieces. */
+	/*
+	 * Breakpoints share a slot only on one instruction. Alone, a cover is no worse than pieces.
+	 */
 	WRITE_ONCE(host->masked, host->access != HWBP_ACCESS_X);
 	binding->masked = host->masked;
 	binding->nr_slots = host->nr_slots;
 	binding->slots = host->slots;
-	list_add_tail(&binding->mates, &host->mates);
+	list_add_tail(&binding->sharers, &host->sharers);
 	for (i = 0; i < binding->nr_slots; i++)
 		WRITE_ONCE(binding->slots[i].sharers, binding->slots[i].sharers + 1);
 	hwbp_watches_unlock();
@@ -115,11 +117,11 @@ void hwbp_binding_name_slots(struct hwbp_binding *binding, const char *name)
 
 static void binding_leave(struct hwbp_binding *binding)
 {
-	const struct hwbp_binding *heir = list_next_entry(binding, mates);
+	const struct hwbp_binding *heir = list_next_entry(binding, sharers);
 	unsigned int i;
 
 	hwbp_watches_lock();
-	list_del_init(&binding->mates);
+	list_del_init(&binding->sharers);
 	for (i = 0; i < binding->nr_slots; i++) {
 		WRITE_ONCE(binding->slots[i].sharers, binding->slots[i].sharers - 1);
 		WRITE_ONCE(binding->slots[i].bindings, heir->cpus);
@@ -134,7 +136,7 @@ void hwbp_binding_close(struct hwbp_binding *binding)
 {
 	unsigned int i;
 
-	if (hwbp_binding_has_mates(binding)) {
+	if (hwbp_binding_has_sharers(binding)) {
 		binding_leave(binding);
 	} else if (binding->slots) {
 		for (i = 0; i < binding->nr_slots; i++)
@@ -146,13 +148,13 @@ void hwbp_binding_close(struct hwbp_binding *binding)
 
 struct hwbp_slot *hwbp_binding_squeeze(struct hwbp_binding *binding)
 {
-	struct hwbp_binding *mate;
+	struct hwbp_binding *sharer;
 
 	lockdep_assert_held(&hwbp_watches_mutex);
 
 	WRITE_ONCE(binding->nr_slots, binding->nr_slots - 1);
-	hwbp_for_each_mate(mate, binding)
-		WRITE_ONCE(mate->nr_slots, binding->nr_slots);
+	hwbp_for_each_sharer(sharer, binding)
+		WRITE_ONCE(sharer->nr_slots, binding->nr_slots);
 	on_each_cpu(hwbp_binding_shed_slot, binding->slots, true);
 	return &binding->slots[binding->nr_slots];
 }
@@ -160,10 +162,10 @@ struct hwbp_slot *hwbp_binding_squeeze(struct hwbp_binding *binding)
 struct hwbp_span hwbp_binding_hull(const struct hwbp_binding *binding)
 {
 	struct hwbp_span hull = binding_first_range(binding);
-	const struct hwbp_binding *mate;
+	const struct hwbp_binding *sharer;
 
-	hwbp_for_each_mate(mate, binding) {
-		const struct hwbp_span range = binding_first_range(mate);
+	hwbp_for_each_sharer(sharer, binding) {
+		const struct hwbp_span range = binding_first_range(sharer);
 
 		hull = hwbp_hull(&hull, &range);
 	}

@@ -11,7 +11,7 @@ static inline void hwbp_binding_init(struct hwbp_binding *binding, struct hwbp_s
 {
 	binding->source = source;
 	binding->calls = calls;
-	INIT_LIST_HEAD(&binding->mates);
+	INIT_LIST_HEAD(&binding->sharers);
 	list_add_tail(&binding->source_node, list);
 }
 
@@ -43,23 +43,24 @@ int hwbp_binding_open(struct hwbp_binding *binding, const char *name, bool all_c
 /* In place of opening: use the slots of @host. Both are fixed, and are on all CPUs. */
 void hwbp_binding_join(struct hwbp_binding *binding, struct hwbp_binding *host);
 
-/* Without the watches lock, and once it is off all CPUs. Any mates keep the slots. */
+/* Without the watches lock, and once it is off all CPUs. Any sharers keep the slots. */
 void hwbp_binding_close(struct hwbp_binding *binding);
 
-/* If it has mates, the slots now go by this name. */
+/* If it has sharers, the slots now go by this name. */
 void hwbp_binding_name_slots(struct hwbp_binding *binding, const char *name);
 
 /* With the watches lock. Do with a slot less, and return that, for the caller to close. */
 struct hwbp_slot *hwbp_binding_squeeze(struct hwbp_binding *binding);
 
-/* Its bytes, with those of its mates. */
+/* Its bytes, with those of its sharers. */
 struct hwbp_span hwbp_binding_hull(const struct hwbp_binding *binding);
 
-static inline bool hwbp_binding_has_mates(const struct hwbp_binding *binding)
+static inline bool hwbp_binding_has_sharers(const struct hwbp_binding *binding)
 {
-	return !list_empty(&binding->mates);
+	return !list_empty(&binding->sharers);
 }
 
-#define hwbp_for_each_mate(mate, binding) list_for_each_entry(mate, &(binding)->mates, mates)
+#define hwbp_for_each_sharer(sharer, binding) \
+	list_for_each_entry(sharer, &(binding)->sharers, sharers)
 
 #endif

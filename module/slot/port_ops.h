@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What a port does for the layers below and above it. kernel/arch.h defines "quiet". */
+/* What a port does for the layers below and above it. kernel/arch.h defines "exceptions off". */
 #ifndef HWBP_SLOT_PORT_OPS_H
 #define HWBP_SLOT_PORT_OPS_H
 
@@ -68,9 +68,9 @@ perf_overflow_handler_t hwbp_arch_handler(enum hwbp_access access);
 
 /**
  * hwbp_arch_bind() - fill in a binding's @port
- * @binding: has just been attached, or has gained or lost a mate
+ * @binding: has just been attached, or has gained or lost a sharer
  *
- * Context: Quiet.
+ * Context: Exceptions off.
  */
 void hwbp_arch_bind(struct hwbp_cpu_binding *binding);
 
@@ -84,7 +84,7 @@ void hwbp_arch_bind(struct hwbp_cpu_binding *binding);
  * This writes perf's copy as well as the register, and so lasts through idle and perf's
  * scheduling. It does nothing if the slot is there already.
  *
- * Context: Quiet, and hwbp_arch_may_program().
+ * Context: Exceptions off, and hwbp_arch_may_program().
  */
 void hwbp_arch_program(struct perf_event *event, unsigned long addr, unsigned int len,
 		       enum hwbp_access access);
@@ -96,7 +96,10 @@ struct hwbp_bulk_call {
 
 #ifdef HWBP_ARCH_HAS_MASKS
 #define HWBP_HAS_MASKS true
-/* In an IPI, and not quiet. Does this CPU honour the mask? @event is a watchpoint of ours. */
+/*
+ * In an IPI, and debug exceptions on. Does this CPU honour the mask? @event is a watchpoint of
+ * ours.
+ */
 bool hwbp_arch_mask_works(struct perf_event *event);
 
 /* In the handler. False if the access at @pc to @addr is not part of such a call. */
@@ -121,7 +124,7 @@ static inline bool hwbp_arch_bulk_call(unsigned long pc, unsigned long addr,
 typedef void (*hwbp_mapping_fn)(unsigned long addr, phys_addr_t phys, size_t size, void *data);
 
 #ifdef HWBP_ARCH_FINDS_MAPPINGS
-/* Quiet. False if @addr is not mapped. */
+/* Exceptions off. False if @addr is not mapped. */
 bool hwbp_arch_phys_of(unsigned long addr, phys_addr_t *phys);
 
 /* Sleeps. Each of the kernel's mappings but the linear one. They may have gone already. */
@@ -140,7 +143,7 @@ enum hwbp_health {
  * hwbp_arch_audit() - see that the registers really hold a binding, and mend them if not
  * @binding: one of this CPU's
  *
- * Context: Quiet, in an IPI or in a task.
+ * Context: Exceptions off, in an IPI or in a task.
  * Return: What was found.
  */
 enum hwbp_health hwbp_arch_audit(struct hwbp_cpu_binding *binding);
@@ -182,7 +185,10 @@ void hwbp_arch_forget_text(void);
 #define HWBP_FOLLOWS_CALLS false
 #endif
 
-/* Quiet. Take the slots and @live of a simple binding to its address: 0, or aligned as before. */
+/*
+ * Exceptions off. Take the slots and @live of a simple binding to its address: 0, or aligned as
+ * before.
+ */
 void hwbp_arch_shift(struct hwbp_cpu_binding *binding);
 
 /* A place in a function's frame: @offset from SP or the frame pointer, once the pc is @end. */

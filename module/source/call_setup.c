@@ -46,13 +46,13 @@ static int call_start(struct hwbp_source *source)
 
 static void call_stop(struct hwbp_source *source)
 {
-	struct hwbp_quiet quiet;
+	struct hwbp_irqflags irqflags;
 	struct call *call;
 
-	hwbp_source_enter(source, &quiet);
+	hwbp_source_enter(source, &irqflags);
 	for_each_call(call, source)
 		hwbp_call_release(call);
-	hwbp_source_leave(source, &quiet);
+	hwbp_source_leave(source, &irqflags);
 
 	if (source->spec->on_caller)
 		hwbp_probes_detach(&switch_probe, 1, source);

@@ -122,7 +122,9 @@ enum hwbp_ban hwbp_code_ban(unsigned long addr);
 /* Is any of @span in @mod's text, data or per-CPU data? */
 bool hwbp_covers_module(const struct hwbp_span *span, const struct module *mod);
 
-/* Quiet. May @binding move to @addr? May a breakpoint move to an instruction that has run? */
+/*
+ * Exceptions off. May @binding move to @addr? May a breakpoint move to an instruction that has run?
+ */
 bool hwbp_may_bind(const struct hwbp_binding *binding, unsigned long addr);
 
 static inline bool hwbp_may_break(unsigned long addr)

@@ -30,16 +30,16 @@ static bool is_in_slab(unsigned long addr)
 /* This CPU may have the lock, if a tracer allocates. Then it is enough that no access counts. */
 static noinline void frees_end(struct hwbp_source *source, struct call *call, unsigned long addr)
 {
-	struct hwbp_quiet quiet;
+	struct hwbp_irqflags irqflags;
 
 	WRITE_ONCE(call->gone, addr);
-	hwbp_arch_quiet_begin(&quiet);
+	hwbp_exceptions_off(&irqflags);
 	if (arch_spin_trylock(&source->lock)) {
 		if (call->object->binding.addr == addr)
 			to_calls(source)->release(call);
 		hwbp_source_unlock(source);
 	}
-	hwbp_arch_quiet_end(&quiet);
+	hwbp_exceptions_restore(&irqflags);
 }
 
 /* End @call if @addr is in the allocation at @start. Only @addr is known to be valid. */

@@ -240,14 +240,14 @@ static void heap_keep_frames(const struct hwbp_source *source,
 			     const struct hwbp_departure *departure)
 {
 	struct hwbp_arena *arena = hwbp_heap_of(source)->arena;
-	struct hwbp_quiet quiet;
+	struct hwbp_irqflags irqflags;
 	unsigned int id;
 
 	if (!arena)
 		return;
-	hwbp_arena_lock(arena, &quiet);
+	hwbp_arena_lock(arena, &irqflags);
 	id = arena->stacks->count;
-	hwbp_arena_unlock(arena, &quiet);
+	hwbp_arena_unlock(arena, &irqflags);
 	for (; id; id--) {
 		const struct hwbp_callers *callers = hwbp_stacks_get(arena->stacks, id);
 

@@ -213,11 +213,11 @@ static bool judge_allocator(const struct access *access)
 void hwbp_heap_note_free(struct hwbp_heap_source *heap, unsigned long addr, bool is_done)
 {
 	struct hwbp_heap_place place;
-	struct hwbp_quiet quiet;
+	struct hwbp_irqflags irqflags;
 
 	if (in_nmi())
 		return;
-	hwbp_arena_lock(heap->arena, &quiet);
+	hwbp_arena_lock(heap->arena, &irqflags);
 	place = hwbp_arena_place(heap->arena, addr);
 	if (addr != place.addr || place.object->state == HWBP_HEAP_UNUSED) {
 		/* The allocator counts it all the same, in the page that it points into. */
@@ -234,7 +234,7 @@ void hwbp_heap_note_free(struct hwbp_heap_source *heap, unsigned long addr, bool
 		place.object->freer = is_done ? FREER_DONE : FREER_AGAIN;
 		hwbp_fake_slab_forget(hwbp_heap_slab_page(place.slab));
 	}
-	hwbp_arena_unlock(heap->arena, &quiet);
+	hwbp_arena_unlock(heap->arena, &irqflags);
 }
 
 /* With the lock. */

@@ -137,7 +137,7 @@ static noinline void heap_offer(struct hwbp_heap_source *heap, unsigned long sit
 {
 	unsigned long stack[PROBE_FRAMES + HWBP_STACK_MAX];
 	bool possible = object && !(flags & GFP_PLACED);
-	struct hwbp_quiet quiet;
+	struct hwbp_irqflags irqflags;
 	struct hwbp_shape shape;
 	struct offer offer;
 	unsigned int depth;
@@ -171,10 +171,10 @@ static noinline void heap_offer(struct hwbp_heap_source *heap, unsigned long sit
 		return;
 	}
 
-	hwbp_arena_lock(heap->arena, &quiet);
+	hwbp_arena_lock(heap->arena, &irqflags);
 	hwbp_swap_begin(heap, stack + offer.first, depth - offer.first, object,
 			possible && offer.may_break ? &shape : NULL);
-	hwbp_arena_unlock(heap->arena, &quiet);
+	hwbp_arena_unlock(heap->arena, &irqflags);
 }
 
 /* The probes run for each allocation and free in the machine. For most they call nothing. */
@@ -248,13 +248,13 @@ static void probe_switch(void *data, bool preempt, struct task_struct *prev,
 			 struct task_struct *next, unsigned int prev_state)
 {
 	struct hwbp_heap_source *heap = data;
-	struct hwbp_quiet quiet;
+	struct hwbp_irqflags irqflags;
 
 	if (hlist_empty(&heap->waiting))
 		return;
-	hwbp_arena_lock(heap->arena, &quiet);
+	hwbp_arena_lock(heap->arena, &irqflags);
 	hwbp_swap_await(heap, next);
-	hwbp_arena_unlock(heap->arena, &quiet);
+	hwbp_arena_unlock(heap->arena, &irqflags);
 }
 
 /* A bulk allocation has no tracepoint, and hands its objects out through memory. */

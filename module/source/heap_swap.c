@@ -113,16 +113,16 @@ static void *swap_object(void *original, void *data)
 	struct hwbp_heap_source *heap = swap->heap;
 	struct kmem_cache *cache = swap->shape.cache;
 	struct hwbp_arena *arena = heap->arena;
-	struct hwbp_quiet quiet;
+	struct hwbp_irqflags irqflags;
 	void *object;
 
-	hwbp_arena_lock(arena, &quiet);
+	hwbp_arena_lock(arena, &irqflags);
 	object = hwbp_arena_take(arena, &swap->shape, swap->allocated_by);
 	if (object)
 		memcpy(object, original, swap->shape.layout.size);
 	hwbp_source_count(&heap->source, object ? HWBP_BOUND : HWBP_SKIPPED);
 	swap_move(swap, &heap->idle);
-	hwbp_arena_unlock(arena, &quiet);
+	hwbp_arena_unlock(arena, &irqflags);
 
 	/* From here on the watch may have gone. */
 	if (!object)
@@ -174,14 +174,14 @@ const struct hwbp_binding_calls hwbp_heap_swap_calls = {
 
 void hwbp_swaps_end(struct hwbp_heap_source *heap)
 {
-	struct hwbp_quiet quiet;
+	struct hwbp_irqflags irqflags;
 	bool busy;
 
 	do {
-		hwbp_arena_lock(heap->arena, &quiet);
+		hwbp_arena_lock(heap->arena, &irqflags);
 		swaps_drop_all(heap);
 		busy = !hlist_empty(&heap->running);
-		hwbp_arena_unlock(heap->arena, &quiet);
+		hwbp_arena_unlock(heap->arena, &irqflags);
 		if (busy)
 			schedule_timeout_uninterruptible(1);
 	} while (busy);

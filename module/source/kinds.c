@@ -21,7 +21,7 @@ static const struct hwbp_source_ops *kind_of(const struct hwbp_spec *spec)
 	case HWBP_BASE_HEAP:
 		return &hwbp_heap_source;
 	default:
-		return spec->nr_arrows || hwbp_spec_is_mortal(spec) ? &hwbp_pointer_source :
+		return spec->nr_arrows || hwbp_spec_has_end(spec) ? &hwbp_pointer_source :
 								      &hwbp_fixed_source;
 	}
 }

@@ -144,7 +144,7 @@ out:
 	hwbp_source_unlock(source);
 }
 
-/* Quiet. What is not mapped is not known to be anything else. */
+/* Exceptions off. What is not mapped is not known to be anything else. */
 static bool mappings_is_other(const struct hwbp_source *source, unsigned long addr)
 {
 	phys_addr_t phys;
@@ -161,12 +161,12 @@ static bool mappings_is_hit(const struct hwbp_source *source, const struct hwbp_
 
 bool hwbp_phys_of(unsigned long addr, phys_addr_t *phys)
 {
-	struct hwbp_quiet quiet;
+	struct hwbp_irqflags irqflags;
 	bool mapped;
 
-	hwbp_arch_quiet_begin(&quiet);
+	hwbp_exceptions_off(&irqflags);
 	mapped = !hwbp_is_user_address(addr) && hwbp_arch_phys_of(addr, phys);
-	hwbp_arch_quiet_end(&quiet);
+	hwbp_exceptions_restore(&irqflags);
 	return mapped;
 }
 
@@ -187,9 +187,9 @@ static bool maps_all(unsigned long addr, phys_addr_t phys, size_t size)
 /* @whole says that @addr maps all of the bytes. A mapping that stays unwatched is counted once. */
 static void mappings_found(struct hwbp_source *source, unsigned long addr, bool whole)
 {
-	struct hwbp_quiet quiet;
+	struct hwbp_irqflags irqflags;
 
-	hwbp_source_enter(source, &quiet);
+	hwbp_source_enter(source, &irqflags);
 	/* A reader of the stats may still be looking when the source stops. */
 	if (to_mappings(source)->started && !hwbp_object_at(source, addr)) {
 		if (whole && mappings_bind(source, addr, 0) == HWBP_BOUND) {
@@ -201,22 +201,22 @@ static void mappings_found(struct hwbp_source *source, unsigned long addr, bool 
 			hwbp_source_count(source, HWBP_SKIPPED);
 		}
 	}
-	hwbp_source_leave(source, &quiet);
+	hwbp_source_leave(source, &irqflags);
 }
 
 static void mappings_visit(unsigned long addr, phys_addr_t phys, size_t size, void *data)
 {
 	struct hwbp_source *source = data;
 	const unsigned long start = addr + (mappings_phys(source) - phys);
-	struct hwbp_quiet quiet;
+	struct hwbp_irqflags irqflags;
 	bool known;
 
 	if (!hwbp_ranges_overlap(phys, size, mappings_phys(source), mappings_len(source)))
 		return;
 
-	hwbp_arch_quiet_begin(&quiet);
+	hwbp_exceptions_off(&irqflags);
 	known = hwbp_object_at(source, start);
-	hwbp_arch_quiet_end(&quiet);
+	hwbp_exceptions_restore(&irqflags);
 	if (!known && maps_all(addr, phys, 1))
 		mappings_found(source, start,
 			       maps_all(start, mappings_phys(source), mappings_len(source)));
@@ -230,13 +230,13 @@ static bool mappings_are_linear(phys_addr_t phys)
 static void mappings_look(struct hwbp_source *source)
 {
 	struct hwbp_object *object;
-	struct hwbp_quiet quiet;
+	struct hwbp_irqflags irqflags;
 
-	hwbp_source_enter(source, &quiet);
+	hwbp_source_enter(source, &irqflags);
 	hwbp_for_each_object(object, source)
 		if (object->held && mappings_is_other(source, object->binding.addr))
 			hwbp_object_release(object);
-	hwbp_source_leave(source, &quiet);
+	hwbp_source_leave(source, &irqflags);
 
 	/* It comes first, since it is the one whose bytes are compared, and it never goes. */
 	if (mappings_are_linear(mappings_phys(source)))
@@ -252,12 +252,12 @@ static int mappings_start(struct hwbp_source *source)
 
 static void mappings_stop(struct hwbp_source *source)
 {
-	struct hwbp_quiet quiet;
+	struct hwbp_irqflags irqflags;
 
-	hwbp_source_enter(source, &quiet);
+	hwbp_source_enter(source, &irqflags);
 	to_mappings(source)->started = false;
 	mappings_release(source, 1, ULONG_MAX);
-	hwbp_source_leave(source, &quiet);
+	hwbp_source_leave(source, &irqflags);
 }
 
 static int mappings_resolve_virtual(struct hwbp_source *source, struct hwbp_target *found,

@@ -82,7 +82,7 @@ void hwbp_object_give_up(struct hwbp_source *source, struct hwbp_object *object)
 void hwbp_objects_recount(struct hwbp_source *source);
 
 /*
- * Quiet. Follow the arrows of the spec from the pointer at @addr. Returns what
+ * Exceptions off. Follow the arrows of the spec from the pointer at @addr. Returns what
  * hwbp_object_bytes() does for the watched bytes, and the same for each pointer in @places.
  */
 unsigned long hwbp_pointers_walk(const struct hwbp_source *source, unsigned long addr,

@@ -104,7 +104,7 @@ static void pointer_lose_sight(struct hwbp_source *source)
 {
 	struct pointer_source *chain = to_chain(source);
 
-	if (hwbp_spec_is_mortal(source->spec) && !source->ended && !chain->may_have_ended) {
+	if (hwbp_spec_has_end(source->spec) && !source->ended && !chain->may_have_ended) {
 		chain->may_have_ended = true;
 		hwbp_source_count(source, HWBP_GIVEN_UP);
 	}
@@ -112,13 +112,13 @@ static void pointer_lose_sight(struct hwbp_source *source)
 
 static void pointer_stop(struct hwbp_source *source)
 {
-	struct hwbp_quiet quiet;
+	struct hwbp_irqflags irqflags;
 
-	hwbp_source_enter(source, &quiet);
+	hwbp_source_enter(source, &irqflags);
 	/* Else there is no `until`, or it was only a try for slots. */
 	if (atomic_read(&to_chain(source)->until.nr_attached))
 		pointer_lose_sight(source);
-	hwbp_source_leave(source, &quiet);
+	hwbp_source_leave(source, &irqflags);
 }
 
 static void pointer_paused(struct hwbp_source *source, const struct hwbp_binding *trigger)
@@ -204,7 +204,7 @@ static int pointer_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 	struct pointer_source *chain = to_chain(source);
 	struct hwbp_span pointer = { .size = sizeof(void *), .access = HWBP_ACCESS_W };
 	unsigned long places[HWBP_ARROWS_MAX];
-	struct hwbp_quiet quiet;
+	struct hwbp_irqflags irqflags;
 	unsigned int i;
 	int ret;
 
@@ -214,7 +214,7 @@ static int pointer_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 				   "%s is for arm64 only",
 				   spec->nr_arrows ? "following a pointer with ->" : "until");
 	ret = pointer_resolve_base(source, why);
-	if (!ret && hwbp_spec_is_mortal(spec))
+	if (!ret && hwbp_spec_has_end(spec))
 		ret = hwbp_source_set_trigger(&chain->until, &spec->until, spec->column.until,
 					      &source->end, why);
 	if (ret)
@@ -226,16 +226,16 @@ static int pointer_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 		hwbp_binding_set_parked(&chain->pointers[i], &pointer);
 	chain->latest = 0;
 
-	hwbp_arch_quiet_begin(&quiet);
+	hwbp_exceptions_off(&irqflags);
 	chain->once = hwbp_pointers_walk(source, source->target.addr, places);
 	pointer_refresh(source);
-	hwbp_arch_quiet_end(&quiet);
+	hwbp_exceptions_restore(&irqflags);
 	return pointer_check_percpu(source, places, why);
 }
 
 static unsigned int pointer_nr_triggers(const struct hwbp_spec *spec)
 {
-	return hwbp_spec_live_pointers(spec) + hwbp_spec_is_mortal(spec);
+	return hwbp_spec_live_pointers(spec) + hwbp_spec_has_end(spec);
 }
 
 static int pointer_alloc(struct hwbp_source *source)
@@ -248,7 +248,7 @@ static int pointer_alloc(struct hwbp_source *source)
 
 	for (i = 0; i < hwbp_spec_live_pointers(source->spec); i++)
 		hwbp_source_add_trigger(source, &chain->pointers[i], &calls);
-	if (hwbp_spec_is_mortal(source->spec))
+	if (hwbp_spec_has_end(source->spec))
 		hwbp_source_add_trigger(source, &chain->until, &calls);
 	return 0;
 }

@@ -13,7 +13,7 @@
 #include "kernel/symbol.h"
 #include "check.h"
 
-/* A port may have rules of its own for a move. Quiet. */
+/* A port may have rules of its own for a move. Exceptions off. */
 #ifndef hwbp_arch_may_watch
 static bool hwbp_arch_may_watch(const struct hwbp_span *span) { return true; }
 #endif

@@ -61,8 +61,8 @@ struct hwbp_slab_source {
 /* slab_probes.c: the places, and the allocator's tracepoints. */
 
 /* Any context. Returns false if this CPU has the lock: a tracer within our code may allocate. */
-bool hwbp_slab_lock(struct hwbp_slab_source *slab, struct hwbp_quiet *quiet);
-void hwbp_slab_unlock(struct hwbp_slab_source *slab, const struct hwbp_quiet *quiet);
+bool hwbp_slab_lock(struct hwbp_slab_source *slab, struct hwbp_irqflags *irqflags);
+void hwbp_slab_unlock(struct hwbp_slab_source *slab, const struct hwbp_irqflags *irqflags);
 
 /* With that lock. */
 void hwbp_slab_give_up_all(struct hwbp_slab_source *slab);

@@ -24,11 +24,11 @@ static __always_inline unsigned int slab_hash(unsigned long base)
 	return (base ^ base >> 6) >> 6 & (BITS_PER_LONG - 1);
 }
 
-bool hwbp_slab_lock(struct hwbp_slab_source *slab, struct hwbp_quiet *quiet)
+bool hwbp_slab_lock(struct hwbp_slab_source *slab, struct hwbp_irqflags *irqflags)
 {
-	hwbp_arch_quiet_begin(quiet);
+	hwbp_exceptions_off(irqflags);
 	if (READ_ONCE(slab->locked_by) == smp_processor_id() + 1) {
-		hwbp_arch_quiet_end(quiet);
+		hwbp_exceptions_restore(irqflags);
 		return false;
 	}
 	hwbp_source_lock(&slab->source);
@@ -36,10 +36,10 @@ bool hwbp_slab_lock(struct hwbp_slab_source *slab, struct hwbp_quiet *quiet)
 	return true;
 }
 
-void hwbp_slab_unlock(struct hwbp_slab_source *slab, const struct hwbp_quiet *quiet)
+void hwbp_slab_unlock(struct hwbp_slab_source *slab, const struct hwbp_irqflags *irqflags)
 {
 	WRITE_ONCE(slab->locked_by, 0);
-	hwbp_source_leave(&slab->source, quiet);
+	hwbp_source_leave(&slab->source, irqflags);
 }
 
 /* The probes read all of this without the lock. */
@@ -73,9 +73,9 @@ noinline void hwbp_slab_release_within(struct hwbp_slab_source *slab, unsigned l
 				       unsigned long size)
 {
 	struct hwbp_object *object;
-	struct hwbp_quiet quiet;
+	struct hwbp_irqflags irqflags;
 
-	if (!hwbp_slab_lock(slab, &quiet))
+	if (!hwbp_slab_lock(slab, &irqflags))
 		return;
 	hwbp_for_each_object(object, &slab->source) {
 		if (object->base - start < size) {
@@ -83,7 +83,7 @@ noinline void hwbp_slab_release_within(struct hwbp_slab_source *slab, unsigned l
 			set_base(slab, object, 0);
 		}
 	}
-	hwbp_slab_unlock(slab, &quiet);
+	hwbp_slab_unlock(slab, &irqflags);
 }
 
 /* The same, but it takes no lock unless there is such an object. */
@@ -129,13 +129,13 @@ static enum hwbp_outcome place(struct hwbp_slab_source *slab, unsigned long base
 /* Watch the object at @base if that is possible, and count it. */
 static noinline void bind(struct hwbp_slab_source *slab, unsigned long base, unsigned long caller)
 {
-	struct hwbp_quiet quiet;
+	struct hwbp_irqflags irqflags;
 
-	if (!hwbp_slab_lock(slab, &quiet))
+	if (!hwbp_slab_lock(slab, &irqflags))
 		return;
 	if (READ_ONCE(slab->source.running))
 		hwbp_source_count(&slab->source, place(slab, base, caller));
-	hwbp_slab_unlock(slab, &quiet);
+	hwbp_slab_unlock(slab, &irqflags);
 }
 
 static __always_inline bool may_hold(const struct hwbp_slab_source *slab, const void *object)
@@ -334,12 +334,12 @@ static void free_reached(struct hwbp_source *source, const struct hwbp_binding *
 void hwbp_slab_paused(struct hwbp_source *source, const struct hwbp_binding *trigger)
 {
 	struct hwbp_slab_source *slab = to_slab(source);
-	struct hwbp_quiet quiet;
+	struct hwbp_irqflags irqflags;
 
-	if (!hwbp_slab_lock(slab, &quiet))
+	if (!hwbp_slab_lock(slab, &irqflags))
 		return;
 	hwbp_slab_give_up_all(slab);
-	hwbp_slab_unlock(slab, &quiet);
+	hwbp_slab_unlock(slab, &irqflags);
 }
 
 const struct hwbp_binding_calls hwbp_slab_free_calls = {

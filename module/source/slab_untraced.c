@@ -82,15 +82,15 @@ static void entry_reached(struct hwbp_source *source, const struct hwbp_binding 
 {
 	struct hwbp_slab_source *slab = to_slab(source);
 	const bool ours = may_take_ours(slab, trigger, call);
-	struct hwbp_quiet quiet;
+	struct hwbp_irqflags irqflags;
 
-	if ((!ours && !READ_ONCE(slab->untraced.in_doubt)) || !hwbp_slab_lock(slab, &quiet))
+	if ((!ours && !READ_ONCE(slab->untraced.in_doubt)) || !hwbp_slab_lock(slab, &irqflags))
 		return;
 	forget_below(&slab->untraced, call->sp);
 	if (ours)
 		follow(&slab->untraced, call->sp, call->return_to);
 	update_doubt(slab);
-	hwbp_slab_unlock(slab, &quiet);
+	hwbp_slab_unlock(slab, &irqflags);
 }
 
 /* Also for a call whose entry was missed, because the triggers were off. */
@@ -98,14 +98,14 @@ static void return_reached(struct hwbp_source *source, const struct hwbp_binding
 			   const struct hwbp_call_regs *call)
 {
 	struct hwbp_slab_source *slab = to_slab(source);
-	struct hwbp_quiet quiet;
+	struct hwbp_irqflags irqflags;
 
-	if (!hwbp_slab_lock(slab, &quiet))
+	if (!hwbp_slab_lock(slab, &irqflags))
 		return;
 	hwbp_slab_give_up_all(slab);
 	forget_below(&slab->untraced, call->sp);
 	update_doubt(slab);
-	hwbp_slab_unlock(slab, &quiet);
+	hwbp_slab_unlock(slab, &irqflags);
 }
 
 const struct hwbp_binding_calls hwbp_untraced_entry_calls = {
@@ -130,31 +130,31 @@ void hwbp_untraced_poll(struct hwbp_slab_source *slab)
 {
 	struct hwbp_untraced *untraced = &slab->untraced;
 	struct hwbp_untraced_call *call;
-	struct hwbp_quiet quiet;
+	struct hwbp_irqflags irqflags;
 	unsigned long newest;
 	unsigned int i;
 
-	if (!READ_ONCE(untraced->in_doubt) || !hwbp_slab_lock(slab, &quiet))
+	if (!READ_ONCE(untraced->in_doubt) || !hwbp_slab_lock(slab, &irqflags))
 		return;
 	newest = untraced->serial;
 	i = untraced->nr_calls;
-	hwbp_slab_unlock(slab, &quiet);
+	hwbp_slab_unlock(slab, &irqflags);
 
 	/* This outlasts the calls in interrupts and in idle tasks. */
 	synchronize_rcu();
 
-	while (i-- && hwbp_slab_lock(slab, &quiet)) {
+	while (i-- && hwbp_slab_lock(slab, &irqflags)) {
 		const struct hwbp_untraced_call old = untraced->calls[i];
 		const struct hwbp_span stack = { hwbp_arch_untag(old.sp) - 1, 1 };
 
-		hwbp_slab_unlock(slab, &quiet);
+		hwbp_slab_unlock(slab, &irqflags);
 		if (old.serial > newest || hwbp_any_task(&stack, may_be_allocating) ||
-		    !hwbp_slab_lock(slab, &quiet))
+		    !hwbp_slab_lock(slab, &irqflags))
 			continue;
 		for_each_call(call, untraced)
 			if (call->serial == old.serial)
 				forget(untraced, call);
 		update_doubt(slab);
-		hwbp_slab_unlock(slab, &quiet);
+		hwbp_slab_unlock(slab, &irqflags);
 	}
 }

@@ -6,16 +6,16 @@
 /* Never mapped. An object's slots are reserved here. */
 #define NOWHERE		PAGE_MASK
 
-void hwbp_source_enter(struct hwbp_source *source, struct hwbp_quiet *quiet)
+void hwbp_source_enter(struct hwbp_source *source, struct hwbp_irqflags *irqflags)
 {
-	hwbp_arch_quiet_begin(quiet);
+	hwbp_exceptions_off(irqflags);
 	hwbp_source_lock(source);
 }
 
-void hwbp_source_leave(struct hwbp_source *source, const struct hwbp_quiet *quiet)
+void hwbp_source_leave(struct hwbp_source *source, const struct hwbp_irqflags *irqflags)
 {
 	hwbp_source_unlock(source);
-	hwbp_arch_quiet_end(quiet);
+	hwbp_exceptions_restore(irqflags);
 }
 
 void hwbp_source_add_trigger(struct hwbp_source *source, struct hwbp_binding *trigger,
@@ -89,23 +89,23 @@ int hwbp_source_set_kernel_trigger(struct hwbp_binding *trigger, const char *nam
 
 void hwbp_source_reset(struct hwbp_source *source)
 {
-	struct hwbp_quiet quiet;
+	struct hwbp_irqflags irqflags;
 	unsigned int i;
 
-	hwbp_source_enter(source, &quiet);
+	hwbp_source_enter(source, &irqflags);
 	for (i = 0; i < HWBP_OUTCOMES; i++)
 		atomic_long_set(&source->counts[i], 0);
 	if (source->ops->recount)
 		source->ops->recount(source);
-	hwbp_source_leave(source, &quiet);
+	hwbp_source_leave(source, &irqflags);
 }
 
 void hwbp_source_lapsed(struct hwbp_source *source)
 {
 	const struct hwbp_binding *binding;
-	struct hwbp_quiet quiet;
+	struct hwbp_irqflags irqflags;
 
-	hwbp_source_enter(source, &quiet);
+	hwbp_source_enter(source, &irqflags);
 	if (source->ops->lapsed && READ_ONCE(source->running))
 		source->ops->lapsed(source);
 	hwbp_source_unlock(source);
@@ -116,7 +116,7 @@ void hwbp_source_lapsed(struct hwbp_source *source)
 		else if (binding->calls->paused)
 			binding->calls->paused(source, binding);
 	}
-	hwbp_arch_quiet_end(&quiet);
+	hwbp_exceptions_restore(&irqflags);
 }
 
 unsigned long hwbp_source_addr(const struct hwbp_source *source, unsigned int cpu)

@@ -126,8 +126,8 @@ struct hwbp_source {
 	list_for_each_entry_reverse(binding, &(source)->bindings, source_node)
 
 /*
- * Quiet. This is the one lock that a handler takes. Its holder is quiet too, and so is never
- * interrupted, and waits for nothing.
+ * Exceptions off. This is the one lock that a handler takes. Its holder has exceptions off too, and
+ * so is never interrupted, and waits for nothing.
  */
 static inline void hwbp_source_lock(struct hwbp_source *source)
 {
@@ -139,9 +139,9 @@ static inline void hwbp_source_unlock(struct hwbp_source *source)
 	arch_spin_unlock(&source->lock);
 }
 
-/* The same for code that is not yet quiet. */
-void hwbp_source_enter(struct hwbp_source *source, struct hwbp_quiet *quiet);
-void hwbp_source_leave(struct hwbp_source *source, const struct hwbp_quiet *quiet);
+/* The same for code that has exceptions on. */
+void hwbp_source_enter(struct hwbp_source *source, struct hwbp_irqflags *irqflags);
+void hwbp_source_leave(struct hwbp_source *source, const struct hwbp_irqflags *irqflags);
 
 /* Any context. All of a source's bookkeeping goes through here. */
 static __always_inline void hwbp_source_count(struct hwbp_source *source, enum hwbp_outcome outcome)

@@ -40,15 +40,15 @@ static bool whatis_peek(void *to, const void *from, size_t size)
 	unsigned long addr = hwbp_arch_untag((unsigned long)from);
 	bool done = !hwbp_is_user_address(addr);
 	struct hwbp_value value;
-	struct hwbp_quiet quiet;
+	struct hwbp_irqflags irqflags;
 	size_t i;
 
-	hwbp_arch_quiet_begin(&quiet);
+	hwbp_exceptions_off(&irqflags);
 	for (i = 0; i < size && done; i++) {
 		done = hwbp_arch_peek(addr + i, 1, &value);
 		((u8 *)to)[i] = done ? value.word[0] : 0;
 	}
-	hwbp_arch_quiet_end(&quiet);
+	hwbp_exceptions_restore(&irqflags);
 	return done;
 }
 

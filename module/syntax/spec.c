@@ -128,7 +128,7 @@ static int check_spec(const struct hwbp_parser *p)
 	spec->base = base_of(spec);
 	traits = traits_of(spec);
 	err = check_condition(p) ?: hwbp_check_options(p, traits) ?: check_target(p, traits);
-	if (!hwbp_spec_is_mortal(spec))
+	if (!hwbp_spec_has_end(spec))
 		spec->object = 0;
 	return err ?: check_formatted_len(p);
 }

@@ -120,7 +120,7 @@ static inline bool hwbp_spec_has_mappings(const struct hwbp_spec *spec)
 }
 
 /* Does it start at a known object, and end with that? */
-static inline bool hwbp_spec_is_mortal(const struct hwbp_spec *spec)
+static inline bool hwbp_spec_has_end(const struct hwbp_spec *spec)
 {
 	return spec->base == HWBP_BASE_FIXED && spec->until.name[0];
 }

@@ -346,7 +346,7 @@ static void put_target(struct hwbp_textbuf *text, const struct hwbp_spec *spec)
 	unsigned long start = spec->offset;
 	unsigned int i;
 
-	if (spec->symbol[0] || spec->module[0] || hwbp_spec_is_mortal(spec))
+	if (spec->symbol[0] || spec->module[0] || hwbp_spec_has_end(spec))
 		start = spec->object;
 
 	if (spec->base == HWBP_BASE_SLAB)

@@ -7,7 +7,7 @@
 #include "record/error_log.h"
 #include "watches.h"
 
-struct hwbp_watch *hwbp_watch_parse_and_add(const char *text, enum hwbp_tenure tenure)
+struct hwbp_watch *hwbp_watch_parse_and_add(const char *text, enum hwbp_owner_type owner_type)
 {
 	/* Under the commands lock. */
 	static struct hwbp_refusal why;
@@ -17,7 +17,7 @@ struct hwbp_watch *hwbp_watch_parse_and_add(const char *text, enum hwbp_tenure t
 
 	hwbp_commands_lock();
 	ret = hwbp_spec_parse(text, 0, &spec, &why);
-	watch = ret ? ERR_PTR(ret) : hwbp_watches_add(&spec, tenure, NULL, &why);
+	watch = ret ? ERR_PTR(ret) : hwbp_watches_add(&spec, owner_type, NULL, &why);
 	if (IS_ERR(watch))
 		hwbp_error_log_announce(text, &why);
 	hwbp_commands_unlock();
@@ -26,7 +26,7 @@ struct hwbp_watch *hwbp_watch_parse_and_add(const char *text, enum hwbp_tenure t
 
 struct hwbp_watch *hwbp_watch_add_text(const char *text)
 {
-	return hwbp_watch_parse_and_add(text, HWBP_TENURE_API);
+	return hwbp_watch_parse_and_add(text, HWBP_OWNER_API);
 }
 EXPORT_SYMBOL_GPL(hwbp_watch_add_text);
 

@@ -21,15 +21,15 @@ static bool is_attached(const struct hwbp_account *account)
 	return hwbp_binding_is_attached(account->binding);
 }
 
-static void call_quietly(void *data)
+static void call_masked(void *data)
 {
 	struct call *call = data;
-	struct hwbp_quiet quiet;
+	struct hwbp_irqflags irqflags;
 
-	hwbp_arch_quiet_begin(&quiet);
+	hwbp_exceptions_off(&irqflags);
 	hwbp_bindings_follow();
 	call->fn(call);
-	hwbp_arch_quiet_end(&quiet);
+	hwbp_exceptions_restore(&irqflags);
 }
 
 static void call_on(unsigned int cpu, struct call *call, void (*fn)(struct call *call))
@@ -37,7 +37,7 @@ static void call_on(unsigned int cpu, struct call *call, void (*fn)(struct call 
 	lockdep_assert_held(&hwbp_watches_mutex);
 
 	call->fn = fn;
-	smp_call_function_single(cpu, call_quietly, call, true);
+	smp_call_function_single(cpu, call_masked, call, true);
 }
 
 /* For a function that does not mind where it runs if the watch is not attached. */
@@ -49,7 +49,7 @@ static void call_owner(unsigned int cpu, struct call *call, void (*fn)(struct ca
 		fn(call);
 }
 
-/* A repair of @binding's slots mends its mates' too, and those of twins, which look the same. */
+/* A repair of @binding's slots mends its sharers' too, and those of twins, which look the same. */
 static void share_gap(const struct hwbp_cpu_binding *binding)
 {
 	struct hwbp_cpu_binding *twin;
@@ -129,12 +129,12 @@ static void do_detach(struct call *call)
 	hwbp_binding_detach(call->account->binding);
 }
 
-static bool has_mate_on(const struct hwbp_binding *shared, unsigned int cpu)
+static bool has_sharer_on(const struct hwbp_binding *shared, unsigned int cpu)
 {
-	const struct hwbp_binding *mate;
+	const struct hwbp_binding *sharer;
 
-	hwbp_for_each_mate(mate, shared)
-		if (is_attached(hwbp_account_of(mate, cpu)))
+	hwbp_for_each_sharer(sharer, shared)
+		if (is_attached(hwbp_account_of(sharer, cpu)))
 			return true;
 	return false;
 }
@@ -143,7 +143,7 @@ static void remove_from(struct hwbp_binding *shared, unsigned int cpu)
 {
 	struct call call = { .account = hwbp_account_of(shared, cpu) };
 	const struct hwbp_cpu_binding *binding = call.account->binding;
-	const unsigned int nr_own = has_mate_on(shared, cpu) ? 0 : shared->nr_slots;
+	const unsigned int nr_own = has_sharer_on(shared, cpu) ? 0 : shared->nr_slots;
 	unsigned int i;
 
 	/* The watch stays attached as long as it can fire, and its events as long as it is. */

@@ -106,7 +106,7 @@ static unsigned long room_cost(const struct hwbp_binding *host, const struct hwb
 		return ULONG_MAX;
 
 	cost = room_cover_bytes(&after, host->nr_slots) - room_cover_bytes(&before, host->nr_slots);
-	/* While some mates are off, the cover of the others may be any part of the block. */
+	/* While some sharers are off, the cover of the others may be any part of the block. */
 	if (cost > NEIGHBOURHOOD || hwbp_cover_trouble(&block, &own) ||
 	    hwbp_cover_trouble(&block, &before))
 		return ULONG_MAX;
@@ -181,7 +181,7 @@ static bool room_stands_for_slots(const struct hwbp_binding *binding)
 	return binding->slots && binding->slots->bindings == binding->cpus;
 }
 
-/* How many of its slots the range @binding, with any mates, can do without. */
+/* How many of its slots the range @binding, with any sharers, can do without. */
 static unsigned int room_to_spare(const struct hwbp_binding *binding)
 {
 	const struct hwbp_span hull = hwbp_binding_hull(binding);
@@ -250,10 +250,10 @@ static bool room_squeeze(struct hwbp_watch *watch)
 /* Would its slots become free, once those that take turns have left them? */
 static bool room_turn_frees_slots(const struct hwbp_watch *watch)
 {
-	const struct hwbp_binding *mate;
+	const struct hwbp_binding *sharer;
 
-	hwbp_for_each_mate(mate, watch->binding)
-		if (!mate->source->spec->takes_turns)
+	hwbp_for_each_sharer(sharer, watch->binding)
+		if (!sharer->source->spec->takes_turns)
 			return false;
 	return true;
 }

@@ -18,7 +18,7 @@ static int watch_open_slots(struct hwbp_watch *watch, const struct hwbp_binding 
 
 	hwbp_for_each_watch_binding(binding, watch) {
 		const bool all_cpus = binding->is_trigger || hwbp_watch_covers_all(watch);
-		int ret = hwbp_binding_has_mates(binding) ? 0 :
+		int ret = hwbp_binding_has_sharers(binding) ? 0 :
 			  hwbp_binding_open(binding, watch->spec.name, all_cpus);
 
 		if (ret) {
@@ -34,7 +34,7 @@ static void watch_close_slots(struct hwbp_watch *watch)
 	struct hwbp_binding *binding;
 
 	hwbp_for_each_watch_binding(binding, watch) {
-		struct hwbp_binding *heir = list_next_entry(binding, mates);
+		struct hwbp_binding *heir = list_next_entry(binding, sharers);
 
 		if (heir != binding && !strcmp(binding->slots->name, watch->spec.name))
 			hwbp_binding_name_slots(binding, heir->source->rule->spec->name);
@@ -105,11 +105,11 @@ static int watch_start_all(struct hwbp_watch *watch)
 static void watch_follow_bytes(struct hwbp_watch *watch, bool follow)
 {
 	const struct hwbp_object *object;
-	struct hwbp_quiet quiet;
+	struct hwbp_irqflags irqflags;
 
 	if (watch->binding->percpu)
 		return;
-	hwbp_arch_quiet_begin(&quiet);
+	hwbp_exceptions_off(&irqflags);
 	hwbp_for_each_object(object, watch->source) {
 		struct hwbp_account *account =
 			hwbp_account_of(&object->binding, smp_processor_id());
@@ -122,7 +122,7 @@ static void watch_follow_bytes(struct hwbp_watch *watch, bool follow)
 		if (watch->source->ops->maps_one_memory)
 			break;
 	}
-	hwbp_arch_quiet_end(&quiet);
+	hwbp_exceptions_restore(&irqflags);
 }
 
 static int watch_start(struct hwbp_watch *watch, const struct hwbp_binding **refused)
@@ -132,7 +132,7 @@ static int watch_start(struct hwbp_watch *watch, const struct hwbp_binding **ref
 
 	/* Reserve every slot before any fires, so that a refusal leaves no hit behind. */
 	hwbp_for_each_watch_binding(binding, watch) {
-		ret = hwbp_binding_has_mates(binding) ? 0 : watch_fill_slots(watch, binding);
+		ret = hwbp_binding_has_sharers(binding) ? 0 : watch_fill_slots(watch, binding);
 		if (ret) {
 			*refused = binding;
 			return ret;

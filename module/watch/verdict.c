@@ -78,12 +78,12 @@ static void read_cpus(struct hwbp_watch *watch, struct hwbp_reading *total,
 
 static bool look(struct hwbp_last_known *known)
 {
-	struct hwbp_quiet quiet;
+	struct hwbp_irqflags irqflags;
 	bool differs;
 
-	hwbp_arch_quiet_begin(&quiet);
+	hwbp_exceptions_off(&irqflags);
 	differs = hwbp_last_known_look(known);
-	hwbp_arch_quiet_end(&quiet);
+	hwbp_exceptions_restore(&irqflags);
 	return differs;
 }
 

@@ -72,7 +72,7 @@ static bool watch_alloc_records(struct hwbp_watch *watch)
 	/* The owner of an attached watch is there to read it, and is not to lose a burst. */
 	watch->rule.recent = hwbp_recent_alloc(spec->name,
 					       spec->has_cpus ? &spec->cpus : cpu_possible_mask,
-					       watch->tenure == HWBP_TENURE_FILE);
+					       watch->owner_type == HWBP_OWNER_FILE);
 	if (!watch->rule.recent)
 		return false;
 
@@ -96,7 +96,7 @@ static bool watch_alloc_records(struct hwbp_watch *watch)
 }
 
 /* All that the handler will need is allocated here, also for CPUs that are offline. */
-struct hwbp_watch *hwbp_watch_alloc(const struct hwbp_spec *spec, enum hwbp_tenure tenure,
+struct hwbp_watch *hwbp_watch_alloc(const struct hwbp_spec *spec, enum hwbp_owner_type owner_type,
 				    struct irq_work *limit_reached)
 {
 	struct hwbp_watch *watch = hwbp_memory_to_spare() ? kzalloc(sizeof(*watch), HWBP_GFP) :
@@ -106,7 +106,7 @@ struct hwbp_watch *hwbp_watch_alloc(const struct hwbp_spec *spec, enum hwbp_tenu
 	if (!watch)
 		return NULL;
 	watch->spec = *spec;
-	watch->tenure = tenure;
+	watch->owner_type = owner_type;
 	watch->source = hwbp_source_alloc(&watch->spec, &watch->rule);
 	if (!watch->source) {
 		kfree(watch);

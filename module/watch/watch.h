@@ -9,10 +9,10 @@
 #include "source/source.h"
 
 /* Who may remove a watch, and whether reading `control` recreates it. */
-enum hwbp_tenure {
-	HWBP_TENURE_USER,	/* until `del` */
-	HWBP_TENURE_FILE,	/* until `del`, or until its owner, an open file, is closed */
-	HWBP_TENURE_API,	/* until the driver drops it; `del` is refused */
+enum hwbp_owner_type {
+	HWBP_OWNER_USER,	/* until `del` */
+	HWBP_OWNER_FILE,	/* until `del`, or until its owner, an open file, is closed */
+	HWBP_OWNER_API,	/* until the driver drops it; `del` is refused */
 };
 
 enum hwbp_state {
@@ -34,7 +34,7 @@ struct hwbp_findings {
 struct hwbp_watch {
 	/* Fixed when the watch is added. */
 	struct hwbp_spec spec;
-	enum hwbp_tenure tenure;
+	enum hwbp_owner_type owner_type;
 	const void *owner;
 	struct hwbp_rule rule;
 	struct hwbp_source *source;	/* its addresses mean nothing while the watch is pending */
@@ -127,7 +127,7 @@ static inline struct hwbp_account *hwbp_watch_account(const struct hwbp_watch *w
 }
 
 /* These need the commands lock, and take the others. The watch starts out pending. */
-struct hwbp_watch *hwbp_watch_alloc(const struct hwbp_spec *spec, enum hwbp_tenure tenure,
+struct hwbp_watch *hwbp_watch_alloc(const struct hwbp_spec *spec, enum hwbp_owner_type owner_type,
 				    struct irq_work *limit_reached);
 void hwbp_watch_free(struct hwbp_watch *watch);
 int hwbp_watch_resolve(struct hwbp_watch *watch, struct hwbp_refusal *why);

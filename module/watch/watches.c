@@ -126,7 +126,7 @@ int hwbp_watches_show(const struct hwbp_watch_files *new_files)
 	return ret;
 }
 
-struct hwbp_watch *hwbp_watches_add(struct hwbp_spec *spec, enum hwbp_tenure tenure,
+struct hwbp_watch *hwbp_watches_add(struct hwbp_spec *spec, enum hwbp_owner_type owner_type,
 				    const void *owner, struct hwbp_refusal *why)
 {
 	struct hwbp_watch *watch;
@@ -140,13 +140,13 @@ struct hwbp_watch *hwbp_watches_add(struct hwbp_spec *spec, enum hwbp_tenure ten
 					   "there can be at most %u watches", HWBP_WATCHES_MAX));
 
 	hwbp_watches_name(spec);
-	watch = hwbp_watch_alloc(spec, tenure, &reap_irq_work);
+	watch = hwbp_watch_alloc(spec, owner_type, &reap_irq_work);
 	if (!watch)
 		return ERR_PTR(hwbp_refuse_memory(why));
 	watch->owner = owner;
 	/* A driver may move its watch. */
 	if (watch->source->ops->move)
-		watch->binding->is_fixed = tenure != HWBP_TENURE_API;
+		watch->binding->is_fixed = owner_type != HWBP_OWNER_API;
 
 	ret = watches_admit(watch, why);
 	if (!ret && files && files->create(watch))
@@ -195,7 +195,7 @@ void hwbp_watches_remove_owned(const void *owner)
 	struct hwbp_watch *watch, *next;
 
 	list_for_each_entry_safe(watch, next, &hwbp_watches, node)
-		if (watch->tenure == HWBP_TENURE_FILE && watch->owner == owner)
+		if (watch->owner_type == HWBP_OWNER_FILE && watch->owner == owner)
 			hwbp_watches_remove(watch);
 }
 
@@ -245,7 +245,7 @@ static void watches_apply_one(struct hwbp_watch *watch, enum hwbp_command_kind v
 {
 	switch (verb) {
 	case HWBP_COMMAND_DEL:
-		if (watch->tenure != HWBP_TENURE_API)
+		if (watch->owner_type != HWBP_OWNER_API)
 			hwbp_watches_remove(watch);
 		return;
 	case HWBP_COMMAND_ENABLE:
@@ -274,7 +274,7 @@ int hwbp_watches_apply(const struct hwbp_command *command, struct hwbp_refusal *
 	if (command->name[0] && !watch)
 		return hwbp_refuse(why, -ENOENT, command->name_column, "stats lists the watches",
 				   "there is no watch named %s", command->name);
-	if (watch && watch->tenure == HWBP_TENURE_API && verb == HWBP_COMMAND_DEL)
+	if (watch && watch->owner_type == HWBP_OWNER_API && verb == HWBP_COMMAND_DEL)
 		return hwbp_refuse(why, -EPERM, command->name_column, "disable it instead",
 				   "%s belongs to a driver, which will drop it itself",
 				   command->name);

@@ -8,7 +8,7 @@
 
 /* These need the commands lock. The first two fill in the name of a @spec that has none. */
 void hwbp_watches_name(struct hwbp_spec *spec);
-struct hwbp_watch *hwbp_watches_add(struct hwbp_spec *spec, enum hwbp_tenure tenure,
+struct hwbp_watch *hwbp_watches_add(struct hwbp_spec *spec, enum hwbp_owner_type owner_type,
 				    const void *owner, struct hwbp_refusal *why);
 void hwbp_watches_remove(struct hwbp_watch *watch);
 void hwbp_watches_remove_owned(const void *owner);
@@ -22,7 +22,7 @@ int hwbp_watches_apply(const struct hwbp_command *command, struct hwbp_refusal *
  * For a caller that has no `control` file: a module parameter, or a driver. Takes the commands
  * lock. A refusal goes to error_log and to the kernel's log.
  */
-struct hwbp_watch *hwbp_watch_parse_and_add(const char *text, enum hwbp_tenure tenure);
+struct hwbp_watch *hwbp_watch_parse_and_add(const char *text, enum hwbp_owner_type owner_type);
 
 /**
  * struct hwbp_watch_files - who shows each watch to the user

@@ -135,16 +135,16 @@ bool hwbp_debug_is_on(void)
 	return monitor_is_on() && !(read_status() & ARM_DSCR_HDBGEN);
 }
 
-void hwbp_arch_quiet_begin(struct hwbp_quiet *quiet)
+void hwbp_exceptions_off(struct hwbp_irqflags *irqflags)
 {
-	local_irq_save(quiet->irq);
-	quiet->monitor = hwbp_monitor_pause();
+	local_irq_save(irqflags->irq);
+	irqflags->monitor = hwbp_monitor_pause();
 }
 
-void hwbp_arch_quiet_end(const struct hwbp_quiet *quiet)
+void hwbp_exceptions_restore(const struct hwbp_irqflags *irqflags)
 {
-	hwbp_monitor_resume(quiet->monitor);
-	local_irq_restore(quiet->irq);
+	hwbp_monitor_resume(irqflags->monitor);
+	local_irq_restore(irqflags->irq);
 }
 
 unsigned int hwbp_arch_slot_count(enum hwbp_slot_type type)

@@ -48,7 +48,7 @@ static inline unsigned int hwbp_granule_of(const struct perf_event *event)
 bool hwbp_monitor_pause(void);
 void hwbp_monitor_resume(bool was_on);
 
-/* Quiet. Will this CPU take debug exceptions afterwards? */
+/* Exceptions off. Will this CPU take debug exceptions afterwards? */
 bool hwbp_debug_is_on(void);
 
 int hwbp_debug_regs_init(void);

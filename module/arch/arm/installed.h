@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Which register perf has given to an event. All of it is quiet. */
+/* Which register perf has given to an event. All of it has exceptions off. */
 #ifndef HWBP_ARM_INSTALLED_H
 #define HWBP_ARM_INSTALLED_H
 

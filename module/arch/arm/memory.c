@@ -128,12 +128,12 @@ bool hwbp_memory_fetch(u32 pc, u32 *opcode)
 
 bool hwbp_arch_is_mapped(unsigned long addr)
 {
-	struct hwbp_quiet quiet;
+	struct hwbp_irqflags irqflags;
 	enum hwbp_memory memory;
 
-	hwbp_arch_quiet_begin(&quiet);
+	hwbp_exceptions_off(&irqflags);
 	memory = memory_at(addr, HWBP_ACCESS_R);
-	hwbp_arch_quiet_end(&quiet);
+	hwbp_exceptions_restore(&irqflags);
 	if (memory != HWBP_MEMORY_NONE)
 		return true;
 

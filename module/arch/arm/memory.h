@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the handler may know of memory. It never reads anything but RAM. All of it is quiet. */
+/*
+ * What the handler may know of memory. It never reads anything but RAM. All of it has exceptions
+ * off.
+ */
 #ifndef HWBP_ARM_MEMORY_H
 #define HWBP_ARM_MEMORY_H
 

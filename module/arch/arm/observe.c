@@ -7,40 +7,40 @@
 #include "memory.h"
 #include "observe.h"
 
-static void observe_start(struct hwbp_touch *touch, const struct hwbp_cpu_binding *binding,
+static void observe_start(struct hwbp_hit_info *info, const struct hwbp_cpu_binding *binding,
 			  unsigned long pc, const struct hwbp_span *span)
 {
-	*touch = (struct hwbp_touch) {};
-	hwbp_touch_locate(touch, binding, pc, span);
-	touch->has_old = hwbp_arch_peek(touch->addr, touch->size, &touch->old);
+	*info = (struct hwbp_hit_info) {};
+	hwbp_hit_locate(info, binding, pc, span);
+	info->has_old = hwbp_arch_peek(info->addr, info->size, &info->old);
 }
 
-static void observe_complete(struct hwbp_touch *touch, const union hwbp_data *old,
+static void observe_complete(struct hwbp_hit_info *info, const union hwbp_data *old,
 			     const union hwbp_data *new)
 {
-	unsigned int offset = touch->addr - touch->span_addr;
+	unsigned int offset = info->addr - info->span_addr;
 
 	if (old) {
-		hwbp_value_extract(&touch->old, old->doublewords, offset, touch->size);
-		touch->has_old = true;
+		hwbp_value_extract(&info->old, old->doublewords, offset, info->size);
+		info->has_old = true;
 	}
-	if (touch->access == HWBP_ACCESS_R) {
-		touch->new = touch->old;
-		touch->has_new = touch->has_old;
+	if (info->access == HWBP_ACCESS_R) {
+		info->new = info->old;
+		info->has_new = info->has_old;
 	} else if (new) {
-		hwbp_value_extract(&touch->new, new->doublewords, offset, touch->size);
-		touch->has_new = true;
+		hwbp_value_extract(&info->new, new->doublewords, offset, info->size);
+		info->has_new = true;
 	}
 }
 
 void hwbp_observe_defer(struct hwbp_cpu_binding *binding, const struct hwbp_span *span,
 			const union hwbp_data *new, const struct pt_regs *regs)
 {
-	struct hwbp_touch touch;
+	struct hwbp_hit_info info;
 
-	observe_start(&touch, binding, regs->ARM_pc, span);
-	observe_complete(&touch, NULL, new);
-	hwbp_deliver_deferred(binding->account, &touch, regs);
+	observe_start(&info, binding, regs->ARM_pc, span);
+	observe_complete(&info, NULL, new);
+	hwbp_deliver_deferred(binding->account, &info, regs);
 }
 
 void hwbp_observe_before(struct hwbp_observation *observation, unsigned long pc,
@@ -55,10 +55,10 @@ void hwbp_observe_before(struct hwbp_observation *observation, unsigned long pc,
 		if (!hwbp_span_touches(span, binding))
 			continue;
 		hit->binding = binding;
-		hit->detailed = hwbp_wants_touch(binding->account);
+		hit->detailed = hwbp_wants_info(binding->account);
 		hwbp_access_begin(binding);
 		if (hit->detailed)
-			observe_start(&hit->touch, binding, pc, span);
+			observe_start(&hit->info, binding, pc, span);
 		if (++observation->count == ARRAY_SIZE(observation->hits))
 			break;
 	}
@@ -72,7 +72,7 @@ void hwbp_observe_after(struct hwbp_observation *observation, enum hwbp_pass pas
 
 	for (i = 0; i < observation->count; i++) {
 		struct hwbp_observed *hit = &observation->hits[i];
-		struct hwbp_touch *touch = &hit->touch;
+		struct hwbp_hit_info *info = &hit->info;
 
 		if (!(access & hit->binding->access)) {
 			hwbp_access_cancel(hit->binding);
@@ -80,13 +80,13 @@ void hwbp_observe_after(struct hwbp_observation *observation, enum hwbp_pass pas
 		} else if (!hit->detailed) {
 			hwbp_deliver_count(hit->binding->account, pass);
 		} else {
-			touch->access = access;
-			observe_complete(touch, old, new);
-			if (!touch->has_new)
-				touch->has_new = hwbp_arch_peek(touch->addr, touch->size,
-								&touch->new);
-			hwbp_access_end(hit->binding, touch);
-			hwbp_deliver(hit->binding->account, pass, touch, regs);
+			info->access = access;
+			observe_complete(info, old, new);
+			if (!info->has_new)
+				info->has_new = hwbp_arch_peek(info->addr, info->size,
+							       &info->new);
+			hwbp_access_end(hit->binding, info);
+			hwbp_deliver(hit->binding->account, pass, info, regs);
 		}
 	}
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Which data watches an access touches, and with what values. All of it is quiet. */
+/* Which data watches an access touches, and with what values. All of it has exceptions off. */
 #ifndef HWBP_ARM_OBSERVE_H
 #define HWBP_ARM_OBSERVE_H
 
@@ -18,7 +18,7 @@ struct hwbp_observation {
 	unsigned int count;
 	struct hwbp_observed {
 		struct hwbp_cpu_binding *binding;
-		struct hwbp_touch touch;
+		struct hwbp_hit_info info;
 		bool detailed;
 	} hits[HWBP_SLOTS_MAX];
 };

@@ -45,7 +45,7 @@ static inline u32 *hwbp_regs(const struct pt_regs *regs)
 }
 
 /*
- * Quiet, once for each exception. @trigger is the address that the kernel reported for a
+ * Exceptions off, once for each exception. @trigger is the address that the kernel reported for a
  * watchpoint, or 0. Every change to @regs takes effect, except one to SP.
  */
 void hwbp_trap(struct pt_regs *regs, unsigned long trigger);

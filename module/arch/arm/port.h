@@ -26,7 +26,7 @@ struct hwbp_origin {
 
 struct hwbp_port_binding {};
 
-struct hwbp_quiet {
+struct hwbp_irqflags {
 	unsigned long irq;
 	bool monitor;
 };
@@ -39,7 +39,7 @@ static inline unsigned long hwbp_arch_untag(unsigned long addr)
 bool hwbp_arch_may_watch(const struct hwbp_span *span);
 #define hwbp_arch_may_watch hwbp_arch_may_watch
 
-void hwbp_arch_quiet_begin(struct hwbp_quiet *quiet);
-void hwbp_arch_quiet_end(const struct hwbp_quiet *quiet);
+void hwbp_exceptions_off(struct hwbp_irqflags *irqflags);
+void hwbp_exceptions_restore(const struct hwbp_irqflags *irqflags);
 
 #endif

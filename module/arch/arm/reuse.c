@@ -27,13 +27,13 @@ static bool covers_event(const struct hwbp_span *span)
 
 static void take_off(struct hwbp_account *account)
 {
-	struct hwbp_quiet quiet;
+	struct hwbp_irqflags irqflags;
 
-	hwbp_arch_quiet_begin(&quiet);
+	hwbp_exceptions_off(&irqflags);
 	/* Whatever else has parked it must not arm it again. */
 	hwbp_gap_end(account);
 	hwbp_gap_park(account, HWBP_OFF_MISSING);
-	hwbp_arch_quiet_end(&quiet);
+	hwbp_exceptions_restore(&irqflags);
 }
 
 static struct task_struct *task_of_thread(struct thread_info *thread)

@@ -30,53 +30,53 @@ static unsigned long step_find_slot(void)
 	return hwbp_slots_on(HWBP_SLOT_CODE, HWBP_STEP_PARKING, HWBP_INSN_SIZE);
 }
 
-static bool step_memory_proved(const struct hwbp_intent *intent)
+static bool step_memory_proved(const struct hwbp_decoded *decoded)
 {
-	const struct hwbp_span *span = &intent->span;
+	const struct hwbp_span *span = &decoded->span;
 	enum hwbp_memory memory;
 
 	if (!span->size)
 		return true;
 	memory = hwbp_memory_of(span);
-	if (memory == HWBP_MEMORY_RAM && intent->insn.op == HWBP_OP_SINGLE)
+	if (memory == HWBP_MEMORY_RAM && decoded->insn.op == HWBP_OP_SINGLE)
 		return true;
 	return memory != HWBP_MEMORY_NONE &&
 	       IS_ALIGNED(span->addr, min_t(unsigned long, span->size, sizeof(u32)));
 }
 
 /* A load of the pc is certain only from the stack, which no other CPU writes. Returns 0 if not. */
-static u32 step_find_end(const struct hwbp_intent *intent, const struct pt_regs *regs)
+static u32 step_find_end(const struct hwbp_decoded *decoded, const struct pt_regs *regs)
 {
-	const struct hwbp_span *span = &intent->span;
+	const struct hwbp_span *span = &decoded->span;
 	struct hwbp_value target;
 
-	if (intent->finding == HWBP_SEQUENCE_PROVED)
-		return intent->sequence.end;
-	if (!(intent->insn.writes & BIT(HWBP_REG_PC)))
+	if (decoded->finding == HWBP_SEQUENCE_PROVED)
+		return decoded->sequence.end;
+	if (!(decoded->insn.writes & BIT(HWBP_REG_PC)))
 		return regs->ARM_pc + HWBP_INSN_SIZE;
 
-	if (intent->insn.rn != HWBP_REG_SP || span->size < sizeof(u32) ||
+	if (decoded->insn.rn != HWBP_REG_SP || span->size < sizeof(u32) ||
 	    !hwbp_arch_peek(span->addr + span->size - sizeof(u32), sizeof(u32), &target))
 		return 0;
 	return target.word[0];
 }
 
-bool hwbp_step_plan(struct hwbp_intent *intent, const struct pt_regs *regs)
+bool hwbp_step_plan(struct hwbp_decoded *decoded, const struct pt_regs *regs)
 {
 	s32 sp_change = 0;
 	u32 opcode;
 
 	if (!hwbp_step_slot_is(HWBP_STEP_SLOT_READY) || this_cpu_ptr(hwbp_traps)->step.active ||
-	    intent->finding == HWBP_SEQUENCE_UNPROVED ||
-	    (intent->finding == HWBP_SEQUENCE_NONE &&
-	     !hwbp_insn_sp_change(&intent->insn, &sp_change)) ||
-	    !step_memory_proved(intent))
+	    decoded->finding == HWBP_SEQUENCE_UNPROVED ||
+	    (decoded->finding == HWBP_SEQUENCE_NONE &&
+	     !hwbp_insn_sp_change(&decoded->insn, &sp_change)) ||
+	    !step_memory_proved(decoded))
 		return false;
 
-	intent->end_pc = step_find_end(intent, regs);
-	intent->end_sp = regs->ARM_sp + sp_change;
-	return hwbp_memory_fetch(intent->end_pc, &opcode) &&
-	       !hwbp_abort_path_runs(intent->end_pc) && step_find_slot();
+	decoded->end_pc = step_find_end(decoded, regs);
+	decoded->end_sp = regs->ARM_sp + sp_change;
+	return hwbp_memory_fetch(decoded->end_pc, &opcode) &&
+	       !hwbp_abort_path_runs(decoded->end_pc) && step_find_slot();
 }
 
 static void step_enable_muted(const struct hwbp_step *step, bool enabled)
@@ -88,24 +88,24 @@ static void step_enable_muted(const struct hwbp_step *step, bool enabled)
 			hwbp_set_enabled(type, slot, enabled);
 }
 
-void hwbp_step_begin(const struct hwbp_intent *intent, struct pt_regs *regs)
+void hwbp_step_begin(const struct hwbp_decoded *decoded, struct pt_regs *regs)
 {
 	struct hwbp_step *step = &this_cpu_ptr(hwbp_traps)->step;
 	unsigned long length = HWBP_INSN_SIZE;
 
-	step->intent = *intent;
-	if (intent->finding == HWBP_SEQUENCE_PROVED) {
-		step->saved_status = hwbp_sequence_enter(&intent->sequence, hwbp_regs(regs));
-		length = intent->sequence.end - intent->sequence.start;
+	step->decoded = *decoded;
+	if (decoded->finding == HWBP_SEQUENCE_PROVED) {
+		step->saved_status = hwbp_sequence_enter(&decoded->sequence, hwbp_regs(regs));
+		length = decoded->sequence.end - decoded->sequence.start;
 	}
-	hwbp_observe_before(&step->observation, regs->ARM_pc, &intent->span);
+	hwbp_observe_before(&step->observation, regs->ARM_pc, &decoded->span);
 
 	step->slot = __ffs(step_find_slot());
 	step->muted[HWBP_SLOT_CODE] = hwbp_slots_on(HWBP_SLOT_CODE, regs->ARM_pc, length);
-	step->muted[HWBP_SLOT_DATA] = hwbp_slots_on(HWBP_SLOT_DATA, intent->span.addr,
-						    intent->span.size);
+	step->muted[HWBP_SLOT_DATA] = hwbp_slots_on(HWBP_SLOT_DATA, decoded->span.addr,
+						    decoded->span.size);
 	step_enable_muted(step, false);
-	hwbp_write_value(HWBP_SLOT_CODE, step->slot, intent->end_pc);
+	hwbp_write_value(HWBP_SLOT_CODE, step->slot, decoded->end_pc);
 
 	step->masked = interrupts_enabled(regs);
 	regs->ARM_cpsr |= PSR_I_BIT;
@@ -127,8 +127,8 @@ static noinline void step_report_sequence(struct hwbp_step *step, struct pt_regs
 		[HWBP_SEQUENCE_LOADED] = HWBP_ACCESS_R,
 		[HWBP_SEQUENCE_SPOILT] = 0,
 	};
-	const struct hwbp_sequence *sequence = &step->intent.sequence;
-	union hwbp_data *new = &step->intent.data, old;
+	const struct hwbp_sequence *sequence = &step->decoded.sequence;
+	union hwbp_data *new = &step->decoded.data, old;
 	enum hwbp_sequence_outcome outcome;
 	u32 *file = hwbp_regs(regs);
 
@@ -141,13 +141,13 @@ static noinline void step_report_sequence(struct hwbp_step *step, struct pt_regs
 
 static void step_report_single(struct hwbp_step *step, const struct pt_regs *regs)
 {
-	struct hwbp_intent *intent = &step->intent;
-	bool loaded = intent->span.access == HWBP_ACCESS_R;
+	struct hwbp_decoded *decoded = &step->decoded;
+	bool loaded = decoded->span.access == HWBP_ACCESS_R;
 
 	if (loaded)
-		hwbp_insn_data(&intent->insn, hwbp_regs(regs), intent->data.words);
-	hwbp_observe_after(&step->observation, HWBP_PASS_STEPPED, intent->span.access,
-			   loaded ? &intent->data : NULL, &intent->data, regs);
+		hwbp_insn_data(&decoded->insn, hwbp_regs(regs), decoded->data.words);
+	hwbp_observe_after(&step->observation, HWBP_PASS_STEPPED, decoded->span.access,
+			   loaded ? &decoded->data : NULL, &decoded->data, regs);
 }
 
 bool hwbp_step_arrive(struct pt_regs *regs)
@@ -161,10 +161,10 @@ bool hwbp_step_arrive(struct pt_regs *regs)
 	}
 	if (step->active && interrupts_enabled(regs))
 		hwbp_step_abandon();
-	if (!step->active || regs->ARM_pc != step->intent.end_pc)
+	if (!step->active || regs->ARM_pc != step->decoded.end_pc)
 		return false;
 
-	if (regs->ARM_sp != step->intent.end_sp) {
+	if (regs->ARM_sp != step->decoded.end_sp) {
 		/*
 		 * The step has arrived, and a tracer in that abort runs the same code. The kernel
 		 * will still call our handler for it, as its search ignores the enable bit.
@@ -176,7 +176,7 @@ bool hwbp_step_arrive(struct pt_regs *regs)
 	step_restore(step);
 	if (step->masked)
 		regs->ARM_cpsr &= ~PSR_I_BIT;
-	if (step->intent.finding == HWBP_SEQUENCE_PROVED)
+	if (step->decoded.finding == HWBP_SEQUENCE_PROVED)
 		step_report_sequence(step, regs);
 	else
 		step_report_single(step, regs);

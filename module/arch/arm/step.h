@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Running one instruction, or one sequence, with interrupts masked. All of it is quiet. */
+/*
+ * Running one instruction, or one sequence, with interrupts masked. All of it has exceptions off.
+ */
 #ifndef HWBP_ARM_STEP_H
 #define HWBP_ARM_STEP_H
 
@@ -8,7 +10,7 @@
 #include "observe.h"
 
 /* What is about to run. */
-struct hwbp_intent {
+struct hwbp_decoded {
 	struct hwbp_insn insn;
 	enum hwbp_sequence_finding finding;
 	struct hwbp_sequence sequence;
@@ -23,13 +25,13 @@ struct hwbp_step {
 	unsigned int slot;
 	unsigned long muted[HWBP_SLOT_TYPES];
 	u32 saved_status;		/* see hwbp_sequence_enter() */
-	struct hwbp_intent intent;
+	struct hwbp_decoded decoded;
 	struct hwbp_observation observation;
 };
 
-/* Used only on its own CPU, when quiet. Kernel stacks are small, so this is not on one. */
+/* Used only on its own CPU, with exceptions off. Kernel stacks are small, so this is not on one. */
 struct hwbp_trap {
-	struct hwbp_intent intent;
+	struct hwbp_decoded decoded;
 	struct hwbp_observation observation;
 	u64 unexplained;		/* the signature of the last such exception */
 	struct hwbp_step step;
@@ -37,11 +39,11 @@ struct hwbp_trap {
 
 extern struct hwbp_trap __percpu *hwbp_traps;
 
-/* Can @intent be stepped? If so, fill in its end. */
-bool hwbp_step_plan(struct hwbp_intent *intent, const struct pt_regs *regs);
+/* Can @decoded be stepped? If so, fill in its end. */
+bool hwbp_step_plan(struct hwbp_decoded *decoded, const struct pt_regs *regs);
 
 /* Mask interrupts, and wait at that end, where the data watches are reported. */
-void hwbp_step_begin(const struct hwbp_intent *intent, struct pt_regs *regs);
+void hwbp_step_begin(const struct hwbp_decoded *decoded, struct pt_regs *regs);
 
 /* Returns true if the exception was the step slot's, and is dealt with. */
 bool hwbp_step_arrive(struct pt_regs *regs);

@@ -36,48 +36,48 @@ static bool trap_breaks_within(unsigned long first, unsigned long end)
 }
 
 /* Text can be patched at any time, but the kernel then keeps its successor or stops all CPUs. */
-static void trap_read_intent(struct hwbp_intent *intent, const struct pt_regs *regs)
+static void trap_read_decoded(struct hwbp_decoded *decoded, const struct pt_regs *regs)
 {
-	struct hwbp_sequence *sequence = &intent->sequence;
-	struct hwbp_insn *insn = &intent->insn;
+	struct hwbp_sequence *sequence = &decoded->sequence;
+	struct hwbp_insn *insn = &decoded->insn;
 	unsigned long pc = regs->ARM_pc;
 
-	intent->span = (struct hwbp_span) {};
-	intent->finding = HWBP_SEQUENCE_NONE;
+	decoded->span = (struct hwbp_span) {};
+	decoded->finding = HWBP_SEQUENCE_NONE;
 	if (thumb_mode(regs) || !hwbp_insn_read(pc, hwbp_memory_fetch, insn)) {
 		*insn = (struct hwbp_insn) { .class = HWBP_INSN_OPAQUE };
 		return;
 	}
 
 	if (insn->class == HWBP_INSN_MEMORY && hwbp_insn_runs(insn, hwbp_regs(regs))) {
-		intent->span = hwbp_insn_span(insn, hwbp_regs(regs));
-		hwbp_insn_data(insn, hwbp_regs(regs), intent->data.words);
+		decoded->span = hwbp_insn_span(insn, hwbp_regs(regs));
+		hwbp_insn_data(insn, hwbp_regs(regs), decoded->data.words);
 	}
 	if (insn->op != HWBP_OP_EXCLUSIVE && !trap_breaks_within(pc, pc + 1))
 		return;
 
-	intent->finding = hwbp_sequence_find(pc, hwbp_memory_fetch, sequence);
+	decoded->finding = hwbp_sequence_find(pc, hwbp_memory_fetch, sequence);
 	/* A breakpoint after the load would have to be reported in the middle of the step. */
-	if (intent->finding == HWBP_SEQUENCE_PROVED &&
+	if (decoded->finding == HWBP_SEQUENCE_PROVED &&
 	    trap_breaks_within(sequence->start + HWBP_INSN_SIZE, sequence->end))
-		intent->finding = HWBP_SEQUENCE_UNPROVED;
+		decoded->finding = HWBP_SEQUENCE_UNPROVED;
 	/* The whole sequence is one access, as an atomic instruction would be. */
-	if (intent->finding != HWBP_SEQUENCE_NONE && intent->span.size)
-		intent->span.access = HWBP_ACCESS_RW;
+	if (decoded->finding != HWBP_SEQUENCE_NONE && decoded->span.size)
+		decoded->span.access = HWBP_ACCESS_RW;
 }
 
 static noinline void trap_deliver_break(struct hwbp_cpu_binding *binding, enum hwbp_pass pass,
 					const struct pt_regs *regs)
 {
 	const struct hwbp_span span = { binding->addr, binding->len, HWBP_ACCESS_X };
-	struct hwbp_touch touch = {};
+	struct hwbp_hit_info info = {};
 
-	memcpy(touch.args, regs->uregs, ARGUMENT_REGS * sizeof(touch.args[0]));
-	hwbp_touch_locate(&touch, binding, regs->ARM_pc, &span);
+	memcpy(info.args, regs->uregs, ARGUMENT_REGS * sizeof(info.args[0]));
+	hwbp_hit_locate(&info, binding, regs->ARM_pc, &span);
 	if (pass == HWBP_PASS_DEFERRED)
-		hwbp_deliver_deferred(binding->account, &touch, regs);
+		hwbp_deliver_deferred(binding->account, &info, regs);
 	else
-		hwbp_deliver(binding->account, pass, &touch, regs);
+		hwbp_deliver(binding->account, pass, &info, regs);
 }
 
 static void trap_deliver_breaks(enum hwbp_pass pass, const struct pt_regs *regs)
@@ -90,10 +90,10 @@ static void trap_deliver_breaks(enum hwbp_pass pass, const struct pt_regs *regs)
 }
 
 /* Defer the watches that are hit: @all, or those that ask for it. Returns false if none is hit. */
-static bool trap_defer(const struct hwbp_intent *intent, const struct pt_regs *regs, bool all,
+static bool trap_defer(const struct hwbp_decoded *decoded, const struct pt_regs *regs, bool all,
 		       struct audience *rest)
 {
-	const struct hwbp_span *span = &intent->span;
+	const struct hwbp_span *span = &decoded->span;
 	struct hwbp_cpu_binding *binding;
 	bool hit = false;
 
@@ -112,7 +112,7 @@ static bool trap_defer(const struct hwbp_intent *intent, const struct pt_regs *r
 			trap_deliver_break(binding, HWBP_PASS_DEFERRED, regs);
 		} else {
 			hwbp_observe_defer(binding, span,
-					   span->access == HWBP_ACCESS_W ? &intent->data : NULL,
+					   span->access == HWBP_ACCESS_W ? &decoded->data : NULL,
 					   regs);
 		}
 	}
@@ -120,12 +120,12 @@ static bool trap_defer(const struct hwbp_intent *intent, const struct pt_regs *r
 }
 
 /* A branch, or an instruction whose condition fails. Only a breakpoint stops at those. */
-static bool trap_follow(const struct hwbp_intent *intent, struct pt_regs *regs)
+static bool trap_follow(const struct hwbp_decoded *decoded, struct pt_regs *regs)
 {
-	const struct hwbp_insn *insn = &intent->insn;
+	const struct hwbp_insn *insn = &decoded->insn;
 	bool runs = hwbp_insn_runs(insn, hwbp_regs(regs));
 
-	if (insn->class == HWBP_INSN_OPAQUE || intent->finding != HWBP_SEQUENCE_NONE ||
+	if (insn->class == HWBP_INSN_OPAQUE || decoded->finding != HWBP_SEQUENCE_NONE ||
 	    (runs && insn->class != HWBP_INSN_BRANCH))
 		return false;
 
@@ -140,12 +140,12 @@ static bool trap_follow(const struct hwbp_intent *intent, struct pt_regs *regs)
 /* Aligned loads and stores to RAM. LDRD and STRD are stepped, as LPAE makes them atomic. */
 static bool trap_emulate(struct hwbp_trap *trap, struct pt_regs *regs)
 {
-	struct hwbp_intent *intent = &trap->intent;
-	const struct hwbp_insn *insn = &intent->insn;
-	const struct hwbp_span *span = &intent->span;
+	struct hwbp_decoded *decoded = &trap->decoded;
+	const struct hwbp_insn *insn = &decoded->insn;
+	const struct hwbp_span *span = &decoded->span;
 
 	if ((insn->op != HWBP_OP_SINGLE && insn->op != HWBP_OP_MULTIPLE) ||
-	    intent->finding != HWBP_SEQUENCE_NONE ||
+	    decoded->finding != HWBP_SEQUENCE_NONE ||
 	    (insn->writes | insn->list) & (BIT(HWBP_REG_SP) | BIT(HWBP_REG_PC)) ||
 	    (insn->writeback && insn->list & BIT(insn->rn)) ||
 	    !IS_ALIGNED(span->addr, min_t(unsigned long, span->size, sizeof(u32))) ||
@@ -153,25 +153,25 @@ static bool trap_emulate(struct hwbp_trap *trap, struct pt_regs *regs)
 		return false;
 
 	hwbp_observe_before(&trap->observation, regs->ARM_pc, span);
-	if (!hwbp_memory_transfer(span, intent->data.words)) {
+	if (!hwbp_memory_transfer(span, decoded->data.words)) {
 		hwbp_observe_cancel(&trap->observation);
 		return false;
 	}
 
 	trap_deliver_breaks(HWBP_PASS_EMULATED, regs);
 	hwbp_observe_after(&trap->observation, HWBP_PASS_EMULATED, span->access,
-			   span->access == HWBP_ACCESS_R ? &intent->data : NULL, &intent->data,
+			   span->access == HWBP_ACCESS_R ? &decoded->data : NULL, &decoded->data,
 			   regs);
-	hwbp_insn_retire(insn, hwbp_regs(regs), intent->data.words);
+	hwbp_insn_retire(insn, hwbp_regs(regs), decoded->data.words);
 	return true;
 }
 
-static bool trap_step(struct hwbp_intent *intent, struct pt_regs *regs)
+static bool trap_step(struct hwbp_decoded *decoded, struct pt_regs *regs)
 {
-	if (!hwbp_step_plan(intent, regs))
+	if (!hwbp_step_plan(decoded, regs))
 		return false;
 	trap_deliver_breaks(HWBP_PASS_STEPPED, regs);
-	hwbp_step_begin(intent, regs);
+	hwbp_step_begin(decoded, regs);
 	return true;
 }
 
@@ -203,7 +203,7 @@ static noinline void trap_unexplained(struct hwbp_trap *trap, const struct pt_re
 		nearest = min(nearest, trap_distance(binding, trigger));
 	}
 
-	is_hit = trap->intent.insn.class == HWBP_INSN_OPAQUE && nearest < sizeof(union hwbp_data);
+	is_hit = trap->decoded.insn.class == HWBP_INSN_OPAQUE && nearest < sizeof(union hwbp_data);
 	if (!trigger || nearest == ULONG_MAX || (!is_hit && !repeated))
 		return;
 
@@ -222,7 +222,7 @@ static noinline void trap_unexplained(struct hwbp_trap *trap, const struct pt_re
 void hwbp_trap(struct pt_regs *regs, unsigned long trigger)
 {
 	struct hwbp_trap *trap = this_cpu_ptr(hwbp_traps);
-	struct hwbp_intent *intent = &trap->intent;
+	struct hwbp_decoded *decoded = &trap->decoded;
 	struct audience audience;
 	bool moved;
 
@@ -230,18 +230,18 @@ void hwbp_trap(struct pt_regs *regs, unsigned long trigger)
 		return;
 	moved = !trap->step.active && hwbp_bindings_follow();
 
-	trap_read_intent(intent, regs);
-	if (!trap_defer(intent, regs, false, &audience)) {
+	trap_read_decoded(decoded, regs);
+	if (!trap_defer(decoded, regs, false, &audience)) {
 		if (!moved)
 			trap_unexplained(trap, regs, trigger);
 		return;
 	}
-	if (!audience.any || trap_follow(intent, regs))
+	if (!audience.any || trap_follow(decoded, regs))
 		return;
 
 	/* Even under rearm=step emulation is better than a gap: memset() cannot be stepped. */
-	if (audience.all_auto ? trap_emulate(trap, regs) || trap_step(intent, regs) :
-				trap_step(intent, regs) || trap_emulate(trap, regs))
+	if (audience.all_auto ? trap_emulate(trap, regs) || trap_step(decoded, regs) :
+				trap_step(decoded, regs) || trap_emulate(trap, regs))
 		return;
-	trap_defer(intent, regs, true, &audience);
+	trap_defer(decoded, regs, true, &audience);
 }

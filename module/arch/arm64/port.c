@@ -80,17 +80,17 @@ void hwbp_arch_bind(struct hwbp_cpu_binding *binding)
 bool hwbp_arch_find_prologue(unsigned long function, bool canary, struct hwbp_prologue *prologue)
 {
 	struct hwbp_insn store = { .rn = HWBP_REG_SP };
-	struct hwbp_quiet quiet;
+	struct hwbp_irqflags irqflags;
 	unsigned long end;
 
-	hwbp_arch_quiet_begin(&quiet);
+	hwbp_exceptions_off(&irqflags);
 	if (canary) {
 		end = hwbp_canary_store(function, hwbp_memory_fetch, HWBP_TASK_CANARY, &store);
 		end += end ? HWBP_INSN_SIZE : 0;
 	} else {
 		end = hwbp_prologue_end(function, hwbp_memory_fetch);
 	}
-	hwbp_arch_quiet_end(&quiet);
+	hwbp_exceptions_restore(&irqflags);
 
 	prologue->end = end;
 	prologue->from_fp = store.rn == HWBP_REG_FP;

@@ -34,7 +34,7 @@ struct hwbp_port_binding {
 	bool is_hit;		/* the answer about the access that is being handled */
 };
 
-struct hwbp_quiet {
+struct hwbp_irqflags {
 	unsigned long irq, daif, pmr;
 };
 
@@ -45,21 +45,21 @@ static inline unsigned long hwbp_arch_untag(unsigned long addr)
 }
 
 /* All of DAIF, because a pseudo-NMI would unmask debug exceptions again. */
-static inline void hwbp_arch_quiet_begin(struct hwbp_quiet *quiet)
+static inline void hwbp_exceptions_off(struct hwbp_irqflags *irqflags)
 {
-	local_irq_save(quiet->irq);
-	quiet->daif = read_sysreg(daif);
-	quiet->pmr = system_uses_irq_prio_masking() ? read_sysreg_s(SYS_ICC_PMR_EL1) : 0;
+	local_irq_save(irqflags->irq);
+	irqflags->daif = read_sysreg(daif);
+	irqflags->pmr = system_uses_irq_prio_masking() ? read_sysreg_s(SYS_ICC_PMR_EL1) : 0;
 	asm volatile("msr daifset, #0xf" : : : "memory");
 }
 
-static inline void hwbp_arch_quiet_end(const struct hwbp_quiet *quiet)
+static inline void hwbp_exceptions_restore(const struct hwbp_irqflags *irqflags)
 {
 	/* The kernel's local_daif_restore() finds all of DAIF set, and opens the priority mask. */
 	if (system_uses_irq_prio_masking())
-		write_sysreg_s(quiet->pmr, SYS_ICC_PMR_EL1);
-	asm volatile("msr daif, %0" : : "r" (quiet->daif) : "memory");
-	local_irq_restore(quiet->irq);
+		write_sysreg_s(irqflags->pmr, SYS_ICC_PMR_EL1);
+	asm volatile("msr daif, %0" : : "r" (irqflags->daif) : "memory");
+	local_irq_restore(irqflags->irq);
 }
 
 /*

@@ -50,24 +50,24 @@ enum hwbp_health hwbp_arch_audit(struct hwbp_cpu_binding *binding)
 
 static void open_gap(void *binding)
 {
-	struct hwbp_quiet quiet;
+	struct hwbp_irqflags irqflags;
 
-	hwbp_arch_quiet_begin(&quiet);
+	hwbp_exceptions_off(&irqflags);
 	hwbp_arch_audit(binding);
-	hwbp_arch_quiet_end(&quiet);
+	hwbp_exceptions_restore(&irqflags);
 }
 
 static void end_gap(void *data)
 {
 	struct hwbp_account *account = data;
-	struct hwbp_quiet quiet;
+	struct hwbp_irqflags irqflags;
 
-	hwbp_arch_quiet_begin(&quiet);
+	hwbp_exceptions_off(&irqflags);
 	if (account->off == HWBP_OFF_MISSING) {
 		hwbp_gap_end(account);
 		account->audited = local_clock();
 	}
-	hwbp_arch_quiet_end(&quiet);
+	hwbp_exceptions_restore(&irqflags);
 }
 
 static void reenable(struct hwbp_cpu_binding *binding, unsigned int cpu)

@@ -6,7 +6,7 @@
 #include "slot/registers.h"
 #include "handler.h"
 
-DEFINE_PER_CPU(unsigned int, hwbp_quiet_depth);
+DEFINE_PER_CPU(unsigned int, hwbp_masked_depth);
 
 bool hwbp_arch_peek(unsigned long addr, unsigned int size, struct hwbp_value *value)
 {
@@ -21,7 +21,7 @@ struct hwbp_cpu_binding *hwbp_hit_binding(const struct perf_event *event, struct
 {
 	struct hwbp_cpu_binding *binding;
 
-	if (unlikely(__this_cpu_read(hwbp_quiet_depth) || user_mode(regs)))
+	if (unlikely(__this_cpu_read(hwbp_masked_depth) || user_mode(regs)))
 		return NULL;
 
 	/* The slots of one that is parked or has moved follow by irq_work. */
@@ -33,7 +33,7 @@ bool hwbp_handle_count(struct hwbp_cpu_binding *binding)
 {
 	struct hwbp_account *account = binding->account;
 
-	if (hwbp_wants_touch(account))
+	if (hwbp_wants_info(account))
 		return false;
 
 	/* A tracer may ask for the values of the next hit. */
@@ -46,7 +46,7 @@ void hwbp_watchpoint_handler(struct perf_event *event, struct perf_sample_data *
 			     struct pt_regs *regs)
 {
 	struct hwbp_cpu_binding *binding = hwbp_hit_binding(event, regs);
-	struct hwbp_touch touch;
+	struct hwbp_hit_info info;
 	struct hwbp_span span;
 	unsigned long pc;
 
@@ -56,9 +56,9 @@ void hwbp_watchpoint_handler(struct perf_event *event, struct perf_sample_data *
 
 	span = (struct hwbp_span) { binding->addr, binding->len, binding->access };
 	pc = hwbp_port_find_access(regs, &span);
-	hwbp_touch_locate(&touch, binding, pc, &span);
-	hwbp_access_completed(binding, &touch);
-	hwbp_deliver(binding->account, HWBP_PASS_COMPLETED, &touch, regs);
+	hwbp_hit_locate(&info, binding, pc, &span);
+	hwbp_access_completed(binding, &info);
+	hwbp_deliver(binding->account, HWBP_PASS_COMPLETED, &info, regs);
 }
 
 /* perf installs its own copy again. A slot is parked at address 0, where nothing is ever mapped. */

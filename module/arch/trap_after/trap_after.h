@@ -19,11 +19,11 @@ struct hwbp_port_binding {
 	unsigned long exception;	/* the last one that was a hit, if the port numbers them */
 };
 
-struct hwbp_quiet {
+struct hwbp_irqflags {
 	unsigned long irq;
 };
 
-DECLARE_PER_CPU(unsigned int, hwbp_quiet_depth);
+DECLARE_PER_CPU(unsigned int, hwbp_masked_depth);
 
 static inline unsigned long hwbp_arch_untag(unsigned long addr)
 {
@@ -31,21 +31,21 @@ static inline unsigned long hwbp_arch_untag(unsigned long addr)
 }
 
 /* The exception cannot be masked, but no access waits for the handler, which may ignore it. */
-static inline void hwbp_arch_quiet_begin(struct hwbp_quiet *quiet)
+static inline void hwbp_exceptions_off(struct hwbp_irqflags *irqflags)
 {
-	local_irq_save(quiet->irq);
-	__this_cpu_inc(hwbp_quiet_depth);
+	local_irq_save(irqflags->irq);
+	__this_cpu_inc(hwbp_masked_depth);
 	barrier();
 }
 
-static inline void hwbp_arch_quiet_end(const struct hwbp_quiet *quiet)
+static inline void hwbp_exceptions_restore(const struct hwbp_irqflags *irqflags)
 {
 	barrier();
-	__this_cpu_dec(hwbp_quiet_depth);
-	local_irq_restore(quiet->irq);
+	__this_cpu_dec(hwbp_masked_depth);
+	local_irq_restore(irqflags->irq);
 }
 
 /* Not in the handler: it may have interrupted perf, and the kernel rewrites the registers after. */
-#define hwbp_arch_may_program()	(__this_cpu_read(hwbp_quiet_depth) && !in_nmi())
+#define hwbp_arch_may_program()	(__this_cpu_read(hwbp_masked_depth) && !in_nmi())
 
 #endif

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The slots of the two ARM ports. All of it is quiet. */
+/* The slots of the two ARM ports. All of it has exceptions off. */
 #ifndef HWBP_TRAP_BEFORE_PROGRAM_H
 #define HWBP_TRAP_BEFORE_PROGRAM_H
 

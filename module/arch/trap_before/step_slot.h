@@ -18,7 +18,7 @@ enum hwbp_step_slot_state {
 /* Written only on its own CPU, and never during a step. */
 DECLARE_PER_CPU(enum hwbp_step_slot_state, hwbp_step_slot_state);
 
-/* Quiet. */
+/* Exceptions off. */
 static inline bool hwbp_step_slot_is(enum hwbp_step_slot_state state)
 {
 	return raw_cpu_read(hwbp_step_slot_state) == state;
@@ -37,7 +37,10 @@ void hwbp_step_slot_put(unsigned int cpu);
 void hwbp_step_slots_get(void);
 const char *hwbp_step_slot_trouble(void);
 
-/* From the port. Quiet, where no step can be active: clean up after one that died in an oops. */
+/*
+ * From the port. Exceptions off, where no step can be active: clean up after one that died in an
+ * oops.
+ */
 void hwbp_step_abandon(void);
 
 #endif

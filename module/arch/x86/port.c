@@ -106,16 +106,16 @@ static void port_breakpoint(struct perf_event *event, struct perf_sample_data *d
 {
 	const struct hwbp_span span = { regs->ip, 1, HWBP_ACCESS_X };
 	struct hwbp_cpu_binding *binding = hwbp_hit_binding(event, regs);
-	struct hwbp_touch touch = {};
+	struct hwbp_hit_info info = {};
 	unsigned int i;
 
 	if (!binding || regs->ip != binding->addr || hwbp_handle_count(binding))
 		return;
 
-	hwbp_touch_locate(&touch, binding, regs->ip, &span);
+	hwbp_hit_locate(&info, binding, regs->ip, &span);
 	for (i = 0; i < HWBP_ARGS_MAX; i++)
-		touch.args[i] = regs_get_kernel_argument(regs, i);
-	hwbp_deliver(binding->account, HWBP_PASS_COMPLETED, &touch, regs);
+		info.args[i] = regs_get_kernel_argument(regs, i);
+	hwbp_deliver(binding->account, HWBP_PASS_COMPLETED, &info, regs);
 }
 
 perf_overflow_handler_t hwbp_arch_handler(enum hwbp_access access)

@@ -51,29 +51,30 @@ bool hwbp_decoded_traps(const struct hwbp_decoded *decoded, const struct hwbp_cp
 	return false;
 }
 
-static bool observe_take(struct hwbp_value *value, const struct hwbp_touch *touch, const u64 *data)
+static bool observe_take(struct hwbp_value *value, const struct hwbp_hit_info *info,
+			 const u64 *data)
 {
-	hwbp_value_extract(value, data, touch->addr - touch->span_addr, touch->size);
+	hwbp_value_extract(value, data, info->addr - info->span_addr, info->size);
 	return true;
 }
 
-static void observe_unchanged(struct hwbp_touch *touch)
+static void observe_unchanged(struct hwbp_hit_info *info)
 {
-	touch->has_new = touch->has_old;
-	touch->new = touch->old;
+	info->has_new = info->has_old;
+	info->new = info->old;
 }
 
-/* Read the bytes of the located @touch, unless they are not RAM or the exception uses them. */
-static bool observe_peek(const struct hwbp_touch *touch, const struct pt_regs *regs,
+/* Read the bytes of the located @info, unless they are not RAM or the exception uses them. */
+static bool observe_peek(const struct hwbp_hit_info *info, const struct pt_regs *regs,
 			 struct hwbp_value *value)
 {
-	return !hwbp_exception_uses(touch->addr, touch->size, regs) &&
-	       hwbp_arch_peek(touch->addr, touch->size, value);
+	return !hwbp_exception_uses(info->addr, info->size, regs) &&
+	       hwbp_arch_peek(info->addr, info->size, value);
 }
 
-/* Fill in @touch as far as is known beforehand. Returns false if its values never will be. */
+/* Fill in @info as far as is known beforehand. Returns false if its values never will be. */
 static __always_inline bool
-observe_describe(struct hwbp_touch *touch, const struct hwbp_cpu_binding *binding,
+observe_describe(struct hwbp_hit_info *info, const struct hwbp_cpu_binding *binding,
 		 const struct hwbp_decoded *decoded, const struct hwbp_span *span,
 		 const struct pt_regs *regs)
 {
@@ -81,21 +82,21 @@ observe_describe(struct hwbp_touch *touch, const struct hwbp_cpu_binding *bindin
 	bool pushes = insn->rn == HWBP_REG_SP && insn->writeback < 0;
 	u64 data[2];
 
-	hwbp_touch_locate(touch, binding, decoded->pc, span);
-	touch->has_old = observe_peek(touch, regs, &touch->old);
-	touch->has_new = false;
+	hwbp_hit_locate(info, binding, decoded->pc, span);
+	info->has_old = observe_peek(info, regs, &info->old);
+	info->has_new = false;
 
 	/* A push takes its bytes back from the exceptions. After any other access they are junk. */
-	if (!touch->has_old && !pushes && hwbp_exception_uses(touch->addr, touch->size, regs))
+	if (!info->has_old && !pushes && hwbp_exception_uses(info->addr, info->size, regs))
 		return false;
 
-	if (touch->access == HWBP_ACCESS_R && insn->class == HWBP_INSN_MEMORY) {
-		observe_unchanged(touch);
+	if (info->access == HWBP_ACCESS_R && insn->class == HWBP_INSN_MEMORY) {
+		observe_unchanged(info);
 	} else if (insn->op == HWBP_OP_ZERO) {
-		touch->new = (struct hwbp_value) {};
-		touch->has_new = true;
-	} else if (touch->access == HWBP_ACCESS_W && hwbp_insn_data(insn, regs, data)) {
-		touch->has_new = observe_take(&touch->new, touch, data);
+		info->new = (struct hwbp_value) {};
+		info->has_new = true;
+	} else if (info->access == HWBP_ACCESS_W && hwbp_insn_data(insn, regs, data)) {
+		info->has_new = observe_take(&info->new, info, data);
 	}
 	return true;
 }
@@ -124,24 +125,24 @@ static __always_inline const struct hwbp_span *observe_ask(struct hwbp_cpu_bindi
 	return hit;
 }
 
-bool hwbp_observe_hit(struct hwbp_touch *touch, struct hwbp_cpu_binding *binding,
+bool hwbp_observe_hit(struct hwbp_hit_info *info, struct hwbp_cpu_binding *binding,
 		      const struct hwbp_decoded *decoded, const struct pt_regs *regs)
 {
 	const struct hwbp_span *span = observe_ask(binding, decoded, regs);
 
 	if (span)
-		observe_describe(touch, binding, decoded, span, regs);
+		observe_describe(info, binding, decoded, span, regs);
 	return span;
 }
 
 void hwbp_observe_defer_one(struct hwbp_cpu_binding *binding, const struct hwbp_decoded *decoded,
 			    const struct pt_regs *regs)
 {
-	struct hwbp_touch touch = {};
+	struct hwbp_hit_info info = {};
 	bool is_hit = !hwbp_rearm_is_repeat(binding->account, regs) &&
-		      hwbp_observe_hit(&touch, binding, decoded, regs);
+		      hwbp_observe_hit(&info, binding, decoded, regs);
 
-	hwbp_deliver_deferred(binding->account, is_hit ? &touch : NULL, regs);
+	hwbp_deliver_deferred(binding->account, is_hit ? &info : NULL, regs);
 }
 
 bool hwbp_observe_defer(const struct hwbp_decoded *decoded, const struct pt_regs *regs, bool all)
@@ -183,12 +184,12 @@ void hwbp_observe_before(struct hwbp_observation *observation, const struct hwbp
 			continue;
 		hit = observation->end++;
 		hit->binding = binding;
-		hit->touch.access = span ? span->access : 0;
-		hit->detailed = span && hwbp_wants_touch(binding->account);
+		hit->info.access = span ? span->access : 0;
+		hit->detailed = span && hwbp_wants_info(binding->account);
 		if (!hit->detailed)
 			continue;
 		hwbp_access_begin(binding);
-		hit->has_values = observe_describe(&hit->touch, binding, decoded, span, regs);
+		hit->has_values = observe_describe(&hit->info, binding, decoded, span, regs);
 	}
 }
 
@@ -222,18 +223,18 @@ static void observe_outcome(const struct hwbp_observation *observation,
 	}
 }
 
-static void observe_complete(struct hwbp_touch *touch, const struct hwbp_sequence_result *outcome,
+static void observe_complete(struct hwbp_hit_info *info, const struct hwbp_sequence_result *outcome,
 			     const struct pt_regs *regs)
 {
 	if (outcome->old_known)
-		touch->has_old = observe_take(&touch->old, touch, outcome->old);
+		info->has_old = observe_take(&info->old, info, outcome->old);
 
-	if (touch->access == HWBP_ACCESS_R)
-		observe_unchanged(touch);
+	if (info->access == HWBP_ACCESS_R)
+		observe_unchanged(info);
 	else if (outcome->new_known)
-		touch->has_new = observe_take(&touch->new, touch, outcome->new);
-	else if (!touch->has_new)
-		touch->has_new = observe_peek(touch, regs, &touch->new);
+		info->has_new = observe_take(&info->new, info, outcome->new);
+	else if (!info->has_new)
+		info->has_new = observe_peek(info, regs, &info->new);
 }
 
 static void observe_deliver(struct hwbp_observation *observation, enum hwbp_pass pass,
@@ -245,17 +246,17 @@ static void observe_deliver(struct hwbp_observation *observation, enum hwbp_pass
 		struct hwbp_cpu_binding *binding = hit->binding;
 
 		if (!outcome->stored)
-			hit->touch.access &= HWBP_ACCESS_R;
+			hit->info.access &= HWBP_ACCESS_R;
 
-		if (!(hit->touch.access & binding->access)) {
+		if (!(hit->info.access & binding->access)) {
 			if (hit->detailed)
 				hwbp_access_cancel(binding);
 			hwbp_throttle_charge(binding->account);
 		} else if (hit->detailed) {
 			if (hit->has_values)
-				observe_complete(&hit->touch, outcome, regs);
-			hwbp_access_end(binding, &hit->touch);
-			hwbp_deliver(binding->account, pass, &hit->touch, regs);
+				observe_complete(&hit->info, outcome, regs);
+			hwbp_access_end(binding, &hit->info);
+			hwbp_deliver(binding->account, pass, &hit->info, regs);
 		} else {
 			hwbp_deliver_count(binding->account, pass);
 		}

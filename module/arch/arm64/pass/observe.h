@@ -21,9 +21,9 @@ struct hwbp_observation {
 	u64 expected[2], operand[2];	/* of a CAS or an atomic */
 	struct hwbp_observed {
 		struct hwbp_cpu_binding *binding;
-		bool detailed;		/* else only @touch.access is set, to 0 for no hit */
+		bool detailed;		/* else only @info.access is set, to 0 for no hit */
 		bool has_values;	/* else the exception uses those bytes */
-		struct hwbp_touch touch;
+		struct hwbp_hit_info info;
 	} hits[HWBP_WATCHES_MAX + ARM_MAX_WRP], *end;
 };
 
@@ -65,8 +65,8 @@ static __always_inline bool hwbp_ask_source(const struct hwbp_cpu_binding *bindi
 				     regs->pc, regs);
 }
 
-/* Is the access a hit on @binding? Then fill in @touch as far as is known beforehand. */
-bool hwbp_observe_hit(struct hwbp_touch *touch, struct hwbp_cpu_binding *binding,
+/* Is the access a hit on @binding? Then fill in @info as far as is known beforehand. */
+bool hwbp_observe_hit(struct hwbp_hit_info *info, struct hwbp_cpu_binding *binding,
 		      const struct hwbp_decoded *decoded, const struct pt_regs *regs);
 
 /* Park @binding until the access has run, and report it now if it is a hit. */

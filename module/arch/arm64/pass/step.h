@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Running one instruction, or one sequence, with interrupts masked. Context: quiet. */
+/* Running one instruction, or one sequence, with interrupts masked. Context: exceptions off. */
 #ifndef HWBP_ARM64_STEP_H
 #define HWBP_ARM64_STEP_H
 
@@ -89,7 +89,10 @@ static inline unsigned long hwbp_step_parking(void)
 	return (unsigned long)hwbp_step_rest;
 }
 
-/* With interrupts off, and not quiet. Returns whether a step of this @kind comes to its end. */
+/*
+ * With interrupts off, and debug exceptions on. Returns whether a step of this @kind comes to its
+ * end.
+ */
 bool hwbp_step_try(enum hwbp_step_kind kind);
 
 #endif

@@ -21,12 +21,12 @@ static struct perf_event *proxies;
 
 static void guard_leave_cpu(void *unused)
 {
-	struct hwbp_quiet quiet;
+	struct hwbp_irqflags irqflags;
 
-	hwbp_arch_quiet_begin(&quiet);
+	hwbp_exceptions_off(&irqflags);
 	hwbp_proxies_withdraw(NULL);
 	__this_cpu_write(hwbp_installed->proxies, NULL);
-	hwbp_arch_quiet_end(&quiet);
+	hwbp_exceptions_restore(&irqflags);
 }
 
 /* perf installs most events again when it enables our first, but not another PMU's group. */
@@ -51,15 +51,15 @@ static bool guard_works(const struct perf_event *step)
 static void guard_enter_cpu(void *unused)
 {
 	struct hwbp_installed *installed = this_cpu_ptr(hwbp_installed);
-	struct hwbp_quiet quiet;
+	struct hwbp_irqflags irqflags;
 
 	if (installed->proxies || !hwbp_step_slot_is(HWBP_STEP_SLOT_READY))
 		return;
 
-	hwbp_arch_quiet_begin(&quiet);
+	hwbp_exceptions_off(&irqflags);
 	installed->proxies = proxies + smp_processor_id() * hwbp_proxies_per_cpu();
 	hwbp_proxies_install();
-	hwbp_arch_quiet_end(&quiet);
+	hwbp_exceptions_restore(&irqflags);
 
 	if (!guard_knows_all(installed) || !guard_works(installed->step_event))
 		guard_leave_cpu(NULL);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Which register perf has given to which event, on this CPU. Context: quiet. */
+/* Which register perf has given to which event, on this CPU. Context: exceptions off. */
 #ifndef HWBP_ARM64_INSTALLED_H
 #define HWBP_ARM64_INSTALLED_H
 

@@ -15,7 +15,7 @@
  * hw.info.trigger		We hand hidden and guarded events their hits, as the kernel would.
  *				In a user's watchpoint we clear it, to see that it has fired.
  *
- * Context: Quiet, but for the loading and the hotplug callbacks at the end.
+ * Context: Exceptions off, but for the loading and the hotplug callbacks at the end.
  */
 #ifndef HWBP_ARM64_PERF_H
 #define HWBP_ARM64_PERF_H

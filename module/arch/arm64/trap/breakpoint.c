@@ -23,21 +23,21 @@ static void breakpoint_deliver(const struct pt_regs *regs, enum hwbp_pass pass,
 			       enum breakpoint_watches which)
 {
 	const struct hwbp_span span = { regs->pc, HWBP_INSN_SIZE, HWBP_ACCESS_X };
-	struct hwbp_touch touch = {};
+	struct hwbp_hit_info info = {};
 	struct hwbp_cpu_binding *binding;
 
-	memcpy(touch.args, regs->regs, sizeof(touch.args));
+	memcpy(info.args, regs->regs, sizeof(info.args));
 	hwbp_for_each_binding(binding) {
 		if (!breakpoint_is_at(binding, regs->pc) ||
 		    (which == DEFERRING_WATCHES &&
 		     binding->account->rule->spec->rearm != HWBP_REARM_IRQ_WORK))
 			continue;
 
-		hwbp_touch_locate(&touch, binding, regs->pc, &span);
+		hwbp_hit_locate(&info, binding, regs->pc, &span);
 		if (pass == HWBP_PASS_DEFERRED)
-			hwbp_deliver_deferred(binding->account, &touch, regs);
+			hwbp_deliver_deferred(binding->account, &info, regs);
 		else
-			hwbp_deliver(binding->account, pass, &touch, regs);
+			hwbp_deliver(binding->account, pass, &info, regs);
 	}
 }
 

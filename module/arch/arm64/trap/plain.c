@@ -71,7 +71,7 @@ static struct hwbp_cpu_binding *plain_only_overlap(struct hwbp_cpu_binding *firs
 {
 	struct hwbp_cpu_binding *each, *only = NULL;
 
-	hwbp_for_each_cpu_mate(each, first) {
+	hwbp_for_each_cpu_sharer(each, first) {
 		if (!each->port.is_plain)
 			return NULL;
 		if (!hwbp_ranges_overlap(each->addr, each->len, addr, size))
@@ -107,7 +107,7 @@ static noinline struct hwbp_cpu_binding *plain_search(struct hwbp_trap *trap, un
 	*hwbp_match_of(trap, addr) = (struct hwbp_match) {
 		addr, size, installed->changes, binding
 	};
-	if (binding->mate == binding &&
+	if (binding->sharer == binding &&
 	    ((slots == own && !(own & installed->masked)) || plain_is_alone(installed, own)))
 		binding->port.alone_at = installed->changes;
 	return binding;
@@ -140,16 +140,16 @@ static __always_inline struct hwbp_cpu_binding *plain_binding(struct hwbp_trap *
 	return binding;
 }
 
-/* Cut @touch, which describes the whole access, down to the bytes of @binding, and end it. */
-static noinline void plain_end_part(struct hwbp_cpu_binding *binding, struct hwbp_touch *touch)
+/* Cut @info, which describes the whole access, down to the bytes of @binding, and end it. */
+static noinline void plain_end_part(struct hwbp_cpu_binding *binding, struct hwbp_hit_info *info)
 {
-	const struct hwbp_touch whole = *touch;
+	const struct hwbp_hit_info whole = *info;
 
-	hwbp_touch_locate(touch, binding, whole.pc,
-			  &(struct hwbp_span) { whole.addr, whole.size, whole.access });
-	hwbp_value_extract(&touch->old, whole.old.word, touch->addr - whole.addr, touch->size);
-	hwbp_value_extract(&touch->new, whole.new.word, touch->addr - whole.addr, touch->size);
-	hwbp_access_end(binding, touch);
+	hwbp_hit_locate(info, binding, whole.pc,
+			&(struct hwbp_span) { whole.addr, whole.size, whole.access });
+	hwbp_value_extract(&info->old, whole.old.word, info->addr - whole.addr, info->size);
+	hwbp_value_extract(&info->new, whole.new.word, info->addr - whole.addr, info->size);
+	hwbp_access_end(binding, info);
 }
 
 /* Emulate a hit whose values are wanted, and deliver it. Returns false with nothing changed. */
@@ -159,7 +159,7 @@ static __always_inline bool plain_record(struct hwbp_cpu_binding *binding,
 {
 	struct hwbp_account *account = binding->account;
 	struct hwbp_emulated result;
-	struct hwbp_touch touch;
+	struct hwbp_hit_info info;
 
 	hwbp_access_begin(binding);
 	if (unlikely(!plain_emulate(insn, bare, regs, span, true, &result))) {
@@ -172,22 +172,22 @@ static __always_inline bool plain_record(struct hwbp_cpu_binding *binding,
 		return true;
 	}
 
-	touch.pc = regs->pc - HWBP_INSN_SIZE;
-	touch.addr = span->addr;
-	touch.size = span->size;
-	touch.span_addr = span->addr;
-	touch.span_size = span->size;
-	touch.access = result.access;
-	touch.has_old = true;
-	touch.has_new = true;
-	touch.old = (struct hwbp_value) { { result.old[0], result.old[1] } };
-	touch.new = (struct hwbp_value) { { result.new[0], result.new[1] } };
+	info.pc = regs->pc - HWBP_INSN_SIZE;
+	info.addr = span->addr;
+	info.size = span->size;
+	info.span_addr = span->addr;
+	info.span_size = span->size;
+	info.access = result.access;
+	info.has_old = true;
+	info.has_new = true;
+	info.old = (struct hwbp_value) { { result.old[0], result.old[1] } };
+	info.new = (struct hwbp_value) { { result.new[0], result.new[1] } };
 	if (unlikely(span->addr < binding->addr ||
 		     span->addr - binding->addr + span->size > binding->len))
-		plain_end_part(binding, &touch);
+		plain_end_part(binding, &info);
 	else
-		hwbp_access_end(binding, &touch);
-	hwbp_deliver(account, HWBP_PASS_EMULATED, &touch, regs);
+		hwbp_access_end(binding, &info);
+	hwbp_deliver(account, HWBP_PASS_EMULATED, &info, regs);
 	return true;
 }
 
@@ -225,7 +225,7 @@ static __always_inline void plain_pass(struct hwbp_trap *trap, struct perf_event
 		return hwbp_watchpoint_pass(trap, event, regs, false);
 
 	is_hit = span.access & binding->access && hwbp_ask_source(binding, &span, regs);
-	if (likely(is_hit && hwbp_wants_touch(binding->account) ?
+	if (likely(is_hit && hwbp_wants_info(binding->account) ?
 		   plain_record(binding, insn, bare, &span, regs) :
 		   plain_count(binding, insn, bare, &span, is_hit, regs)))
 		return;

@@ -24,7 +24,7 @@ asm("	.pushsection .text\n"
 bool hwbp_arch_mask_works(struct perf_event *event)
 {
 	struct arch_hw_breakpoint_ctrl ctrl = counter_arch_bp(event)->ctrl;
-	struct hwbp_quiet quiet;
+	struct hwbp_irqflags irqflags;
 	unsigned int slot;
 	bool works;
 
@@ -33,18 +33,18 @@ bool hwbp_arch_mask_works(struct perf_event *event)
 	slot = __ffs(hwbp_slots_of(event));
 	ctrl.len = ARM_BREAKPOINT_LEN_8;
 
-	hwbp_arch_quiet_begin(&quiet);
+	hwbp_exceptions_off(&irqflags);
 	hwbp_write_wvr(slot, (unsigned long)probe_block);
 	hwbp_write_wcr(slot, encode_ctrl_reg(ctrl) | PROBE_ORDER << HWBP_CTRL_MASK_SHIFT |
 			     HWBP_CTRL_ENABLE);
 	isb();
-	hwbp_arch_quiet_end(&quiet);
+	hwbp_exceptions_restore(&irqflags);
 
 	works = hwbp_mask_probe(probe_block + HWBP_WATCH_GRANULE);
 
-	hwbp_arch_quiet_begin(&quiet);
+	hwbp_exceptions_off(&irqflags);
 	hwbp_slots_write(event, BIT(slot));
-	hwbp_arch_quiet_end(&quiet);
+	hwbp_exceptions_restore(&irqflags);
 	return works;
 }
 

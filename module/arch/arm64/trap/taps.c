@@ -96,7 +96,10 @@ static void kprobes_on_brk(struct pt_regs *regs)
 	const struct kprobe *probe;
 	struct hwbp_insn insn;
 
-	/* With debug exceptions masked, this may be within the handler or other quiet code. */
+	/*
+	 * With debug exceptions masked, this may be within the handler or other code that has them
+	 * off.
+	 */
 	if (user_mode(regs) || regs->pstate & PSR_D_BIT ||
 	    hlist_empty(this_cpu_ptr(&hwbp_bindings)))
 		return;
@@ -108,17 +111,17 @@ static void kprobes_on_brk(struct pt_regs *regs)
 	hwbp_decoded_init(&decoded, &insn, regs);
 
 	hwbp_for_each_binding(binding) {
-		struct hwbp_touch touch = {};
+		struct hwbp_hit_info info = {};
 
 		if (!binding->live || hwbp_binding_is_behind(binding) ||
-		    !hwbp_observe_hit(&touch, binding, &decoded, regs))
+		    !hwbp_observe_hit(&info, binding, &decoded, regs))
 			continue;
 
 		/* We shall not be there when the store is done, or a CAS has failed. */
-		binding->account->counts.blind_spots += !!(touch.access & HWBP_ACCESS_W);
+		binding->account->counts.blind_spots += !!(info.access & HWBP_ACCESS_W);
 		if (insn.form == HWBP_FORM_CAS && binding->access == HWBP_ACCESS_W)
 			hwbp_gap_found(binding->account);
-		hwbp_deliver(binding->account, HWBP_PASS_STEPPED, &touch, regs);
+		hwbp_deliver(binding->account, HWBP_PASS_STEPPED, &info, regs);
 	}
 }
 

@@ -29,7 +29,10 @@ struct hwbp_match {
 	struct hwbp_cpu_binding *binding;
 };
 
-/* Used only on its own CPU, when quiet. What each hit needs comes first, for short offsets. */
+/*
+ * Used only on its own CPU, with exceptions off. What each hit needs comes first, for short
+ * offsets.
+ */
 struct hwbp_trap {
 	struct hwbp_extra_calls extra;
 	struct hwbp_installed installed;
