@@ -47,7 +47,7 @@ static inline bool hwbp_is_kfence(unsigned long addr) { return false; }
 #endif
 
 /* For a slab, PG_active says that it came from the reserves. */
-#ifdef HWBP_HAVE_FOLIOS
+#ifdef folio_page
 static inline void hwbp_page_set_reserve_slab(struct page *page)
 {
 	__folio_set_slab(page_folio(page));
