@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The operations of the call source: its triggers, and its probes. */
+#include <linux/mm.h>
+
 #include <trace/events/sched.h>
 
 #include "kernel/symbol.h"

@@ -10,6 +10,9 @@
  * long as a slab object is bound. What else could be freed is not watched there, and nor are slab
  * objects if there are no slots for those.
  */
+#include <linux/mm.h>
+#include <linux/slab.h>
+
 #include <trace/events/kmem.h>
 
 #include "holders/explain.h"
