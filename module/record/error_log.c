@@ -61,7 +61,8 @@ static void record(const char *command, const struct hwbp_refusal *why, bool to_
 
 	entry = kmalloc(struct_size(entry, text, size), HWBP_GFP);
 	if (!entry) {
-		pr_err_ratelimited("error %d is left out of error_log\n", why->err);
+		/* HWBP_GFP fails in silence. */
+		pr_err_ratelimited("no memory to explain error %d\n", why->err);
 		return;
 	}
 	hwbp_refusal_format(why, command, entry->text, size);

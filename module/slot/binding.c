@@ -289,7 +289,8 @@ static __always_inline bool bindings_have_work(void)
 	const struct hwbp_cpu_binding *binding;
 
 	hwbp_for_each_binding(binding)
-		if (hwbp_binding_is_behind(binding) || binding->triggered_at || binding->unprogrammed)
+		if (hwbp_binding_is_behind(binding) || binding->triggered_at ||
+		    binding->unprogrammed)
 			return true;
 	return false;
 }
