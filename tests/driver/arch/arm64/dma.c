@@ -10,6 +10,7 @@
 
 #include <asm/esr.h>
 
+#include "compat.h"
 #include "driver.h"
 
 #define ESR_INVALIDATE	((unsigned long)ESR_ELx_EC_WATCHPT_CUR << ESR_ELx_EC_SHIFT | ESR_ELx_IL | \
