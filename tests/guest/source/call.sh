@@ -341,7 +341,9 @@ test_argument_that_is_freed_in_the_call() {
 			assert_stats w hits=10 bound=10 unseen=0
 			[ $way != 4 ] || assert_ne "$(cat $DRIVER/reuses)" 0 "addresses that came again"
 			# A bulk free has no tracepoint, so only the allocator's store tells of it.
-			[ $way = 2 ] || assert_stat w skipped 0
+			# So it does of kmem_cache_free(), until 6.1 traced that in time.
+			[ $way = 2 ] || { [ $way = 1 ] && ! kernel_at_least 6.1; } ||
+				assert_stat w skipped 0
 		else
 			assert_stats w hits=0 bound=0 skipped=10
 		fi
@@ -361,7 +363,8 @@ test_allocator_can_be_watched_at_work() {
 	! kernel_at_least 6.18 || skip "a sheaf stores nothing in a free object"
 	control "add arg2+64/8:w,during=kmem_cache_free,name=w,rate=off,caller=hwbp_test_consume"
 	trigger consume --offset 1 --cpus 0
-	assert_stat w kept 2
+	# Each of the two frees stores it once, and before 6.8 twice.
+	assert_stat w kept "$(kernel_at_least 6.8 && echo 2 || echo 4)"
 }
 
 test_watch_that_had_no_object_has_proved_nothing() {
