@@ -22,7 +22,9 @@ need_heap() {
 	local cause=
 
 	has_config TRACING || cause='tracepoints \(CONFIG_TRACING\)'
-	! dmesg | grep -q 'KernelAddressSanitizer initialized' || cause='KASAN is on'
+	if has_config KASAN_GENERIC || { has_config KASAN_HW_TAGS && has_cpu_feature mte; }; then
+		cause='KASAN is on'
+	fi
 	[ "$cause" ] || return 0
 	refused EOPNOTSUPP "add heap:hwbp_test" "$cause"
 	skip "no heap watch: $cause"
