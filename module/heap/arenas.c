@@ -9,12 +9,12 @@
 #include <linux/gfp.h>
 #include <linux/mm.h>
 #include <linux/module.h>
-#include <linux/rcupdate.h>
 #include <linux/sched/clock.h>
 #include <linux/slab.h>
 #include <linux/workqueue.h>
 
 #include "kernel/alloc.h"
+#include "kernel/pmu_hook.h"
 #include "kernel/slab_cache.h"
 #include "arena.h"
 
@@ -299,7 +299,7 @@ void hwbp_arenas_exit(void)
 	cancel_delayed_work_sync(&sweep_work);
 	/* A task may have been preempted in the last instructions of a swap. */
 	if (arenas_were_used)
-		synchronize_rcu_tasks();
+		hwbp_await_stragglers();
 	/* After a failed load or a forced unload, objects in use keep all that their free needs. */
 	if (list_empty(&arenas))
 		hwbp_fake_slabs_exit();

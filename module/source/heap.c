@@ -300,6 +300,7 @@ const struct hwbp_source_ops hwbp_heap_source = {
 	.size = sizeof(struct hwbp_heap_source),
 	.finds_objects = true,
 	.hides_stores = true,
+	.is_heavy = true,
 	.nr_triggers = heap_nr_triggers,
 	.alloc = heap_alloc,
 	.free = heap_free,

@@ -17,6 +17,7 @@ struct seq_file;
  * @finds_objects: it finds its addresses as it goes, and counts each with hwbp_source_count()
  * @maps_one_memory: its objects are mappings of the same bytes
  * @hides_stores: @calls.is_hit disowns stores to the watched bytes, so a change proves nothing
+ * @is_heavy: it traps rightful accesses too, and so needs a larger share of a CPU
  * @made_by_init: its target is made by the init function of a module that the spec does not name
  * @nr_triggers: how many triggers @alloc will add
  * @alloc: add the triggers, and allocate what else it needs. Returns 0 or -ENOMEM
@@ -42,7 +43,7 @@ struct seq_file;
  */
 struct hwbp_source_ops {
 	size_t size;
-	bool finds_objects, maps_one_memory, hides_stores, made_by_init;
+	bool finds_objects, maps_one_memory, hides_stores, is_heavy, made_by_init;
 
 	unsigned int (*nr_triggers)(const struct hwbp_spec *spec);
 	int (*alloc)(struct hwbp_source *source);

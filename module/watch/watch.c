@@ -117,7 +117,7 @@ struct hwbp_watch *hwbp_watch_alloc(const struct hwbp_spec *spec, enum hwbp_owne
 	watch->disabled = spec->disabled;
 	watch->rule.spec = &watch->spec;
 	watch->rule.offset = hwbp_source_offset(spec);
-	watch->rule.is_heavy = spec->base == HWBP_BASE_HEAP;
+	watch->rule.is_heavy = watch->source->ops->is_heavy;
 	watch->rule.limit_reached = limit_reached;
 	watch->callers_missing = spec->caller[0] ? UINT_MAX : 0;
 
