@@ -67,8 +67,16 @@ HWBP_ERROR(WHILE_BASE, "with while, the target is a part of a slab cache's objec
 	   "write slab:CACHE+OFFSET/LEN")
 HWBP_ERROR(ARROW_IN_FRAME, "a local pointer holds nothing yet when its frame is made",
 	   "start from the argument that it comes from")
-HWBP_ERROR(RESERVED, "user: and percpu: are kept for targets that this version does not have",
-	   "for a module of that name, put mem: before it")
+HWBP_ERROR(PERCPU, "expected the value of a pointer from alloc_percpu()",
+	   "write percpu:0xPOINTER; for a module of that name, put mem: before it")
+HWBP_ERROR(USER, "expected a pid, a colon and an address in that process",
+	   "write user:PID:0xADDRESS; for a module of that name, put mem: before it")
+HWBP_ERROR(ELEMENTS, "expected the number of pointers in the array, from 1 to 1024, and then ]->",
+	   "write ARRAY[COUNT]->OFFSET; the hwbp command also takes ARRAY[*]->FIELD")
+HWBP_ERROR(ARRAY_BASE, "an array of pointers is at a symbol or an address, and has one -> after it",
+	   "give the array's address, and drop any during, from or until")
+HWBP_ERROR(LOCK_OBJECT, "this target is in no object that could have a lock",
+	   "give the lock's symbol or address")
 HWBP_ERROR(HEAP_MODULE, "expected the module whose allocations are to be watched",
 	   "name it, or vmlinux, as in heap:acme")
 HWBP_ERROR(HEAP_ARROW, "a heap watch is on the objects themselves, and follows no pointer",
@@ -77,8 +85,9 @@ HWBP_ERROR(HEAP_FIELD, "an offset or a length picks a field of the live objects"
 	   "add while=live; to catch bad accesses, give neither")
 HWBP_ERROR(HEAP_BY, "the kernel itself allocates too much to watch all of it",
 	   "name the allocator's caller, as in heap:vmlinux,by=usb_alloc_urb")
-HWBP_ERROR(MAPPINGS_BASE, "phys: and aliases=all are for data that stays in one place",
+HWBP_ERROR(MAPPINGS_BASE, "phys:, percpu:, user: and aliases=all are for data that stays in one place",
 	   "drop any ->, :x, during, from or while")
+HWBP_ERROR(ALIASES_BASE, "percpu: and user: find their own addresses", "drop the option")
 HWBP_ERROR(LEN, "the length must be 1 byte to 2 GiB",
 	   "write a number, with K or M after it if you like, as in ring/64K")
 HWBP_ERROR(FRAME, "this looks like a function's size in an oops, and not like a length",
@@ -103,11 +112,13 @@ HWBP_ERROR(COMM_LONG, "a task's name has at most 15 bytes",
 HWBP_ERROR(COMM_ESCAPE, "not a valid escape",
 	   "write a byte other than NUL as \\xHH: \\x20 is a space, \\x5c a backslash")
 HWBP_ERROR(CONDITION, "not a condition",
-	   "write changed, or old or new, one of == != < > &, and a number, as in if=new>5")
+	   "write changed, or old, new or arg1 to arg8, one of == != < > &, and a number, as in if=new>5")
 HWBP_ERROR(CONDITION_NUMBER, "expected a number of at most 64 bits",
 	   "write a decimal or 0x number right after == != < > or &")
 HWBP_ERROR(CONDITION_X, "an execution breakpoint has no old or new value to test",
-	   "drop the condition, or watch the data instead")
+	   "test an argument, as in if=arg1==0, or watch the data instead")
+HWBP_ERROR(CONDITION_DATA, "only an execution breakpoint has arguments to test",
+	   "use :x on a function, or test old or new")
 HWBP_ERROR(CONDITION_R, "a read changes nothing, so no hit would be kept",
 	   "use :w or :rw with if=changed")
 HWBP_ERROR(CONDITION_WIDE, "more than 8 bytes cannot be compared with a number",

@@ -19,7 +19,8 @@ struct hwbp_value_type {
 
 extern const struct hwbp_value_type hwbp_choice_type, hwbp_number_type, hwbp_duration_type,
 	hwbp_function_type, hwbp_functions_type, hwbp_name_type, hwbp_cpus_type, hwbp_pid_type,
-	hwbp_comm_type, hwbp_condition_type, hwbp_power_of_two_type, hwbp_sizes_type;
+	hwbp_comm_type, hwbp_condition_type, hwbp_power_of_two_type, hwbp_sizes_type,
+	hwbp_lock_type;
 
 struct hwbp_option {
 	const char *key;

@@ -56,8 +56,9 @@ HWBP_OPTION(arena, unsigned int, "arena", VALUE(power_of_two),
 HWBP_OPTION(objects, unsigned int, "objects",
 	    NUMBER(1, HWBP_OBJECTS_MAX, "not a number of objects",
 		   "give 1 to 16; each takes its own slots"),
-	    NEEDS(HWBP_TRAIT_DURING | HWBP_TRAIT_FROM | HWBP_TRAIT_SLAB | HWBP_TRAIT_MAPPINGS,
-		  "this option goes with during, from, while, aliases or phys:",
+	    NEEDS(HWBP_TRAIT_DURING | HWBP_TRAIT_FROM | HWBP_TRAIT_SLAB | HWBP_TRAIT_MAPPINGS |
+		  HWBP_TRAIT_ARRAY,
+		  "this option goes with during, from, while, aliases, phys: or an array",
 		  "add one of those, or drop it"),
 	    .not_for_heap = "it has as many objects as fit in its arena")
 
@@ -129,6 +130,14 @@ HWBP_OPTION(dumps, bool, "dump", CHOICE("none", "oops"), .checked_value = true,
 
 /* With enabled=no, the watch is added without being armed. */
 HWBP_OPTION(disabled, bool, "enabled", CHOICE("yes", "no"))
+
+HWBP_OPTION(lock, struct hwbp_lock_name, "unlocked", VALUE(lock),
+	    INVALID("not a kind of lock and its place",
+		    "write spinlock, raw_spinlock, mutex or rwsem, a colon, and SYMBOL[+OFFSET], 0xADDRESS or object+OFFSET"))
+
+HWBP_OPTION(poll_ns, u64, "poll", VALUE(duration), SECOND_FIELD(poll),
+	    .not_for_heap = "it keeps no copy of its objects")
+HWBP_OPTION_FIELD(poll, struct hwbp_duration)
 
 #undef HWBP_OPTION
 #undef HWBP_OPTION_KEY

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Reading and writing each type of value that an option can have. Pure code. */
-#include "hex.h"
+/* Reading and writing the types of value that options have, but for the filters'. Pure code. */
 #include "option.h"
 
 #define DURATION_COUNT_MAX	1000000
@@ -170,17 +169,7 @@ const struct hwbp_value_type hwbp_duration_type = { parse_duration, put_duration
 
 static int parse_function(struct hwbp_parser *p, const struct hwbp_option *option)
 {
-	struct hwbp_function *function = (void *)p->spec + option->field;
-	size_t len;
-
-	if (hwbp_parse_qualifier(p, function->module))
-		return p->why->err;
-	len = symbol_len(p->at);
-	if (!len || len >= HWBP_FUNCTION_SIZE || strspn(p->at, HWBP_DECIMAL_DIGITS))
-		return reject(p, HWBP_SYNTAX_FUNCTION);
-	memcpy(function->name, p->at, len);
-	p->at += len;
-	return 0;
+	return hwbp_parse_function(p, (void *)p->spec + option->field);
 }
 
 static void put_function(struct hwbp_textbuf *text, const struct hwbp_option *option,
@@ -298,142 +287,3 @@ static void put_cpus(struct hwbp_textbuf *text, const struct hwbp_option *option
 }
 
 const struct hwbp_value_type hwbp_cpus_type = { parse_cpus, put_cpus };
-
-static int parse_pid(struct hwbp_parser *p, const struct hwbp_option *option)
-{
-	u64 pid;
-
-	if (!hwbp_take_digits(p, 10, 0, INT_MAX, &pid))
-		return reject(p, HWBP_SYNTAX_PID);
-	p->spec->pid = pid;
-	p->spec->has_pid = true;
-	return 0;
-}
-
-static void put_pid(struct hwbp_textbuf *text, const struct hwbp_option *option,
-		    const struct hwbp_spec *spec)
-{
-	if (spec->has_pid)
-		hwbp_textbuf_printf(text, ",%s=%d", option->key, spec->pid);
-}
-
-const struct hwbp_value_type hwbp_pid_type = { parse_pid, put_pid };
-
-static bool is_apostrophe(const char *s)
-{
-	return *s == '\'' && hwbp_is_word_char(s[-1]) && hwbp_is_word_char(s[1]);
-}
-
-/* Nearly any byte can be in a task's name, so a stray one must be looked for here. */
-static int parse_comm(struct hwbp_parser *p, const struct hwbp_option *option)
-{
-	const char *closing = strchr("\"'", *p->at) ? strchr(p->at + 1, *p->at) : NULL;
-	const char *end = closing ?: p->at + value_len(p);
-	size_t len;
-
-	if (closing && ++p->at == closing)
-		return hwbp_syntax_refuse(p->why, HWBP_SYNTAX_NO_VALUE, column_of(p));
-
-	for (len = 0; p->at < end; len++) {
-		const char *start = p->at;
-		char byte = *p->at++;
-
-		if (!is_apostrophe(start) && hwbp_reject_stray(p, start))
-			return p->why->err;
-		if (len == HWBP_COMM_SIZE - 1)
-			return hwbp_syntax_refuse(p->why, HWBP_SYNTAX_COMM_LONG, start - p->line);
-		if (byte == '\\') {
-			if (!skip_text(p, "x") || strspn(p->at, HWBP_HEX_DIGITS) < 2 ||
-			    skip_text(p, "00"))
-				return hwbp_reject_at(p, start, HWBP_SYNTAX_COMM_ESCAPE);
-			byte = hex_to_bin(p->at[0]) << 4 | hex_to_bin(p->at[1]);
-			p->at += 2;
-		}
-		p->spec->comm[len] = byte;
-	}
-	if (closing)
-		p->at++;
-	p->spec->has_comm = true;
-	return 0;
-}
-
-static void put_comm(struct hwbp_textbuf *text, const struct hwbp_option *option,
-		     const struct hwbp_spec *spec)
-{
-	const char *comm;
-
-	if (!spec->has_comm)
-		return;
-	hwbp_textbuf_printf(text, ",%s=", option->key);
-	for (comm = spec->comm; *comm; comm++) {
-		unsigned char c = *comm;
-
-		if (c <= ' ' || c > '~' || strchr("\\\"'`=,", c) ||
-		    (c == '^' && comm[1] == '['))
-			hwbp_textbuf_printf(text, "\\x%02x", c);
-		else
-			hwbp_textbuf_printf(text, "%c", c);
-	}
-}
-
-const struct hwbp_value_type hwbp_comm_type = { parse_comm, put_comm };
-
-static const char *const test_words[] = {
-	[HWBP_TEST_CHANGED] = "changed",
-	[HWBP_TEST_EQ] = "==",
-	[HWBP_TEST_NE] = "!=",
-	[HWBP_TEST_LT] = "<",
-	[HWBP_TEST_GT] = ">",
-	[HWBP_TEST_AND] = "&",
-};
-
-static int parse_condition(struct hwbp_parser *p, const struct hwbp_option *option)
-{
-	struct hwbp_condition *condition = &p->spec->condition;
-	enum hwbp_test test = HWBP_TEST_EQ;
-	bool minus;
-	u64 number;
-
-	if (skip_value(p, test_words[HWBP_TEST_CHANGED])) {
-		condition->test = HWBP_TEST_CHANGED;
-		return 0;
-	}
-
-	condition->on_old = skip_text(p, "old");
-	if (!condition->on_old && !skip_text(p, "new"))
-		return reject(p, HWBP_SYNTAX_CONDITION);
-	while (!skip_text(p, test_words[test])) {
-		if (++test == ARRAY_SIZE(test_words))
-			return reject(p, HWBP_SYNTAX_CONDITION);
-	}
-	minus = skip_text(p, "-");
-	if (!hwbp_take_number(p, 0, minus ? BIT_ULL(63) : U64_MAX, &number))
-		return reject(p, HWBP_SYNTAX_CONDITION_NUMBER);
-
-	condition->test = test;
-	condition->number = minus ? -number : number;
-	condition->is_signed = number ? minus : test == HWBP_TEST_LT;
-	return 0;
-}
-
-static void put_condition(struct hwbp_textbuf *text, const struct hwbp_option *option,
-			  const struct hwbp_spec *spec)
-{
-	const struct hwbp_condition *condition = &spec->condition;
-	const char *test = test_words[condition->test];
-
-	if (condition->test == HWBP_TEST_NONE)
-		return;
-	if (condition->test == HWBP_TEST_CHANGED) {
-		hwbp_textbuf_printf(text, ",if=%s", test);
-		return;
-	}
-	hwbp_textbuf_printf(text, ",if=%s%s", condition->on_old ? "old" : "new", test);
-	if (condition->is_signed ||
-	    (condition->test != HWBP_TEST_AND && condition->number <= U16_MAX))
-		hwbp_textbuf_printf(text, "%lld", (s64)condition->number);
-	else
-		hwbp_textbuf_printf(text, "0x%llx", condition->number);
-}
-
-const struct hwbp_value_type hwbp_condition_type = { parse_condition, put_condition };

@@ -186,6 +186,21 @@ int hwbp_parse_qualifier(struct hwbp_parser *p, char module[HWBP_MODULE_SIZE])
 	return err;
 }
 
+/* "[MODULE:]NAME" */
+int hwbp_parse_function(struct hwbp_parser *p, struct hwbp_function *function)
+{
+	size_t len;
+
+	if (hwbp_parse_qualifier(p, function->module))
+		return p->why->err;
+	len = symbol_len(p->at);
+	if (!len || len >= HWBP_FUNCTION_SIZE || strspn(p->at, HWBP_DECIMAL_DIGITS))
+		return reject(p, HWBP_SYNTAX_FUNCTION);
+	memcpy(function->name, p->at, len);
+	p->at += len;
+	return 0;
+}
+
 /* Refuse the next word as an unknown "@what@key", and offer those of @words that are not NULL. */
 int hwbp_reject_word(const struct hwbp_parser *p, const char *what, const char *key,
 		     const char *const *words, size_t count)

@@ -47,6 +47,7 @@ enum hwbp_trait {
 	HWBP_TRAIT_MAPPINGS = BIT(6),
 	HWBP_TRAIT_KEEPS_HITS = BIT(7),
 	HWBP_TRAIT_HEAP = BIT(8),
+	HWBP_TRAIT_ARRAY = BIT(9),
 };
 
 /* Each function that returns an int gives 0, or -EINVAL with @p->why filled in. */
@@ -73,6 +74,7 @@ void hwbp_put_bytes(struct hwbp_textbuf *text, unsigned int bytes);
 int hwbp_parse_name(struct hwbp_parser *p, size_t len, char name[HWBP_NAME_SIZE]);
 int hwbp_parse_module(struct hwbp_parser *p, size_t len, char module[HWBP_MODULE_SIZE]);
 int hwbp_parse_qualifier(struct hwbp_parser *p, char module[HWBP_MODULE_SIZE]);
+int hwbp_parse_function(struct hwbp_parser *p, struct hwbp_function *function);
 int hwbp_reject_word(const struct hwbp_parser *p, const char *what, const char *key,
 		     const char *const *words, size_t count);
 

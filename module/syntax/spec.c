@@ -31,6 +31,7 @@ static unsigned int traits_of(const struct hwbp_spec *spec)
 	const bool has_while = spec->when == HWBP_WHEN_FREE || spec->when == HWBP_WHEN_LIVE;
 
 	return (spec->nr_arrows ? HWBP_TRAIT_ARROWS : 0) |
+	       (spec->nr_elements ? HWBP_TRAIT_ARRAY : 0) |
 	       (at_address ? HWBP_TRAIT_ADDRESS : 0) |
 	       (spec->when == HWBP_WHEN_DURING ? HWBP_TRAIT_DURING : 0) |
 	       (spec->when == HWBP_WHEN_FROM ? HWBP_TRAIT_FROM : 0) |
@@ -47,6 +48,7 @@ static int check_target(const struct hwbp_parser *p, unsigned int traits)
 	const enum hwbp_base base = spec->base;
 	const bool slab = traits & HWBP_TRAIT_SLAB, mappings = traits & HWBP_TRAIT_MAPPINGS;
 	const bool heap = traits & HWBP_TRAIT_HEAP;
+	const bool copies = base == HWBP_BASE_PERCPU || base == HWBP_BASE_USER;
 	const struct {
 		bool wrong;
 		enum hwbp_syntax_error error;
@@ -57,8 +59,16 @@ static int check_target(const struct hwbp_parser *p, unsigned int traits)
 		  HWBP_SYNTAX_HEAP_FIELD, column->len },
 		{ heap && !strcmp(spec->module, "vmlinux") && !spec->by[0],
 		  HWBP_SYNTAX_HEAP_BY, column->target },
-		{ mappings && (spec->when != HWBP_WHEN_ALWAYS || spec->nr_arrows ||
-			       spec->access == HWBP_ACCESS_X),
+		{ copies && spec->aliases, HWBP_SYNTAX_ALIASES_BASE, column->aliases },
+		{ spec->nr_elements &&
+		  (base != HWBP_BASE_FIXED || spec->nr_arrows != 1 || spec->until.name[0]),
+		  HWBP_SYNTAX_ARRAY_BASE, column->target },
+		{ spec->lock.in_object && (copies || mappings || base == HWBP_BASE_SP ||
+					   base == HWBP_BASE_CANARY ||
+					   (base == HWBP_BASE_FIXED && !spec->nr_arrows)),
+		  HWBP_SYNTAX_LOCK_OBJECT, column->lock },
+		{ (mappings || copies) && (spec->when != HWBP_WHEN_ALWAYS || spec->nr_arrows ||
+					   spec->access == HWBP_ACCESS_X),
 		  HWBP_SYNTAX_MAPPINGS_BASE, column->aliases },
 		{ spec->nr_arrows && (base == HWBP_BASE_SP || base == HWBP_BASE_CANARY),
 		  HWBP_SYNTAX_ARROW_IN_FRAME, column->target },
@@ -71,7 +81,7 @@ static int check_target(const struct hwbp_parser *p, unsigned int traits)
 		{ traits & HWBP_TRAIT_FROM &&
 		  base != HWBP_BASE_ARGUMENT && base != HWBP_BASE_RETVAL,
 		  HWBP_SYNTAX_FROM_BASE, column->target },
-		{ (base != HWBP_BASE_FIXED || spec->until.name[0]) && !mappings &&
+		{ (base != HWBP_BASE_FIXED || spec->until.name[0]) && !mappings && !copies &&
 		  spec->offset - spec->object > HWBP_ARROW_OFFSET_MAX,
 		  HWBP_SYNTAX_OBJECT_OFFSET, column->target },
 		{ base != HWBP_BASE_FIXED && spec->access == HWBP_ACCESS_X,
@@ -97,7 +107,9 @@ static int check_condition(const struct hwbp_parser *p)
 	if (test == HWBP_TEST_NONE)
 		return 0;
 	if (spec->access == HWBP_ACCESS_X)
-		return hwbp_reject_at(p, at, HWBP_SYNTAX_CONDITION_X);
+		return spec->condition.argument ? 0 : hwbp_reject_at(p, at, HWBP_SYNTAX_CONDITION_X);
+	if (spec->condition.argument)
+		return hwbp_reject_at(p, at, HWBP_SYNTAX_CONDITION_DATA);
 	if (test == HWBP_TEST_CHANGED && spec->access == HWBP_ACCESS_R)
 		return hwbp_reject_at(p, at, HWBP_SYNTAX_CONDITION_R);
 	/* In a range it is each access that is compared. */
@@ -118,6 +130,20 @@ static int check_formatted_len(const struct hwbp_parser *p)
 	return 0;
 }
 
+/* An object that stays put is the target's symbol or address, so its lock has a name of its own. */
+static void name_lock(struct hwbp_spec *spec)
+{
+	struct hwbp_lock_name *lock = &spec->lock;
+
+	if (!lock->in_object || spec->base != HWBP_BASE_FIXED || spec->nr_arrows ||
+	    spec->access == HWBP_ACCESS_X || strlen(spec->symbol) >= sizeof(lock->symbol.name))
+		return;
+	memcpy(lock->symbol.module, spec->module, sizeof(lock->symbol.module));
+	memcpy(lock->symbol.name, spec->symbol, strlen(spec->symbol));
+	lock->offset += spec->object;
+	lock->in_object = false;
+}
+
 /* It also settles what the base of the target is. */
 static int check_spec(const struct hwbp_parser *p)
 {
@@ -126,6 +152,7 @@ static int check_spec(const struct hwbp_parser *p)
 	int err;
 
 	spec->base = base_of(spec);
+	name_lock(spec);
 	traits = traits_of(spec);
 	err = check_condition(p) ?: hwbp_check_options(p, traits) ?: check_target(p, traits);
 	if (!hwbp_spec_has_end(spec))

@@ -19,8 +19,10 @@
 #define HWBP_FUNCTION_SIZE	128
 #define HWBP_OBJECTS_MAX	16
 #define HWBP_MAPPINGS_DEFAULT	3	/* the linear map, the image or a module, and one to come */
+#define HWBP_USER_MAPPINGS	2	/* the process's, and the linear map */
 #define HWBP_ARENA_MIN		(1U << 20)
 #define HWBP_ARENA_MAX		(256U << 20)
+#define HWBP_ELEMENTS_MAX	1024
 #define HWBP_ARROWS_MAX		8
 #define HWBP_ARROW_OFFSET_MAX	0x3fffffff
 
@@ -44,6 +46,8 @@ enum hwbp_base {
 	HWBP_BASE_SLAB,
 	HWBP_BASE_PHYS,
 	HWBP_BASE_HEAP,		/* the objects that a module allocates; there is no symbol */
+	HWBP_BASE_PERCPU,
+	HWBP_BASE_USER,
 };
 
 enum hwbp_when {
@@ -73,8 +77,25 @@ enum hwbp_test {
 struct hwbp_condition {
 	enum hwbp_test test;
 	bool on_old;
+	unsigned int argument;	/* counted from 1; or 0 for a test of the value */
 	bool is_signed;		/* the number is negative, or the test is "<0" */
 	u64 number;
+};
+
+enum hwbp_lock_kind {
+	HWBP_LOCK_NONE,
+	HWBP_LOCK_SPIN,
+	HWBP_LOCK_RAW_SPIN,
+	HWBP_LOCK_MUTEX,
+	HWBP_LOCK_RWSEM,
+};
+
+/* The `unlocked` option. */
+struct hwbp_lock_name {
+	enum hwbp_lock_kind kind;
+	bool in_object;
+	struct hwbp_function symbol;	/* empty for a bare address, and in an object */
+	unsigned long offset;
 };
 
 /* A time, as it was written. */
@@ -96,6 +117,8 @@ struct hwbp_spec {
 	unsigned long object;		/* a bare address before its +OFFSET, for `until` */
 	enum hwbp_base base;		/* in a call or a cache, @symbol names that */
 	unsigned int argument;		/* counted from 0 */
+	int process;			/* for user: */
+	unsigned int nr_elements;	/* of an array of pointers, or 0 */
 	unsigned int nr_arrows;
 	u32 arrows[HWBP_ARROWS_MAX];	/* the offset after each -> */
 	unsigned int len;		/* 0 if not given */
@@ -127,13 +150,15 @@ static inline bool hwbp_spec_has_end(const struct hwbp_spec *spec)
 
 static inline unsigned int hwbp_spec_objects(const struct hwbp_spec *spec)
 {
-	return spec->objects ?: hwbp_spec_has_mappings(spec) ? HWBP_MAPPINGS_DEFAULT : 1;
+	if (spec->objects || spec->base == HWBP_BASE_USER)
+		return spec->objects ?: HWBP_USER_MAPPINGS;
+	return hwbp_spec_has_mappings(spec) || spec->nr_elements ? HWBP_MAPPINGS_DEFAULT : 1;
 }
 
 /* Unless `objects` says otherwise, a watch has as many mappings as there are slots for. */
 static inline unsigned int hwbp_spec_fewest_objects(const struct hwbp_spec *spec)
 {
-	return spec->objects ?: 1;
+	return spec->objects ?: spec->base == HWBP_BASE_USER ? HWBP_USER_MAPPINGS : 1;
 }
 
 /* How many pointers are watched for writes, besides the target. */

@@ -2,7 +2,7 @@
 /*
  * Reading and writing all of a watch that comes before its options. Pure code.
  *
- *	[mem:]TARGET[->OFFSET]...[/LEN][:ACCESS]
+ *	[mem:]TARGET[[COUNT]][->OFFSET]...[/LEN][:ACCESS]
  *
  * A target may be a frame of a stack trace: SYMBOL+OFFSET[/SIZE][ [MODULE]].
  * After "mem:" the rest of perf's syntax is taken too: a decimal address, /TERMS/ and modifiers.
@@ -158,17 +158,29 @@ static bool at_target_keyword(const struct hwbp_parser *p)
 
 static int parse_keyword_target(struct hwbp_parser *p)
 {
+	struct hwbp_spec *spec = p->spec;
 	size_t len;
+	u64 pid;
 
-	if (!skip_text(p, "heap:"))
-		return reject(p, HWBP_SYNTAX_RESERVED);
+	if (skip_text(p, "percpu:")) {
+		spec->base = HWBP_BASE_PERCPU;
+		return skip_text(p, "0x") ? parse_address(p, 16) : reject(p, HWBP_SYNTAX_PERCPU);
+	}
+	if (skip_text(p, "user:")) {
+		if (!hwbp_take_digits(p, 10, 1, INT_MAX, &pid) || !skip_text(p, ":0x"))
+			return reject(p, HWBP_SYNTAX_USER);
+		spec->base = HWBP_BASE_USER;
+		spec->process = pid;
+		return parse_address(p, 16);
+	}
+	skip_text(p, "heap:");
 	len = word_len(p->at, "-");
 	if (len && !strncmp(p->at + len - 1, "->", 2))
 		len--;
 	if (!len)
 		return reject(p, HWBP_SYNTAX_HEAP_MODULE);
-	p->spec->base = HWBP_BASE_HEAP;
-	return hwbp_parse_module(p, len, p->spec->module);
+	spec->base = HWBP_BASE_HEAP;
+	return hwbp_parse_module(p, len, spec->module);
 }
 
 /* An address, a symbol, a cache or a heap. */
@@ -232,6 +244,13 @@ static int parse_arrows(struct hwbp_parser *p)
 	const char *start = NULL;
 	u64 offset;
 
+	if (p->at[0] == '[' && strspn(p->at + 1, "*" HWBP_DECIMAL_DIGITS) &&
+	    !strncmp(p->at + strcspn(p->at, "]"), "]->", 3)) {
+		p->at++;
+		if (!hwbp_take_number(p, 1, HWBP_ELEMENTS_MAX, &offset) || !skip_text(p, "]"))
+			return reject(p, HWBP_SYNTAX_ELEMENTS);
+		spec->nr_elements = offset;
+	}
 	while (skip_text(p, "->")) {
 		if (spec->nr_arrows == HWBP_ARROWS_MAX)
 			return reject(p, HWBP_SYNTAX_ARROWS_MANY);
@@ -353,6 +372,10 @@ static void put_target(struct hwbp_textbuf *text, const struct hwbp_spec *spec)
 		hwbp_textbuf_printf(text, "slab:");
 	if (spec->base == HWBP_BASE_PHYS)
 		hwbp_textbuf_printf(text, "phys:");
+	if (spec->base == HWBP_BASE_PERCPU)
+		hwbp_textbuf_printf(text, "percpu:");
+	if (spec->base == HWBP_BASE_USER)
+		hwbp_textbuf_printf(text, "user:%d:", spec->process);
 
 	if (spec->base == HWBP_BASE_HEAP)
 		hwbp_textbuf_printf(text, "heap:%s", spec->module);
@@ -363,6 +386,8 @@ static void put_target(struct hwbp_textbuf *text, const struct hwbp_spec *spec)
 		hwbp_textbuf_printf(text, "0x%lx", start);
 	if (spec->offset != start)
 		hwbp_textbuf_printf(text, "+0x%lx", spec->offset - start);
+	if (spec->nr_elements)
+		hwbp_textbuf_printf(text, "[%u]", spec->nr_elements);
 	for (i = 0; i < spec->nr_arrows; i++)
 		hwbp_textbuf_printf(text, "->%u", spec->arrows[i]);
 }

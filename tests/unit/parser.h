@@ -4,6 +4,7 @@
 #define HWBP_TESTS_PARSER_H
 
 #include "module/syntax/command.c"
+#include "module/syntax/option_filters.c"
 #include "module/syntax/option_values.c"
 #include "module/syntax/parser.c"
 #include "module/syntax/refusal.c"

@@ -473,8 +473,8 @@ static void modules_named_as_keywords(void **state)
 	assert_string_equal(spec.symbol, "heap");
 	reads_as("user/4:r", "user/4:r");
 	reads_as("heap-2:count", "heap_2:count:rw");
-	refused("", "user:count", HWBP_SYNTAX_RESERVED);
-	refused("", "percpu:0x1000/4", HWBP_SYNTAX_RESERVED);
+	refused("user:", "count", HWBP_SYNTAX_USER);
+	refused("percpu:", "count/4", HWBP_SYNTAX_PERCPU);
 }
 
 static void conditions(void **state)
