@@ -87,6 +87,7 @@ extern struct hwbp_test_capture hwbp_test_capture;
 extern struct hwbp_test_mailbox hwbp_test_mailbox;
 extern struct hwbp_test_ledger hwbp_test_ledger;
 extern struct hwbp_test_priv *hwbp_test_priv;
+extern struct hwbp_test_stats __percpu *hwbp_test_stats;
 
 void hwbp_test_take_over(bool lend);
 

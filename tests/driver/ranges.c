@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A large buffer, aligned to its size: for ranges and for shared slots. */
+#include <linux/file.h>
+#include <linux/fs.h>
 #include <linux/mm.h>
 #include <linux/sizes.h>
 #include <linux/vmalloc.h>
@@ -75,6 +77,20 @@ static __visible_frame int hwbp_test_arena_alias(const struct hwbp_test_batch *b
 	return 0;
 }
 
+/* From a 9P share, the virtio device itself stores what is over 1 KiB. */
+static int hwbp_test_arena_read(const struct hwbp_test_batch *batch)
+{
+	struct file *file = fget(0);
+	loff_t pos = 0;
+	ssize_t len;
+
+	if (!file)
+		return -EBADF;
+	len = kernel_read(file, arena + batch->offset, batch->size, &pos);
+	fput(file);
+	return len == batch->size ? 0 : -EIO;
+}
+
 static int arena_show(struct seq_file *m, void *unused)
 {
 	seq_printf(m, "0x%lx\n", (unsigned long)arena);
@@ -107,6 +123,8 @@ static const struct hwbp_test_scenario scenarios[] = {
 	  hwbp_test_arena_memcpy, .reach = ARENA_SIZE },
 	{ "arena-alias", "change the byte there through a vmap()", hwbp_test_arena_alias,
 	  .sleeps = true, .reach = ARENA_SIZE },
+	{ "arena-read", "read SIZE bytes of the caller's standard input to there",
+	  hwbp_test_arena_read, .sleeps = true, .reach = ARENA_SIZE },
 	{}
 };
 

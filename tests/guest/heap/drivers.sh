@@ -6,43 +6,21 @@
 # tools: drivers
 # timeout: 900
 
+use debian
 use heap
 
 : "${OBJECTS:=2000}"
 
 setup() {
-	[ -d /drivers ] || skip "the kernel is not one of Debian's packages"
+	need_debian
 	load
 	need_heap
 	defer "echo del all >$HWBP/control"
 }
 
-# load_debian MODULE...: those that are not built in, each after what it needs.
-load_debian() {
-	local name needs
-
-	for name; do
-		[ -e /drivers/$name.ko ] || continue
-		[ ! -e /sys/module/$name ] || continue
-		needs=$(cat /drivers/$name.needs)
-		load_debian $needs
-		insmod /drivers/$name.ko
-	done
-}
-
 # watch MODULE: from its init on.
 watch() {
 	control "add heap:$1,name=$1"
-}
-
-# mount_on DIR ARG...
-mount_on() {
-	local dir=$1
-
-	shift
-	mkdir $dir
-	mount "$@" $dir
-	defer "umount $PWD/$dir 2>/dev/null"
 }
 
 # repeat MODULE PERMILLE COMMAND...: until its watch has had that share of the objects.

@@ -75,6 +75,12 @@ static __visible_frame int hwbp_test_dma_fill(const struct hwbp_test_batch *batc
 	return 0;
 }
 
+static int hwbp_test_dma_change(const struct hwbp_test_batch *batch)
+{
+	memset(blob.data + batch->offset, batch->value, batch->size);
+	return 0;
+}
+
 static int dma_show(struct seq_file *m, void *unused)
 {
 	seq_printf(m, "linear: 0x%lx\n", (unsigned long)blob.data);
@@ -110,6 +116,8 @@ static const struct hwbp_test_scenario scenarios[] = {
 	  hwbp_test_dma_receive, .sleeps = true, .reach = PAGE_SIZE },
 	{ "dma-fill", "store to its non-cacheable mapping: a pair, unaligned, and DC ZVA",
 	  hwbp_test_dma_fill },
+	{ "dma-change", "set SIZE bytes at OFFSET of the DMA page, through the linear map",
+	  hwbp_test_dma_change, .reach = PAGE_SIZE },
 	{}
 };
 

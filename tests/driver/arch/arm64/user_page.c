@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A page of the calling process, for watches on its physical address. */
+/* A page of the calling process, for watches on its physical or its user address. */
 #include <linux/mm.h>
 #include <linux/mman.h>
+#include <linux/sizes.h>
 #include <linux/uaccess.h>
 #include <linux/vmalloc.h>
 
@@ -51,6 +52,20 @@ static int user_vmap(const struct hwbp_test_batch *batch)
 	return 0;
 }
 
+static __visible_frame int hwbp_test_store_pinned(const struct hwbp_test_batch *batch)
+{
+	const unsigned long addr = SZ_256M + batch->offset;
+	struct page *pinned;
+	u64 value;
+
+	if (addr % sizeof(u32) || pin_user_pages_fast(addr, 1, FOLL_WRITE, &pinned) != 1)
+		return -EFAULT;
+	for_each_value(value, batch)
+		WRITE_ONCE(*(u32 *)(page_address(pinned) + offset_in_page(addr)), value);
+	unpin_user_page(pinned);
+	return 0;
+}
+
 static int user_page_show(struct seq_file *m, void *unused)
 {
 	seq_printf(m, "0x%llx\n", page ? (u64)PFN_PHYS(page_to_pfn(page)) : 0);
@@ -76,6 +91,8 @@ static const struct hwbp_test_scenario scenarios[] = {
 	  .sleeps = true },
 	{ "user-vmap", "store in it as the last of VALUE pages of a vmap()", user_vmap,
 	  .sleeps = true },
+	{ "user-pinned", "pin the caller's word at 0x10000000 + OFFSET, and store in it",
+	  hwbp_test_store_pinned, .sleeps = true, .reach = SZ_128K },
 	{}
 };
 

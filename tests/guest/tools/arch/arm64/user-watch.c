@@ -3,9 +3,10 @@
  * user-watch store N	store 1 to N in the word at 0x10000000
  * user-watch ptrace N	do that in a child, and watch the word as gdb does
  * user-watch read N	read N bytes of standard input, a page at most, to that address
+ * user-watch attach PID	watch the word of a process that will store 1, 2, 3... and exit
  *
- * The second prints how often the watchpoint stopped the child, and at how many stops the child
- * had an interrupt masked. It fails if a stop has the wrong address or value.
+ * The second and the last print how often the watchpoint stopped the child, and at how many stops
+ * the child had an interrupt masked. They fail if a stop has the wrong address or value.
  */
 #define _GNU_SOURCE
 #include <elf.h>
@@ -110,9 +111,15 @@ int main(int argc, char **argv)
 	pid_t child;
 
 	if (argc != 3 || (strcmp(argv[1], "store") != 0 && strcmp(argv[1], "ptrace") != 0 &&
-			  strcmp(argv[1], "read") != 0))
-		errx(2, "usage: user-watch store|ptrace|read COUNT");
+			  strcmp(argv[1], "read") != 0 && strcmp(argv[1], "attach") != 0))
+		errx(2, "usage: user-watch store|ptrace|read COUNT, or user-watch attach PID");
 	count = strtoul(argv[2], NULL, 0);
+	if (!strcmp(argv[1], "attach")) {
+		if (ptrace(PTRACE_ATTACH, (pid_t)count, NULL, NULL))
+			err(1, "PTRACE_ATTACH");
+		trace((pid_t)count);
+		return 0;
+	}
 
 	if (mmap(WORD, sizeof(*WORD), PROT_READ | PROT_WRITE,
 		 MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE | MAP_POPULATE, -1, 0) != WORD)
