@@ -72,7 +72,7 @@ HWBP_ERROR(PERCPU, "expected the value of a pointer from alloc_percpu()",
 HWBP_ERROR(USER, "expected a pid, a colon and an address in that process",
 	   "write user:PID:0xADDRESS; for a module of that name, put mem: before it")
 HWBP_ERROR(ELEMENTS, "expected the number of pointers in the array, from 1 to 1024, and then ]->",
-	   "write ARRAY[COUNT]->OFFSET; the hwbp command also takes ARRAY[*]->FIELD")
+	   "write ARRAY[*COUNT]->OFFSET; the hwbp command also takes ARRAY[*]->FIELD")
 HWBP_ERROR(ARRAY_BASE, "an array of pointers is at a symbol or an address, and has one -> after it",
 	   "give the array's address, and drop any during, from or until")
 HWBP_ERROR(LOCK_OBJECT, "this target is in no object that could have a lock",
@@ -94,7 +94,7 @@ HWBP_ERROR(FRAME, "this looks like a function's size in an oops, and not like a 
 	   "give a length in decimal; to break there add :x, as in vfs_read+0x8/0x3a0:x")
 HWBP_ERROR(ACCESS, "unknown access", "use r, w, rw or x")
 HWBP_ERROR(USER_ONLY, "this perf modifier leaves out the kernel, which is all that hwbp watches",
-	   "drop the modifier, or use perf for user space")
+	   "drop the modifier; for the kernel's accesses to a process, write user:PID:0xADDRESS")
 HWBP_ERROR(OPEN_TERMS, "perf's list of terms has no closing /",
 	   "add the /, or put the options after a comma")
 HWBP_ERROR(UNEXPECTED, "unexpected character",
@@ -116,7 +116,7 @@ HWBP_ERROR(CONDITION, "not a condition",
 HWBP_ERROR(CONDITION_NUMBER, "expected a number of at most 64 bits",
 	   "write a decimal or 0x number right after == != < > or &")
 HWBP_ERROR(CONDITION_X, "an execution breakpoint has no old or new value to test",
-	   "test an argument, as in if=arg1==0, or watch the data instead")
+	   "watch the data instead, or test an argument, as in kfree:x,if=arg1==0")
 HWBP_ERROR(CONDITION_DATA, "only an execution breakpoint has arguments to test",
 	   "use :x on a function, or test old or new")
 HWBP_ERROR(CONDITION_R, "a read changes nothing, so no hit would be kept",

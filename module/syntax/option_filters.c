@@ -162,7 +162,8 @@ static int parse_lock(struct hwbp_parser *p, const struct hwbp_option *option)
 
 	for (lock->kind = HWBP_LOCK_SPIN; !skip_text(p, lock_words[lock->kind]); )
 		if (++lock->kind == ARRAY_SIZE(lock_words))
-			return reject_value(p, p->at, option);
+			return p->parse_bare_lock ? p->parse_bare_lock(p) :
+						    reject_value(p, p->at, option);
 
 	lock->in_object = hwbp_is_keyword(p->at, word_len(p->at, ".$:"), "object") &&
 			  skip_text(p, "object");
@@ -170,7 +171,8 @@ static int parse_lock(struct hwbp_parser *p, const struct hwbp_option *option)
 	    (skip_text(p, "0x") ? !hwbp_take_digits(p, 16, 0, ULONG_MAX, &address) :
 				  hwbp_parse_function(p, &lock->symbol)))
 		return reject_value(p, p->at, option);
-	if (skip_text(p, "+") && !hwbp_take_number(p, 0, HWBP_ARROW_OFFSET_MAX, &offset))
+	if (skip_text(p, "+") &&
+	    !hwbp_take_number(p, 0, address ? ULONG_MAX - address : HWBP_ARROW_OFFSET_MAX, &offset))
 		return reject_value(p, p->at, option);
 	lock->offset = address + offset;
 	return 0;

@@ -28,6 +28,7 @@ struct hwbp_parser {
 	struct hwbp_refusal *why;
 	/* Reads the target up to its numeric arrows. The command has a wider grammar for that. */
 	int (*parse_target)(struct hwbp_parser *p);
+	int (*parse_bare_lock)(struct hwbp_parser *p);	/* one without its kind; may be NULL */
 
 	bool perf;		/* the watch began with "mem:" */
 	bool in_terms;		/* between the slashes of perf's /TERMS/ */
@@ -52,7 +53,7 @@ enum hwbp_trait {
 
 /* Each function that returns an int gives 0, or -EINVAL with @p->why filled in. */
 
-/* The whole watch. Only the first five fields of @p are set. */
+/* The whole watch. Only the first six fields of @p are set. */
 int hwbp_parse_watch(struct hwbp_parser *p);
 
 /* spec_target.c */
@@ -133,6 +134,11 @@ static inline size_t word_len(const char *s, const char *extra)
 static inline size_t symbol_len(const char *s)
 {
 	return word_len(s, ".$");
+}
+
+static inline bool is_subscript(const char *s)
+{
+	return *s == '[' && strspn(s + 1, "*" HWBP_DECIMAL_DIGITS);
 }
 
 static inline bool is_kallsyms_address(const char *s)

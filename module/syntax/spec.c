@@ -136,7 +136,8 @@ static void name_lock(struct hwbp_spec *spec)
 	struct hwbp_lock_name *lock = &spec->lock;
 
 	if (!lock->in_object || spec->base != HWBP_BASE_FIXED || spec->nr_arrows ||
-	    spec->access == HWBP_ACCESS_X || strlen(spec->symbol) >= sizeof(lock->symbol.name))
+	    spec->access == HWBP_ACCESS_X || strlen(spec->symbol) >= sizeof(lock->symbol.name) ||
+	    lock->offset > ULONG_MAX - spec->object)
 		return;
 	memcpy(lock->symbol.module, spec->module, sizeof(lock->symbol.module));
 	memcpy(lock->symbol.name, spec->symbol, strlen(spec->symbol));
@@ -162,8 +163,6 @@ static int check_spec(const struct hwbp_parser *p)
 
 int hwbp_parse_watch(struct hwbp_parser *p)
 {
-	int err;
-
 	memset(p->spec, 0, sizeof(*p->spec));
 	if (strnlen(p->line, HWBP_LINE_MAX + 1) > HWBP_LINE_MAX)
 		return hwbp_syntax_refuse(p->why, HWBP_SYNTAX_LINE_LONG, HWBP_LINE_MAX);
@@ -172,14 +171,12 @@ int hwbp_parse_watch(struct hwbp_parser *p)
 	p->perf = skip_text(p, HWBP_PERF_PREFIX);
 	p->spec->column.target = column_of(p);
 	p->spec->access = HWBP_ACCESS_RW;
-	err = p->parse_target(p);
-	if (err)
-		return err;
+	if (p->parse_target(p))
+		return p->why->err;
 
 	hwbp_default_columns(p->spec);
-	err = hwbp_parse_extent(p);
-	if (err)
-		return err;
+	if (hwbp_parse_extent(p))
+		return p->why->err;
 	if (value_len(p) && *p->at != '#')
 		return reject(p, HWBP_SYNTAX_UNEXPECTED);
 	return hwbp_parse_options(p) ?: check_spec(p);

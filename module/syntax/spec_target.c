@@ -2,7 +2,7 @@
 /*
  * Reading and writing all of a watch that comes before its options. Pure code.
  *
- *	[mem:]TARGET[[COUNT]][->OFFSET]...[/LEN][:ACCESS]
+ *	[mem:]TARGET[[[*]COUNT]][->OFFSET]...[/LEN][:ACCESS]
  *
  * A target may be a frame of a stack trace: SYMBOL+OFFSET[/SIZE][ [MODULE]].
  * After "mem:" the rest of perf's syntax is taken too: a decimal address, /TERMS/ and modifiers.
@@ -45,7 +45,7 @@ static bool means_access(const struct hwbp_parser *p, const char *s)
 	size_t i, len = symbol_len(s);
 	const char *rest = s + len;
 
-	if (*rest == '+' || !strncmp(rest, "->", 2) || (*rest == '[' && isdigit(rest[1])))
+	if (*rest == '+' || !strncmp(rest, "->", 2) || is_subscript(rest))
 		return false;
 	if (*rest == '/')
 		rest += 1 + word_len(rest + 1, "");
@@ -64,7 +64,6 @@ static int parse_module_tag(struct hwbp_parser *p)
 {
 	const char *tag = p->at + strspn(p->at, HWBP_BLANKS);
 	size_t len;
-	int err;
 
 	if (*tag != '[' || !p->spec->symbol[0])
 		return 0;
@@ -72,9 +71,8 @@ static int parse_module_tag(struct hwbp_parser *p)
 	len = word_len(p->at, "-");
 	if (!len || p->spec->module[0] || is_kallsyms_address(p->at) || skip_text(p, "0x"))
 		return hwbp_reject_at(p, tag + 1, HWBP_SYNTAX_MODULE_TAG);
-	err = hwbp_parse_module(p, len, p->spec->module);
-	if (err)
-		return err;
+	if (hwbp_parse_module(p, len, p->spec->module))
+		return p->why->err;
 	if (!skip_text(p, ":unloaded"))
 		p->at += strspn(p->at, " " HWBP_HEX_DIGITS);
 	return skip_text(p, "]") ? 0 : reject(p, HWBP_SYNTAX_MODULE_TAG);
@@ -244,9 +242,8 @@ static int parse_arrows(struct hwbp_parser *p)
 	const char *start = NULL;
 	u64 offset;
 
-	if (p->at[0] == '[' && strspn(p->at + 1, "*" HWBP_DECIMAL_DIGITS) &&
-	    !strncmp(p->at + strcspn(p->at, "]"), "]->", 3)) {
-		p->at++;
+	if (is_subscript(p->at) && !strncmp(p->at + strcspn(p->at, "]"), "]->", 3)) {
+		p->at += p->at[1] == '*' ? 2 : 1;
 		if (!hwbp_take_number(p, 1, HWBP_ELEMENTS_MAX, &offset) || !skip_text(p, "]"))
 			return reject(p, HWBP_SYNTAX_ELEMENTS);
 		spec->nr_elements = offset;
@@ -315,14 +312,12 @@ static int parse_access(struct hwbp_parser *p)
 static int parse_perf_suffix(struct hwbp_parser *p)
 {
 	size_t len;
-	int err;
 
 	if (at_perf_terms(p)) {
 		p->at++;
 		p->in_terms = true;
-		err = hwbp_parse_options(p);
-		if (err)
-			return err;
+		if (hwbp_parse_options(p))
+			return p->why->err;
 		p->in_terms = false;
 		if (!skip_text(p, "/"))
 			return reject(p, HWBP_SYNTAX_OPEN_TERMS);
@@ -386,8 +381,8 @@ static void put_target(struct hwbp_textbuf *text, const struct hwbp_spec *spec)
 		hwbp_textbuf_printf(text, "0x%lx", start);
 	if (spec->offset != start)
 		hwbp_textbuf_printf(text, "+0x%lx", spec->offset - start);
-	if (spec->nr_elements)
-		hwbp_textbuf_printf(text, "[%u]", spec->nr_elements);
+	if (spec->nr_elements)	/* without the star, the command may read an index */
+		hwbp_textbuf_printf(text, "[*%u]", spec->nr_elements);
 	for (i = 0; i < spec->nr_arrows; i++)
 		hwbp_textbuf_printf(text, "->%u", spec->arrows[i]);
 }

@@ -333,7 +333,7 @@ static void remedies_suggest_what_is_accepted(void **state)
 		is_accepted(form[word_len(form, "")] == '=' ? "foo," : "", form, len);
 		examples++;
 	}
-	assert_int_equal(examples, 11);
+	assert_int_equal(examples, 12);
 
 	choices_are_accepted("foo:");
 	choices_are_accepted("foo,record=");
@@ -498,6 +498,93 @@ static void conditions(void **state)
 	refused("foo/9,if=", "new==1", HWBP_SYNTAX_CONDITION_WIDE);
 }
 
+static void conditions_on_arguments(void **state)
+{
+	reads_as("f:x,if=ARG1==0xffff000003a1c000", "f:x,if=arg1==0xffff000003a1c000");
+	reads_as("f:x,if=arg8<0", "f:x,if=arg8<0");
+	assert_int_equal(spec.condition.argument, 8);
+	assert_true(spec.condition.is_signed);
+	refused("f:x,if=arg", "0==1", HWBP_SYNTAX_CONDITION);
+	refused("f:x,if=arg", "9==1", HWBP_SYNTAX_CONDITION);
+	refused("f:x,if=arg1", "", HWBP_SYNTAX_CONDITION);
+	refused("f:x,if=arg1==", "jiffies", HWBP_SYNTAX_CONDITION_NUMBER);
+	refused("foo:w,if=", "arg1==1", HWBP_SYNTAX_CONDITION_DATA);
+}
+
+static void percpu_and_user_targets(void **state)
+{
+	reads_as("PERCPU:0x1f2c0+8/4:w", "percpu:0x1f2c8/4:w");
+	assert_int_equal(spec.base, HWBP_BASE_PERCPU);
+	reads_as("user:1234:0xaaaab0001000+8/8:w", "user:1234:0xaaaab0001008/8:w");
+	assert_int_equal(spec.base, HWBP_BASE_USER);
+	assert_int_equal(spec.process, 1234);
+
+	refused("percpu:", "4096", HWBP_SYNTAX_PERCPU);
+	refused("user:", "0:0x1000", HWBP_SYNTAX_USER);
+	refused("user:", "2147483648:0x1000", HWBP_SYNTAX_USER);
+	refused("user:1", ":1000", HWBP_SYNTAX_USER);
+	refused("", "user:1:0x", HWBP_SYNTAX_ADDRESS);
+	refused("", "percpu:0x1000->8", HWBP_SYNTAX_MAPPINGS_BASE);
+	refused("", "user:1:0x1000:x", HWBP_SYNTAX_MAPPINGS_BASE);
+	refused("", "user:1:0x1000,during=f", HWBP_SYNTAX_MAPPINGS_BASE);
+	refused("percpu:0x1000,aliases=", "all", HWBP_SYNTAX_ALIASES_BASE);
+	refused_as("percpu:0x1000,until=", "f", "this option goes with from, or");
+	refused_as("user:1:0x1000,objects=", "2", "this option goes with during");
+}
+
+static void arrays_of_pointers(void **state)
+{
+	reads_as("acme:ports[200]->8/4:w", "acme:ports[*200]->8/4:w");
+	assert_int_equal(spec.nr_elements, 200);
+	reads_as("acme:p[*0x400]->0,objects=1", "acme:p[*1024]->0:rw,objects=1");
+	reads_as("hub+16[1]->8,follow=once", "hub+0x10[*1]->8:rw,follow=once");
+	reads_as("0x1000+8[4]->8", "0x1008[*4]->8:rw");
+	reads_as("ports[4]->8[9p]", "9p:ports[*4]->8:rw");
+
+	refused("ports[", "0]->8", HWBP_SYNTAX_ELEMENTS);
+	refused("ports[", "1025]->8", HWBP_SYNTAX_ELEMENTS);
+	refused("ports[*", "]->8", HWBP_SYNTAX_ELEMENTS);
+	refused("ports[4]->", "speed", HWBP_SYNTAX_ARROW);
+	refused("ports[4]->8:", "x", HWBP_SYNTAX_ARROW_X);
+	refused("", "ports[4]->8->0", HWBP_SYNTAX_ARRAY_BASE);
+	refused("", "0x1000[4]->8,until=f", HWBP_SYNTAX_ARRAY_BASE);
+	refused("", "arg1[4]->8,during=f", HWBP_SYNTAX_ARRAY_BASE);
+	refused("", "percpu:0x1000[4]->8", HWBP_SYNTAX_ARRAY_BASE);
+}
+
+static void locks(void **state)
+{
+	static const char cause[] = "not a kind of lock";
+
+	reads_as("n,unlocked=SPINLOCK:my-drv:l+0x10", "n:rw,unlocked=spinlock:my_drv:l+16");
+	reads_as("n,unlocked=raw_spinlock:0x1000+8", "n:rw,unlocked=raw_spinlock:0x1008");
+	reads_as("p->8,unlocked=mutex:object", "p->8:rw,unlocked=mutex:object");
+	reads_as("arg1,during=f,unlocked=rwsem:object+8", "arg1:rw,during=f,unlocked=rwsem:object+8");
+	assert_true(spec.lock.in_object);
+	reads_as("m:s+8,unlocked=mutex:object+24", "m:s+0x8:rw,unlocked=mutex:m:s+24");
+	reads_as("0x1000+8,unlocked=mutex:object+24", "0x1008:rw,unlocked=mutex:0x1018");
+	reads_as("n,unlocked=mutex:object:l", "n:rw,unlocked=mutex:object:l");
+	reads_as("n,unlocked=mutex:objects", "n:rw,unlocked=mutex:objects");
+
+	refused_as("n,unlocked=", "l", cause);
+	refused_as("n,unlocked=", "rwlock:l", cause);
+	refused_as("n,unlocked=mutex:", "", cause);
+	refused_as("n,unlocked=mutex:l+", "0x40000000", cause);
+	refused_as("n,unlocked=mutex:0xffffffffffffffff+", "1", cause);
+	refused("f:x,unlocked=", "mutex:object", HWBP_SYNTAX_LOCK_OBJECT);
+	refused("percpu:0x1000,unlocked=", "mutex:object", HWBP_SYNTAX_LOCK_OBJECT);
+	refused("sp,during=f,unlocked=", "mutex:object", HWBP_SYNTAX_LOCK_OBJECT);
+	refused("0xfffffffffffffff0,unlocked=", "mutex:object+16", HWBP_SYNTAX_LOCK_OBJECT);
+}
+
+static void polling(void **state)
+{
+	reads_as("ring/256:w,poll=100us", "ring/256:w,poll=100us");
+	assert_int_equal(spec.poll_ns, 100000);
+	refused("ring,poll=", "1", HWBP_SYNTAX_DURATION);
+	refused_as("heap:acme,poll=", "1ms", "poll does not go");
+}
+
 static void ignored_functions(void **state)
 {
 	parse("foo,ignore=a+b+c+d+e+f+g+h+i+j+k+l+m+n+o+p");
@@ -595,6 +682,11 @@ int main(void)
 		cmocka_unit_test(mappings_and_turns),
 		cmocka_unit_test(an_address_with_an_end),
 		cmocka_unit_test(conditions),
+		cmocka_unit_test(conditions_on_arguments),
+		cmocka_unit_test(percpu_and_user_targets),
+		cmocka_unit_test(arrays_of_pointers),
+		cmocka_unit_test(locks),
+		cmocka_unit_test(polling),
 		cmocka_unit_test(ignored_functions),
 		cmocka_unit_test(longest_watch),
 		cmocka_unit_test(formatting_into_too_little),
