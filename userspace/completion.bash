@@ -38,12 +38,12 @@ _hwbp_watch() {
 	local word=$1 head last
 
 	case $word in
-	*,during=* | *,from=* | *,until=*)
+	*,during=* | *,from=* | *,until=* | *,unlocked=*)
 		last=${word##*[,=:]}
 		head=${word%"$last"}
-		if [[ $head =~ ,(during|from|until)=([[:alnum:]_-]+:)?$ ]]; then
+		if [[ $head =~ ,(during|from|until|unlocked)=([[:alnum:]_-]+:){0,2}$ ]]; then
 			_hwbp_symbols "$word" "$head" "$last"
-			return 0
+			[[ $head == *,unlocked= ]] || return 0
 		fi
 		;&
 	*,*)
@@ -52,7 +52,8 @@ _hwbp_watch() {
 			rearm={auto,step,irq_work} action={warn,traceoff,panic} enabled=no \
 			follow=once during= from= until= objects= hold= cpus=caller \
 			until_arg= while={free,live} by= aliases={none,all} share={no,yes} \
-			caller= ignore_caller= dump=oops arena= size=)
+			caller= ignore_caller= dump=oops arena= size= poll=1ms if=arg1== \
+			unlocked=. unlocked={spinlock,raw_spinlock,mutex,rwsem}:)
 		;;
 	slab:*:* | heap:*:*)
 		_hwbp_offer "$word" "${word%:*}":{r,w,rw}
@@ -63,12 +64,21 @@ _hwbp_watch() {
 	heap:* | *@heap:*)
 		_hwbp_offer_lines "$word" "${word%:*}:" < <(echo vmlinux; cut -d ' ' -f 1 /proc/modules)
 		;;
+	user:*:*:* | percpu:*:*)
+		_hwbp_offer "$word" "${word%:*}":{r,w,rw}
+		;;
+	user:*:* | percpu:*)
+		_hwbp_offer "$word" "${word%:*}:0x"
+		;;
+	user:*)
+		_hwbp_offer_lines "$word" user: < <(cd /proc && printf '%s:0x\n' [0-9]*)
+		;;
 	*: | *:[rwx])
 		_hwbp_offer "$word" "${word%:*}":{r,w,rw,x}
 		;;
 	*)
 		last=${word##*[@:]}
-		_hwbp_offer "$word" heap: slab:
+		_hwbp_offer "$word" heap: slab: percpu:0x user:
 		_hwbp_symbols "$word" "${word%"$last"}" "$last"
 		;;
 	esac

@@ -89,6 +89,10 @@ static void watches_keep_their_meaning(void **state)
 		{ "port.speed@heap:acme/2", "port.speed@heap:acme/2:rw,while=live" },
 		{ "port.speed@heap:acme while=live", "port.speed@heap:acme:rw,while=live" },
 		{ "a:w,comm=f(x)->y", "a:w,comm=f(x)->y" },
+		{ "m:p[*]->a.b/2 unlocked=.c[1]", "m:p[*]->a.b/2:rw,unlocked=.c[1]" },
+		{ "t@p->q[*0x10]->8 unlocked=m:s.l", "t@p->q[*16]->8:rw,unlocked=m:s.l" },
+		{ "task(1)->a[*]->b objects=2", "task(1)->a[*]->b:rw,objects=2" },
+		{ "t.f@user:7:0x1000:w", "t.f@user:7:0x1000:w" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++)
@@ -113,6 +117,8 @@ static void nonsense_is_refused(void **state)
 {
 	static const char * const cases[] = {
 		"", "/4", "@a", "a@", "a@b@c", "a+1@b", "a[1", "a[1]]", "a+z", "a\ndel all",
+		"a[*]", "a[*", "a[*0]->b", "a[*1025]->b", "a[*].b->c", "a[*]->b->c", "a[*]->b[*]->c",
+		"arg1->a[*]->b,during=f", "a,unlocked=m:.b",
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++)
@@ -128,6 +134,7 @@ static void names_are_valid_and_telling(void **state)
 		     "a_symbol_that_is_longer_than_an");
 	assert_owned(name_of("task(12)->cred->euid"), "task.12.cred.euid");
 	assert_owned(name_of("heap:snd-pcm"), "snd_pcm");
+	assert_owned(name_of("acme:ports[*]->speed"), "ports.speed");
 	assert_owned(name_of("a$b"), "a_b");
 	assert_owned(name_of("0x10"), "");
 	assert_owned(name_of("all"), "");
@@ -139,7 +146,7 @@ static void there_is_one_grammar(void **state)
 {
 	static const char * const pieces[] = {
 		"a", "w", "k", "x", "0x1", "7", "99", ".", ":", ":", "/", "+", ",", " ", "#", "$",
-		"mem:", "limit=", "comm=", "\"", "[m]", "-", "->8",
+		"mem:", "limit=", "comm=", "\"", "[m]", "-", "->8", "[*2]->8", ",unlocked=mutex:", "object",
 	};
 	unsigned int accepted = 0;
 

@@ -13,10 +13,10 @@ const struct symtab *kallsyms(void);
 
 #include "userspace/hwbp/lib/colour.c"
 #include "userspace/hwbp/lib/file.c"
-#include "userspace/hwbp/lib/kcore.c"
 #include "userspace/hwbp/lib/suggest.c"
 #include "userspace/hwbp/lib/text.c"
 #include "userspace/hwbp/lib/util.c"
+#include "userspace/hwbp/symbols/array.c"
 #include "userspace/hwbp/symbols/btf.c"
 #include "userspace/hwbp/symbols/debuginfo.c"
 #include "userspace/hwbp/symbols/dwarf_types.c"
@@ -25,6 +25,7 @@ const struct symtab *kallsyms(void);
 #include "userspace/hwbp/symbols/function.c"
 #include "userspace/hwbp/symbols/guess.c"
 #include "userspace/hwbp/symbols/locate.c"
+#include "userspace/hwbp/symbols/lock.c"
 #include "userspace/hwbp/symbols/lookup.c"
 #include "userspace/hwbp/symbols/object.c"
 #include "userspace/hwbp/symbols/iomem.c"
@@ -38,6 +39,15 @@ const struct symtab *kallsyms(void)
 	return debuginfo_symbols(self);
 }
 
+/* The addresses in this program's file are not those at which it runs. */
+static unsigned long slide;
+
+int kcore_read(unsigned long address, void *buffer, size_t size)
+{
+	memcpy(buffer, (void *)(address < slide ? address + slide : address), size);
+	return 0;
+}
+
 const struct symtab *kallsyms_of(const char *name)
 {
 	return kallsyms();
@@ -49,9 +59,9 @@ void image_find(enum type_lookup what, const char *module, const char *name,
 	debuginfo_find(self, what, name, found);
 }
 
-const struct symtab *image_symbols(uint64_t *slide)
+const struct symtab *image_symbols(uint64_t *image_slide)
 {
-	*slide = 0;
+	*image_slide = 0;
 	return NULL;
 }
 
@@ -81,6 +91,33 @@ struct packet {
 	uint32_t len;
 	uint8_t data[];
 };
+
+struct spinlock { int word; };
+struct raw_spinlock { int word; };
+struct mutex { long owner; };
+struct rw_semaphore { long count, owner; };
+
+struct port {
+	uint64_t id;
+	uint32_t speed;
+	struct spinlock lock;
+	struct mutex config, *shared;
+	struct {
+		uint64_t rx;
+		struct raw_spinlock lock;
+	} stats;
+};
+
+struct hub {
+	struct rw_semaphore sem;
+	struct port *ports[8], **more;
+	struct port own[2];
+};
+
+static __attribute__((used)) struct port *ports[200], *too_many[1025], port0;
+static __attribute__((used)) struct hub hub0, *hub = &hub0, *no_hub;
+static __attribute__((used)) struct mutex big_lock;
+static __attribute__((used)) void *cookies[4];
 
 #define __kept	__attribute__((used, noipa))
 
@@ -158,7 +195,8 @@ static void numbers_pass_untouched(void **state)
 {
 	static const char * const cases[] = {
 		"priv->16->8:w", "0x1000->0/4:w,follow=once", "canary:w,during=xmit,cpus=caller",
-		"slab:kmalloc-256+0x8/8:w,while=free,by=f+g",
+		"slab:kmalloc-256+0x8/8:w,while=free,by=f+g", "percpu:0x1000/4:w",
+		"f:x,if=arg2==7", "a:w,unlocked=mutex:m:b+8,poll=1ms",
 		"arg1+0x8->0:rw,from=absent:f,until=g,objects=2,hold=5ms,follow=once",
 	};
 
@@ -234,6 +272,123 @@ static void doubtful_memory_is_never_watched_in_silence(void **state)
 	}
 }
 
+static void arrays_of_pointers(void **state)
+{
+	static const char * const cases[][2] = {
+		{ "ports[*]->speed:w", "ports[*200]->8/4:w" },
+		{ "ports[*50]->stats.rx,objects=2", "ports[*50]->32/8:rw,objects=2" },
+		{ "ports[*]->8/4,follow=once", "ports[*200]->8/4:rw,follow=once" },
+		{ "hub0.ports[*]->speed", "hub0+0x10[*8]->8/4:rw" },
+		{ "hub.ports@0x1000[*]->speed", "0x1010[*8]->8/4:rw" },
+		{ "port@cookies[*]->speed", "cookies[*4]->8/4:rw" },
+		{ "port@0x1000[3]->speed", "0x1000[*3]->8/4:rw" },
+		{ "ports[*201]->speed", "hwbp: ports has only 200 elements\n" },
+		{ "too_many[*]->speed",
+		  "hwbp: too_many has 1025 elements, and a watch takes at most 1024\n"
+		  "  give the count, as in too_many[*64]\n" },
+		{ "hub0.more[*]->speed", "hwbp: no type tells how many elements hub0.more has\n"
+					 "  give the count, as in hub0.more[*64]\n" },
+		{ "hub0.own[*]->speed", "hwbp: hub0.own is not an array of pointers\n" },
+		{ "hub[*2]->sem", "hwbp: hub is not an array of pointers\n" },
+		{ "0x1000[*4]->speed", "hwbp: neither BTF nor DWARF knows what 0x1000[*] points to\n"
+				       "  name that: STRUCT@ARRAY[*4]->speed\n" },
+		{ "no_hub->ports[*]->speed",
+		  "hwbp: a pointer on the way to no_hub->ports is NULL just now\n" },
+	};
+
+	assert_outcomes(cases, ARRAY_SIZE(cases));
+}
+
+static void a_number_is_an_index_wherever_it_can_be_one(void **state)
+{
+	static const char * const cases[][2] = {
+		{ "ports[3]->speed", "ports+0x18->8/4:rw" },
+		{ "ports[0]->8/4", "ports->8/4:rw" },
+		{ "ports[3]->24->0", "ports+0x18->24->0:rw" },
+		{ "hub0.ports[3]->8/4", "hub0+0x28->8/4:rw" },
+		{ "ports[3]->8/4",
+		  "hwbp: warning: ports[3] is that one element; for the first 3, write ports[*3]\n"
+		  "ports+0x18->8/4:rw" },
+		{ "ports[200]->speed", "hwbp: ports has 200 elements\n  the last is ports.199\n" },
+		{ "ports[200]->8/4,objects=2", "ports[*200]->8/4:rw,objects=2" },
+		{ "untyped[3]->8/4", "untyped[*3]->8/4:rw" },
+		{ "hub0+16[8]->8/4", "hub0+0x10[*8]->8/4:rw" },
+		{ "ports[*3]->8/4", "ports[*3]->8/4:rw" },
+	};
+
+	assert_outcomes(cases, ARRAY_SIZE(cases));
+}
+
+static void assert_array_at(const char *watch, const char *name, void *array, int count)
+{
+	char *expected = xasprintf(
+		"hwbp: warning: %s is at %p now, and the watch stays there if it is freed or replaced\n"
+		"%p[*%d]->8/4:rw", name, array, array, count);
+
+	assert_owned(outcome(watch), expected);
+	free(expected);
+}
+
+static void the_way_to_an_array_is_read_once(void **state)
+{
+	hub0.more = ports;
+	assert_array_at("hub->ports[*]->speed", "hub->ports", hub0.ports, 8);
+	assert_array_at("hub->more[*20]->speed", "hub->more", ports, 20);
+	assert_array_at("hub0.more[*20]->8/4", "hub0.more", ports, 20);
+}
+
+static void the_type_tells_the_kind_of_lock(void **state)
+{
+	static const char * const cases[][2] = {
+		{ "ports[*]->speed,unlocked=.lock",
+		  "ports[*200]->8/4:rw,unlocked=spinlock:object+12" },
+		{ "ports[1]->stats.rx,unlocked=.config",
+		  "ports+0x8->32/8:rw,unlocked=mutex:object+16" },
+		{ "port0.stats.rx,unlocked=.stats.lock",
+		  "port0+0x20/8:rw,unlocked=raw_spinlock:port0+40" },
+		{ "hub0.own[1].speed,unlocked=.lock", "hub0+0x90/4:rw,unlocked=spinlock:hub0+148" },
+		{ "hub0.own[1].speed,unlocked=.sem", "hub0+0x90/4:rw,unlocked=rwsem:hub0" },
+		{ "port@0x1000,unlocked=.lock", "0x1000/48:rw,unlocked=spinlock:0x100c" },
+		{ "port.speed@arg1+8,during=xmit,unlocked=.lock",
+		  "arg1+0x10/4:rw,during=xmit,unlocked=spinlock:object+20" },
+		{ "port.speed@heap:acme,unlocked=.lock",
+		  "heap:acme+0x8/4:rw,while=live,size=48,unlocked=spinlock:object+12" },
+		{ "count,unlocked=big_lock", "count:rw,unlocked=mutex:big_lock" },
+		{ "count,unlocked=hub0.own[0].lock", "count:rw,unlocked=spinlock:hub0+100" },
+		{ "port0.speed,unlocked=spinlock:object+12",
+		  "port0+0x8/4:rw,unlocked=spinlock:port0+12" },
+		{ "port.speed@0x1000,unlocked=spinlock:object+12",
+		  "0x1008/4:rw,unlocked=spinlock:0x100c" },
+	};
+
+	assert_outcomes(cases, ARRAY_SIZE(cases));
+}
+
+static void a_doubtful_lock_is_refused(void **state)
+{
+	static const char * const cases[][2] = {
+		{ "port0.stats.rx,unlocked=.lock", "both .lock and .stats.lock may be the lock" },
+		{ "port0.speed,unlocked=.lokc", "port has no field 'lokc'\n  did you mean lock?" },
+		{ "port0.speed,unlocked=.id", ".id is not a spinlock" },
+		{ "port0.speed,unlocked=.shared", "it is a pointer" },
+		{ "count,unlocked=.lock", "no type is known of the object" },
+		{ "port0.shared->0,unlocked=.lock", "no type is known of the object" },
+		{ "count,unlocked=untyped", "as in unlocked=spinlock:untyped" },
+		{ "count,unlocked=0x1000", "not the name of a lock" },
+		{ "count,unlocked=hub->sem", "not the name of a lock" },
+		{ "count,unlocked=big_lock,unlocked=mutex:big_lock", "given twice" },
+		{ "port.speed@percpu:0x1000,unlocked=.lock", "in no object that could have a lock" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		char *resolved, *said = COMPLAINT(resolved = resolve_watch(cases[i][0]));
+
+		if (resolved || !strstr(said, cases[i][1]))
+			fail_msg("%s gave %s%s", cases[i][0], said, resolved ?: "");
+		free(said);
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -241,9 +396,17 @@ int main(void)
 		cmocka_unit_test(numbers_pass_untouched),
 		cmocka_unit_test(a_wrong_spelling_gets_the_right_one),
 		cmocka_unit_test(doubtful_memory_is_never_watched_in_silence),
+		cmocka_unit_test(the_way_to_an_array_is_read_once),
+		cmocka_unit_test(arrays_of_pointers),
+		cmocka_unit_test(a_number_is_an_index_wherever_it_can_be_one),
+		cmocka_unit_test(the_type_tells_the_kind_of_lock),
+		cmocka_unit_test(a_doubtful_lock_is_refused),
 	};
 	const char *why;
 
 	self = debuginfo_open("/proc/self/exe", &why);
-	return self ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_FAILURE;
+	if (!self)
+		return EXIT_FAILURE;
+	slide = (unsigned long)&hub0 - symtab_find(kallsyms(), "hub0")->address;
+	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -159,6 +159,25 @@ static void a_sample_leads_with_its_coverage(void **state)
 		     "w: watched 2% of 10,000 objects; 0 hits, not exact (a CPU lagged behind its moves, for 12.0 ms in all; a sample: this watch cannot see every object come and go)\n");
 }
 
+#define ARRAY(why, percent)								\
+	"target: ports[*200]->8\nstate: armed\nhits: 3\ninexact: " why "\nlate_ns: 2500\n"	\
+	"bound: 200\nskipped: 7\noffered: 200\ncoverage_percent: " percent "\n" CPUS
+
+static void an_array_says_whether_it_takes_turns(void **state)
+{
+	assert_owned(summary_text(ARRAY("none", "100"), "", FORMAT_TEXT, 0),
+		     "w: 3 hits, exact; 200 objects watched\n");
+	assert_owned(summary_text(ARRAY("skipped,sampled", "37"), "", FORMAT_TEXT, 0),
+		     "w: watched 37% of the objects behind 200 pointers, on average; 3 hits, not exact (the objects lie too far apart for the slots, and take turns)\n"
+		     "  a hit may be missed: watch for longer, or only a part of the array\n");
+}
+
+static void an_unknown_holder_of_a_lock_is_told(void **state)
+{
+	assert_owned(summary_text("state: armed\nhits: 0\ninexact: lock-holder\n", "", FORMAT_TEXT, 0),
+		     "w: 0 hits, not exact (hits were filtered out where the lock's holder could not be told)\n");
+}
+
 static void put_file(int dir, const char *name, const char *text)
 {
 	const int fd = openat(dir, name, O_WRONLY | O_CREAT, 0600);
@@ -184,6 +203,32 @@ static void the_tree_adds_up_to_the_kept_hits(void **state)
 		     "\n 33.3% 1  set+0x4\n"
 		     "            last: write 0x1000/4: 0 -> 7 by sh[7] on CPU 1 at 2.0\n"
 		     "\n 66.7% 2  came while the sites were being read\n");
+	summary_free(&summary);
+}
+
+static void a_summary_has_the_changes_that_polling_found(void **state)
+{
+	char path[] = "/tmp/hwbp-unit-XXXXXX", name[] = "w";
+	const struct counters watch = { .name = name, .dir = open(mkdtemp(path), O_PATH) };
+	struct summary summary;
+
+	put_file(watch.dir, "stats", "state: armed\nhits: 0\ninexact: unseen\nunseen: 3\n");
+	put_file(watch.dir, "sites", "");
+	put_file(watch.dir, "recent",
+		 "1.5 watch=w cpu=0 unseen=1 addr=0x1002 offset=2 size=1 old=0x0 new=0x7 since=1.4\n"
+		 "1.7 watch=w cpu=0 gap=rate gap_ns=5\n"
+		 "2.5 watch=w cpu=0 unseen=512 addr=0x1040 offset=64 size=32 old=0x1 new=0x2 since=2.4\n");
+	assert_true(summary_read(&summary, &watch));
+	unlinkat(watch.dir, "stats", 0);
+	unlinkat(watch.dir, "sites", 0);
+	unlinkat(watch.dir, "recent", 0);
+	rmdir(path);
+	assert_owned(PRINTED(summary_print(out, &summary, FORMAT_TEXT, 0)),
+		     "w: 0 hits, not exact (the bytes changed without a hit 3 times)\n"
+		     "  suspect DMA, another mapping, or code that masks debug exceptions\n"
+		     "\nThe last 2 changes without a hit:\n"
+		     "1.5 w: 1 byte changed without a hit at offset 2, after 1.4: 0 -> 7\n"
+		     "2.5 w: 512 bytes changed without a hit at offset 64, after 2.4: the first 32 1 -> 2\n");
 	summary_free(&summary);
 }
 
@@ -507,6 +552,9 @@ int main(void)
 		cmocka_unit_test(the_summary_repeats_the_modules_verdict),
 		cmocka_unit_test(a_sample_leads_with_its_coverage),
 		cmocka_unit_test(the_tree_adds_up_to_the_kept_hits),
+		cmocka_unit_test(an_array_says_whether_it_takes_turns),
+		cmocka_unit_test(an_unknown_holder_of_a_lock_is_told),
+		cmocka_unit_test(a_summary_has_the_changes_that_polling_found),
 		cmocka_unit_test(time_grows_with_the_stacks),
 		cmocka_unit_test(json_and_metrics_have_the_coverage),
 		cmocka_unit_test(a_bug_is_reported_once_and_counted),

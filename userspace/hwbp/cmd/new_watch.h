@@ -10,12 +10,13 @@
 	"WATCH is TARGET[/LEN][:r|w|rw|x][,OPTION=VALUE]...\n" \
 	"  TARGET  0xADDRESS, [MODULE:]SYMBOL[+OFFSET], SYMBOL.FIELD or STRUCT.FIELD@TARGET;\n" \
 	"          task(PID), netdev(NAME) or module(NAME); argN, retval, sp or canary;\n" \
-	"          then up to 8 of ->FIELD or ->OFFSET. Or slab:CACHE[.FIELD];\n" \
+	"          then up to 8 of ->FIELD or ->OFFSET, or ARRAY[*]->FIELD for each pointer.\n" \
+	"          Or slab:CACHE[.FIELD], percpu:0xPOINTER or user:PID:0xADDRESS;\n" \
 	"          or phys:0xADDRESS, or phys:NAME from /proc/iomem;\n" \
 	"          or heap:MODULE, for every bad access to what the module allocates\n" \
 	"  OPTION  name, if, ignore, pid, comm, cpus, limit, rate, action, record, rearm,\n" \
 	"          enabled, follow, during, from, until, until_arg, objects, hold, while, by,\n" \
-	"          aliases, share, caller, ignore_caller, dump, arena, size"
+	"          aliases, share, caller, ignore_caller, dump, arena, size, unlocked, poll"
 
 struct new_watch {
 	char *text;			/* as typed */

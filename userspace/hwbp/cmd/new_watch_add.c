@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Giving new watches to the module: all, or none. */
 #include <errno.h>
+#include <string.h>
 
 #include "../lib/debugfs.h"
+#include "../lib/text.h"
 #include "../lib/util.h"
 #include "../symbols/resolve.h"
 #include "../view/objects.h"
@@ -53,6 +55,36 @@ static int send_renaming(struct hwbp_spec *spec, int control, enum lifetime life
 	return err;
 }
 
+/*
+ * No type marks a pointer from alloc_percpu(), but the module knows one by its value, and refuses to
+ * follow it. If that is why it refused @command, make @spec a watch on every CPU's copy.
+ */
+static bool aim_at_percpu_copies(struct hwbp_spec *spec, const char *command)
+{
+	char *refusal = spec->nr_arrows && !spec->nr_elements ? logged_about(command) : NULL;
+	char *opening = xasprintf("EINVAL: arrow %u would follow ", spec->nr_arrows), *rest = NULL;
+	const char *value = refusal ? text_after(refusal, opening) : NULL;
+	const unsigned long pointer = value ? strtoul(value, &rest, 16) : 0;
+	const bool is_percpu = rest && text_after(rest, ", a per-CPU pointer");
+
+	free(opening);
+	free(refusal);
+	if (!is_percpu)
+		return false;
+
+	spec->base = HWBP_BASE_PERCPU;
+	spec->offset = pointer + spec->arrows[spec->nr_arrows - 1];
+	spec->module[0] = '\0';
+	spec->symbol[0] = '\0';
+	spec->nr_arrows = 0;
+	spec->follow = HWBP_FOLLOW_LIVE;
+	spec->until = (struct hwbp_function){};
+	spec->until_arg = 0;
+	print_warning("the per-CPU pointer is 0x%lx now, and the watch stays there if it is freed",
+		      pointer);
+	return true;
+}
+
 static int send_watch(struct new_watch *watch, int control, enum lifetime lifetime)
 {
 	struct hwbp_spec *spec = &watch->spec;
@@ -69,6 +101,8 @@ static int send_watch(struct new_watch *watch, int control, enum lifetime lifeti
 
 	err = may_rename ? send_renaming(spec, control, lifetime, &command) :
 			   send_spec(spec, control, lifetime, &command);
+	if (err == -EINVAL && aim_at_percpu_copies(spec, command))
+		err = send_spec(spec, control, lifetime, &command);
 	if (err)
 		show_refusal(command, -err);
 	free(command);

@@ -65,6 +65,8 @@ static bool is_whole(const struct event *event)
 	static const char * const stacks[] = { "stack", "allocated_by", "freed_by" };
 	const struct record *record = &event->record;
 
+	if (event->kind == EVENT_UNSEEN)
+		return record_find(record, "since");
 	if (event->kind != EVENT_HIT)
 		return event->kind != EVENT_UNKNOWN;
 	for (size_t i = 0; i < ARRAY_SIZE(stacks); i++) {

@@ -31,6 +31,8 @@ void event_parse(struct event *event, char *line)
 		event->kind = EVENT_HIT;
 	else if (record_find(record, "watch") && record_find(record, "gap"))
 		event->kind = EVENT_GAP;
+	else if (record_find(record, "watch") && record_find(record, "unseen"))
+		event->kind = EVENT_UNSEEN;
 	else if (record_find(record, "lost"))
 		event->kind = EVENT_LOST;
 }

@@ -5,7 +5,7 @@
 
 #include "record.h"
 
-enum event_kind { EVENT_HIT, EVENT_LOST, EVENT_GAP, EVENT_UNKNOWN };
+enum event_kind { EVENT_HIT, EVENT_LOST, EVENT_GAP, EVENT_UNSEEN, EVENT_UNKNOWN };
 
 struct event {
 	enum event_kind kind;

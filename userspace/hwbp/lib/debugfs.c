@@ -229,8 +229,7 @@ static char *find_entry(char *log, const char *command)
 	return found;
 }
 
-/* What the latest entry for @command says, without its time. To be freed; NULL without one. */
-static char *logged_about(const char *command)
+char *logged_about(const char *command)
 {
 	char *log = module_try_read("error_log");
 	const char *entry = log ? find_entry(log, command) : NULL;

@@ -53,4 +53,7 @@ void show_refusal(const char *command, int err);
 /* Show any hint that the module logged as it took @watch, given in its formatted form. */
 void show_hint(const char *watch);
 
+/* What the latest entry of `error_log` says of @command, without its time. To be freed, or NULL. */
+char *logged_about(const char *command);
+
 #endif

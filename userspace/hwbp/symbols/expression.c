@@ -15,6 +15,7 @@ struct expression_parser {
 	struct expression *expression;
 	bool in_call;			/* the target is a keyword of a call, such as arg2 */
 	unsigned int named_arrows;	/* counted in the spec, for its checks, with offsets of 0 */
+	bool lacks_count;		/* the spec's nr_elements too is only for its checks */
 };
 
 /* The length of the "[INDEX]" at @s, or 0. */
@@ -90,26 +91,89 @@ static bool is_named_arrow(const char *s)
 	return text_after(s, "->") && (isalpha((unsigned char)s[2]) || s[2] == '_');
 }
 
+/* Step over fields and indices, which may yet prove malformed. */
+static void skip_fields(struct hwbp_parser *p)
+{
+	p->at += word_len(p->at, ".[]$");
+	p->at -= p->at[-1] == '[' && *p->at == '*';
+}
+
 /* The arrows that have a field's name. If the chain starts inside, its first reads no pointer. */
-static int parse_chain(struct expression_parser *ep)
+static int parse_chain(struct expression_parser *ep, char chain[HWBP_LINE_MAX], bool starts_inside)
 {
 	struct hwbp_parser *p = &ep->parser;
 	struct expression *e = ep->expression;
 	const char *start = p->at;
 
-	if (e->starts_inside) {
+	if (starts_inside) {
 		p->at += is_named_arrow(p->at) ? 2 : 0;
-		p->at += word_len(p->at, ".[]$");
+		skip_fields(p);
 	}
 	while (is_named_arrow(p->at)) {
 		p->at += 2;
 		if (e->spec.nr_arrows == HWBP_ARROWS_MAX)
 			return reject(p, HWBP_SYNTAX_ARROWS_MANY);
 		ep->named_arrows = ++e->spec.nr_arrows;
-		p->at += word_len(p->at, ".[]$");
+		skip_fields(p);
 	}
-	memcpy(e->chain, start, p->at - start);
+	memcpy(chain, start, p->at - start);
 	return 0;
+}
+
+/* [*], [*COUNT] or, where no index can stand, [COUNT]; and the field behind each pointer. */
+static int parse_array(struct expression_parser *ep)
+{
+	struct hwbp_parser *p = &ep->parser;
+	struct expression *e = ep->expression;
+	u64 count = 1;
+
+	if (!text_after(p->at, "[*") &&
+	    !(index_len(p->at) && text_after(p->at + index_len(p->at), "->")))
+		return 0;
+	p->at += p->at[1] == '*' ? 2 : 1;
+	ep->lacks_count = *p->at == ']';
+	if ((!ep->lacks_count && !hwbp_take_number(p, 1, HWBP_ELEMENTS_MAX, &count)) ||
+	    !text_after(p->at, "]->"))
+		return reject(p, HWBP_SYNTAX_ELEMENTS);
+	p->at++;
+
+	e->is_array = true;
+	e->spec.nr_elements = count;
+	/* The pointers that lead to the array are not the module's to follow. */
+	e->spec.nr_arrows = 0;
+	ep->named_arrows = 0;
+	return parse_chain(ep, e->each, false);
+}
+
+/* In SYMBOL[N]->OFFSET the module reads a count, and only the type tells if N is an index. */
+static void note_index_or_count(struct expression_parser *ep, const char *index)
+{
+	struct expression *e = ep->expression;
+	struct hwbp_parser rest = { .at = index + 1 };
+	u64 count, offset;
+
+	if (e->type[0] || !hwbp_take_number(&rest, 1, HWBP_ELEMENTS_MAX, &count) ||
+	    !skip_text(&rest, "]->") || !hwbp_take_number(&rest, 0, U64_MAX, &offset) ||
+	    skip_text(&rest, "->"))
+		return;
+	e->index_or_count = count;
+	e->spec.nr_elements = count;
+	ep->lacks_count = true;
+}
+
+static int parse_bare_lock(struct hwbp_parser *p)
+{
+	struct expression *e = ((struct expression_parser *)p)->expression;
+
+	p->spec->lock.kind = HWBP_LOCK_NONE;
+	if (hwbp_parse_qualifier(p, e->lock_module) ?: parse_path(p, e->lock))
+		return p->why->err;
+	if (e->lock[0] && !isdigit((unsigned char)e->lock[0]) && !value_len(p) &&
+	    !(e->lock[0] == '.' && e->lock_module[0]))
+		return 0;
+	return hwbp_refuse(p->why, -EINVAL, p->spec->column.lock,
+			   "write .FIELD or SYMBOL[.FIELD]; or spinlock, raw_spinlock, mutex or rwsem, a colon, and SYMBOL[+OFFSET], 0xADDRESS or object+OFFSET",
+			   "not the name of a lock");
 }
 
 static int parse_typed_target(struct hwbp_parser *p)
@@ -131,7 +195,7 @@ static int parse_typed_target(struct hwbp_parser *p)
 		snprintf(e->spec.symbol, sizeof(e->spec.symbol), "%.*s", (int)(after - p->at),
 			 p->at);
 		p->at = after;
-		return parse_chain(ep);
+		return parse_chain(ep, e->chain, true) ?: parse_array(ep);
 	}
 
 	if (!is_object)
@@ -139,9 +203,11 @@ static int parse_typed_target(struct hwbp_parser *p)
 	/* A field is only in a live object. */
 	if (e->spec.base == HWBP_BASE_HEAP && e->type[0])
 		e->spec.when = HWBP_WHEN_LIVE;
-	if (!err && e->spec.symbol[0] && index_len(p->at))
+	if (!err && e->spec.symbol[0] && index_len(p->at)) {
+		note_index_or_count(ep, p->at);
 		err = parse_path(p, e->spec.symbol);
-	return err ?: hwbp_parse_offset(p) ?: parse_chain(ep);
+	}
+	return err ?: hwbp_parse_offset(p) ?: parse_chain(ep, e->chain, false) ?: parse_array(ep);
 }
 
 /* The watch that starts at @line[@start]. */
@@ -152,7 +218,7 @@ static int parse_as(const char *line, size_t start, bool in_call, struct express
 	struct expression_parser ep = {
 		.parser = {
 			.line = line, .at = line + start, .spec = spec, .why = why,
-			.parse_target = parse_typed_target,
+			.parse_target = parse_typed_target, .parse_bare_lock = parse_bare_lock,
 		},
 		.expression = e,
 		.in_call = in_call,
@@ -161,6 +227,8 @@ static int parse_as(const char *line, size_t start, bool in_call, struct express
 
 	*e = (struct expression){};
 	err = hwbp_parse_watch(&ep.parser);
+	if (ep.lacks_count)
+		spec->nr_elements = 0;
 	spec->nr_arrows -= ep.named_arrows;
 	memmove(spec->arrows, spec->arrows + ep.named_arrows,
 		spec->nr_arrows * sizeof(*spec->arrows));
@@ -241,6 +309,18 @@ int expression_parse_line(const char *line, enum hwbp_command_kind *kind,
 	return is_watch ? 0 : show_syntax_error(&why, line);
 }
 
+int spec_check(const char *text)
+{
+	char *line = xasprintf("add %s", text);
+	struct hwbp_refusal why;
+	struct hwbp_spec spec;
+	const int err = hwbp_spec_parse(line, strlen("add "), &spec, &why) ?
+			show_syntax_error(&why, line) : 0;
+
+	free(line);
+	return err;
+}
+
 char *spec_text(const struct hwbp_spec *spec)
 {
 	const size_t size = hwbp_spec_format(spec, NULL, 0) + 1;
@@ -250,11 +330,12 @@ char *spec_text(const struct hwbp_spec *spec)
 	return text;
 }
 
-/* How much of spec_text() comes before the arrows. */
+/* How much of spec_text() comes before the count and the arrows. */
 static int base_length(const struct hwbp_spec *spec, const char *text)
 {
 	struct hwbp_spec base = *spec;
 
+	base.nr_elements = 0;
 	base.nr_arrows = 0;
 	return hwbp_spec_format_target(&base, NULL, 0) +
 	       (text_after(text, HWBP_PERF_PREFIX) ? strlen(HWBP_PERF_PREFIX) : 0);
@@ -275,21 +356,30 @@ char *expression_target(const struct expression *e)
 
 char *expression_text(const struct expression *e)
 {
-	char *watch = spec_text(&e->spec), *target = expression_target(e);
-	char *text = xasprintf("%s%s%s%s%s%s%s", e->type_module, e->type_module[0] ? ":" : "",
-			       e->type, e->type[0] ? "@" : "", target, e->chain,
-			       watch + base_length(&e->spec, watch));
+	char *watch = spec_text(&e->spec), *target = expression_target(e), *text;
+	const char *rest = watch + base_length(&e->spec, watch);
+	size_t size;
+	FILE *out = must(open_memstream(&text, &size));
 
+	fprintf(out, "%s%s%s%s%s%s", e->type_module, e->type_module[0] ? ":" : "", e->type,
+		e->type[0] ? "@" : "", target, e->chain);
+	if (e->is_array)
+		fprintf(out, "[*%.0u]%s", e->spec.nr_elements, e->each);
+	fputs(e->spec.nr_elements ? strchr(rest, ']') + 1 : rest, out);
+	if (e->lock[0])
+		fprintf(out, ",unlocked=%s%s%s", e->lock_module, e->lock_module[0] ? ":" : "",
+			e->lock);
+	fclose(out);
 	free(target);
 	free(watch);
-	return text;
+	return must(text);
 }
 
 void expression_name(const struct expression *e, char name[HWBP_NAME_SIZE])
 {
 	const char *base = e->spec.base == HWBP_BASE_HEAP ? e->spec.module : e->spec.symbol;
 	const char *root = e->type[0] ? e->type : e->object[0] ? e->object : base;
-	char *whole = xasprintf("%s%s", root, e->chain), *end = whole;
+	char *whole = xasprintf("%s%s%s", root, e->chain, e->each), *end = whole;
 	const char *start = whole;
 
 	for (const char *c = whole; *c; c++) {

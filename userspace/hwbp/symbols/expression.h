@@ -7,6 +7,9 @@
  *	[mem:][[MODULE:]TYPE.FIELD@][MODULE:]SYMBOL.FIELD[->FIELD]...
  *	[MODULE:]TYPE.FIELD@heap:MODULE
  *	[mem:]KIND(KEY)[->FIELD]...
+ *
+ * Those that are no heap may go on with [*][->FIELD] or [*COUNT][->FIELD], for an array of
+ * pointers. And `unlocked` may be given without its kind, as .FIELD or [MODULE:]SYMBOL[.FIELD].
  */
 #ifndef HWBP_SYMBOLS_EXPRESSION_H
 #define HWBP_SYMBOLS_EXPRESSION_H
@@ -20,6 +23,11 @@ struct expression {
 	char object[HWBP_SYMBOL_SIZE];		/* KIND(KEY), whose address the spec lacks */
 	char chain[HWBP_LINE_MAX];		/* "->a.b->c", which precedes the spec's arrows */
 	bool starts_inside;			/* the target is the first pointer's value */
+	bool is_array;				/* the spec has its count, or 0 for [*] */
+	char each[HWBP_LINE_MAX];		/* "->a.b" after that, or empty */
+	unsigned int index_or_count;		/* N, if the target is SYMBOL[N]->OFFSET */
+	char lock_module[HWBP_MODULE_SIZE];	/* empty if not given */
+	char lock[HWBP_SYMBOL_SIZE];		/* one without its kind, which the spec lacks */
 };
 
 /* Parse a watch. Returns 0, or -1 after saying why. */
@@ -31,6 +39,9 @@ int expression_parse(const char *text, struct expression *expression);
  */
 int expression_parse_line(const char *line, enum hwbp_command_kind *kind,
 			  struct expression *expression);
+
+/* Is it a watch that the module's own parser takes? Returns 0, or -1 after saying why. */
+int spec_check(const char *text);
 
 /* These return text that is to be freed. */
 char *expression_text(const struct expression *expression);

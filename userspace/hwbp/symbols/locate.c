@@ -77,6 +77,22 @@ bool symbol_is_known(const char *module, const char *name)
 	return running_symbol(module, name) || file_symbol(symbol_module(module, name), name);
 }
 
+/* Compilers make names such as "count.3", "table.llvm.1234" and "func.count". */
+size_t symbol_name_length(const char *module, const char *text)
+{
+	char *name = xstrndup(text, strcspn(text, "["));
+	size_t len;
+
+	for (char *dot = strrchr(name, '.'); dot && dot > name; dot = strrchr(name, '.')) {
+		if (symbol_is_known(module, name))
+			break;
+		*dot = '\0';
+	}
+	len = strlen(name);
+	free(name);
+	return len;
+}
+
 uint64_t symbol_room(const char *module, const char *name)
 {
 	const char *home = symbol_module(module, name);
@@ -241,4 +257,31 @@ int locate_in_files(struct hwbp_spec *spec)
 	if (!spec->module[0])
 		module = image_module_with(spec->symbol, NULL);
 	return module ? locate_in_module(spec, module) : 0;
+}
+
+int locate_symbol(struct hwbp_spec *spec)
+{
+	const struct symtab *table;
+	uint64_t address = 0;
+	size_t count = 0;
+
+	if (spec->symbol[0] && locate_in_files(spec))
+		return -1;
+	if (!spec->symbol[0])
+		return 0;
+
+	table = kallsyms_of(spec->symbol);
+	for (const struct symbol *s = NULL; (s = symtab_find_next(table, spec->symbol, s));) {
+		if (spec->module[0] && strcmp(s->module ?: KERNEL_NAME, spec->module) != 0)
+			continue;
+		address = s->address;
+		count++;
+	}
+	if (count == 1 && address)
+		return use_address(spec, address, 0);
+	if (count > 1)
+		print_error("more than one symbol is called %s", spec->symbol);
+	else
+		print_error("the running kernel does not show the address of %s", spec->symbol);
+	return -1;
 }

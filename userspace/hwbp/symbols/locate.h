@@ -14,6 +14,9 @@ bool module_is_absent(const char *module);
 
 bool symbol_is_known(const char *module, const char *name);
 
+/* How much of @text, which may go on with fields and indices, is a symbol's name. */
+size_t symbol_name_length(const char *module, const char *text);
+
 /* The module that @name is in, whether or not the user said so. NULL for the kernel itself. */
 const char *symbol_module(const char *module, const char *name);
 
@@ -26,5 +29,8 @@ uint64_t section_address(const char *module, const char *section);
 
 /* Put an address in place of a symbol that only a file knows. Returns 0, or -1 after saying why. */
 int locate_in_files(struct hwbp_spec *spec);
+
+/* The same for any symbol. */
+int locate_symbol(struct hwbp_spec *spec);
 
 #endif

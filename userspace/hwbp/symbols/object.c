@@ -67,17 +67,24 @@ static int search_list(const struct search *search, unsigned long *address)
 	return -1;
 }
 
+int require_kernel_pids(void)
+{
+	struct stat namespace;
+
+	if (stat("/proc/self/ns/pid", &namespace) || namespace.st_ino == PROC_PID_INIT_INO)
+		return 0;
+	print_error("in this PID namespace, tasks have other numbers than in the kernel");
+	print_hint("run hwbp outside the container");
+	return -1;
+}
+
 static int find_thread(pid_t process, pid_t thread, unsigned long *task)
 {
 	const struct search leader = { "task_struct", ".tasks", ".pid", process };
 	const struct search member = { "task_struct", ".thread_node", ".pid", thread };
-	struct stat namespace;
 
-	if (!stat("/proc/self/ns/pid", &namespace) && namespace.st_ino != PROC_PID_INIT_INO) {
-		print_error("in this PID namespace, tasks have other numbers than in the kernel");
-		print_hint("run hwbp outside the container");
+	if (require_kernel_pids())
 		return -1;
-	}
 	*task = kernel_symbol_address("init_task");
 	if (!*task) {
 		print_error("the kernel does not show the address of init_task");

@@ -8,4 +8,7 @@
 /* Make @spec count from the object @text. Returns its struct's name, or NULL after saying why. */
 const char *object_locate(const char *text, struct hwbp_spec *spec);
 
+/* Returns 0 if tasks have the same numbers here as in the kernel, or -1 after saying so. */
+int require_kernel_pids(void);
+
 #endif

@@ -5,11 +5,13 @@
 #include "../lib/file.h"
 #include "../lib/symtab.h"
 #include "../lib/util.h"
+#include "array.h"
 #include "btf.h"
 #include "function.h"
 #include "guess.h"
 #include "iomem.h"
 #include "locate.h"
+#include "lock.h"
 #include "lookup.h"
 #include "object.h"
 #include "resolve.h"
@@ -182,22 +184,6 @@ static int resolve_typed(const struct expression *e, const struct variable *vari
 	return err;
 }
 
-/* Compilers make names such as "count.3", "table.llvm.1234" and "func.count". */
-static size_t symbol_length(const struct hwbp_spec *spec)
-{
-	char *name = xstrndup(spec->symbol, strcspn(spec->symbol, "["));
-	size_t len;
-
-	for (char *dot = strrchr(name, '.'); dot && dot > name; dot = strrchr(name, '.')) {
-		if (symbol_is_known(spec->module, name))
-			break;
-		*dot = '\0';
-	}
-	len = strlen(name);
-	free(name);
-	return len;
-}
-
 static void explain_untyped(const struct hwbp_spec *spec, const char *name, const char *path)
 {
 	const char *module = module_or_null(spec->module);
@@ -236,7 +222,7 @@ static bool awaits_its_module(const struct hwbp_spec *spec, const char *path)
 static int enter_variable(struct route *route, bool needs_type)
 {
 	struct hwbp_spec *spec = route->spec;
-	char *path = spec->symbol + symbol_length(spec);
+	char *path = spec->symbol + symbol_name_length(spec->module, spec->symbol);
 	char *name = xstrndup(spec->symbol, path - spec->symbol);
 	struct type_list list;
 	int err = -1;
@@ -293,6 +279,7 @@ static int resolve_object(const struct expression *e, struct route *route)
 
 	if (!type)
 		return -1;
+	route->origin = route->spec->offset - e->spec.offset;
 	if (e->type[0])
 		return resolve_typed(e, NULL, route);
 	if (!e->chain[0])
@@ -421,6 +408,53 @@ static int resolve_route(const struct expression *e, struct route *route)
 	return e->type[0] ? resolve_typed(e, NULL, route) : 0;
 }
 
+/* A variable of which no field is named may still have a type, or else a size. */
+static int type_array_variable(const struct expression *e, struct route *route)
+{
+	const struct hwbp_spec *spec = route->spec;
+	struct variable variable = {};
+
+	/* What the module takes as it is needs neither. */
+	if (route->field.type.ops || !spec->symbol[0] || spec->offset ||
+	    (spec->nr_elements && !e->each[0]))
+		return 0;
+	describe_variable(spec, &variable);
+	route->field.type = variable.type;
+	if (variable.type.ops || !variable.size ||
+	    variable.size >= spec->nr_elements * sizeof(void *))
+		return 0;
+	print_error("%s has no room for %u pointers", route->name, spec->nr_elements);
+	print_hint("if it points to the array, give the array's address");
+	return -1;
+}
+
+/* In STRUCT@ARRAY[*]->FIELD, the struct is what the elements point to. */
+static int resolve_array(const struct expression *e, struct route *route)
+{
+	const bool names_pointee = e->type[0] && !strpbrk(e->type, ".[") && !e->chain[0];
+	struct expression array = *e;
+	struct type_list list;
+	int err;
+
+	if (names_pointee)
+		array.type[0] = '\0';
+	if (resolve_route(&array, route) || type_array_variable(e, route) || array_enter(route))
+		return -1;
+	if (!e->each[0])
+		return 0;
+	if (!names_pointee && route->field.type.ops)
+		return follow_pointer(route, e->each, false);
+	if (!names_pointee) {
+		print_error("neither BTF nor DWARF knows what %s points to", route->name);
+		print_hint("name that: STRUCT@ARRAY[*%u]%s", route->spec->nr_elements, e->each);
+		return -1;
+	}
+	list = find_named_type(e, e->type, route);
+	err = list.count ? route_follow(route, &list, e->each, false) : -1;
+	free(list.types);
+	return err;
+}
+
 /* What lies beyond a struct has nothing to do with its field. Most likely a buffer was meant. */
 static int check_room(const struct expression *e, const struct route *route)
 {
@@ -433,7 +467,7 @@ static int check_room(const struct expression *e, const struct route *route)
 	print_error("the length runs past the end of the object: there are only %" PRIu64
 		    " bytes from %s on", route->room, route->name);
 	if (type.ops->describe(type).kind != TYPE_POINTER || e->spec.base == HWBP_BASE_SLAB ||
-	    e->spec.base == HWBP_BASE_HEAP) {
+	    e->spec.base == HWBP_BASE_HEAP || e->is_array) {
 		print_hint("leave the length out, or give an offset in place of the field");
 		return -1;
 	}
@@ -462,9 +496,9 @@ static int resolve_target(struct expression *e, struct extent *extent)
 
 	*extent = (struct extent){};
 	spec.nr_arrows = 0;
-	err = resolve_route(e, &route) ?: check_room(e, &route) ?:
-	      route_finish(&route, &e->spec, &extent->field_size);
-	if (!e->spec.nr_arrows && (e->type[0] || !e->spec.offset))
+	err = (e->is_array ? resolve_array : resolve_route)(e, &route) ?: check_room(e, &route) ?:
+	      route_finish(&route, &e->spec, &extent->field_size) ?: lock_resolve(e, &route);
+	if (!e->spec.nr_arrows && (e->type[0] || e->is_array || !e->spec.offset))
 		extent->type = route.field.type;
 	if (!err && !extent->type.ops && is_whole_variable(&spec)) {
 		struct variable variable = {};
@@ -472,23 +506,30 @@ static int resolve_target(struct expression *e, struct extent *extent)
 		describe_variable(&spec, &variable);
 		extent->type = variable.type;
 	}
-	free(route.name);
+	route_free(&route);
 	if (!err && spec.base == HWBP_BASE_FIXED && spec.symbol[0])
 		err = locate_in_files(&spec);
 	e->spec = spec;
 	return err;
 }
 
+static int check_process(const struct hwbp_spec *spec)
+{
+	return spec->base == HWBP_BASE_USER ? require_kernel_pids() : 0;
+}
+
 int resolve(struct expression *e, struct extent *extent)
 {
-	int err = resolve_target(e, extent);
+	int err;
+
+	array_settle_index(e);
+	err = check_process(&e->spec) ?: resolve_target(e, extent);
 
 	/* The options may not go with the length that the watch now has. */
 	if (!err && e->spec.len <= WATCH_LEN_MAX) {
 		char *text = spec_text(&e->spec);
-		struct expression again;
 
-		err = expression_parse(text, &again);
+		err = spec_check(text);
 		free(text);
 	}
 	return err;

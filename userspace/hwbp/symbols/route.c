@@ -34,6 +34,26 @@ static uint64_t room_from(const struct field *field, const struct type_list *typ
 	return size - field->offset;
 }
 
+void route_free(struct route *route)
+{
+	free(route->name);
+	free(route->holder.types.types);
+	free(route->holder.path);
+}
+
+static void note_holder(struct route *route, const struct type_list *types, const char *path)
+{
+	struct type_list *kept = &route->holder.types;
+
+	free(kept->types);
+	*kept = (struct type_list){};
+	for (size_t i = 0; i < types->count; i++)
+		*APPEND(kept->types, kept->count) = types->types[i];
+	free(route->holder.path);
+	route->holder.path = xstrdup(path);
+	route->holder.start = route->spec->nr_arrows ? 0 : route->spec->offset;
+}
+
 int route_enter(struct route *route, const struct type_list *types, const char *path,
 		const char *where)
 {
@@ -41,6 +61,7 @@ int route_enter(struct route *route, const struct type_list *types, const char *
 
 	if (agree_on_field(types, route->name, path, where, &route->field))
 		return -1;
+	note_holder(route, types, path);
 	route->room = *path ? room_from(&route->field, types) : 0;
 	name = xasprintf("%s%s", route->name, path);
 	free(route->name);

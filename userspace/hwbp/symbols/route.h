@@ -12,7 +12,17 @@ struct route {
 	char *name;		/* of where it has got to, for messages; owned */
 	struct field field;	/* what is there; its type has no ops if that is not known */
 	uint64_t room;		/* from that field to the end of its object; 0 if not known */
+	uint64_t origin;	/* the address of a KIND(KEY) that has no symbol, else 0 */
+
+	/* The last object that it entered. Both arrays are owned. */
+	struct {
+		struct type_list types;
+		char *path;	/* from there to the field */
+		uint64_t start;	/* as the spec's offset counts; 0 behind a pointer */
+	} holder;
 };
+
+void route_free(struct route *route);
 
 /* Those that return an int give 0, or -1 after saying why. */
 

@@ -74,7 +74,7 @@ static void print_around(FILE *out, const struct record *hit)
 static void print_json(FILE *out, const struct event *event, const struct counters *watch,
 		       const struct frame *pc)
 {
-	char *field = event->kind == EVENT_HIT ? hit_field(&event->record, watch) : NULL;
+	char *field = event_field(event, watch);
 	struct json *object = event_object(event);
 
 	if (field)

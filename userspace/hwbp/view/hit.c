@@ -110,20 +110,33 @@ void value_print_bold(FILE *out, const char *hex, uint64_t size)
 		text_put(out, colour(out, COLOUR_OFF));
 }
 
-char *hit_field(const struct record *hit, const struct counters *watch)
+/* @offset is in the watched bytes. */
+static char *field_at(const struct counters *watch, uint64_t offset)
 {
-	uint64_t offset = record_number(hit, "addr") - record_number(&watch->record, "address");
-	char *path;
+	char *path = watch->type.ops ? field_path_at(watch->type, offset) : NULL;
+
+	if (path && *path)
+		return path;
+	free(path);
+	return NULL;
+}
+
+static char *hit_field(const struct record *hit, const struct counters *watch)
+{
+	const struct record *stats = &watch->record;
 
 	if (!watch->type.ops)
 		return NULL;
 	if (record_find(hit, "offset"))
-		offset = record_number(hit, "offset") - record_number(&watch->record, "offset");
-	path = field_path_at(watch->type, offset);
-	if (*path)
-		return path;
-	free(path);
-	return NULL;
+		return field_at(watch, record_number(hit, "offset") - record_number(stats, "offset"));
+	return field_at(watch, record_number(hit, "addr") - record_number(stats, "address"));
+}
+
+char *event_field(const struct event *event, const struct counters *watch)
+{
+	if (event->kind == EVENT_UNSEEN)
+		return field_at(watch, record_number(&event->record, "offset"));
+	return event->kind == EVENT_HIT ? hit_field(&event->record, watch) : NULL;
 }
 
 /* Say which bytes the values are, unless they are the whole watch. */
@@ -227,6 +240,27 @@ static void print_code(FILE *out, const struct record *hit)
 	}
 }
 
+static void print_unseen(FILE *out, const struct event *event, const struct counters *watch)
+{
+	const struct record *record = &event->record;
+	const uint64_t length = record_number(record, "unseen");
+	const uint64_t size = record_number(record, "size");
+	char *field = event_field(event, watch);
+
+	colour_printf(out, COLOUR_YELLOW, "%" PRIu64 " byte%s changed without a hit", length,
+		      length == 1 ? "" : "s");
+	fprintf(out, " at offset %s", record_text(record, "offset"));
+	if (field)
+		fprintf(out, " (%s)", field);
+	free(field);
+	fprintf(out, ", after %s: ", record_text(record, "since"));
+	if (size < length)
+		fprintf(out, "the first %" PRIu64 " ", size);
+	value_print_bold(out, record_text(record, "old"), size);
+	text_put(out, " -> ");
+	value_print_bold(out, record_text(record, "new"), size);
+}
+
 void event_print(FILE *out, const struct event *event, const struct counters *watch)
 {
 	const struct record *record = &event->record;
@@ -242,6 +276,8 @@ void event_print(FILE *out, const struct event *event, const struct counters *wa
 	if (watch && event->kind == EVENT_HIT) {
 		hit_print(out, record, watch);
 		print_code(out, record);
+	} else if (watch && event->kind == EVENT_UNSEEN) {
+		print_unseen(out, event, watch);
 	} else if (event->kind == EVENT_GAP) {
 		duration = duration_text(record_number(record, "gap_ns"));
 		colour_printf(out, COLOUR_YELLOW, "off for %s on CPU %s (%s)", duration,

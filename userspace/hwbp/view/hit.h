@@ -12,8 +12,8 @@
 void value_print(FILE *out, const char *hex, uint64_t size);
 void value_print_bold(FILE *out, const char *hex, uint64_t size);
 
-/* The field of the watch's struct or array that was hit, as ".a.b[2]", to be freed; or NULL. */
-char *hit_field(const struct record *hit, const struct counters *watch);
+/* The field of the watch's struct or array that it is about, as ".a.b[2]", to be freed; or NULL. */
+char *event_field(const struct event *event, const struct counters *watch);
 
 /* "write 0 -> 7 by sysctl[213] on CPU 1", without a newline. */
 void hit_print(FILE *out, const struct record *hit, const struct counters *watch);

@@ -43,7 +43,7 @@ static void add_pair(struct json *object, const struct pair *pair)
 		add_list(object, pair, ";");
 	else if (!strcmp(pair->key, "args") || !strcmp(pair->key, "regs"))
 		add_list(object, pair, ",");
-	else if (!strcmp(pair->key, "time"))
+	else if (!strcmp(pair->key, "time") || !strcmp(pair->key, "since"))
 		json_add_double(object, pair->key, strtod(pair->value, NULL));
 	else if (is_always_text(pair->key))
 		json_add_string(object, pair->key, pair->value);
@@ -67,6 +67,7 @@ struct json *event_object(const struct event *event)
 		[EVENT_HIT] = "hit",
 		[EVENT_LOST] = "lost",
 		[EVENT_GAP] = "gap",
+		[EVENT_UNSEEN] = "unseen",
 		[EVENT_UNKNOWN] = "unknown",
 	};
 	struct json *object = typed_object(types[event->kind]);

@@ -3,12 +3,20 @@
 #include <string.h>
 
 #include "../lib/colour.h"
+#include "../lib/file.h"
+#include "../lib/text.h"
 #include "../lib/util.h"
 #include "bugs.h"
 #include "calltree.h"
 #include "hit.h"
 #include "objects.h"
 #include "summary.h"
+
+#ifdef __aarch64__
+#define CAN_POLL	true
+#else
+#define CAN_POLL	false
+#endif
 
 /* In this order, "exact" holds for the sites too. But the counters may then have more hits. */
 static bool read_once(struct summary *summary, const struct counters *watch)
@@ -29,6 +37,23 @@ static bool read_once(struct summary *summary, const struct counters *watch)
 	return true;
 }
 
+/* A change without a hit has no site, so only its event tells of it. */
+static void read_changes(struct summary *summary)
+{
+	char *cursor, *line;
+
+	summary->recent = file_read_at(summary->counters.dir, "recent", NULL);
+	for (cursor = summary->recent; cursor && (line = text_next_line(&cursor));) {
+		struct event event;
+
+		event_parse(&event, line);
+		if (event.kind == EVENT_UNSEEN)
+			*APPEND(summary->changes, summary->change_count) = event;
+		else
+			record_free(&event.record);
+	}
+}
+
 bool summary_read(struct summary *summary, const struct counters *watch)
 {
 	bool exists = read_once(summary, watch);
@@ -40,6 +65,8 @@ bool summary_read(struct summary *summary, const struct counters *watch)
 	}
 	if (!exists)
 		print_error("the watch %s has been deleted, and what it saw with it", watch->name);
+	else if (record_number(&summary->counters.record, "unseen"))
+		read_changes(summary);
 	return exists;
 }
 
@@ -48,6 +75,10 @@ void summary_free(struct summary *summary)
 	counters_free(&summary->counters);
 	sites_free(&summary->sites);
 	bugs_free(&summary->bugs);
+	for (size_t i = 0; i < summary->change_count; i++)
+		record_free(&summary->changes[i].record);
+	free(summary->changes);
+	free(summary->recent);
 }
 
 static bool has_reason(const struct counters *watch, const char *reason)
@@ -57,6 +88,24 @@ static bool has_reason(const struct counters *watch, const char *reason)
 			return true;
 	}
 	return false;
+}
+
+static bool is_on(const struct counters *watch, const char *kind)
+{
+	return text_after(record_text(&watch->record, "target"), kind);
+}
+
+/* How many pointers the watch's array has, or 0 if it is on none. */
+static unsigned long pointer_count(const struct counters *watch)
+{
+	const char *star = strstr(record_text(&watch->record, "target"), "[*");
+
+	return star ? strtoul(star + 2, NULL, 10) : 0;
+}
+
+static bool takes_turns(const struct counters *watch)
+{
+	return pointer_count(watch) && has_reason(watch, "sampled");
 }
 
 static void print_times(FILE *out, const char *what, uint64_t count)
@@ -85,6 +134,10 @@ static void print_reason(FILE *out, const char *reason, const struct counters *w
 	} else if (!strcmp(reason, "unseen")) {
 		print_times(out, "the bytes changed without a hit",
 			    record_number(record, "unseen"));
+	} else if (!strcmp(reason, "sampled") && takes_turns(watch)) {
+		fputs("the objects lie too far apart for the slots, and take turns", out);
+	} else if (!strcmp(reason, "skipped") && is_on(watch, "user:")) {
+		print_times(out, "its page was replaced", record_number(record, "skipped"));
 	} else if (!strcmp(reason, "skipped")) {
 		print_times(out, "an object could not be watched",
 			    record_number(record, "skipped"));
@@ -97,6 +150,8 @@ static void print_reason(FILE *out, const char *reason, const struct counters *w
 		fputs("a kprobe may have hidden accesses", out);
 	} else if (!strcmp(reason, "no-caller")) {
 		fputs("a function in caller= has not been found", out);
+	} else if (!strcmp(reason, "lock-holder")) {
+		fputs("hits were filtered out where the lock's holder could not be told", out);
 	} else {
 		fputs(reason, out);
 	}
@@ -104,6 +159,8 @@ static void print_reason(FILE *out, const char *reason, const struct counters *w
 
 static void print_exactness(FILE *out, const struct counters *watch)
 {
+	size_t told = 0;
+
 	fputs(", ", out);
 	if (counters_are_exact(watch))
 		colour_printf(out, COLOUR_GREEN, "exact");
@@ -111,10 +168,13 @@ static void print_exactness(FILE *out, const struct counters *watch)
 		colour_printf(out, COLOUR_RED, "not exact");
 
 	for (size_t i = 0; i < watch->reason_count; i++) {
-		fputs(i ? "; " : " (", out);
+		/* Each turn skips the objects of the others, which is no second reason. */
+		if (takes_turns(watch) && !strcmp(watch->reasons[i], "skipped"))
+			continue;
+		fputs(told++ ? "; " : " (", out);
 		print_reason(out, watch->reasons[i], watch);
 	}
-	if (watch->reason_count)
+	if (told)
 		fputc(')', out);
 }
 
@@ -126,6 +186,8 @@ static const char *object_word(const struct counters *watch)
 /* An exact watch has missed nothing, so its count needs no such warning. */
 static bool leads_with_coverage(const struct counters *watch)
 {
+	if (pointer_count(watch) || is_on(watch, "user:"))
+		return takes_turns(watch);
 	return !counters_are_exact(watch) && record_number(&watch->record, "offered");
 }
 
@@ -147,7 +209,11 @@ static void print_coverage(FILE *out, const struct counters *watch)
 		fputs("watched under 1%", out);
 	else
 		fprintf(out, "watched %" PRIu64 "%%", percent);
-	fprintf(out, " of %s %s%s; ", count, object_word(watch), offered == 1 ? "" : "s");
+	if (takes_turns(watch))
+		fprintf(out, " of the objects behind %lu pointers, on average; ",
+			pointer_count(watch));
+	else
+		fprintf(out, " of %s %s%s; ", count, object_word(watch), offered == 1 ? "" : "s");
 	free(count);
 }
 
@@ -166,7 +232,7 @@ void headline_print(FILE *out, const struct counters *watch)
 	if (record_number(record, "filtered"))
 		fprintf(out, "; %s kept, %s filtered out", record_text(record, "kept"),
 			record_text(record, "filtered"));
-	if (record_number(record, "bound") && !leads_with_coverage(watch))
+	if (record_number(record, "bound") && !leads_with_coverage(watch) && !is_on(watch, "user:"))
 		fprintf(out, "; %s %s%s watched", record_text(record, "bound"), object_word(watch),
 			record_number(record, "bound") == 1 ? "" : "s");
 
@@ -176,7 +242,8 @@ void headline_print(FILE *out, const struct counters *watch)
 		fprintf(out, "; armed %s%% of the time", record_text(record, "share_percent"));
 
 	if (counters_in_state(watch, "ended"))
-		fputs("; its object has gone", out);
+		fputs(is_on(watch, "user:") ? "; its process or its mapping has gone" :
+					      "; its object has gone", out);
 	else if (counters_in_state(watch, "done"))
 		fputs("; it stopped at its limit", out);
 	else if (counters_in_state(watch, "pending"))
@@ -189,6 +256,8 @@ void headline_print(FILE *out, const struct counters *watch)
 
 	if (has_reason(watch, "unseen"))
 		fputs("  suspect DMA, another mapping, or code that masks debug exceptions\n", out);
+	if (takes_turns(watch))
+		fputs("  a hit may be missed: watch for longer, or only a part of the array\n", out);
 	/* A deferred hit is a gap, and is the only other kind that a watch makes by itself. */
 	if (record_number(record, "gaps") > record_number(record, "deferred") && !was_queued &&
 	    strcmp(record_text(record, "rate"), "off") != 0)
@@ -213,6 +282,32 @@ static void print_hunt(FILE *out, const struct summary *summary, size_t depth)
 	calltree_print(out, &summary->sites, &summary->counters);
 }
 
+static void print_changes(FILE *out, const struct summary *summary)
+{
+	const struct record *record = &summary->counters.record;
+	const uint64_t count = record_number(record, "unseen");
+
+	if (!summary->change_count) {
+		if (count && CAN_POLL && !record_number(record, "bound"))
+			fputs("  the option poll=1ms shows when, where and to what\n", out);
+		return;
+	}
+	if (summary->change_count < count)
+		fprintf(out, "\nThe last %zu changes without a hit:\n", summary->change_count);
+	else
+		fputs("\nChanges without a hit:\n", out);
+	for (size_t i = 0; i < summary->change_count; i++)
+		event_print(out, &summary->changes[i], &summary->counters);
+}
+
+static void object_add_changes(struct json *object, const struct summary *summary)
+{
+	struct json *array = json_add_array(object, "changes");
+
+	for (size_t i = 0; i < summary->change_count; i++)
+		object_add_record(json_add_object(array, NULL), &summary->changes[i].record);
+}
+
 void summary_print(FILE *out, struct summary *summary, enum format format, size_t depth)
 {
 	const bool hunts = counters_hunt_bugs(&summary->counters);
@@ -234,10 +329,12 @@ void summary_print(FILE *out, struct summary *summary, enum format format, size_
 		object_add_sites(object, &summary->sites);
 		if (hunts)
 			object_add_bugs(object, &summary->bugs, depth);
+		object_add_changes(object, summary);
 		json_print(out, object);
 		return;
 	}
 	headline_print(out, &summary->counters);
+	print_changes(out, summary);
 	if (hunts)
 		print_hunt(out, summary, depth);
 	else
@@ -280,6 +377,15 @@ void watch_print(FILE *out, const struct counters *watch)
 	if (counters_in_state(watch, "waiting")) {
 		fprintf(out, " at %s, once there is %s\n", target,
 			strcmp(object_word(watch), "object") ? "a mapping" : "an object");
+		return;
+	}
+	if (pointer_count(watch)) {
+		fprintf(out, " behind each of %lu pointers (%s)\n", pointer_count(watch), target);
+		return;
+	}
+	if (is_on(watch, "percpu:") || is_on(watch, "user:")) {
+		fprintf(out, " at %s, %s\n", target,
+			is_on(watch, "user:") ? "by the kernel" : "each CPU its own copy");
 		return;
 	}
 	fprintf(out, " at %s", address);

@@ -16,6 +16,9 @@ struct summary {
 	struct sites sites;
 	struct bugs bugs;	/* of a heap watch; the caller fills them in */
 	size_t bugs_shown;	/* so many of them have had their reports */
+	struct event *changes;	/* the latest that `poll` found, which point into @recent */
+	size_t change_count;
+	char *recent;
 };
 
 /* Returns false, after saying so, if the watch has gone. */

@@ -35,4 +35,7 @@ char *place_story(const struct place *place);
 char *place_watch(const struct place *place, unsigned int length);
 char *place_lasting_watch(const struct place *place, unsigned int length, bool while_free);
 
+/* On each CPU's copy, if the address may be a per-CPU pointer, whatever else it is. Or NULL. */
+char *place_percpu_watch(const struct place *place, unsigned int length);
+
 #endif

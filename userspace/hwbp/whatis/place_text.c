@@ -108,8 +108,18 @@ static char *physical_watch(const struct place *place, unsigned int length)
 	return xasprintf("phys:0x%" PRIx64 "/%u:w", phys, length_at(place, phys, length));
 }
 
+char *place_percpu_watch(const struct place *place, unsigned int length)
+{
+	if (!record_find(&place->keys, "first_copy"))
+		return NULL;
+	return xasprintf("percpu:0x%" PRIx64 "/%u:w", place->address,
+			 length_at(place, place->address, length));
+}
+
 char *place_watch(const struct place *place, unsigned int length)
 {
+	if (place_is(place, "percpu-pointer"))
+		return place_percpu_watch(place, length);
 	if (!record_find(&place->keys, "phys"))
 		return NULL;
 	if (!place->address)

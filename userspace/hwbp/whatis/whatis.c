@@ -16,6 +16,8 @@
 #include "place.h"
 #include "victim.h"
 
+#define KERNEL_HALF	(1ULL << 55)	/* the bit that no tag hides */
+
 /* All is owned, and may be NULL or empty. */
 struct answer {
 	char *report, *how;
@@ -44,7 +46,7 @@ static void print_row(const char *label, const char *value)
 static void print_place(const struct place *place)
 {
 	const struct record *keys = &place->keys;
-	char *story = place_story(place);
+	char *story = place_story(place), *copies = place_percpu_watch(place, 0);
 
 	if (place->address || !record_find(keys, "phys"))
 		colour_printf(stdout, COLOUR_BOLD, "0x%" PRIx64, place->address);
@@ -61,6 +63,9 @@ static void print_place(const struct place *place)
 		printf("  %s CPU's copy is at %s\n", place_is(place, "percpu-pointer") ?
 		       "the first" : "if it is a per-CPU pointer instead, the first",
 		       record_text(keys, "first_copy"));
+	if (!place_is(place, "percpu-pointer"))
+		print_row("watch its copies:", copies);
+	free(copies);
 	print_row("resource:", record_find(keys, "resource"));
 	for (size_t i = 0; i < place->mapping_count; i++)
 		printf("  %-18s0x%" PRIx64 "\n", "also mapped at:", place->mappings[i]);
@@ -68,6 +73,9 @@ static void print_place(const struct place *place)
 		print_row("mappings in all:", record_find(keys, "mapping_count"));
 	if (place_is(place, "poison"))
 		puts("  watch the pointer that held it: see 'dmesg | hwbp whatis'");
+	if (place_is(place, "none") && place->address && !(place->address & KERNEL_HALF))
+		printf("  if it is a process's address, watch user:PID:0x%" PRIx64 ":w\n",
+		       place->address);
 }
 
 static void print_json(const struct answer *answer)
