@@ -105,7 +105,7 @@ static const struct part {
 	{ hwbp_bindings_init, hwbp_bindings_exit },
 	{ hwbp_hotplug_init, hwbp_hotplug_exit },
 	{ guard_init, guard_exit },
-	{ NULL, hwbp_arenas_exit },
+	{ NULL, HWBP_FOLLOWS_OBJECTS ? hwbp_arenas_exit : NULL },
 	{ NULL, hwbp_watches_exit },
 	{ hwbp_modules_init, hwbp_modules_exit },
 	{ watch_params_init, NULL },

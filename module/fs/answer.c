@@ -7,6 +7,7 @@
 #include "kernel/alloc.h"
 #include "kernel/locks.h"
 #include "record/error_log.h"
+#include "source/check.h"
 #include "files.h"
 
 struct answer {
@@ -19,12 +20,11 @@ struct answer {
 /* It takes over @text, which may be NULL. */
 static void set_answer(struct answer *answer, char *text)
 {
-	mutex_lock(&answer->lock);
+	guard(mutex)(&answer->lock);
 	kvfree(answer->text);
 	answer->text = text;
 	answer->len = text ? strlen(text) : 0;
 	answer->pos = 0;
-	mutex_unlock(&answer->lock);
 }
 
 /* It takes over @text, which is for kvfree(). */
@@ -45,12 +45,9 @@ static int answer_open(struct file *file, char *text)
 static ssize_t answer_read(struct file *file, char __user *buf, size_t count, loff_t *pos)
 {
 	struct answer *answer = file->private_data;
-	ssize_t ret;
 
-	mutex_lock(&answer->lock);
-	ret = simple_read_from_buffer(buf, count, pos ?: &answer->pos, answer->text, answer->len);
-	mutex_unlock(&answer->lock);
-	return ret;
+	guard(mutex)(&answer->lock);
+	return simple_read_from_buffer(buf, count, pos ?: &answer->pos, answer->text, answer->len);
 }
 
 static int answer_release(struct inode *inode, struct file *file)
@@ -77,35 +74,46 @@ const struct file_operations hwbp_slots_fops = {
 	.release = answer_release,
 };
 
+/* The `whatis` file: write 0xADDRESS, phys:0xADDRESS or symbol:NAME, and read what is there. */
+int hwbp_whatis_ask(const char *line, char **answer, struct hwbp_refusal *why)
+{
+	struct hwbp_textbuf text = { kzalloc(HWBP_ANSWER_SIZE, HWBP_GFP), HWBP_ANSWER_SIZE };
+	const size_t prefix = str_has_prefix(line, "phys:");
+	unsigned long addr;
+
+	*answer = text.buf ?: ERR_PTR(-ENOMEM);
+	if (!text.buf)
+		return 0;
+	if (strstarts(line, "symbol:"))
+		hwbp_whatis_symbol(line + strlen("symbol:"), &text);
+	else if (kstrtoul(line + prefix, 16, &addr))
+		return hwbp_refuse(why, -EINVAL, prefix, "write 0xADDRESS or phys:0xADDRESS",
+				   "not a hexadecimal address that fits a pointer");
+	else if (!HWBP_FOLLOWS_OBJECTS)
+		return hwbp_refuse(why, -EOPNOTSUPP, 0,
+				   "look the address up in /proc/kallsyms and /proc/vmallocinfo",
+				   "whatis is for arm64 only");
+	else if (hwbp_check_lockdown(0, why))
+		return why->err;
+	else
+		hwbp_whatis(addr, prefix, &text);
+	return 0;
+}
+
 static int query_open(struct inode *inode, struct file *file)
 {
 	stream_open(inode, file);
 	return answer_open(file, NULL);
 }
 
-/* Returns a string for kvfree(), or an ERR_PTR after logging any refusal. */
-static char *query_ask(char *(*ask)(const char *line, struct hwbp_refusal *why), const char *line)
-{
-	/* Under the commands lock. */
-	static struct hwbp_refusal why;
-	char *text;
-
-	hwbp_commands_lock();
-	text = ask(line, &why);
-	if (!text) {
-		hwbp_error_log_add(line, &why);
-		text = ERR_PTR(why.err);
-	}
-	hwbp_commands_unlock();
-	return text;
-}
-
 static ssize_t query_write(struct file *file, const char __user *buf, size_t count, loff_t *pos)
 {
 	/* A line's end, and one byte more to tell that it is too long. */
-	char *line = memdup_user_nul(buf, min_t(size_t, count, HWBP_LINE_MAX + 3));
+	char *line __free(hwbp_memory) = memdup_user_nul(buf, min_t(size_t, count, HWBP_LINE_MAX + 3));
+	typeof(hwbp_whatis_ask) *ask = file_inode(file)->i_private;
+	static struct hwbp_refusal why;		/* under the commands lock */
+	char *text = NULL;
 	size_t len;
-	char *text;
 
 	if (IS_ERR(line))
 		return PTR_ERR(line);
@@ -115,8 +123,13 @@ static ssize_t query_write(struct file *file, const char __user *buf, size_t cou
 	if (len && line[len - 1] == '\r')
 		line[--len] = '\0';
 
-	text = query_ask(file_inode(file)->i_private, line);
-	kfree(line);
+	scoped_guard(hwbp_commands) {
+		if (ask(line, &text, &why)) {
+			hwbp_error_log_add(line, &why);
+			kvfree(text);
+			text = ERR_PTR(why.err);
+		}
+	}
 	set_answer(file->private_data, IS_ERR(text) ? NULL : text);
 	return IS_ERR(text) ? PTR_ERR(text) : count;
 }

@@ -275,9 +275,8 @@ static ssize_t control_write(struct file *filp, const char __user *buf, size_t c
 		return -ENOMEM;
 
 	if (!copy_from_user(room + HELD_MAX, buf, taken)) {
-		hwbp_commands_lock();
+		guard(hwbp_commands)();
 		ret = write_locked(control_file_of(filp), room + HELD_MAX, taken, count);
-		hwbp_commands_unlock();
 	}
 	kvfree(room);
 	return ret;
@@ -293,11 +292,10 @@ static int control_flush(struct file *filp, fl_owner_t id)
 	if (!(filp->f_mode & FMODE_WRITE))
 		return 0;
 
-	hwbp_commands_lock();
+	guard(hwbp_commands)();
 	batch.size = file->held_len;
 	err = run_lines(&batch);
 	file->held_len = 0;
-	hwbp_commands_unlock();
 	return err;
 }
 
@@ -338,10 +336,9 @@ static void show_watches(struct seq_file *m, bool disabled)
 static int control_show(struct seq_file *m, void *unused)
 {
 	/* Disabled ones first: may_be_disabled_later() relies on that. */
-	hwbp_commands_lock();
+	guard(hwbp_commands)();
 	show_watches(m, true);
 	show_watches(m, false);
-	hwbp_commands_unlock();
 	return 0;
 }
 
@@ -372,9 +369,8 @@ static int control_release(struct inode *inode, struct file *filp)
 	struct control_file *file = control_file_of(filp);
 
 	if (filp->f_mode & FMODE_WRITE) {
-		hwbp_commands_lock();
+		guard(hwbp_commands)();
 		hwbp_watches_remove_owned(file);
-		hwbp_commands_unlock();
 	}
 	kvfree(file);
 	return single_release(inode, filp);

@@ -75,14 +75,10 @@ static bool events_take(struct events_reader *reader, u64 horizon)
 /* A module that goes keeps the names of the shared stream's hits only until they are taken. */
 static bool events_next_line(struct events_reader *reader, u64 horizon)
 {
-	bool found;
-
 	if (!reader->recent->tails)
 		return events_take(reader, horizon);
-	mutex_lock(&hwbp_rings_mutex);
-	found = events_take(reader, horizon);
-	mutex_unlock(&hwbp_rings_mutex);
-	return found;
+	guard(mutex)(&hwbp_rings_mutex);
+	return events_take(reader, horizon);
 }
 
 static bool events_have_ended(const struct events_reader *reader)
@@ -228,9 +224,8 @@ static int events_open_reader(struct inode *inode, struct file *file, struct hwb
 	reader->recent = recent;
 	reader->cursors = recent->tails ?: reader->own_cursors;
 	if (!recent->tails) {
-		hwbp_watches_lock();
-		hwbp_recent_rewind(recent, reader->cursors, !recent->is_copy);
-		hwbp_watches_unlock();
+		scoped_guard(hwbp_watches)
+			hwbp_recent_rewind(recent, reader->cursors, !recent->is_copy);
 		reader->diverts = !recent->is_copy && (file->f_flags & O_EXCL);
 	}
 	if (reader->diverts)
@@ -251,9 +246,8 @@ static int events_open_recent(struct inode *inode, struct file *file)
 {
 	struct hwbp_recent *copy;
 
-	hwbp_watches_lock();
-	copy = hwbp_recent_copy(inode->i_private);
-	hwbp_watches_unlock();
+	scoped_guard(hwbp_watches)
+		copy = hwbp_recent_copy(inode->i_private);
 	return copy ? events_open_reader(inode, file, copy) : -ENOMEM;
 }
 

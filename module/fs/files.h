@@ -17,11 +17,11 @@ extern const struct file_operations hwbp_slots_fops, hwbp_stats_fops;
 #define HWBP_ANSWER_SIZE	4096	/* more than a refusal and the few lines before it */
 
 /*
- * Answer a query, which is @line without its end, under the commands lock. Returns a string for
- * kvfree(), an ERR_PTR, or NULL if it has filled in @why.
+ * Answer a query, which is @line without its end, under the commands lock. @answer gets a string for
+ * kvfree(), or an ERR_PTR. Returns 0, or the errno of a refusal.
  */
-char *hwbp_slots_ask(const char *line, struct hwbp_refusal *why);
-char *hwbp_whatis_ask(const char *line, struct hwbp_refusal *why);
+int hwbp_slots_ask(const char *line, char **answer, struct hwbp_refusal *why);
+int hwbp_whatis_ask(const char *line, char **answer, struct hwbp_refusal *why);
 
 /* The inode's private data is one of those. */
 extern const struct file_operations hwbp_query_fops;

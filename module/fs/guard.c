@@ -17,7 +17,7 @@ bool hwbp_guard_set(bool on)
 {
 	bool done;
 
-	hwbp_commands_lock();
+	guard(hwbp_commands)();
 	guard_trouble = NULL;
 	if (on)
 		guard_trouble = hwbp_arch_guard_start();
@@ -25,7 +25,6 @@ bool hwbp_guard_set(bool on)
 		hwbp_arch_guard_stop();
 	done = !guard_trouble;
 	guard_on = on && done;
-	hwbp_commands_unlock();
 	return done;
 }
 
@@ -35,13 +34,12 @@ static int guard_show(struct seq_file *m, void *unused)
 	const char *trouble;
 
 	hwbp_arch_guard_count(&counts);
-	hwbp_commands_lock();
+	guard(hwbp_commands)();
 	trouble = guard_on ? hwbp_arch_guard_trouble() : guard_trouble;
 	seq_printf(m, "state: %s\n", trouble ? "unavailable" : guard_on ? "on" : "off");
 	seq_printf(m, "hits: %lu\nunguarded: %lu\n", counts.hits, counts.unguarded);
 	if (trouble)
 		seq_printf(m, "reason: %s\n", trouble);
-	hwbp_commands_unlock();
 	return 0;
 }
 

@@ -170,9 +170,8 @@ static int site_list_open(struct inode *inode, struct file *file)
 	struct site_list *list;
 	int ret;
 
-	hwbp_watches_lock();
-	list = site_list_gather(inode->i_private);
-	hwbp_watches_unlock();
+	scoped_guard(hwbp_watches)
+		list = site_list_gather(inode->i_private);
 	if (!list)
 		return -ENOMEM;
 	site_list_merge(list);

@@ -23,6 +23,7 @@ struct query {
 	struct hwbp_refusal *why;
 	struct hwbp_spec spec;
 	struct hwbp_need request;
+	struct hwbp_source_needs needs;
 	struct cpumask cpus;
 };
 
@@ -72,7 +73,7 @@ static int resolve_span(struct query *query)
 	};
 	int err = 0;
 
-	if (hwbp_source_has_objects(spec)) {
+	if (query->needs.finds_objects) {
 		query->request.span = hwbp_source_object_bytes(spec);
 		return 0;
 	}
@@ -113,7 +114,7 @@ static unsigned int query_slots_each(const struct query *query)
 	    (hwbp_masks_are_usable() && query->request.task == HWBP_NO_TASK &&
 	     !hwbp_is_user_address(span->addr))) {
 		block = hwbp_cover_block(span);
-		if (hwbp_source_has_objects(&query->spec) || !hwbp_cover_trouble(&block, span))
+		if (query->needs.finds_objects || !hwbp_cover_trouble(&block, span))
 			return 1;
 		if (span->size > HWBP_VALUE_MAX)
 			return 2;
@@ -128,6 +129,7 @@ static int parse_request(struct query *query, const char *cursor)
 
 	err = err ?: hwbp_spec_parse(query->line, cursor - query->line, &query->spec, query->why);
 	err = err ?: hwbp_check_len(query->spec.len, query->spec.column.len, query->why);
+	err = err ?: hwbp_source_needs(&query->spec, &query->needs, query->why);
 	err = err ?: resolve_span(query);
 	err = err ?: choose_cpus(query);
 	if (err)
@@ -137,7 +139,7 @@ static int parse_request(struct query *query, const char *cursor)
 	request->objects = query->spec.objects;
 	request->pointers = hwbp_spec_live_pointers(&query->spec);
 	request->needed = query_slots_each(query) * hwbp_spec_fewest_objects(&query->spec) +
-			  request->pointers;
+			  query->needs.watchpoints;
 	return 0;
 }
 
@@ -161,21 +163,17 @@ static void put_answer(struct hwbp_textbuf *out, const struct query *query,
 	hwbp_put(out, "\nremedy: %s\n", query->why->remedy);
 }
 
-static char *explain(struct query *query, const char *cursor)
+static char *explain(struct query *query)
 {
 	struct hwbp_textbuf out = { .size = HWBP_ANSWER_SIZE };
-	unsigned int nr_breakpoints;
 	struct hwbp_room room;
 	int err;
 
-	if (parse_request(query, cursor))
-		return NULL;
-	nr_breakpoints = hwbp_source_nr_triggers(&query->spec) - query->request.pointers;
 	err = hwbp_need_explain(&query->request, &room, query->why);
 	/* A watch on calls also needs breakpoints, on every CPU. */
-	if (!err && room.slots >= query->request.needed && nr_breakpoints) {
+	if (!err && room.slots >= query->request.needed && query->needs.breakpoints) {
 		query->request.span.access = HWBP_ACCESS_X;
-		query->request.needed = nr_breakpoints;
+		query->request.needed = query->needs.breakpoints;
 		query->request.cpus = cpu_online_mask;
 		err = hwbp_need_explain(&query->request, &room, query->why);
 	}
@@ -189,36 +187,26 @@ static char *explain(struct query *query, const char *cursor)
 	return out.buf;
 }
 
-static char *dispatch(struct query *query)
+int hwbp_slots_ask(const char *line, char **answer, struct hwbp_refusal *why)
 {
-	const char *cursor = skip_spaces(query->line);
+	struct query *query __free(hwbp_memory) = kzalloc(sizeof(*query), HWBP_GFP);
+	const char *cursor = skip_spaces(line);
 
-	if (take_word(&cursor, "explain"))
-		return explain(query, cursor);
-	if (take_word(&cursor, "probe") && !*cursor)
-		return hwbp_slots_listing(HWBP_CHECK_PROBE);
-
-	hwbp_refuse(query->why, -EINVAL, cursor - query->line, USAGE, "this is not a query");
-	return NULL;
-}
-
-char *hwbp_slots_ask(const char *line, struct hwbp_refusal *why)
-{
-	struct query *query;
-	char *answer;
-
-	if (strlen(line) > HWBP_LINE_MAX) {
-		hwbp_refuse(why, -EINVAL, 0, "shorten it", "the query is longer than %d bytes",
-			    HWBP_LINE_MAX);
-		return NULL;
-	}
-
-	query = kzalloc(sizeof(*query), HWBP_GFP);
 	if (!query)
-		return ERR_PTR(-ENOMEM);
+		return hwbp_refuse_memory(why);
+	if (strlen(line) > HWBP_LINE_MAX)
+		return hwbp_refuse(why, -EINVAL, 0, "shorten it",
+				   "the query is longer than %d bytes", HWBP_LINE_MAX);
 	query->line = line;
 	query->why = why;
-	answer = dispatch(query);
-	kfree(query);
-	return answer;
+	if (take_word(&cursor, "explain")) {
+		if (parse_request(query, cursor))
+			return why->err;
+		*answer = explain(query);
+	} else if (take_word(&cursor, "probe") && !*cursor) {
+		*answer = hwbp_slots_listing(HWBP_CHECK_PROBE);
+	} else {
+		return hwbp_refuse(why, -EINVAL, cursor - line, USAGE, "this is not a query");
+	}
+	return 0;
 }

@@ -55,26 +55,25 @@ static int hwbp_stats_show(struct seq_file *m, void *unused)
 	int width = strlen("NAME");
 
 	/* So that no watch shows whose add may yet be refused. */
-	hwbp_commands_lock();
-	hwbp_watches_lock();
-	hwbp_for_each_watch(watch)
-		width = max_t(int, width, strlen(watch->spec.name));
+	guard(hwbp_commands)();
+	scoped_guard(hwbp_watches) {
+		hwbp_for_each_watch(watch)
+			width = max_t(int, width, strlen(watch->spec.name));
 
-	seq_printf(m, "%-*s %-9s %-6s %10s %10s %10s %8s %s\n", width, "NAME", "STATE", "ACCESS",
-		   "HITS", "KEPT", "LOST", "GAPS", "EXACT");
-	hwbp_for_each_watch(watch) {
-		struct hwbp_verdict verdict;
-		const struct hwbp_counts *counts = &verdict.total.counts;
+		seq_printf(m, "%-*s %-9s %-6s %10s %10s %10s %8s %s\n", width, "NAME", "STATE", "ACCESS",
+			   "HITS", "KEPT", "LOST", "GAPS", "EXACT");
+		hwbp_for_each_watch(watch) {
+			struct hwbp_verdict verdict;
+			const struct hwbp_counts *counts = &verdict.total.counts;
 
-		hwbp_watch_read(watch, &verdict, NULL);
-		seq_printf(m, "%-*s %-9s %-6s %10llu %10llu %10llu %8llu %s\n", width,
-			   watch->spec.name, stats_state(watch, verdict.total.off),
-			   hwbp_access_name(hwbp_access_to_trap(&watch->spec)),
-			   hwbp_counts_hits(counts), stats_kept(counts), counts->lost, counts->gaps,
-			   stats_exact(verdict.inexact));
+			hwbp_watch_read(watch, &verdict, NULL);
+			seq_printf(m, "%-*s %-9s %-6s %10llu %10llu %10llu %8llu %s\n", width,
+				   watch->spec.name, stats_state(watch, verdict.total.off),
+				   hwbp_access_name(hwbp_access_to_trap(&watch->spec)),
+				   hwbp_counts_hits(counts), stats_kept(counts), counts->lost, counts->gaps,
+				   stats_exact(verdict.inexact));
+		}
 	}
-	hwbp_watches_unlock();
-	hwbp_commands_unlock();
 	return 0;
 }
 
@@ -116,7 +115,7 @@ static void stats_show_keys(struct seq_file *m, const struct hwbp_watch *watch,
 	seq_printf(m, "gaps: %llu\n", counts->gaps);
 	seq_printf(m, "gap_ns: %llu\n", counts->gap_ns);
 	seq_printf(m, "length: %u\n",
-		   hwbp_watch_is_pending(watch) || watch->binding->calls->finding ?
+		   hwbp_watch_is_pending(watch) || watch->binding->finding ?
 		   spec->len : watch->binding->len);
 	seq_printf(m, "access: %s\n", hwbp_access_name(hwbp_access_to_trap(spec)));
 	seq_printf(m, "record: %s\n", hwbp_record_name(spec->record));
@@ -188,7 +187,7 @@ static void stats_show_cpus(struct seq_file *m, const struct hwbp_watch *watch,
 		seq_printf(m, "%3u %12llu %12llu %12llu %8llu %14llu %s\n", cpu,
 			   hwbp_counts_hits(counts), stats_kept(counts), counts->lost, counts->gaps,
 			   counts->gap_ns,
-			   cpumask_test_cpu(cpu, hwbp_cpus()) ? stats_state(watch, cpus[cpu].off) :
+			   cpumask_test_cpu(cpu, &hwbp_cpus) ? stats_state(watch, cpus[cpu].off) :
 								"offline");
 	}
 }
@@ -202,17 +201,17 @@ static int hwbp_watch_stats_show(struct seq_file *m, void *unused)
 	if (!cpus)
 		return -ENOMEM;
 
-	hwbp_watches_lock();
-	hwbp_watch_read(watch, &verdict, cpus);
-	stats_show_keys(m, watch, &verdict.total);
-	stats_show_verdict(m, watch, &verdict);
-	stats_show_cover(m, watch, &verdict.total);
-	seq_printf(m, "offered: %lu\n", verdict.offered);
-	seq_printf(m, "coverage_percent: %u\n", verdict.coverage_percent);
-	if (watch->source->ops->show)
-		watch->source->ops->show(watch->source, m);
-	stats_show_cpus(m, watch, cpus);
-	hwbp_watches_unlock();
+	scoped_guard(hwbp_watches) {
+		hwbp_watch_read(watch, &verdict, cpus);
+		stats_show_keys(m, watch, &verdict.total);
+		stats_show_verdict(m, watch, &verdict);
+		stats_show_cover(m, watch, &verdict.total);
+		seq_printf(m, "offered: %lu\n", verdict.offered);
+		seq_printf(m, "coverage_percent: %u\n", verdict.coverage_percent);
+		if (watch->source->ops->show)
+			watch->source->ops->show(watch->source, m);
+		stats_show_cpus(m, watch, cpus);
+	}
 
 	kvfree(cpus);
 	return 0;

@@ -149,15 +149,13 @@ static void arena_destroy(struct hwbp_arena *arena)
 static void arena_sweep(struct hwbp_arena *arena)
 {
 	struct hwbp_heap_slab *slab;
-	struct hwbp_irqflags irqflags;
 
 	for (slab = arena->slabs; slab < arena->slabs + arena->nr_pages; slab++) {
 		if (!READ_ONCE(slab->nr_live) ||
 		    hwbp_fake_slab_in_use(hwbp_heap_slab_page(slab)) > 0)
 			continue;
-		hwbp_arena_lock(arena, &irqflags);
+		guard(hwbp_arena)(arena);
 		hwbp_arena_sweep(arena, slab);
-		hwbp_arena_unlock(arena, &irqflags);
 	}
 }
 
@@ -165,7 +163,7 @@ static void arenas_sweep(struct work_struct *work)
 {
 	struct hwbp_arena *arena, *next;
 
-	mutex_lock(&arenas_mutex);
+	guard(mutex)(&arenas_mutex);
 	list_for_each_entry_safe(arena, next, &arenas, node) {
 		if (!arena->is_retired)
 			arena_sweep(arena);
@@ -174,7 +172,6 @@ static void arenas_sweep(struct work_struct *work)
 	}
 	if (!list_empty(&arenas))
 		schedule_delayed_work(to_delayed_work(work), SWEEP_JIFFIES);
-	mutex_unlock(&arenas_mutex);
 }
 
 static DECLARE_DELAYED_WORK(sweep_work, arenas_sweep);
@@ -217,14 +214,13 @@ struct hwbp_arena *hwbp_arena_create(size_t size)
 	}
 	arena_lay_out(arena, block);
 
-	mutex_lock(&arenas_mutex);
+	guard(mutex)(&arenas_mutex);
 	if (list_empty(&arenas) &&
 	    sysfs_create_link(THIS_MODULE->holders_dir, &THIS_MODULE->mkobj.kobj, HOLDER))
 		pr_info("hwbp cannot be unloaded while it has a heap watch\n");
 	list_add(&arena->node, &arenas);
 	arenas_were_used = true;
 	schedule_delayed_work(&sweep_work, SWEEP_JIFFIES);
-	mutex_unlock(&arenas_mutex);
 	return arena;
 }
 
@@ -232,7 +228,7 @@ void hwbp_arena_retire(struct hwbp_arena *arena)
 {
 	unsigned long in_use;
 
-	mutex_lock(&arenas_mutex);
+	guard(mutex)(&arenas_mutex);
 	arena->is_retired = true;
 	kvfree(arena->objects);
 	arena->objects = NULL;
@@ -246,7 +242,6 @@ void hwbp_arena_retire(struct hwbp_arena *arena)
 			in_use);
 	else
 		arena_destroy(arena);
-	mutex_unlock(&arenas_mutex);
 }
 
 static unsigned long first_caller(const struct hwbp_arena *arena, u16 stack)
@@ -259,10 +254,9 @@ static unsigned long first_caller(const struct hwbp_arena *arena, u16 stack)
 static bool arena_find(struct hwbp_arena *arena, unsigned long addr, struct hwbp_heap_facts *facts)
 {
 	struct hwbp_heap_place place;
-	struct hwbp_irqflags irqflags;
 	bool found;
 
-	hwbp_arena_lock(arena, &irqflags);
+	guard(hwbp_arena)(arena);
 	found = hwbp_arena_nearest(arena, addr, &place);
 	if (found) {
 		const struct hwbp_shape *shape = &place.slab->shape;
@@ -277,7 +271,6 @@ static bool arena_find(struct hwbp_arena *arena, unsigned long addr, struct hwbp
 			.since = arena->created_at,
 		};
 	}
-	hwbp_arena_unlock(arena, &irqflags);
 	return found;
 }
 
@@ -286,11 +279,10 @@ bool hwbp_arenas_find(unsigned long addr, struct hwbp_heap_facts *facts)
 	struct hwbp_arena *arena;
 	bool found = false;
 
-	mutex_lock(&arenas_mutex);
+	guard(mutex)(&arenas_mutex);
 	list_for_each_entry(arena, &arenas, node)
 		if (!arena->is_retired && hwbp_arena_contains(arena, addr))
 			found = arena_find(arena, addr, facts);
-	mutex_unlock(&arenas_mutex);
 	return found;
 }
 

@@ -5,33 +5,13 @@
 
 #include <linux/irq_work.h>
 
+#include "kernel/text_set.h"
 #include "record/ring.h"
 #include "slot/binding.h"
 
-#define HWBP_FUNCTION_RANGES	32
-
-/* The functions that an option names, wherever they are at present. */
-struct hwbp_functions {
-	unsigned int count;
-	unsigned int missing;		/* a bit for each name that is nowhere */
-	struct hwbp_text_range {
-		unsigned long start, size;
-	} range[HWBP_FUNCTION_RANGES];
-};
-
-static inline bool hwbp_functions_contain(const struct hwbp_functions *functions, unsigned long pc)
-{
-	unsigned int i;
-
-	for (i = 0; i < functions->count; i++)
-		if (pc - functions->range[i].start < functions->range[i].size)
-			return true;
-	return false;
-}
-
 /* Those of all the filters. A stack that reaches one of the @roots is whole. */
 struct hwbp_function_filters {
-	struct hwbp_functions ignore, caller, ignore_caller, roots;
+	struct hwbp_text_set ignore, caller, ignore_caller, roots;
 };
 
 /* What is to be done with a watch's hits. The handler writes only the last three. */

@@ -145,16 +145,14 @@ static bool rearm_look(struct rearm_cpu *rearm)
 static void rearm_work(struct irq_work *work)
 {
 	struct rearm_cpu *rearm = container_of(work, struct rearm_cpu, work);
-	struct hwbp_irqflags irqflags;
 	bool waiting;
 
 	/*
 	 * If the way out of an interrupt touches the target, each re-arm causes the next hit. Each
 	 * of those retires, but the code below never runs: that too must wait for the timer.
 	 */
-	hwbp_exceptions_off(&irqflags);
-	waiting = rearm_look(rearm) || rearm_retired(rearm->signature, false);
-	hwbp_exceptions_restore(&irqflags);
+	scoped_guard(hwbp_exceptions)
+		waiting = rearm_look(rearm) || rearm_retired(rearm->signature, false);
 
 	if (waiting)
 		hwbp_gap_timer_start(&rearm->retry, RETRY_MIN_NS << rearm->stalls);
@@ -163,14 +161,13 @@ static void rearm_work(struct irq_work *work)
 static enum hrtimer_restart rearm_retry(struct hrtimer *timer)
 {
 	struct rearm_cpu *rearm = container_of(timer, struct rearm_cpu, retry);
-	struct hwbp_irqflags irqflags;
 	bool waiting;
 
 	/* A loop that polls the target looks like no progress, so the wait has an end. */
-	hwbp_exceptions_off(&irqflags);
-	rearm_look(rearm);
-	waiting = rearm_retired(rearm->signature, rearm->stalls == STALLS_MAX);
-	hwbp_exceptions_restore(&irqflags);
+	scoped_guard(hwbp_exceptions) {
+		rearm_look(rearm);
+		waiting = rearm_retired(rearm->signature, rearm->stalls == STALLS_MAX);
+	}
 
 	return hwbp_gap_timer_again(timer, waiting ? RETRY_MIN_NS << rearm->stalls : 0);
 }

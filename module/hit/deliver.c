@@ -107,25 +107,19 @@ static noinline bool deliver_fold(struct hwbp_account *account, const struct hwb
 	return true;
 }
 
-/* What the source has found out about this hit, or NULL. */
-static const struct hwbp_finding *deliver_finding(const struct hwbp_account *account)
-{
-	const struct hwbp_binding *shared = account->binding->shared;
-
-	return shared->calls->finding ? shared->calls->finding(shared->source) : NULL;
-}
-
 /* Say where in its object @hit is. Returns its story, if it has one. */
 static noinline const struct hwbp_story *deliver_place(const struct hwbp_account *account,
 						       struct hwbp_hit *hit)
 {
-	const struct hwbp_finding *finding = deliver_finding(account);
+	const struct hwbp_binding *shared = account->binding->shared;
+	const struct hwbp_finding *finding;
 
-	if (!finding) {
+	if (!shared->finding) {
 		hit->info.offset += hit->info.addr - account->binding->addr;
-		hit->bound_by = READ_ONCE(account->binding->shared->bound_by);
+		hit->bound_by = READ_ONCE(shared->bound_by);
 		return NULL;
 	}
+	finding = this_cpu_ptr(shared->finding);
 	hit->info.offset = hit->info.addr - finding->object;
 	hit->bound_by = finding->bound_by;
 	return finding->story.bug ? &finding->story : NULL;
@@ -208,18 +202,18 @@ void hwbp_deliver_kept(struct hwbp_account *account, enum hwbp_pass pass,
 {
 	if (unlikely(account->rule->spec->limit) && !deliver_within_limit(account))
 		return;
-	if (unlikely(account->rule->offset != HWBP_NO_OBJECT) &&
+	if (HWBP_HAS_MASKS && unlikely(account->rule->offset != HWBP_NO_OBJECT) &&
 	    account->binding->len > HWBP_VALUE_MAX)
 		deliver_in_range(account, pass, info, regs);
 	else
 		deliver_record(account, pass, info, regs);
 }
 
-/* The port took the whole binding for the watched bytes. Filters and records get @finding's. */
+/* The port took the whole binding for the watched bytes. Filters and records get the finding's. */
 static noinline void deliver_narrowed(struct hwbp_account *account, enum hwbp_pass pass,
-				      const struct hwbp_hit_info *whole, const struct pt_regs *regs,
-				      const struct hwbp_finding *finding)
+				      const struct hwbp_hit_info *whole, const struct pt_regs *regs)
 {
+	const struct hwbp_finding *finding = this_cpu_ptr(account->binding->shared->finding);
 	const unsigned long skip = finding->addr - whole->addr;
 	struct hwbp_hit_info info = *whole;
 
@@ -239,7 +233,7 @@ void hwbp_deliver_by_source(struct hwbp_account *account, enum hwbp_pass pass,
 			    const struct hwbp_hit_info *info, const struct pt_regs *regs)
 {
 	if (!account->binding->is_trigger)
-		return deliver_narrowed(account, pass, info, regs, deliver_finding(account));
+		return deliver_narrowed(account, pass, info, regs);
 	hwbp_binding_trigger(account->binding);
 	hwbp_throttle_charge(account);
 }

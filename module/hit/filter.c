@@ -65,18 +65,18 @@ static noinline bool filter_stack(struct hwbp_account *account, unsigned long pc
 
 	/* The unwinder passes over the first caller where it cannot tell if there is a frame. */
 	wanted = !rule->spec->caller[0] ||
-		 hwbp_functions_contain(&functions->caller, hwbp_arch_link(regs) - 1);
+		 hwbp_text_set_has(&functions->caller, hwbp_arch_link(regs) - 1);
 
 	/* A call can be its function's last instruction, so look at the call and not past it. */
 	for (i = 0; ; pc = frames[i++] - 1) {
-		if (!past_entry && hwbp_functions_contain(&functions->ignore_caller, pc))
+		if (!past_entry && hwbp_text_set_has(&functions->ignore_caller, pc))
 			return false;
-		wanted = wanted || hwbp_functions_contain(&functions->caller, pc);
+		wanted = wanted || hwbp_text_set_has(&functions->caller, pc);
 		past_entry = past_entry || hwbp_arch_is_entry(pc);
-		if (in_interrupt && (past_entry || hwbp_functions_contain(&functions->roots, pc)))
+		if (in_interrupt && (past_entry || hwbp_text_set_has(&functions->roots, pc)))
 			return wanted;
 		if (i == depth)
-			return wanted || !hwbp_functions_contain(&functions->roots, pc);
+			return wanted || !hwbp_text_set_has(&functions->roots, pc);
 	}
 }
 
@@ -103,7 +103,7 @@ bool hwbp_filter_hit(struct hwbp_account *account, const struct hwbp_hit_info *i
 	const unsigned int filters = account->filters;
 
 	if (filters & HWBP_FILTER_IGNORE &&
-	    hwbp_functions_contain(&rcu_dereference_sched(rule->functions)->ignore, info->pc))
+	    hwbp_text_set_has(&rcu_dereference_sched(rule->functions)->ignore, info->pc))
 		return false;
 	if (filters & HWBP_FILTER_IF && !filter_condition(account, info))
 		return false;

@@ -326,20 +326,19 @@ static u64 throttle_resume(void)
 {
 	u64 now = local_clock(), next = U64_MAX;
 	struct hwbp_cpu_binding *binding;
-	struct hwbp_irqflags irqflags;
 
-	hwbp_exceptions_off(&irqflags);
-	hwbp_for_each_binding(binding) {
-		struct hwbp_account *account = binding->account;
+	scoped_guard(hwbp_exceptions) {
+		hwbp_for_each_binding(binding) {
+			struct hwbp_account *account = binding->account;
 
-		if (account->off != HWBP_OFF_THROTTLED)
-			continue;
-		if (account->off_until <= now)
-			hwbp_gap_unpark(account);
-		else
-			next = min(next, account->off_until - now);
+			if (account->off != HWBP_OFF_THROTTLED)
+				continue;
+			if (account->off_until <= now)
+				hwbp_gap_unpark(account);
+			else
+				next = min(next, account->off_until - now);
+		}
 	}
-	hwbp_exceptions_restore(&irqflags);
 	return next == U64_MAX ? 0 : next;
 }
 

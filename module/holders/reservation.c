@@ -23,9 +23,8 @@ void hwbp_name_thread(struct hwbp_task_name *name, const struct task_struct *tas
 
 void hwbp_name_process(struct hwbp_task_name *name, const struct task_struct *task)
 {
-	rcu_read_lock();
-	hwbp_name_thread(name, pid_alive(task) ? READ_ONCE(task->group_leader) : task);
-	rcu_read_unlock();
+	scoped_guard(rcu)
+		hwbp_name_thread(name, pid_alive(task) ? READ_ONCE(task->group_leader) : task);
 	name->pid = task->tgid;
 }
 

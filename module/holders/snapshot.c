@@ -177,9 +177,8 @@ static int probe_cpu(enum hwbp_slot_type type, unsigned int cpu, const struct hw
 
 	lockdep_assert_held(&hwbp_commands_mutex);
 
-	cpus_read_lock();
-	wide_room = cpu_online(cpu) ? count_admitted(type, cpu, NULL) : -ENODEV;
-	cpus_read_unlock();
+	scoped_guard(hwbp_hotplug)
+		wide_room = cpu_online(cpu) ? count_admitted(type, cpu, NULL) : -ENODEV;
 	if (wide_room < 0 && wide_room != -ENODEV)
 		return wide_room;
 

@@ -110,19 +110,17 @@ static void visit_opened_events(struct walk *walk, struct task_struct *task)
 	if (list_empty(&task->perf_event_list))
 		return;
 
-	mutex_lock(&task->perf_event_mutex);
+	guard(mutex)(&task->perf_event_mutex);
 	list_for_each_entry(event, &task->perf_event_list, owner_entry) {
 		if (event->attr.type != PERF_TYPE_BREAKPOINT)
 			continue;
 		copy_owned_event(walk, event, task);
 
-		mutex_lock(&event->child_mutex);
-		list_for_each_entry(child, &event->child_list, child_list)
-			copy_owned_event(walk, child, task);
-		mutex_unlock(&event->child_mutex);
+		scoped_guard(mutex, &event->child_mutex)
+			list_for_each_entry(child, &event->child_list, child_list)
+				copy_owned_event(walk, child, task);
 		cond_resched();
 	}
-	mutex_unlock(&task->perf_event_mutex);
 }
 
 /* Under RCU. */
@@ -184,14 +182,13 @@ static void visit_task_contexts(struct walk *walk, struct task_struct *task)
 {
 	int i;
 
-	rcu_read_lock();
+	guard(rcu)();
 	for (i = 0; i < HWBP_TASK_CONTEXTS; i++) {
 		struct perf_event_context *ctx = hwbp_task_context(task, i);
 
 		if (ctx)
 			visit_context(walk, ctx);
 	}
-	rcu_read_unlock();
 }
 
 static int compare_file_event(const void *event, const void *res)
@@ -237,10 +234,9 @@ static void visit_files(struct walk *walk, struct task_struct *task)
 	const struct adoption adoption = { walk, task };
 	bool seen_in_leader;
 
-	rcu_read_lock();
-	seen_in_leader = pid_alive(task) && !thread_group_leader(task) &&
-			 READ_ONCE(task->group_leader->files) == READ_ONCE(task->files);
-	rcu_read_unlock();
+	scoped_guard(rcu)
+		seen_in_leader = pid_alive(task) && !thread_group_leader(task) &&
+				 READ_ONCE(task->group_leader->files) == READ_ONCE(task->files);
 	if (seen_in_leader)
 		return;
 
@@ -285,9 +281,8 @@ long hwbp_walk_reservations(struct hwbp_reservation *found, size_t room)
 	/* In this order, an event whose opener exits meanwhile is found twice, not missed. */
 	visit_tasks(&walk, visit_opened_events);
 	for_each_possible_cpu(cpu) {
-		rcu_read_lock();
+		guard(rcu)();
 		visit_context(&walk, per_cpu_ptr(cpu_contexts, cpu));
-		rcu_read_unlock();
 	}
 	visit_tasks(&walk, visit_task_contexts);
 

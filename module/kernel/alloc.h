@@ -7,10 +7,15 @@
 #include <linux/sizes.h>
 #include <linux/slab.h>
 
+#include "compat/cleanup.h"
+
 #define HWBP_GFP	(GFP_KERNEL | __GFP_RETRY_MAYFAIL | __GFP_NOWARN)
 
 /* The per-CPU allocator ignores __GFP_RETRY_MAYFAIL. */
 #define HWBP_GFP_PERCPU	(GFP_KERNEL | __GFP_NORETRY | __GFP_NOWARN)
+
+/* For __free(): what either allocator returned, or an ERR_PTR. */
+DEFINE_FREE(hwbp_memory, const void *, if (!IS_ERR(_T)) kvfree(_T))
 
 /*
  * The bytes that hwbp may take and keep. Were it to take the last, the next allocation would call

@@ -15,6 +15,7 @@
  * HWBP_ARCH_TELLS_READS	whether a hit says if it was a read or a write
  * HWBP_ARCH_NO_GUARD		why stock perf needs no guard, if it needs none
  * HWBP_ARCH_HAS_MASKS		if one slot can cover an aligned power of two: see slot/cover.h
+ * HWBP_ARCH_FOLLOWS_OBJECTS	if it has all that sources need, beyond a fixed address
  * HWBP_ARCH_STACK_ROOTS	for `caller`, if it has that: the functions in which stacks end
  * hwbp_arch_link()		with that: the link register
  * HWBP_ARCH_SAVED_REGS		for record=regs, if it has that: how many words of pt_regs
@@ -25,6 +26,13 @@
  * hwbp_exceptions_off(), hwbp_exceptions_restore(), and their struct hwbp_irqflags
  */
 #include "port.h"
+#include "compat/cleanup.h"
+
+#define HWBP_HAS_MASKS		__is_defined(HWBP_ARCH_HAS_MASKS)
+#define HWBP_FOLLOWS_OBJECTS	__is_defined(HWBP_ARCH_FOLLOWS_OBJECTS)
+
+DEFINE_LOCK_GUARD_0(hwbp_exceptions, hwbp_exceptions_off(&_T->irqflags),
+		    hwbp_exceptions_restore(&_T->irqflags), struct hwbp_irqflags irqflags)
 
 /* A port whose kernel restricts indirect calls returns a stand-in for @function, or NULL. */
 #ifndef hwbp_arch_callable
@@ -57,7 +65,6 @@ static inline bool hwbp_arch_may_be_linear(unsigned long addr) { return true; }
 
 /* Any context. */
 bool hwbp_arch_is_mapped(unsigned long addr);
-bool hwbp_arch_is_entry(unsigned long addr);	/* in the exception entry code */
 
 /**
  * hwbp_arch_peek() - read memory, if that has no side effect

@@ -16,31 +16,22 @@
 #define HWBP_KERNEL_LOCKS_H
 
 #include <linux/cpu.h>
-#include <linux/mutex.h>
+
+#include "compat/cleanup.h"
 
 extern struct mutex hwbp_commands_mutex, hwbp_watches_mutex;
 
-static inline void hwbp_commands_lock(void)
-{
-	mutex_lock(&hwbp_commands_mutex);
-}
+DEFINE_LOCK_GUARD_0(hwbp_commands, mutex_lock(&hwbp_commands_mutex),
+		    mutex_unlock(&hwbp_commands_mutex))
+DEFINE_LOCK_GUARD_0(hwbp_hotplug, cpus_read_lock(), cpus_read_unlock())
+DEFINE_LOCK_GUARD_0(hwbp_watches, ({ cpus_read_lock(); mutex_lock(&hwbp_watches_mutex); }),
+		    ({ mutex_unlock(&hwbp_watches_mutex); cpus_read_unlock(); }))
 
-static inline void hwbp_commands_unlock(void)
-{
-	mutex_unlock(&hwbp_commands_mutex);
-}
-
-/* The hotplug and watches locks. */
-static inline void hwbp_watches_lock(void)
-{
-	cpus_read_lock();
-	mutex_lock(&hwbp_watches_mutex);
-}
-
-static inline void hwbp_watches_unlock(void)
-{
-	mutex_unlock(&hwbp_watches_mutex);
-	cpus_read_unlock();
-}
+/*
+ * Under the hotplug lock: the CPUs that can have watches, which are those between hwbp's two
+ * hotplug callbacks, and a number that changes whenever they do.
+ */
+extern struct cpumask hwbp_cpus;
+extern unsigned int hwbp_cpus_generation;
 
 #endif

@@ -162,7 +162,6 @@ static int survey_cache(struct kmem_cache *cache)
 {
 	void *object = kmem_cache_alloc(cache, HWBP_GFP);
 	unsigned long offset;
-	int ret = -EOPNOTSUPP;
 	bool mergeable;
 	unsigned int i;
 
@@ -170,16 +169,15 @@ static int survey_cache(struct kmem_cache *cache)
 		return -ENOMEM;
 
 	offset = find_kobject(SURVEY_CACHE, &mergeable) - (unsigned long)cache;
-	for (i = 0; offset < PAGE_SIZE && i < sizeof(struct page) / sizeof(void *); i++) {
-		if (((void **)virt_to_head_page(object))[i] == cache) {
+	for (i = 0; i < sizeof(struct page) / sizeof(void *); i++)
+		if (((void **)virt_to_head_page(object))[i] == cache)
 			hwbp_slab_cache_word = i;
-			kobject_offset = offset;
-			all_caches = hwbp_slab_kobject(cache)->kset;
-			ret = 0;
-		}
-	}
 	kmem_cache_free(cache, object);
-	return ret;
+	if (!hwbp_slab_cache_word || offset >= PAGE_SIZE)
+		return -EOPNOTSUPP;
+	kobject_offset = offset;
+	all_caches = hwbp_slab_kobject(cache)->kset;
+	return 0;
 }
 
 /* A cache with a constructor is merged with no other. */

@@ -14,8 +14,7 @@ extern struct hwbp_text_set hwbp_slab_text, hwbp_slab_wrapper_text;
 
 /* Why no watch can follow this kernel's allocator, or NULL. @kind is a string literal. */
 #define hwbp_slab_lack(kind)									\
-	(!IS_ENABLED(CONFIG_ARM64) ? kind ": is for arm64 only" :				\
-	 !IS_ENABLED(CONFIG_TRACING) ?								\
+	(!IS_ENABLED(CONFIG_TRACING) ?								\
 	 kind ": needs the allocator's tracepoints (CONFIG_TRACING)" :				\
 	 !IS_ENABLED(CONFIG_SLUB) || IS_ENABLED(CONFIG_SLUB_TINY) || !IS_ENABLED(CONFIG_SYSFS) ? \
 	 kind ": needs CONFIG_SLUB and CONFIG_SYSFS, and no CONFIG_SLUB_TINY" : NULL)

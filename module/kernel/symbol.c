@@ -22,8 +22,10 @@ static struct {
 	unsigned long (*lookup_name)(const char *name);
 	typeof(kallsyms_on_each_symbol) *each;	/* 5.10 and 5.15 need LIVEPATCH for it */
 	int (*each_match)(int (*fn)(void *data, unsigned long addr), const char *name, void *data);
-	bool (*is_module_address)(unsigned long addr);
+	bool (*is_module_address)(unsigned long addr), (*is_module_text)(unsigned long addr);
 } kallsyms __ro_after_init;
+
+struct hwbp_sections hwbp_sections __ro_after_init;
 
 struct symbol_walk {
 	const char *name;	/* NULL for all */
@@ -212,6 +214,19 @@ void hwbp_module_symbols_each(const struct module *mod, const char *name, hwbp_s
 	}
 }
 
+struct hwbp_span hwbp_section(const char *start, const char *end)
+{
+	const unsigned long first = hwbp_kernel_symbol(start), last = hwbp_kernel_symbol(end);
+
+	return (struct hwbp_span) { first, first && last ? last - first : 0 };
+}
+
+bool hwbp_is_text(unsigned long addr)
+{
+	return hwbp_is_within(hwbp_sections.text, addr) ||
+	       (kallsyms.is_module_text && kallsyms.is_module_text(addr));
+}
+
 int __init hwbp_symbol_init(void)
 {
 	kallsyms.lookup_name = hwbp_needed_function("kallsyms_lookup_name");
@@ -224,5 +239,16 @@ int __init hwbp_symbol_init(void)
 	kallsyms.each = hwbp_kernel_function("kallsyms_on_each_symbol");
 	if (HWBP_KALLSYMS_CAN_MATCH)
 		kallsyms.each_match = hwbp_kernel_function("kallsyms_on_each_match_symbol");
+	kallsyms.is_module_text = hwbp_kernel_function("is_module_text_address");
+	hwbp_sections = (struct hwbp_sections) {
+		.text = hwbp_section("_stext", "_etext"),
+		.init_text = hwbp_section("_sinittext", "_einittext"),
+		.entry = hwbp_section("__entry_text_start", "__entry_text_end"),
+		.noinstr = hwbp_section("__noinstr_text_start", "__noinstr_text_end"),
+		.idle = hwbp_section("__cpuidle_text_start", "__cpuidle_text_end"),
+	};
+	hwbp_sections.init = hwbp_section("__init_begin", "__init_end");
+	if (!hwbp_sections.init.size)
+		hwbp_sections.init = hwbp_sections.init_text;
 	return 0;
 }

@@ -7,7 +7,25 @@
 #include <linux/module.h>
 #include <linux/string.h>
 
+#include "arch.h"
+
 int hwbp_symbol_init(void);
+
+/* Parts of vmlinux, found at load. One that this kernel has no symbols for is empty. */
+extern struct hwbp_sections {
+	struct hwbp_span text, init_text, init, entry, noinstr, idle;
+} hwbp_sections;
+
+/* Any context. Is @addr in the lasting code of vmlinux, or in a module's? */
+bool hwbp_is_text(unsigned long addr);
+
+/* Any context. Is @addr in the exception entry code? */
+#ifndef hwbp_arch_is_entry
+#define hwbp_arch_is_entry(addr)	hwbp_is_within(hwbp_sections.entry, addr)
+#endif
+
+/* From one symbol to another. */
+struct hwbp_span hwbp_section(const char *start, const char *end);
 
 /* The address of a symbol of vmlinux, or 0. Without KALLSYMS_ALL only text has one. */
 unsigned long hwbp_kernel_symbol(const char *name);

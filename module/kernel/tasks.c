@@ -21,10 +21,9 @@ bool hwbp_any_task(const struct hwbp_span *span, hwbp_task_test_t test)
 	bool found = test(span, &init_task);
 	unsigned int cpu;
 
-	rcu_read_lock();
-	for_each_process_thread(process, thread)
-		found |= test(span, thread);
-	rcu_read_unlock();
+	scoped_guard(rcu)
+		for_each_process_thread(process, thread)
+			found |= test(span, thread);
 
 	/* The idle tasks are on no list. */
 	for_each_possible_cpu(cpu) {

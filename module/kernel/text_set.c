@@ -4,38 +4,14 @@
 #include <linux/kernel.h>
 #include <linux/string.h>
 
-#include "symbol.h"
 #include "text_set.h"
 
 #define PREFIX_HASH_BITS	10
 
-/* The index of the first range that ends at or after @addr, or the number of ranges. */
-static unsigned int first_reaching(const struct hwbp_text_set *set, unsigned long addr)
-{
-	unsigned int low = 0, high = set->count;
-
-	while (low < high) {
-		unsigned int middle = (low + high) / 2;
-
-		if (set->range[middle].end < addr)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
-}
-
-bool __hwbp_text_set_has(const struct hwbp_text_set *set, unsigned long pc)
-{
-	const unsigned int i = first_reaching(set, pc);
-
-	return i < set->count && set->range[i].start <= pc && pc < set->range[i].end;
-}
-
 int hwbp_text_set_add(struct hwbp_text_set *set, unsigned long start, unsigned long size)
 {
 	struct hwbp_text_set_range new = { start, start + size };
-	const unsigned int first = first_reaching(set, start);
+	const unsigned int first = hwbp_text_set_seek(set, start);
 	unsigned long granule;
 	unsigned int next;
 
@@ -62,25 +38,19 @@ int hwbp_text_set_add(struct hwbp_text_set *set, unsigned long start, unsigned l
 struct text_search {
 	const struct hwbp_named_text *sets;
 	unsigned int count;
-	unsigned long start, end;			/* of the kernel's text */
 	DECLARE_BITMAP(prefixes, 1 << PREFIX_HASH_BITS);	/* rules out most names at once */
 	int error;
 };
 
-/* Of the first four characters, which @name must have. */
+/* Of the first four bytes, which @name must have. */
 static unsigned int prefix_hash(const char *name)
 {
 	return hash_32(name[0] | name[1] << 8 | name[2] << 16 | name[3] << 24, PREFIX_HASH_BITS);
 }
 
-static void note_prefixes(struct text_search *search, const char * const *names)
+bool hwbp_name_is_listed(const char *symbol, const char * const *names)
 {
-	for (; *names; names++)
-		__set_bit(prefix_hash(*names), search->prefixes);
-}
-
-static bool is_listed(const char *symbol, const char * const *names)
-{
+	symbol += strspn(symbol, "_");
 	for (; *names; names++) {
 		const char *name = *names, *rest = symbol;
 
@@ -104,16 +74,16 @@ static bool note_function(const struct hwbp_symbol *symbol, void *data)
 	unsigned int i;
 
 	/* The symbols come in the order of their addresses. */
-	if (symbol->addr < search->start || symbol->addr >= search->end)
-		return symbol->addr >= search->end;
+	if (!hwbp_is_within(hwbp_sections.text, symbol->addr))
+		return symbol->addr >= hwbp_sections.text.addr;
 
 	while (*name == '_')
 		name++;
-	if (strnlen(name, 4) < 4 || !test_bit(prefix_hash(name), search->prefixes))
+	if (strnlen(name, 3) < 3 || !test_bit(prefix_hash(name), search->prefixes))
 		return false;
 
 	for (i = 0; i < search->count && !search->error; i++)
-		if (is_listed(name, search->sets[i].names))
+		if (hwbp_name_is_listed(name, search->sets[i].names))
 			search->error = hwbp_text_set_add(search->sets[i].set, symbol->addr,
 							  hwbp_symbol_size(symbol->addr));
 	return search->error;
@@ -121,15 +91,12 @@ static bool note_function(const struct hwbp_symbol *symbol, void *data)
 
 int hwbp_text_sets_fill(const struct hwbp_named_text *sets, unsigned int count)
 {
-	struct text_search search = {
-		.sets = sets,
-		.count = count,
-		.start = hwbp_kernel_symbol("_stext"),
-		.end = hwbp_kernel_symbol("_etext") ?: ULONG_MAX,
-	};
+	struct text_search search = { .sets = sets, .count = count };
+	const char * const *name;
 
 	while (count--)
-		note_prefixes(&search, sets[count].names);
+		for (name = sets[count].names; *name; name++)
+			__set_bit(prefix_hash(*name), search.prefixes);
 	hwbp_kernel_symbols_each(NULL, note_function, &search);
 	return search.error;
 }

@@ -4,7 +4,8 @@
 #define HWBP_KERNEL_TEXT_SET_H
 
 #include <linux/bitops.h>
-#include <linux/types.h>
+
+#include "symbol.h"
 
 #define HWBP_TEXT_SET_RANGES	256
 #define HWBP_TEXT_SET_BITS	8192
@@ -13,12 +14,13 @@
 /**
  * struct hwbp_text_set - empty when zeroed. It must not change while it has readers
  * @filter: a bit for each granule that a range overlaps, modulo the number of bits
+ * @missing: if it is from the names in an option: a bit for each that is nowhere
  * @count: of @range
  * @range: sorted, with a gap between any two
  */
 struct hwbp_text_set {
 	DECLARE_BITMAP(filter, HWBP_TEXT_SET_BITS);
-	unsigned int count;
+	unsigned int missing, count;
 	struct hwbp_text_set_range {
 		unsigned long start, end;
 	} range[HWBP_TEXT_SET_RANGES];
@@ -29,7 +31,7 @@ int hwbp_text_set_add(struct hwbp_text_set *set, unsigned long start, unsigned l
 
 /**
  * struct hwbp_named_text - functions of vmlinux, for a set
- * @names: ends with NULL. A name has at least four characters, and no leading underscore. It stands
+ * @names: ends with NULL. A name has at least three characters, and no leading underscore. It stands
  *	for itself with any of those, with "_noprof", and with a compiler's suffix such as
  *	".isra.0". One that ends in '*' is a prefix. The kernel need not have them all
  * @set: gets their text
@@ -42,9 +44,27 @@ struct hwbp_named_text {
 /* One pass through kallsyms, which may sleep. Returns 0 or -ENOSPC. */
 int hwbp_text_sets_fill(const struct hwbp_named_text *sets, unsigned int count);
 
-bool __hwbp_text_set_has(const struct hwbp_text_set *set, unsigned long pc);
+/* Is @symbol one of these @names, as struct hwbp_named_text has them? */
+bool hwbp_name_is_listed(const char *symbol, const char * const *names);
 
-/* False only if @pc is not in @set. This calls nothing, so its caller needs no stack frame. */
+/* The index of the first range that ends at or after @addr, or the number of ranges. */
+static __always_inline unsigned int hwbp_text_set_seek(const struct hwbp_text_set *set,
+						       unsigned long addr)
+{
+	unsigned int low = 0, high = set->count;
+
+	while (low < high) {
+		const unsigned int middle = (low + high) / 2;
+
+		if (set->range[middle].end < addr)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+/* False only if @pc is not in @set. */
 static __always_inline bool hwbp_text_set_may_have(const struct hwbp_text_set *set,
 						   unsigned long pc)
 {
@@ -56,7 +76,12 @@ static __always_inline bool hwbp_text_set_may_have(const struct hwbp_text_set *s
 /* Any context. For a return address, pass one less: a call can end its function. */
 static __always_inline bool hwbp_text_set_has(const struct hwbp_text_set *set, unsigned long pc)
 {
-	return hwbp_text_set_may_have(set, pc) && __hwbp_text_set_has(set, pc);
+	unsigned int i;
+
+	if (!hwbp_text_set_may_have(set, pc))
+		return false;
+	i = hwbp_text_set_seek(set, pc + 1);
+	return i < set->count && set->range[i].start <= pc;
 }
 
 #endif

@@ -69,12 +69,11 @@ static void record(const char *command, const struct hwbp_refusal *why, bool to_
 	if (to_dmesg)
 		announce(entry->text, !why->err);
 
-	mutex_lock(&error_log_lock);
+	guard(mutex)(&error_log_lock);
 	entry->time_ns = local_clock();
 	entry->unprivileged = unprivileged;
 	list_add_tail(&entry->node, &error_entries);
 	keep_newest(unprivileged, unprivileged ? UNPRIVILEGED_ENTRIES : ROOT_ENTRIES);
-	mutex_unlock(&error_log_lock);
 }
 
 void hwbp_error_log_add(const char *command, const struct hwbp_refusal *why)
@@ -94,10 +93,9 @@ void hwbp_error_log_add_unprivileged(const char *command, const struct hwbp_refu
 
 void hwbp_error_log_clear(void)
 {
-	mutex_lock(&error_log_lock);
+	guard(mutex)(&error_log_lock);
 	keep_newest(false, 0);
 	keep_newest(true, 0);
-	mutex_unlock(&error_log_lock);
 }
 
 int hwbp_error_log_show(struct seq_file *m, void *unused)
@@ -106,11 +104,10 @@ int hwbp_error_log_show(struct seq_file *m, void *unused)
 	u64 seconds;
 	u32 ns;
 
-	mutex_lock(&error_log_lock);
+	guard(mutex)(&error_log_lock);
 	list_for_each_entry(entry, &error_entries, node) {
 		seconds = div_u64_rem(entry->time_ns, NSEC_PER_SEC, &ns);
 		seq_printf(m, "[%llu.%06lu] hwbp: %s", seconds, ns / NSEC_PER_USEC, entry->text);
 	}
-	mutex_unlock(&error_log_lock);
 	return 0;
 }

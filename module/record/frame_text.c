@@ -107,7 +107,7 @@ static int frame_text(char *buf, size_t size, unsigned long addr, unsigned int b
 	const struct departed_frame *frame;
 	int len;
 
-	rcu_read_lock();
+	guard(rcu)();
 	frame = frame_find_departed(addr - back, time);
 	if (frame) {
 		len = strscpy(buf, frame->text, size);
@@ -117,7 +117,6 @@ static int frame_text(char *buf, size_t size, unsigned long addr, unsigned int b
 	} else {
 		len = frame_format(buf, size, addr, back, "");
 	}
-	rcu_read_unlock();
 	return len;
 }
 
@@ -231,9 +230,8 @@ static void frame_keep(unsigned long addr, unsigned int back, u64 time,
 				   !within_module(addr - back, departure->mod))
 		return;
 
-	rcu_read_lock();
-	known = frame_find_departed(addr - back, time);
-	rcu_read_unlock();
+	scoped_guard(rcu)
+		known = frame_find_departed(addr - back, time);
 	if (known)
 		return;
 

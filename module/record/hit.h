@@ -5,7 +5,7 @@
 
 #include <linux/sched.h>
 
-#include "kernel/arch.h"
+#include "kernel/symbol.h"
 #include "syntax/spec.h"
 
 #define HWBP_STACK_MAX	32

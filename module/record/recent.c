@@ -29,9 +29,8 @@ static void recent_release(struct kref *ref)
 	struct hwbp_recent *recent = container_of(ref, struct hwbp_recent, ref);
 	unsigned int cpu;
 
-	mutex_lock(&hwbp_rings_mutex);
-	list_del(&recent->node);
-	mutex_unlock(&hwbp_rings_mutex);
+	scoped_guard(mutex, &hwbp_rings_mutex)
+		list_del(&recent->node);
 	for_each_possible_cpu(cpu)
 		kvfree(recent->rings[cpu].data);
 	kfree(recent->tails);
@@ -80,9 +79,8 @@ static struct hwbp_recent *recent_alloc(const char *name, const struct cpumask *
 
 static struct hwbp_recent *recent_publish(struct hwbp_recent *recent)
 {
-	mutex_lock(&hwbp_rings_mutex);
+	guard(mutex)(&hwbp_rings_mutex);
 	list_add(&recent->node, &recents);
-	mutex_unlock(&hwbp_rings_mutex);
 	return recent;
 }
 
@@ -214,11 +212,10 @@ void hwbp_recent_divert(struct hwbp_recent *recent, bool diverts)
 {
 	unsigned int cpu;
 
-	mutex_lock(&hwbp_rings_mutex);
+	guard(mutex)(&hwbp_rings_mutex);
 	recent->diverters += diverts ? 1 : -1;
 	for_each_possible_cpu(cpu)
 		WRITE_ONCE(recent->rings[cpu].is_private, recent->diverters);
-	mutex_unlock(&hwbp_rings_mutex);
 }
 
 void hwbp_recent_rewind(const struct hwbp_recent *recent, struct hwbp_recent_cursor *cursors,
@@ -375,10 +372,9 @@ void hwbp_recent_keep_frames(const struct hwbp_departure *departure)
 	const struct hwbp_recent *recent;
 	unsigned int cpu;
 
-	mutex_lock(&hwbp_rings_mutex);
+	guard(mutex)(&hwbp_rings_mutex);
 	list_for_each_entry(recent, &recents, node)
 		for_each_cpu_and(cpu, &recent->cpus, cpu_possible_mask)
 			recent_keep_frames(&recent->rings[cpu], recent_first_unread(recent, cpu),
 					   departure);
-	mutex_unlock(&hwbp_rings_mutex);
 }

@@ -4,7 +4,7 @@
 #include <linux/sched/clock.h>
 
 #include "kernel/compat/core.h"
-#include "kernel/cpus.h"
+#include "kernel/locks.h"
 #include "kernel/symbol.h"
 #include "binding.h"
 
@@ -199,16 +199,14 @@ void hwbp_binding_detach(struct hwbp_cpu_binding *binding)
 void hwbp_binding_shed_slot(void *slots)
 {
 	struct hwbp_cpu_binding *binding;
-	struct hwbp_irqflags irqflags;
 
-	hwbp_exceptions_off(&irqflags);
+	guard(hwbp_exceptions)();
 	hwbp_for_each_binding(binding) {
 		if (binding->shared->slots == slots) {
 			binding_program(binding);
 			binding_review(binding);
 		}
 	}
-	hwbp_exceptions_restore(&irqflags);
 }
 
 void hwbp_binding_pause(struct hwbp_cpu_binding *binding, bool paused)
@@ -316,11 +314,8 @@ bool hwbp_bindings_follow(void)
 
 static void follow_in_interrupt(struct irq_work *work)
 {
-	struct hwbp_irqflags irqflags;
-
-	hwbp_exceptions_off(&irqflags);
+	guard(hwbp_exceptions)();
 	hwbp_bindings_follow();
-	hwbp_exceptions_restore(&irqflags);
 }
 
 /* With interrupts off, no CPU can finish going offline. */
@@ -334,7 +329,7 @@ static void relay_to_all(struct irq_work *work)
 {
 	unsigned int cpu;
 
-	for_each_cpu(cpu, hwbp_cpus())
+	for_each_cpu(cpu, &hwbp_cpus)
 		tell_cpu(cpu);
 }
 
@@ -342,7 +337,7 @@ static void relay_to_all(struct irq_work *work)
 static __always_inline bool binding_can_shift(const struct hwbp_cpu_binding *binding,
 					      unsigned long addr)
 {
-	return HWBP_FOLLOWS_CALLS && binding->is_simple &&
+	return HWBP_FOLLOWS_OBJECTS && binding->is_simple &&
 	       (!addr || binding->access == HWBP_ACCESS_X ||
 		IS_ALIGNED(addr ^ binding->events[0]->attr.bp_addr, HWBP_COVER_GRANULE));
 }
@@ -351,7 +346,7 @@ static noinline void binding_tell_others(const struct hwbp_binding *binding)
 {
 	unsigned int cpu;
 
-	for_each_cpu(cpu, hwbp_cpus())
+	for_each_cpu(cpu, &hwbp_cpus)
 		if (cpu != smp_processor_id() &&
 		    hwbp_binding_is_attached(per_cpu_ptr(binding->cpus, cpu)))
 			tell_cpu(cpu);
@@ -440,13 +435,11 @@ bool hwbp_binding_point(const struct hwbp_binding *binding, unsigned long addr)
 void hwbp_binding_switch(const struct hwbp_binding *binding, const struct task_struct *next)
 {
 	struct hwbp_cpu_binding *copy = this_cpu_ptr(binding->cpus);
-	struct hwbp_irqflags irqflags;
 
 	if (!hwbp_binding_is_attached(copy) || (!copy->addr && READ_ONCE(binding->task) != next))
 		return;
-	hwbp_exceptions_off(&irqflags);
+	guard(hwbp_exceptions)();
 	binding_copy(copy, next);
-	hwbp_exceptions_restore(&irqflags);
 }
 
 int hwbp_bindings_init(void)

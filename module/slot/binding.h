@@ -38,7 +38,6 @@ static inline unsigned long hwbp_call_arg(const struct hwbp_call_regs *call, uns
  * @paused: a trigger is off on this CPU for a while
  * @is_hit: should the access to @span by the instruction at @pc count? @span is all that the
  *	instruction touches. @regs is as for hwbp_deliver()
- * @finding: for a binding that takes in many objects: what @is_hit has just found on this CPU
  */
 struct hwbp_binding_calls {
 	bool (*refresh)(struct hwbp_source *source);
@@ -47,7 +46,6 @@ struct hwbp_binding_calls {
 	void (*paused)(struct hwbp_source *source, const struct hwbp_binding *trigger);
 	bool (*is_hit)(const struct hwbp_source *source, const struct hwbp_binding *binding,
 		       const struct hwbp_span *span, unsigned long pc, const struct pt_regs *regs);
-	const struct hwbp_finding *(*finding)(const struct hwbp_source *source);
 };
 
 /**
@@ -67,6 +65,8 @@ struct hwbp_binding_calls {
  * @is_fixed: it never moves, so that it can share its slots
  * @is_left_out: a trigger that its source can do without, and that is to get no slot
  * @calls: the source's
+ * @finding: if it takes in many objects: what @calls.is_hit has just found on each CPU
+ * @functions: for a trigger in the kernel: its function, or any others after a '+' if that is missing
  * @source: for @calls; opaque here
  * @source_node: in the list of the bindings of @source
  * @masked: its slots have a cover of it, which may take in more than its bytes
@@ -92,6 +92,8 @@ struct hwbp_binding {
 	struct hwbp_cpu_binding __percpu *cpus;
 	bool is_trigger, is_fixed, is_left_out;
 	const struct hwbp_binding_calls *calls;
+	struct hwbp_finding __percpu *finding;
+	const char *functions;
 	struct hwbp_source *source;
 	struct list_head source_node;
 

@@ -26,7 +26,7 @@ static void masks_try(void *event)
 
 bool hwbp_masks_work_on(unsigned int cpu, struct perf_event *event)
 {
-	if (!per_cpu(masks_work, cpu) && hwbp_masks_are_usable())
+	if (HWBP_HAS_MASKS && !per_cpu(masks_work, cpu) && hwbp_masks_are_usable())
 		smp_call_function_single(cpu, masks_try, event, true);
 	return per_cpu(masks_work, cpu);
 }

@@ -2,7 +2,6 @@
 #include <linux/smp.h>
 
 #include "kernel/alloc.h"
-#include "kernel/cpus.h"
 #include "kernel/locks.h"
 #include "plan.h"
 
@@ -79,7 +78,7 @@ int hwbp_binding_open(struct hwbp_binding *binding, const char *name, bool all_c
 		slot->handler = hwbp_arch_handler(binding->access);
 		slot->percpu = binding->percpu;
 		/* perf knows nothing of masks. */
-		slot->first = !binding->masked ? pieces[i] : (struct hwbp_span) {
+		slot->first = !HWBP_HAS_MASKS || !binding->masked ? pieces[i] : (struct hwbp_span) {
 			range.addr, 1, hwbp_arch_cover_access(range.access)
 		};
 		ret = hwbp_slot_open(slot, all_cpus);
@@ -93,7 +92,7 @@ void hwbp_binding_join(struct hwbp_binding *binding, struct hwbp_binding *host)
 
 	lockdep_assert_held(&hwbp_commands_mutex);
 
-	hwbp_watches_lock();
+	guard(hwbp_watches)();
 	/*
 	 * Breakpoints share a slot only on one instruction. Alone, a cover is no worse than pieces.
 	 */
@@ -104,7 +103,6 @@ void hwbp_binding_join(struct hwbp_binding *binding, struct hwbp_binding *host)
 	list_add_tail(&binding->sharers, &host->sharers);
 	for (i = 0; i < binding->nr_slots; i++)
 		WRITE_ONCE(binding->slots[i].sharers, binding->slots[i].sharers + 1);
-	hwbp_watches_unlock();
 }
 
 void hwbp_binding_name_slots(struct hwbp_binding *binding, const char *name)
@@ -120,13 +118,13 @@ static void binding_leave(struct hwbp_binding *binding)
 	const struct hwbp_binding *heir = list_next_entry(binding, sharers);
 	unsigned int i;
 
-	hwbp_watches_lock();
-	list_del_init(&binding->sharers);
-	for (i = 0; i < binding->nr_slots; i++) {
-		WRITE_ONCE(binding->slots[i].sharers, binding->slots[i].sharers - 1);
-		WRITE_ONCE(binding->slots[i].bindings, heir->cpus);
+	scoped_guard(hwbp_watches) {
+		list_del_init(&binding->sharers);
+		for (i = 0; i < binding->nr_slots; i++) {
+			WRITE_ONCE(binding->slots[i].sharers, binding->slots[i].sharers - 1);
+			WRITE_ONCE(binding->slots[i].bindings, heir->cpus);
+		}
 	}
-	hwbp_watches_unlock();
 
 	/* A handler may have started from this binding. */
 	kick_all_cpus_sync();

@@ -94,12 +94,9 @@ struct hwbp_bulk_call {
 	unsigned long sp, return_to, destination;
 };
 
-#ifdef HWBP_ARCH_HAS_MASKS
-#define HWBP_HAS_MASKS true
-/*
- * In an IPI, and debug exceptions on. Does this CPU honour the mask? @event is a watchpoint of
- * ours.
- */
+/* Only a port with HWBP_HAS_MASKS has the next three functions. */
+
+/* In an IPI, and debug exceptions on. Does this CPU honour the mask of our watchpoint @event? */
 bool hwbp_arch_mask_works(struct perf_event *event);
 
 /* In the handler. False if the access at @pc to @addr is not part of such a call. */
@@ -108,30 +105,6 @@ bool hwbp_arch_bulk_call(unsigned long pc, unsigned long addr, const struct pt_r
 
 /* What a cover for watches on @watched is to trap. */
 enum hwbp_access hwbp_arch_cover_access(enum hwbp_access watched);
-#else
-#define HWBP_HAS_MASKS false
-static inline bool hwbp_arch_mask_works(struct perf_event *event) { return false; }
-static inline enum hwbp_access hwbp_arch_cover_access(enum hwbp_access watched) { return watched; }
-
-static inline bool hwbp_arch_bulk_call(unsigned long pc, unsigned long addr,
-				       const struct pt_regs *regs, struct hwbp_bulk_call *call)
-{
-	return false;
-}
-#endif
-
-/* Gets a run of virtual addresses, and the physical address of the first. It may sleep. */
-typedef void (*hwbp_mapping_fn)(unsigned long addr, phys_addr_t phys, size_t size, void *data);
-
-#ifdef HWBP_ARCH_FINDS_MAPPINGS
-/* Exceptions off. False if @addr is not mapped. */
-bool hwbp_arch_phys_of(unsigned long addr, phys_addr_t *phys);
-
-/* Sleeps. Each of the kernel's mappings but the linear one. They may have gone already. */
-void hwbp_arch_each_mapping(hwbp_mapping_fn fn, void *data);
-#else
-static inline bool hwbp_arch_phys_of(unsigned long addr, phys_addr_t *phys) { return false; }
-#endif
 
 enum hwbp_health {
 	HWBP_HEALTH_GOOD,
@@ -178,12 +151,16 @@ unsigned int hwbp_arch_unwind(struct hwbp_origin *origin, unsigned long *stack, 
 /* Called when kernel text is about to go, for whatever is cached by address. */
 void hwbp_arch_forget_text(void);
 
-/* Only a port that follows calls has the next four functions. */
-#ifdef HWBP_ARCH_FOLLOWS_CALLS
-#define HWBP_FOLLOWS_CALLS true
-#else
-#define HWBP_FOLLOWS_CALLS false
-#endif
+/* From here to hwbp_arch_divert(), only a port with HWBP_FOLLOWS_OBJECTS. */
+
+/* Exceptions off. False if @addr is not mapped. */
+bool hwbp_arch_phys_of(unsigned long addr, phys_addr_t *phys);
+
+/* Gets a run of virtual addresses, and the physical address of the first. It may sleep. */
+typedef void (*hwbp_mapping_fn)(unsigned long addr, phys_addr_t phys, size_t size, void *data);
+
+/* Sleeps. Each of the kernel's mappings but the linear one. They may have gone already. */
+void hwbp_arch_each_mapping(hwbp_mapping_fn fn, void *data);
 
 /*
  * Exceptions off. Take the slots and @live of a simple binding to its address: 0, or aligned as
@@ -209,11 +186,6 @@ bool hwbp_arch_interrupted_between(const struct hwbp_origin *origin, unsigned lo
 /* In the handler. How many frame records lead from @origin up to @sp; -ERANGE if they break off. */
 int hwbp_arch_frames_below(const struct hwbp_origin *origin, unsigned long sp);
 
-/* What a port does so that a source can change the result of a call. */
-
-struct pt_regs;
-
-#ifdef HWBP_ARCH_FOLLOWS_CALLS
 /* Any context. The return addresses from the caller's @frame on. Returns how many. */
 unsigned int hwbp_arch_callers(const void *frame, unsigned long *stack, unsigned int max);
 
@@ -228,21 +200,6 @@ bool hwbp_arch_takes_breakpoints(void);
  * had ended with "return filter(result, data)".
  */
 void hwbp_arch_divert(struct pt_regs *regs, void *(*filter)(void *result, void *data), void *data);
-#else
-static inline unsigned long hwbp_arch_callee(unsigned long return_to) { return 0; }
-static inline bool hwbp_arch_takes_breakpoints(void) { return false; }
-
-static inline unsigned int hwbp_arch_callers(const void *frame, unsigned long *stack,
-					     unsigned int max)
-{
-	return 0;
-}
-
-static inline void hwbp_arch_divert(struct pt_regs *regs, void *(*filter)(void *result, void *data),
-				    void *data)
-{
-}
-#endif
 
 /* May sleep. Is there a kprobe now, whose instruction could touch a watch without a hit? */
 #ifndef hwbp_arch_kprobes_hide

@@ -7,7 +7,7 @@
 
 #include "kernel/alloc.h"
 #include "kernel/arch.h"
-#include "kernel/cpus.h"
+#include "kernel/locks.h"
 #include "slot.h"
 
 static DEFINE_IDA(slot_numbers);
@@ -32,7 +32,7 @@ int hwbp_slot_open(struct hwbp_slot *slot, bool all_cpus)
 	if (number < 0)
 		return number;
 	slot->number = number;
-	slot->cpus_generation = hwbp_cpus_generation();
+	slot->cpus_generation = READ_ONCE(hwbp_cpus_generation);
 	slot_attr(slot, slot->first.addr, &attr);
 
 	/*
@@ -53,12 +53,12 @@ int hwbp_slot_open(struct hwbp_slot *slot, bool all_cpus)
 
 void hwbp_slot_settle(struct hwbp_slot *slot)
 {
-	bool stale = slot->cpus_generation != hwbp_cpus_generation();
+	bool stale = slot->cpus_generation != READ_ONCE(hwbp_cpus_generation);
 	unsigned int cpu;
 
 	/* The event of a CPU that has been offline is dead for good, but keeps its slot. */
 	for_each_possible_cpu(cpu)
-		if (stale || !cpumask_test_cpu(cpu, hwbp_cpus()))
+		if (stale || !cpumask_test_cpu(cpu, &hwbp_cpus))
 			hwbp_slot_drop(slot, cpu);
 }
 

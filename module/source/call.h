@@ -48,7 +48,7 @@ struct call_source {
 	struct hwbp_binding entry, end, kfree, cache_free;
 	unsigned long task_dead;
 	struct hwbp_prologue prologue;
-	struct hwbp_functions parts;
+	struct hwbp_text_set parts;
 	unsigned long kretprobe;
 	void (*release)(struct call *call);
 	bool minds_frees, in_allocator;

@@ -8,16 +8,6 @@
 #include "kernel/tracepoints.h"
 #include "call.h"
 
-static bool call_has_end(const struct hwbp_spec *spec)
-{
-	return spec->when == HWBP_WHEN_DURING || spec->until.name[0];
-}
-
-static unsigned int call_nr_triggers(const struct hwbp_spec *spec)
-{
-	return 1 + call_has_end(spec) + (call_awaits_return(spec) ? hwbp_spec_objects(spec) : 0);
-}
-
 static void call_switch(void *data, bool preempt, struct task_struct *prev,
 			struct task_struct *next, unsigned int prev_state)
 {
@@ -48,13 +38,11 @@ static int call_start(struct hwbp_source *source)
 
 static void call_stop(struct hwbp_source *source)
 {
-	struct hwbp_irqflags irqflags;
 	struct call *call;
 
-	hwbp_source_enter(source, &irqflags);
-	for_each_call(call, source)
-		hwbp_call_release(call);
-	hwbp_source_leave(source, &irqflags);
+	scoped_guard(hwbp_source, source)
+		for_each_call(call, source)
+			hwbp_call_release(call);
 
 	if (source->spec->on_caller)
 		hwbp_probes_detach(&switch_probe, 1, source);
@@ -65,18 +53,10 @@ static void call_stop(struct hwbp_source *source)
 static int call_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 {
 	const struct hwbp_spec *spec = source->spec;
-	/* Where a task leaves the calls that it will never return from. */
-	const char *last_stop = strcmp(spec->function.name, "do_exit") ? "do_exit" : "do_task_dead";
 	const struct hwbp_span bytes = hwbp_source_object_bytes(spec);
-	struct hwbp_span code = { .size = HWBP_ARCH_INSN_ALIGN, .access = HWBP_ACCESS_X };
 	struct call_source *calls = to_calls(source);
-	struct call *call;
 	int ret;
 
-	if (!HWBP_FOLLOWS_CALLS)
-		return hwbp_refuse(why, -EOPNOTSUPP, spec->column.function,
-				   "add the watch from the driver, with hwbp_watch_add()",
-				   "during, from and until are for arm64 only");
 	if (spec->on_caller && !IS_ENABLED(CONFIG_TRACING))
 		return hwbp_refuse(why, -EOPNOTSUPP, spec->column.cpus, "leave cpus out",
 				   "cpus=caller needs the sched_switch tracepoint (CONFIG_TRACING)");
@@ -86,42 +66,42 @@ static int call_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 	if (!ret && spec->until.name[0])
 		ret = hwbp_source_set_trigger(&calls->end, &spec->until, spec->column.until,
 					      &source->end, why);
-	else if (!ret && call_has_end(spec))
-		ret = hwbp_source_set_kernel_trigger(&calls->end, last_stop, why);
 	if (!ret && source->ops == &hwbp_frame_source)
 		ret = hwbp_frame_resolve(source, why);
 	if (!ret && call_minds_frees(source))
 		ret = hwbp_frees_resolve(source, why);
-	if (ret)
-		return ret;
-
 	hwbp_source_set_objects(source, &bytes);
-	code.addr = source->target.addr;
 	calls->task_dead = hwbp_kernel_symbol_once("do_task_dead");
-	for_each_call(call, source)
-		hwbp_binding_set_parked(&call->awaited, &code);
-	return 0;
+	return ret;
 }
 
 static int call_alloc(struct hwbp_source *source)
 {
+	const struct hwbp_call_triggers *on = &hwbp_call_triggers;
+	const struct hwbp_spec *spec = source->spec;
+	/* Where a task leaves the calls that it will never return from. */
+	const char *last_stop = strcmp(spec->function.name, "do_exit") ? "do_exit" : "do_task_dead";
 	struct call_source *calls = to_calls(source);
 	struct call *call;
 
 	calls->minds_frees = source->ops == &hwbp_argument_source;
 	calls->release = hwbp_call_release;
-	hwbp_source_add_trigger(source, &calls->entry, &hwbp_call_triggers.entry);
-	if (call_has_end(source->spec))
-		hwbp_source_add_trigger(source, &calls->end, &hwbp_call_triggers.end);
+	hwbp_source_add_trigger(source, &calls->entry, &on->entry, HWBP_ACCESS_X, NULL);
+	if (spec->when == HWBP_WHEN_DURING || spec->until.name[0])
+		hwbp_source_add_trigger(source, &calls->end, &on->end, HWBP_ACCESS_X,
+					spec->until.name[0] ? NULL : last_stop);
 	for_each_call(call, source) {
 		call->object = &source->objects[call - calls->calls];
-		if (call_awaits_return(source->spec))
-			hwbp_source_add_trigger(source, &call->awaited,
-						&hwbp_call_triggers.awaited);
+		if (call_awaits_return(spec))
+			hwbp_source_add_trigger(source, &call->awaited, &on->awaited, HWBP_ACCESS_X,
+						NULL);
 	}
 	if (call_minds_frees(source) && !IS_ENABLED(CONFIG_TRACING)) {
-		hwbp_source_add_trigger(source, &calls->kfree, &hwbp_call_triggers.free);
-		hwbp_source_add_trigger(source, &calls->cache_free, &hwbp_call_triggers.free);
+		hwbp_source_add_trigger(source, &calls->kfree, &on->free, HWBP_ACCESS_X, "kfree");
+		hwbp_source_add_trigger(source, &calls->cache_free, &on->free, HWBP_ACCESS_X,
+					"kmem_cache_free");
+		calls->kfree.is_left_out = true;
+		calls->cache_free.is_left_out = true;
 	}
 	return 0;
 }
@@ -141,7 +121,6 @@ static void call_recount(struct hwbp_source *source)
 #define CALL_OPS				\
 	.size = sizeof(struct call_source),	\
 	.finds_objects = true,			\
-	.nr_triggers = call_nr_triggers,	\
 	.alloc = call_alloc,			\
 	.resolve = call_resolve,		\
 	.start = call_start,			\

@@ -31,14 +31,6 @@ struct candidate {
 	struct hwbp_refusal *why;
 };
 
-bool hwbp_is_text(unsigned long addr)
-{
-	bool (*in_module)(unsigned long addr) = hwbp_kernel_function_once("is_module_text_address");
-
-	return (in_module && in_module(addr)) ||
-	       hwbp_is_within(hwbp_section("_stext", "_etext"), addr);
-}
-
 /* One CPU is not enough: shifted by its offset, other data can land in another CPU's area. */
 bool hwbp_is_kernel_percpu_pointer(unsigned long addr)
 {
@@ -175,18 +167,10 @@ static bool any_module(unsigned long addr,
 	const struct module *mod;
 	bool found = false;
 
-	rcu_read_lock();
+	guard(rcu)();
 	hwbp_for_each_module(mod)
 		found |= test(addr, mod);
-	rcu_read_unlock();
 	return found;
-}
-
-static bool in_kernel_init(unsigned long addr)
-{
-	return hwbp_is_within(hwbp_section("_sinittext", "_einittext"), addr) ||
-	       (IS_ENABLED(CONFIG_KALLSYMS_ALL) &&
-		hwbp_is_within(hwbp_section("__init_begin", "__init_end"), addr));
 }
 
 /* Refuse what is not kernel memory that is there and will stay, and say what it is instead. */
@@ -210,7 +194,7 @@ static int check_address(const struct candidate *c)
 
 	/* Where init memory stays mapped it is used again, so a bare address in it is good. */
 	if (((is_named && !c->target->module[0]) || !mapped) && !c->target->percpu &&
-	    in_kernel_init(first))
+	    hwbp_is_within(hwbp_sections.init, first))
 		return refuse_target(c, AVOID_INIT,
 				     "is in init memory, which was freed at the end of boot");
 	if (any_module(first, within_module_init))

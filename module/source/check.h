@@ -3,14 +3,12 @@
 #ifndef HWBP_SOURCE_CHECK_H
 #define HWBP_SOURCE_CHECK_H
 
-#include "kernel/symbol.h"
+#include "kernel/text_set.h"
 #include "slot/binding.h"
 #include "syntax/spec.h"
 #include "syntax/textbuf.h"
 
 #define HWBP_LEN_OF_ADDRESS	4	/* where none is given, as in perf */
-
-struct hwbp_functions;
 
 struct hwbp_target {
 	unsigned long addr;
@@ -38,23 +36,9 @@ int hwbp_target_resolve(const struct hwbp_spec *spec, struct hwbp_target *target
  * One whose module is named and is not there is no reason to refuse.
  */
 int hwbp_functions_resolve(const char *names, unsigned int column,
-			   struct hwbp_functions *functions, struct hwbp_refusal *why);
+			   struct hwbp_text_set *functions, struct hwbp_refusal *why);
 
 /* What a number that is given as an address really is. */
-
-/* The kernel exports none of these names, and any of them may be missing. */
-#define hwbp_section(start, end) \
-	hwbp_span_between(hwbp_kernel_symbol_once(start), hwbp_kernel_symbol_once(end))
-
-static inline struct hwbp_span hwbp_span_between(unsigned long start, unsigned long end)
-{
-	return (struct hwbp_span) { start, start && end ? end - start : 0 };
-}
-
-static inline bool hwbp_is_within(struct hwbp_span span, unsigned long addr)
-{
-	return addr - span.addr < span.size;
-}
 
 /* Any context, as is the next. */
 static inline bool hwbp_is_user_address(unsigned long addr)
@@ -71,8 +55,6 @@ static inline bool hwbp_is_kernel_memory(unsigned long addr, unsigned int len)
 	       (!((addr ^ last) & PAGE_MASK) || hwbp_arch_is_mapped(last));
 }
 
-bool hwbp_is_text(unsigned long addr);
-
 /* If @addr is poison or the like, "is ..." and what kind. Else NULL. */
 const char *hwbp_bad_pointer(unsigned long addr);
 
@@ -82,15 +64,14 @@ bool hwbp_is_kernel_percpu_pointer(unsigned long addr);
 /* Is @addr what alloc_percpu() returns, or the like? */
 bool hwbp_is_percpu_offset(unsigned long addr);
 
-/* Is @addr mapped in the kernel, and to what? Only with HWBP_ARCH_FINDS_MAPPINGS. */
+/* Is @addr mapped in the kernel, and to what? Only with HWBP_FOLLOWS_OBJECTS. */
 bool hwbp_phys_of(unsigned long addr, phys_addr_t *phys);
 
 /*
  * What lives at an address; docs/whatis.md has the keys. With the commands lock. It appends
  * "key: value" lines to @text, and never touches @addr.
  */
-int hwbp_whatis(unsigned long addr, bool is_physical, struct hwbp_textbuf *text,
-		struct hwbp_refusal *why);
+void hwbp_whatis(unsigned long addr, bool is_physical, struct hwbp_textbuf *text);
 
 /*
  * Append the lines that /proc/kallsyms has for @name and @name.SUFFIX, and then "# end". Append

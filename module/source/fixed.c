@@ -20,7 +20,6 @@ static int fixed_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 static int fixed_move(struct hwbp_source *source, unsigned long addr)
 {
 	struct hwbp_binding *binding = &source->objects->binding;
-	struct hwbp_irqflags irqflags;
 	int ret = -EINVAL;
 
 	/* The checks of an instruction sleep, and a name may be resolved again at any time. */
@@ -28,10 +27,9 @@ static int fixed_move(struct hwbp_source *source, unsigned long addr)
 		return -EOPNOTSUPP;
 
 	addr = hwbp_arch_untag(addr);
-	hwbp_exceptions_off(&irqflags);
+	guard(hwbp_exceptions)();
 	if (!addr || (hwbp_is_kernel_memory(addr, binding->len) && hwbp_may_bind(binding, addr)))
 		ret = hwbp_binding_move(binding, addr);
-	hwbp_exceptions_restore(&irqflags);
 	return ret;
 }
 

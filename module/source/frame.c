@@ -21,7 +21,7 @@ int hwbp_frame_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 
 	calls->kretprobe = hwbp_kernel_symbol_once("kretprobe_trampoline");
 	prologue->function_size = hwbp_symbol_size(source->target.addr);
-	if (HWBP_FOLLOWS_CALLS && hwbp_arch_find_prologue(source->target.addr, canary, prologue))
+	if (hwbp_arch_find_prologue(source->target.addr, canary, prologue))
 		return hwbp_functions_resolve(spec->function.name, spec->column.function,
 					      &calls->parts, why);
 	return hwbp_refuse(why, -EINVAL, spec->column.target,
@@ -41,7 +41,7 @@ enum call_life hwbp_frame_life(const struct call_source *calls, const struct cal
 	int i, depth, frames;
 	bool in_doubt;
 
-	if (!HWBP_FOLLOWS_CALLS || READ_ONCE(call->task) != current || pc - start < size)
+	if (READ_ONCE(call->task) != current || pc - start < size)
 		return CALL_LIVE;
 
 	hwbp_arch_origin(&origin, regs, pc);
@@ -57,7 +57,7 @@ enum call_life hwbp_frame_life(const struct call_source *calls, const struct cal
 	 * and another must return to the function. An overrun may have broken their chain. A part
 	 * of the function may run in its frame, or be reached by a tail call.
 	 */
-	in_doubt = hwbp_functions_contain(&calls->parts, pc);
+	in_doubt = hwbp_text_set_has(&calls->parts, pc);
 	frames = hwbp_arch_frames_below(&origin, sp);
 	if (frames == 0 || frames == 1)
 		return in_doubt ? CALL_IN_DOUBT : CALL_GONE;
@@ -66,7 +66,7 @@ enum call_life hwbp_frame_life(const struct call_source *calls, const struct cal
 		if (stack[i] - start <= size)
 			return CALL_LIVE;
 		in_doubt |= stack[i] == calls->kretprobe ||
-			    hwbp_functions_contain(&calls->parts, stack[i] - 1);
+			    hwbp_text_set_has(&calls->parts, stack[i] - 1);
 	}
 	return in_doubt || depth != frames - 1 ? CALL_IN_DOUBT : CALL_GONE;
 }

@@ -10,15 +10,8 @@
  * long as a slab object is bound. What else could be freed is not watched there, and nor are slab
  * objects if there are no slots for those.
  */
-#include <linux/mm.h>
-#include <linux/slab.h>
-
-#include <trace/events/kmem.h>
-
 #include "holders/explain.h"
-#include "kernel/compat/slab.h"
-#include "kernel/slab_cache.h"
-#include "kernel/tracepoints.h"
+#include "allocator.h"
 #include "call.h"
 
 /* Without tracepoints. Either may be missing. */
@@ -33,16 +26,13 @@ static bool is_in_slab(unsigned long addr)
 /* This CPU may have the lock, if a tracer allocates. Then it is enough that no access counts. */
 static noinline void frees_end(struct hwbp_source *source, struct call *call, unsigned long addr)
 {
-	struct hwbp_irqflags irqflags;
-
 	WRITE_ONCE(call->gone, addr);
-	hwbp_exceptions_off(&irqflags);
+	guard(hwbp_exceptions)();
 	if (arch_spin_trylock(&source->lock)) {
 		if (call->object->binding.addr == addr)
 			to_calls(source)->release(call);
 		hwbp_source_unlock(source);
 	}
-	hwbp_exceptions_restore(&irqflags);
 }
 
 /* End @call if @addr is in the allocation at @start. Only @addr is known to be valid. */
@@ -80,34 +70,15 @@ static __always_inline void frees_scan(struct hwbp_source *source, const void *a
 	}
 }
 
-static void frees_probe(void *data, unsigned long caller, const void *allocation)
+static __always_inline void frees_on_alloc(void *data, const struct hwbp_slab_event *event)
 {
-	frees_scan(data, allocation, false);
+	frees_scan(data, event->object, false);
 }
 
-static void frees_probe_kfree(void *data, unsigned long caller, const void *allocation)
+static __always_inline void frees_on_free(void *data, const struct hwbp_slab_event *event)
 {
 	if (!to_calls(data)->in_allocator)
-		frees_probe(data, caller, allocation);
-}
-
-static void frees_probe_cache_free(void *data, unsigned long caller, const void *allocation,
-				   const struct kmem_cache *cache)
-{
-	if (!to_calls(data)->in_allocator)
-		frees_scan(data, allocation, HWBP_FREE_IS_TRACED_LATE);
-}
-
-static void frees_probe_kmalloc(void *data, unsigned long caller, const void *allocation,
-				size_t asked, size_t taken, gfp_t flags, int node)
-{
-	frees_probe(data, caller, allocation);
-}
-
-static void frees_probe_cache_alloc(void *data, unsigned long caller, const void *allocation,
-				    struct kmem_cache *cache, gfp_t flags, int node)
-{
-	frees_probe(data, caller, allocation);
+		frees_scan(data, event->object, event->by_cache && HWBP_FREE_IS_TRACED_LATE);
 }
 
 static void frees_probe_pages(void *data, struct page *page, unsigned int order)
@@ -124,21 +95,12 @@ static void frees_probe_pages(void *data, struct page *page, unsigned int order)
 	}
 }
 
-static const struct hwbp_probe probes[] = {
-	{ "kfree", frees_probe_kfree },
-	{ "kmem_cache_free", frees_probe_cache_free },
-	{ "mm_page_free", frees_probe_pages },
-	{ "kmalloc", frees_probe_kmalloc },
-	{ "kmem_cache_alloc", frees_probe_cache_alloc },
-	{ "kmalloc_node", HWBP_HAS_NODE_TRACEPOINTS ? frees_probe : NULL },
-	{ "kmem_cache_alloc_node", HWBP_HAS_NODE_TRACEPOINTS ? frees_probe : NULL },
-};
-
-static_assert(hwbp_probe_fits(kfree, frees_probe_kfree));
-static_assert(hwbp_probe_fits(kmem_cache_free, frees_probe_cache_free));
+HWBP_DEFINE_SLAB_PROBES(frees, frees_on_alloc, frees_on_free);
 static_assert(hwbp_probe_fits(mm_page_free, frees_probe_pages));
-static_assert(hwbp_probe_fits(kmalloc, frees_probe_kmalloc));
-static_assert(hwbp_probe_fits(kmem_cache_alloc, frees_probe_cache_alloc));
+
+static const struct hwbp_probe probes[] = {
+	HWBP_SLAB_PROBES(frees), { "mm_page_free", frees_probe_pages }
+};
 
 /* With no trigger on do_exit(), look at the task. Its own free comes by here, so it is there. */
 static bool frees_task_is_dead(const struct call_source *calls, const struct call *call)
@@ -156,9 +118,9 @@ void hwbp_frees_reached(struct hwbp_source *source, const struct hwbp_binding *t
 	size_t i;
 
 	if (trigger != &calls->end)
-		frees_probe(source, 0, (void *)hwbp_call_arg(regs, trigger == &calls->cache_free));
+		frees_scan(source, (void *)regs->args[trigger == &calls->cache_free], false);
 	for (i = 0; trigger == &calls->end && i < regs->args[1]; i++)
-		frees_probe(source, 0, bulk[i]);
+		frees_scan(source, bulk[i], false);
 
 	for_each_call(call, source) {
 		const unsigned long addr = READ_ONCE(call->object->binding.addr);
@@ -214,16 +176,6 @@ enum call_life hwbp_argument_life(const struct call_source *calls, const struct 
 	return !calls->in_allocator && is_in_slab(addr) ? CALL_IN_DOUBT : CALL_LIVE;
 }
 
-static int frees_set_trigger(struct hwbp_binding *trigger, const char *name,
-			     struct hwbp_refusal *why)
-{
-	int ret = hwbp_source_set_kernel_trigger(trigger, name, why);
-
-	trigger->is_fixed = false;
-	trigger->addr = 0;
-	return ret;
-}
-
 int hwbp_frees_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 {
 	struct call_source *calls = to_calls(source);
@@ -237,13 +189,16 @@ int hwbp_frees_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 	is_in_module = hwbp_kernel_function_once("is_module_address");
 	bulk_free = hwbp_kernel_symbol_once("kmem_cache_free_bulk");
 	calls->end.is_fixed = false;
-	return frees_set_trigger(&calls->kfree, "kfree", why) ?:
-	       frees_set_trigger(&calls->cache_free, "kmem_cache_free", why);
+	calls->kfree.is_fixed = false;
+	calls->kfree.addr = 0;
+	calls->cache_free.is_fixed = false;
+	calls->cache_free.addr = 0;
+	return 0;
 }
 
 int hwbp_frees_start(struct hwbp_source *source)
 {
-	const unsigned int others = source->ops->nr_triggers(source->spec);
+	const unsigned int others = 2 + source->nr_objects;	/* the entry, the end and the returns */
 	struct call_source *calls = to_calls(source);
 
 	if (IS_ENABLED(CONFIG_TRACING))

@@ -5,29 +5,12 @@
 #include <linux/rcupdate.h>
 #include <linux/string.h>
 
-#include "hit/account.h"
 #include "kernel/symbol.h"
 #include "check.h"
 
-/* Where code lies. Unlike hwbp_is_text(), to ask this does not sleep. */
-struct text {
-	struct hwbp_span core, init;
-	bool (*in_module)(unsigned long addr);
-};
-
-static struct text find_text(void)
+static bool is_function(const struct hwbp_symbol *symbol)
 {
-	return (struct text) {
-		hwbp_section("_stext", "_etext"), hwbp_section("_sinittext", "_einittext"),
-		hwbp_kernel_function_once("is_module_text_address")
-	};
-}
-
-static bool is_function(const struct text *text, const struct hwbp_symbol *symbol)
-{
-	if (symbol->module)
-		return !text->in_module || text->in_module(symbol->addr);
-	return hwbp_is_within(text->core, symbol->addr) || hwbp_is_within(text->init, symbol->addr);
+	return hwbp_is_text(symbol->addr) || hwbp_is_within(hwbp_sections.init_text, symbol->addr);
 }
 
 /* A name in an option. It lies in the spec, so it is ended by '+' or NUL. */
@@ -42,8 +25,7 @@ struct name_search {
 	unsigned int count;
 	unsigned int awaited;		/* a bit for each name whose module is not there */
 	bool full;
-	struct text text;
-	struct hwbp_functions *functions;
+	struct hwbp_text_set *functions;
 };
 
 static void split_names(const char *names, struct name_search *search)
@@ -88,7 +70,7 @@ static bool has_stem(const struct hwbp_symbol *symbol, const char *stem, size_t 
 static bool note_function(const struct hwbp_symbol *symbol, void *data)
 {
 	struct name_search *search = data;
-	struct hwbp_functions *functions = search->functions;
+	struct hwbp_text_set *functions = search->functions;
 	unsigned int i, matches = 0;
 
 	for (i = 0; i < search->count; i++) {
@@ -98,16 +80,12 @@ static bool note_function(const struct hwbp_symbol *symbol, void *data)
 			matches |= BIT(i);
 	}
 	/* A variable of that name is no function. Nor is clang's f.name, a static variable in f. */
-	if (!matches || !is_function(&search->text, symbol))
+	if (!matches || !is_function(symbol))
 		return false;
 
 	functions->missing &= ~matches;
-	if (functions->count == HWBP_FUNCTION_RANGES)
-		search->full = true;
-	else
-		functions->range[functions->count++] = (struct hwbp_text_range) {
-			symbol->addr, symbol->size ?: hwbp_symbol_size(symbol->addr)
-		};
+	search->full |= hwbp_text_set_add(functions, symbol->addr,
+					  symbol->size ?: hwbp_symbol_size(symbol->addr));
 	return false;
 }
 
@@ -129,33 +107,31 @@ static noinline_for_stack void find_aliases(struct name_search *search)
 }
 
 int hwbp_functions_resolve(const char *names, unsigned int column,
-			   struct hwbp_functions *functions, struct hwbp_refusal *why)
+			   struct hwbp_text_set *functions, struct hwbp_refusal *why)
 {
 	struct name_search search = { .functions = functions, .awaited = ~0U };
 	const struct module *mod;
 	unsigned int i;
 
 	split_names(names, &search);
-	functions->count = 0;
+	memset(functions, 0, sizeof(*functions));
 	functions->missing = BIT(search.count) - 1;
 	if (!search.count)
 		return 0;
 
 	note_module(&search, NULL);
-	search.text = find_text();
 	hwbp_kernel_symbols_of_stems(names, note_function, &search);
 	find_aliases(&search);
-	rcu_read_lock();
-	hwbp_for_each_module(mod) {
-		note_module(&search, mod);
-		hwbp_module_symbols_each(mod, NULL, note_function, &search);
-	}
-	rcu_read_unlock();
+	scoped_guard(rcu)
+		hwbp_for_each_module(mod) {
+			note_module(&search, mod);
+			hwbp_module_symbols_each(mod, NULL, note_function, &search);
+		}
 
 	if (search.full)
 		return hwbp_refuse(why, -EINVAL, column,
 				   "name fewer functions, or ones with less common names",
-				   "more than %d functions have these names", HWBP_FUNCTION_RANGES);
+				   "more than %d functions have these names", HWBP_TEXT_SET_RANGES);
 	for (i = 0; i < search.count; i++) {
 		if (functions->missing & ~search.awaited & BIT(i))
 			return hwbp_refuse(why, -ENOENT, column + (search.name[i].text - names),
@@ -168,7 +144,6 @@ int hwbp_functions_resolve(const char *names, unsigned int column,
 
 struct listing {
 	const char *stem;
-	struct text text;
 	struct hwbp_textbuf *out;
 };
 
@@ -179,7 +154,7 @@ static bool list_symbol(const struct hwbp_symbol *symbol, void *data)
 	if (!has_stem(symbol, listing->stem, strlen(listing->stem)))
 		return false;
 	hwbp_textbuf_printf(listing->out, "%lx %c %s", symbol->addr,
-			    is_function(&listing->text, symbol) ? 't' : 'd', symbol->name);
+			    is_function(symbol) ? 't' : 'd', symbol->name);
 	if (symbol->module)
 		hwbp_textbuf_printf(listing->out, " [%s]", symbol->module->name);
 	hwbp_textbuf_printf(listing->out, "\n");
@@ -189,15 +164,14 @@ static bool list_symbol(const struct hwbp_symbol *symbol, void *data)
 void hwbp_whatis_symbol(const char *name, struct hwbp_textbuf *text)
 {
 	bool (*shows)(const struct cred *cred) = hwbp_kernel_function_once("kallsyms_show_value");
-	struct listing listing = { name, find_text(), text };
+	struct listing listing = { name, text };
 	const struct module *mod;
 
 	if (!shows || !shows(current_cred()) || !hwbp_symbols_are_sorted())
 		return;
 	hwbp_kernel_symbols_of_stems(name, list_symbol, &listing);
-	rcu_read_lock();
-	hwbp_for_each_module(mod)
-		hwbp_module_symbols_each(mod, NULL, list_symbol, &listing);
-	rcu_read_unlock();
+	scoped_guard(rcu)
+		hwbp_for_each_module(mod)
+			hwbp_module_symbols_each(mod, NULL, list_symbol, &listing);
 	hwbp_textbuf_printf(text, "# end\n");
 }

@@ -20,8 +20,6 @@
 #define ARENA_DEFAULT	SZ_16M
 #define ARENA_LEAST	SZ_1M
 
-#define NR_TRIGGERS	4
-
 static struct hwbp_heap_kernel heap_kernel __read_mostly;
 
 static const char * const page_functions[] = {
@@ -59,8 +57,6 @@ static bool heap_find_kernel(void)
 		return true;
 	if (hwbp_text_sets_fill(sets, ARRAY_SIZE(sets)))
 		return false;
-	heap_kernel.text.addr = hwbp_kernel_symbol("_stext");
-	heap_kernel.text.size = hwbp_kernel_symbol("_etext") - heap_kernel.text.addr;
 	heap_kernel.find_fixup = hwbp_kernel_function("search_exception_tables");
 	return heap_kernel.find_fixup;
 }
@@ -94,11 +90,10 @@ static int heap_find_module(struct hwbp_heap_source *heap, struct hwbp_refusal *
 		return hwbp_refuse(why, -EINVAL, spec->column.target, "name another module",
 				   "hwbp cannot watch its own heap");
 
-	rcu_read_lock();
-	hwbp_for_each_module(mod)
-		if (!strcmp(mod->name, spec->module))
-			heap->module = mod;
-	rcu_read_unlock();
+	scoped_guard(rcu)
+		hwbp_for_each_module(mod)
+			if (!strcmp(mod->name, spec->module))
+				heap->module = mod;
 	if (!heap->module)
 		return -EAGAIN;
 
@@ -119,13 +114,9 @@ static int heap_find_callers(struct hwbp_heap_source *heap, struct hwbp_refusal 
 	if (ret)
 		return ret;
 
-	memset(&heap->callers, 0, sizeof(heap->callers));
-	for (i = 0; !heap->module && i < heap->by.count; i++)
-		hwbp_text_set_add(&heap->callers, heap->by.range[i].start, heap->by.range[i].size);
-	bitmap_or(heap->callers.filter, heap->callers.filter, hwbp_slab_text.filter,
-		  HWBP_TEXT_SET_BITS);
-	bitmap_or(heap->callers.filter, heap->callers.filter, hwbp_slab_wrapper_text.filter,
-		  HWBP_TEXT_SET_BITS);
+	for (i = 0; i < ARRAY_SIZE(heap->callers.filter); i++)
+		heap->callers.filter[i] = hwbp_slab_text.filter[i] | hwbp_slab_wrapper_text.filter[i] |
+					  (heap->module ? 0 : heap->by.filter[i]);
 
 	BUILD_BUG_ON(ARRAY_SIZE(banned) != ARRAY_SIZE(heap->banned));
 	for (i = 0; i < ARRAY_SIZE(banned); i++)
@@ -155,16 +146,9 @@ static int heap_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 	int ret;
 
 	ret = heap_check_kernel(spec, why) ?: heap_find_module(heap, why) ?:
-	      heap_find_callers(heap, why) ?:
-	      hwbp_source_set_kernel_trigger(&heap->rcu_trigger, "kvfree_call_rcu", why) ?:
-	      hwbp_source_set_kernel_trigger(&heap->bulk_trigger, HWBP_BULK_ALLOCATOR, why) ?:
-	      hwbp_source_set_kernel_trigger(&heap->resize_trigger, HWBP_REALLOCATOR, why) ?:
-	      heap_make_arena(heap, why);
+	      heap_find_callers(heap, why) ?: heap_make_arena(heap, why);
 	if (ret)
 		return ret;
-
-	span = (struct hwbp_span) { heap->rcu_trigger.addr, HWBP_ARCH_INSN_ALIGN, HWBP_ACCESS_X };
-	hwbp_binding_set_parked(&heap->swap_trigger, &span);
 
 	/* A free is a write. */
 	span = (struct hwbp_span) {
@@ -180,21 +164,11 @@ static void heap_unresolve(struct hwbp_source *source)
 	struct hwbp_arena *arena = heap->arena;
 
 	/* Against a reader of the stats. */
-	hwbp_watches_lock();
-	heap->quarantine_ns = min_not_zero(heap->quarantine_ns, arena->quarantine_ns);
-	heap->arena = NULL;
-	hwbp_watches_unlock();
+	scoped_guard(hwbp_watches) {
+		heap->quarantine_ns = min_not_zero(heap->quarantine_ns, arena->quarantine_ns);
+		heap->arena = NULL;
+	}
 	hwbp_arena_retire(arena);
-}
-
-static int heap_start(struct hwbp_source *source)
-{
-	return hwbp_heap_probes_start(hwbp_heap_of(source));
-}
-
-static void heap_stop(struct hwbp_source *source)
-{
-	hwbp_heap_probes_stop(hwbp_heap_of(source));
 }
 
 static u64 heap_checked(const struct hwbp_heap_source *heap)
@@ -240,29 +214,17 @@ static void heap_keep_frames(const struct hwbp_source *source,
 			     const struct hwbp_departure *departure)
 {
 	struct hwbp_arena *arena = hwbp_heap_of(source)->arena;
-	struct hwbp_irqflags irqflags;
 	unsigned int id;
 
 	if (!arena)
 		return;
-	hwbp_arena_lock(arena, &irqflags);
-	id = arena->stacks->count;
-	hwbp_arena_unlock(arena, &irqflags);
+	scoped_guard(hwbp_arena, arena)
+		id = arena->stacks->count;
 	for (; id; id--) {
 		const struct hwbp_callers *callers = hwbp_stacks_get(arena->stacks, id);
 
 		hwbp_callers_keep(callers->frames, callers->depth, arena->created_at, departure);
 	}
-}
-
-static const struct hwbp_finding *heap_finding(const struct hwbp_source *source)
-{
-	return &this_cpu_ptr(hwbp_heap_of(source)->cpus)->finding;
-}
-
-static unsigned int heap_nr_triggers(const struct hwbp_spec *spec)
-{
-	return NR_TRIGGERS;
 }
 
 static int heap_alloc(struct hwbp_source *source)
@@ -274,6 +236,7 @@ static int heap_alloc(struct hwbp_source *source)
 	heap->cpus = alloc_percpu_gfp(struct hwbp_heap_cpu, HWBP_GFP_PERCPU);
 	if (!heap->cpus)
 		return -ENOMEM;
+	source->objects->binding.finding = &heap->cpus->finding;
 	heap->kernel = &heap_kernel;
 	if (hwbp_heap_watches_field(spec)) {
 		heap->field_start = spec->offset;
@@ -284,10 +247,14 @@ static int heap_alloc(struct hwbp_source *source)
 		swap->heap = heap;
 		hlist_add_head(&swap->node, &heap->idle);
 	}
-	hwbp_source_add_trigger(source, &heap->swap_trigger, &hwbp_heap_swap_calls);
-	hwbp_source_add_trigger(source, &heap->rcu_trigger, &hwbp_heap_rcu_calls);
-	hwbp_source_add_trigger(source, &heap->bulk_trigger, &hwbp_heap_bulk_calls);
-	hwbp_source_add_trigger(source, &heap->resize_trigger, &hwbp_heap_resize_calls);
+	hwbp_source_add_trigger(source, &heap->swap_trigger, &hwbp_heap_swap_calls, HWBP_ACCESS_X,
+				NULL);
+	hwbp_source_add_trigger(source, &heap->rcu_trigger, &hwbp_heap_rcu_calls, HWBP_ACCESS_X,
+				"kvfree_call_rcu");
+	hwbp_source_add_trigger(source, &heap->bulk_trigger, &hwbp_heap_bulk_calls, HWBP_ACCESS_X,
+				HWBP_BULK_ALLOCATOR);
+	hwbp_source_add_trigger(source, &heap->resize_trigger, &hwbp_heap_resize_calls,
+				HWBP_ACCESS_X, HWBP_REALLOCATOR);
 	return 0;
 }
 
@@ -301,16 +268,14 @@ const struct hwbp_source_ops hwbp_heap_source = {
 	.finds_objects = true,
 	.hides_stores = true,
 	.is_heavy = true,
-	.nr_triggers = heap_nr_triggers,
 	.alloc = heap_alloc,
 	.free = heap_free,
 	.resolve = heap_resolve,
 	.unresolve = heap_unresolve,
 	.keep_frames = heap_keep_frames,
-	.start = heap_start,
-	.stop = heap_stop,
+	.start = hwbp_heap_probes_start,
+	.stop = hwbp_heap_probes_stop,
 	.recount = heap_recount,
 	.show = heap_show,
 	.calls.is_hit = hwbp_heap_is_hit,
-	.calls.finding = heap_finding,
 };

@@ -43,7 +43,6 @@ struct hwbp_heap_cpu {
 
 /* The kernel's code, by what it is to a heap watch. Written once, under the commands lock. */
 struct hwbp_heap_kernel {
-	struct hwbp_span text;			/* all of vmlinux */
 	struct hwbp_text_set pages;		/* the ways into the page allocator */
 	struct hwbp_text_set devres;		/* these put a header before the object */
 	struct hwbp_text_set inspectors;	/* these may rightly go past an object */
@@ -90,7 +89,7 @@ struct hwbp_heap_source {
 	const struct hwbp_heap_kernel *kernel;
 	struct hwbp_text_set callers;
 	unsigned long direct_calls[HWBP_DIRECT_CALLS];
-	struct hwbp_functions by;
+	struct hwbp_text_set by;
 	const struct kmem_cache *banned[3];
 	struct hwbp_binding swap_trigger, rcu_trigger, bulk_trigger, resize_trigger;
 	u64 checked_before, quarantine_ns;
@@ -110,8 +109,8 @@ static inline bool hwbp_heap_watches_field(const struct hwbp_spec *spec)
 
 /* heap_probes.c. The two functions sleep. */
 extern const struct hwbp_binding_calls hwbp_heap_bulk_calls, hwbp_heap_resize_calls;
-int hwbp_heap_probes_start(struct hwbp_heap_source *heap);
-void hwbp_heap_probes_stop(struct hwbp_heap_source *heap);
+int hwbp_heap_probes_start(struct hwbp_source *source);
+void hwbp_heap_probes_stop(struct hwbp_source *source);
 
 /* heap_swap.c */
 extern const struct hwbp_binding_calls hwbp_heap_swap_calls;

@@ -81,7 +81,7 @@ static bool access_reads_ahead(const struct access *access, unsigned long start,
 		return false;
 	if (span->addr >= end)
 		return hwbp_text_set_has(&kernel->strings, access->pc);
-	if (access->pc - kernel->text.addr >= kernel->text.size)
+	if (!hwbp_is_within(hwbp_sections.text, access->pc))
 		return kernel->find_fixup(access->pc);
 	if (hwbp_text_set_has(&kernel->comparers, access->pc))
 		return HWBP_MEMCMP_READS_AHEAD;
@@ -213,11 +213,10 @@ static bool judge_allocator(const struct access *access)
 void hwbp_heap_note_free(struct hwbp_heap_source *heap, unsigned long addr, bool is_done)
 {
 	struct hwbp_heap_place place;
-	struct hwbp_irqflags irqflags;
 
 	if (in_nmi())
 		return;
-	hwbp_arena_lock(heap->arena, &irqflags);
+	guard(hwbp_arena)(heap->arena);
 	place = hwbp_arena_place(heap->arena, addr);
 	if (addr != place.addr || place.object->state == HWBP_HEAP_UNUSED) {
 		/* The allocator counts it all the same, in the page that it points into. */
@@ -234,7 +233,6 @@ void hwbp_heap_note_free(struct hwbp_heap_source *heap, unsigned long addr, bool
 		place.object->freer = is_done ? FREER_DONE : FREER_AGAIN;
 		hwbp_fake_slab_forget(hwbp_heap_slab_page(place.slab));
 	}
-	hwbp_arena_unlock(heap->arena, &irqflags);
 }
 
 /* With the lock. */

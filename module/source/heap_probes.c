@@ -2,16 +2,10 @@
 /* Hearing of each allocation and free, and telling by its stack whether it is the module's. */
 #include <linux/hash.h>
 #include <linux/module.h>
-#include <linux/slab.h>
 
-#include <trace/events/kmem.h>
 #include <trace/events/sched.h>
 
-#include "kernel/compat/slab.h"
-#include "kernel/slab_cache.h"
-#include "kernel/tracepoints.h"
-#include "slot/port_ops.h"
-#include "check.h"
+#include "allocator.h"
 #include "heap.h"
 
 /* Ours and the tracepoint's, before the allocator's own. */
@@ -30,8 +24,8 @@ struct offer {
 /* A function that ends in "return kmalloc()" is in no stack, but its caller's call shows it. */
 static bool by_has(const struct hwbp_heap_source *heap, unsigned long return_to)
 {
-	return hwbp_functions_contain(&heap->by, return_to - 1) ||
-	       hwbp_functions_contain(&heap->by, hwbp_arch_callee(return_to));
+	return hwbp_text_set_has(&heap->by, return_to - 1) ||
+	       hwbp_text_set_has(&heap->by, hwbp_arch_callee(return_to));
 }
 
 static bool is_owner(const struct hwbp_heap_source *heap, unsigned long return_to)
@@ -48,7 +42,7 @@ static __always_inline bool is_by(const struct hwbp_heap_source *heap, const uns
 		return true;
 	/* What an interrupt allocates is not for the code that it has interrupted. */
 	for (frame = frames; frame < frames + depth && !hwbp_arch_is_entry(*frame); frame++)
-		if (hwbp_functions_contain(&heap->by, *frame - 1) ||
+		if (hwbp_text_set_has(&heap->by, *frame - 1) ||
 		    (is_owner(heap, *frame) && by_has(heap, *frame)))
 			return true;
 	return false;
@@ -137,7 +131,6 @@ static noinline void heap_offer(struct hwbp_heap_source *heap, unsigned long sit
 {
 	unsigned long stack[PROBE_FRAMES + HWBP_STACK_MAX];
 	bool possible = object && !(flags & GFP_PLACED);
-	struct hwbp_irqflags irqflags;
 	struct hwbp_shape shape;
 	struct offer offer;
 	unsigned int depth;
@@ -171,57 +164,30 @@ static noinline void heap_offer(struct hwbp_heap_source *heap, unsigned long sit
 		return;
 	}
 
-	hwbp_arena_lock(heap->arena, &irqflags);
+	guard(hwbp_arena)(heap->arena);
 	hwbp_swap_begin(heap, stack + offer.first, depth - offer.first, object,
 			possible && offer.may_break ? &shape : NULL);
-	hwbp_arena_unlock(heap->arena, &irqflags);
 }
 
 /* The probes run for each allocation and free in the machine. For most they call nothing. */
 
-static __always_inline bool may_be_wanted(const struct hwbp_heap_source *heap, unsigned long site)
+static __always_inline void on_alloc(struct hwbp_heap_source *heap,
+				     const struct hwbp_slab_event *event)
 {
-	return site - heap->text[0].addr <= heap->text[0].size ||
-	       site - heap->text[1].addr <= heap->text[1].size ||
-	       hwbp_text_set_may_have(&heap->callers, site - 1);
+	const unsigned long site = event->site;
+
+	if (site - heap->text[0].addr <= heap->text[0].size ||
+	    site - heap->text[1].addr <= heap->text[1].size ||
+	    hwbp_text_set_may_have(&heap->callers, site - 1))
+		heap_offer(heap, site, event->object, event->asked, event->taken, event->flags);
 }
 
-static void probe_kmalloc(void *heap, unsigned long site, const void *object, size_t size,
-			  size_t bucket, gfp_t flags, int node)
+static __always_inline void on_free(struct hwbp_heap_source *heap,
+				    const struct hwbp_slab_event *event)
 {
-	if (may_be_wanted(heap, site))
-		heap_offer(heap, site, object, size, bucket, flags);
-}
-
-static void probe_cache_alloc(void *heap, unsigned long site, const void *object,
-			      struct kmem_cache *cache, gfp_t flags, int node)
-{
-	if (may_be_wanted(heap, site))
-		heap_offer(heap, site, object, 0, 0, flags);
-}
-
-/* Until Linux 6.1 it had the arguments of kmalloc. */
-static void probe_old_cache_alloc(void *heap, unsigned long site, const void *object, size_t size,
-				  size_t stride, gfp_t flags)
-{
-	probe_cache_alloc(heap, site, object, NULL, flags, NUMA_NO_NODE);
-}
-
-static void probe_kfree(void *data, unsigned long site, const void *object)
-{
-	struct hwbp_heap_source *heap = data;
-
-	if (hwbp_arena_contains(heap->arena, (unsigned long)object))
-		hwbp_heap_note_free(heap, (unsigned long)object, false);
-}
-
-static void probe_cache_free(void *data, unsigned long site, const void *object,
-			     const struct kmem_cache *cache)
-{
-	struct hwbp_heap_source *heap = data;
-
-	if (hwbp_arena_contains(heap->arena, (unsigned long)object))
-		hwbp_heap_note_free(heap, (unsigned long)object, HWBP_FREE_IS_TRACED_LATE);
+	if (hwbp_arena_contains(heap->arena, (unsigned long)event->object))
+		hwbp_heap_note_free(heap, (unsigned long)event->object,
+				    event->by_cache && HWBP_FREE_IS_TRACED_LATE);
 }
 
 /*
@@ -248,13 +214,11 @@ static void probe_switch(void *data, bool preempt, struct task_struct *prev,
 			 struct task_struct *next, unsigned int prev_state)
 {
 	struct hwbp_heap_source *heap = data;
-	struct hwbp_irqflags irqflags;
 
 	if (hlist_empty(&heap->waiting))
 		return;
-	hwbp_arena_lock(heap->arena, &irqflags);
+	guard(hwbp_arena)(heap->arena);
 	hwbp_swap_await(heap, next);
-	hwbp_arena_unlock(heap->arena, &irqflags);
 }
 
 /* A bulk allocation has no tracepoint, and hands its objects out through memory. */
@@ -306,33 +270,22 @@ static void resize_reached(struct hwbp_source *source, const struct hwbp_binding
 
 const struct hwbp_binding_calls hwbp_heap_resize_calls = { .reached = resize_reached };
 
-static_assert(hwbp_probe_fits(kmalloc, probe_kmalloc));
-static_assert(hwbp_probe_fits(kmem_cache_alloc, probe_cache_alloc));
-static_assert(hwbp_probe_fits(kfree, probe_kfree));
-static_assert(hwbp_probe_fits(kmem_cache_free, probe_cache_free));
+HWBP_DEFINE_SLAB_PROBES(probe, on_alloc, on_free);
 static_assert(hwbp_probe_fits(mm_page_alloc, probe_pages));
 static_assert(hwbp_probe_fits(sched_switch, probe_switch));
 
 /* Those that a swap needs come before those that start one. */
 static const struct hwbp_probe heap_probes[] = {
-	{ "sched_switch", probe_switch },
-	{ "kfree", probe_kfree },
-	{ "kmem_cache_free", probe_cache_free },
-	{ "mm_page_alloc", probe_pages },
-	{ "kmalloc", probe_kmalloc },
-	{ "kmem_cache_alloc",
-	  HWBP_TRACEPOINTS_NAME_CACHE ? (void *)probe_cache_alloc : (void *)probe_old_cache_alloc },
-	{ "kmalloc_node", HWBP_HAS_NODE_TRACEPOINTS ? probe_kmalloc : NULL },
-	{ "kmem_cache_alloc_node", HWBP_HAS_NODE_TRACEPOINTS ? probe_old_cache_alloc : NULL },
+	{ "sched_switch", probe_switch }, { "mm_page_alloc", probe_pages }, HWBP_SLAB_PROBES(probe)
 };
 
-int hwbp_heap_probes_start(struct hwbp_heap_source *heap)
+int hwbp_heap_probes_start(struct hwbp_source *source)
 {
-	return hwbp_probes_attach(heap_probes, ARRAY_SIZE(heap_probes), heap);
+	return hwbp_probes_attach(heap_probes, ARRAY_SIZE(heap_probes), hwbp_heap_of(source));
 }
 
-void hwbp_heap_probes_stop(struct hwbp_heap_source *heap)
+void hwbp_heap_probes_stop(struct hwbp_source *source)
 {
-	hwbp_probes_detach(heap_probes, ARRAY_SIZE(heap_probes), heap);
-	hwbp_swaps_end(heap);
+	hwbp_probes_detach(heap_probes, ARRAY_SIZE(heap_probes), hwbp_heap_of(source));
+	hwbp_swaps_end(hwbp_heap_of(source));
 }

@@ -113,16 +113,15 @@ static void *swap_object(void *original, void *data)
 	struct hwbp_heap_source *heap = swap->heap;
 	struct kmem_cache *cache = swap->shape.cache;
 	struct hwbp_arena *arena = heap->arena;
-	struct hwbp_irqflags irqflags;
 	void *object;
 
-	hwbp_arena_lock(arena, &irqflags);
-	object = hwbp_arena_take(arena, &swap->shape, swap->allocated_by);
-	if (object)
-		memcpy(object, original, swap->shape.layout.size);
-	hwbp_source_count(&heap->source, object ? HWBP_BOUND : HWBP_SKIPPED);
-	swap_move(swap, &heap->idle);
-	hwbp_arena_unlock(arena, &irqflags);
+	scoped_guard(hwbp_arena, arena) {
+		object = hwbp_arena_take(arena, &swap->shape, swap->allocated_by);
+		if (object)
+			memcpy(object, original, swap->shape.layout.size);
+		hwbp_source_count(&heap->source, object ? HWBP_BOUND : HWBP_SKIPPED);
+		swap_move(swap, &heap->idle);
+	}
 
 	/* From here on the watch may have gone. */
 	if (!object)
@@ -174,14 +173,13 @@ const struct hwbp_binding_calls hwbp_heap_swap_calls = {
 
 void hwbp_swaps_end(struct hwbp_heap_source *heap)
 {
-	struct hwbp_irqflags irqflags;
 	bool busy;
 
 	do {
-		hwbp_arena_lock(heap->arena, &irqflags);
-		swaps_drop_all(heap);
-		busy = !hlist_empty(&heap->running);
-		hwbp_arena_unlock(heap->arena, &irqflags);
+		scoped_guard(hwbp_arena, heap->arena) {
+			swaps_drop_all(heap);
+			busy = !hlist_empty(&heap->running);
+		}
 		if (busy)
 			schedule_timeout_uninterruptible(1);
 	} while (busy);

@@ -4,8 +4,40 @@
 #include "record/hit.h"
 #include "source.h"
 
+int hwbp_check_port(const struct hwbp_spec *spec, struct hwbp_refusal *why)
+{
+	static const char by_address[] = "find the address, and watch that";
+	const struct hwbp_spec_columns *column = &spec->column;
+	const struct {
+		bool wanted;
+		unsigned int column;
+		const char *what, *remedy;
+	} features[] = {
+		{ hwbp_spec_filters_callers(spec), max(column->caller, column->ignore_caller),
+		  "caller and ignore_caller are", "use ignore, or read the callers off its sites" },
+		{ spec->record == HWBP_RECORD_REGS, column->record, "record=regs is",
+		  "use record=stack" },
+		{ hwbp_spec_has_mappings(spec), column->aliases, "phys: and aliases=all are",
+		  "watch each mapping by its address, as /proc/vmallocinfo shows it" },
+		{ spec->function.name[0] || spec->until.name[0], column->function,
+		  "during, from and until are", "add the watch from the driver, with its API" },
+		{ spec->base == HWBP_BASE_SLAB, column->target, "slab: is", by_address },
+		{ spec->base == HWBP_BASE_HEAP, column->target, "heap: is", by_address },
+		{ spec->nr_arrows, column->target, "following a pointer with -> is", by_address },
+	};
+	unsigned int i;
+
+	for (i = 0; !HWBP_FOLLOWS_OBJECTS && i < ARRAY_SIZE(features); i++)
+		if (features[i].wanted)
+			return hwbp_refuse(why, -EOPNOTSUPP, features[i].column, features[i].remedy,
+					   "%s for arm64 only", features[i].what);
+	return 0;
+}
+
 static const struct hwbp_source_ops *kind_of(const struct hwbp_spec *spec)
 {
+	if (!HWBP_FOLLOWS_OBJECTS)
+		return &hwbp_fixed_source;
 	if (hwbp_spec_has_mappings(spec))
 		return &hwbp_mappings_source;
 
@@ -64,16 +96,24 @@ void hwbp_source_free(struct hwbp_source *source)
 	kfree(source);
 }
 
-unsigned int hwbp_source_nr_triggers(const struct hwbp_spec *spec)
+int hwbp_source_needs(const struct hwbp_spec *spec, struct hwbp_source_needs *needs,
+		      struct hwbp_refusal *why)
 {
-	const struct hwbp_source_ops *ops = kind_of(spec);
+	const struct hwbp_binding *binding;
+	struct hwbp_source *source;
 
-	return ops->nr_triggers ? ops->nr_triggers(spec) : 0;
-}
-
-bool hwbp_source_has_objects(const struct hwbp_spec *spec)
-{
-	return kind_of(spec)->finds_objects;
+	if (hwbp_check_port(spec, why))
+		return why->err;
+	source = hwbp_source_alloc(spec, NULL);
+	if (!source)
+		return hwbp_refuse_memory(why);
+	*needs = (struct hwbp_source_needs) { source->ops->finds_objects };
+	hwbp_for_each_source_binding(binding, source) {
+		needs->breakpoints += binding->access == HWBP_ACCESS_X && !binding->is_left_out;
+		needs->watchpoints += binding->access == HWBP_ACCESS_W;
+	}
+	hwbp_source_free(source);
+	return 0;
 }
 
 s32 hwbp_source_offset(const struct hwbp_spec *spec)

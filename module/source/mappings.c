@@ -10,12 +10,10 @@
  */
 #include <linux/ioport.h>
 
+#include <asm/fixmap.h>
+
 #include "kernel/compat/vmalloc.h"
 #include "objects.h"
-
-#ifdef HWBP_ARCH_FINDS_MAPPINGS
-
-#include <asm/fixmap.h>
 
 /* Of a new mapping. The handler goes through them with all exceptions masked. */
 #define PAGES_MAX	4096
@@ -24,10 +22,10 @@
 enum mappings_function { MAP_PAGES, MAP_PHYS, MAP_FIXED, UNMAP, NR_FUNCTIONS };
 
 /* Each one's name, and any other that it has had. */
-static const char * const function_names[NR_FUNCTIONS][2] = {
+static const char * const function_names[NR_FUNCTIONS] = {
 	[MAP_PAGES] = HWBP_MAPS_PAGES,	/* maps an array of pages */
 	[MAP_PHYS] = HWBP_MAPS_PHYS,	/* maps a physical range */
-	[MAP_FIXED] = { "__set_fixmap" },
+	[MAP_FIXED] = "__set_fixmap",
 	[UNMAP] = HWBP_UNMAPS,
 };
 
@@ -35,13 +33,11 @@ static const char * const function_names[NR_FUNCTIONS][2] = {
  * struct mappings_source - one piece of memory
  * @source: has an object for each mapping
  * @phys: the first byte
- * @started: from the start of the source to its stop; under its lock
  * @triggers: one on each function
  */
 struct mappings_source {
 	struct hwbp_source source;
 	phys_addr_t phys;
-	bool started;
 	struct hwbp_binding triggers[NR_FUNCTIONS];
 };
 
@@ -161,13 +157,8 @@ static bool mappings_is_hit(const struct hwbp_source *source, const struct hwbp_
 
 bool hwbp_phys_of(unsigned long addr, phys_addr_t *phys)
 {
-	struct hwbp_irqflags irqflags;
-	bool mapped;
-
-	hwbp_exceptions_off(&irqflags);
-	mapped = !hwbp_is_user_address(addr) && hwbp_arch_phys_of(addr, phys);
-	hwbp_exceptions_restore(&irqflags);
-	return mapped;
+	guard(hwbp_exceptions)();
+	return !hwbp_is_user_address(addr) && hwbp_arch_phys_of(addr, phys);
 }
 
 /* Sleeps. */
@@ -187,11 +178,9 @@ static bool maps_all(unsigned long addr, phys_addr_t phys, size_t size)
 /* @whole says that @addr maps all of the bytes. A mapping that stays unwatched is counted once. */
 static void mappings_found(struct hwbp_source *source, unsigned long addr, bool whole)
 {
-	struct hwbp_irqflags irqflags;
-
-	hwbp_source_enter(source, &irqflags);
+	guard(hwbp_source)(source);
 	/* A reader of the stats may still be looking when the source stops. */
-	if (to_mappings(source)->started && !hwbp_object_at(source, addr)) {
+	if (READ_ONCE(source->started) && !hwbp_object_at(source, addr)) {
 		if (whole && mappings_bind(source, addr, 0) == HWBP_BOUND) {
 			hwbp_source_count(source, HWBP_BOUND);
 			/* No trigger told of it, so its start was missed. */
@@ -201,22 +190,19 @@ static void mappings_found(struct hwbp_source *source, unsigned long addr, bool 
 			hwbp_source_count(source, HWBP_SKIPPED);
 		}
 	}
-	hwbp_source_leave(source, &irqflags);
 }
 
 static void mappings_visit(unsigned long addr, phys_addr_t phys, size_t size, void *data)
 {
 	struct hwbp_source *source = data;
 	const unsigned long start = addr + (mappings_phys(source) - phys);
-	struct hwbp_irqflags irqflags;
 	bool known;
 
 	if (!hwbp_ranges_overlap(phys, size, mappings_phys(source), mappings_len(source)))
 		return;
 
-	hwbp_exceptions_off(&irqflags);
-	known = hwbp_object_at(source, start);
-	hwbp_exceptions_restore(&irqflags);
+	scoped_guard(hwbp_exceptions)
+		known = hwbp_object_at(source, start);
 	if (!known && maps_all(addr, phys, 1))
 		mappings_found(source, start,
 			       maps_all(start, mappings_phys(source), mappings_len(source)));
@@ -230,13 +216,11 @@ static bool mappings_are_linear(phys_addr_t phys)
 static void mappings_look(struct hwbp_source *source)
 {
 	struct hwbp_object *object;
-	struct hwbp_irqflags irqflags;
 
-	hwbp_source_enter(source, &irqflags);
-	hwbp_for_each_object(object, source)
-		if (object->held && mappings_is_other(source, object->binding.addr))
-			hwbp_object_release(object);
-	hwbp_source_leave(source, &irqflags);
+	scoped_guard(hwbp_source, source)
+		hwbp_for_each_object(object, source)
+			if (object->held && mappings_is_other(source, object->binding.addr))
+				hwbp_object_release(object);
 
 	/* It comes first, since it is the one whose bytes are compared, and it never goes. */
 	if (mappings_are_linear(mappings_phys(source)))
@@ -244,20 +228,10 @@ static void mappings_look(struct hwbp_source *source)
 	hwbp_arch_each_mapping(mappings_visit, source);
 }
 
-static int mappings_start(struct hwbp_source *source)
-{
-	to_mappings(source)->started = true;
-	return 0;
-}
-
 static void mappings_stop(struct hwbp_source *source)
 {
-	struct hwbp_irqflags irqflags;
-
-	hwbp_source_enter(source, &irqflags);
-	to_mappings(source)->started = false;
+	guard(hwbp_source)(source);
 	mappings_release(source, 1, ULONG_MAX);
-	hwbp_source_leave(source, &irqflags);
 }
 
 static int mappings_resolve_virtual(struct hwbp_source *source, struct hwbp_target *found,
@@ -331,23 +305,14 @@ static int mappings_check_ram(const struct hwbp_source *source, unsigned int len
 
 static int mappings_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 {
-	struct hwbp_binding *triggers = to_mappings(source)->triggers;
 	const struct hwbp_spec *spec = source->spec;
 	struct hwbp_target found;
 	struct hwbp_span bytes;
-	unsigned int i;
 	int ret;
 
 	ret = spec->base == HWBP_BASE_PHYS ? mappings_resolve_physical(source, &found, why) :
 					     mappings_resolve_virtual(source, &found, why);
 	ret = ret ?: mappings_check_ram(source, found.len, why);
-	for (i = 0; i < NR_FUNCTIONS && !ret; i++) {
-		const char * const *names = function_names[i];
-
-		ret = hwbp_source_set_kernel_trigger(&triggers[i], names[0], why);
-		if (ret == -ENOENT && names[1])
-			ret = hwbp_source_set_kernel_trigger(&triggers[i], names[1], why);
-	}
 	if (ret)
 		return ret;
 
@@ -375,18 +340,14 @@ static const char *mappings_plan(struct hwbp_binding *binding, unsigned int most
 	return NULL;
 }
 
-static unsigned int mappings_nr_triggers(const struct hwbp_spec *spec)
-{
-	return NR_FUNCTIONS;
-}
-
 static int mappings_alloc(struct hwbp_source *source)
 {
 	static const struct hwbp_binding_calls calls = { .reached = mappings_reached };
 	unsigned int i;
 
 	for (i = 0; i < NR_FUNCTIONS; i++)
-		hwbp_source_add_trigger(source, &to_mappings(source)->triggers[i], &calls);
+		hwbp_source_add_trigger(source, &to_mappings(source)->triggers[i], &calls,
+					HWBP_ACCESS_X, function_names[i]);
 	return 0;
 }
 
@@ -394,30 +355,11 @@ const struct hwbp_source_ops hwbp_mappings_source = {
 	.size = sizeof(struct mappings_source),
 	.finds_objects = true,
 	.maps_one_memory = true,
-	.nr_triggers = mappings_nr_triggers,
 	.alloc = mappings_alloc,
 	.resolve = mappings_resolve,
 	.plan = mappings_plan,
-	.start = mappings_start,
 	.stop = mappings_stop,
 	.look = mappings_look,
 	.recount = hwbp_objects_recount,
 	.calls.is_hit = mappings_is_hit,
 };
-
-#else
-
-static int mappings_refuse(struct hwbp_source *source, struct hwbp_refusal *why)
-{
-	return hwbp_refuse(why, -EOPNOTSUPP, source->spec->column.aliases,
-			   "watch each mapping by its address, as /proc/vmallocinfo shows it",
-			   "phys: and aliases=all are for arm64 only");
-}
-
-const struct hwbp_source_ops hwbp_mappings_source = {
-	.size = sizeof(struct hwbp_source),
-	.finds_objects = true,
-	.resolve = mappings_refuse,
-};
-
-#endif

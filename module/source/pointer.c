@@ -112,13 +112,10 @@ static void pointer_lose_sight(struct hwbp_source *source)
 
 static void pointer_stop(struct hwbp_source *source)
 {
-	struct hwbp_irqflags irqflags;
-
-	hwbp_source_enter(source, &irqflags);
+	guard(hwbp_source)(source);
 	/* Else there is no `until`, or it was only a try for slots. */
 	if (atomic_read(&to_chain(source)->until.nr_attached))
 		pointer_lose_sight(source);
-	hwbp_source_leave(source, &irqflags);
 }
 
 static void pointer_paused(struct hwbp_source *source, const struct hwbp_binding *trigger)
@@ -171,7 +168,7 @@ static int pointer_check_percpu(const struct hwbp_source *source, const unsigned
 /* The base is resolved and checked as a watch on its pointer would be. */
 static int pointer_resolve_base(struct hwbp_source *source, struct hwbp_refusal *why)
 {
-	struct hwbp_spec *base = kmemdup(source->spec, sizeof(*base), HWBP_GFP);
+	struct hwbp_spec *base __free(hwbp_memory) = kmemdup(source->spec, sizeof(*base), HWBP_GFP);
 	unsigned int column = source->spec->column.target;
 	struct hwbp_target found;
 	int ret;
@@ -183,7 +180,6 @@ static int pointer_resolve_base(struct hwbp_source *source, struct hwbp_refusal 
 		base->access = HWBP_ACCESS_W;
 	}
 	ret = hwbp_target_resolve(base, &found, why);
-	kfree(base);
 	if (ret)
 		return ret;
 
@@ -202,17 +198,9 @@ static int pointer_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 	const struct hwbp_spec *spec = source->spec;
 	const struct hwbp_span bytes = hwbp_source_object_bytes(spec);
 	struct pointer_source *chain = to_chain(source);
-	struct hwbp_span pointer = { .size = sizeof(void *), .access = HWBP_ACCESS_W };
 	unsigned long places[HWBP_ARROWS_MAX];
-	struct hwbp_irqflags irqflags;
-	unsigned int i;
 	int ret;
 
-	if (!IS_ENABLED(CONFIG_ARM64))
-		return hwbp_refuse(why, -EOPNOTSUPP, spec->column.target,
-				   "read the pointer, and watch the address that it holds",
-				   "%s is for arm64 only",
-				   spec->nr_arrows ? "following a pointer with ->" : "until");
 	ret = pointer_resolve_base(source, why);
 	if (!ret && hwbp_spec_has_end(spec))
 		ret = hwbp_source_set_trigger(&chain->until, &spec->until, spec->column.until,
@@ -221,21 +209,13 @@ static int pointer_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 		return ret;
 
 	hwbp_source_set_objects(source, &bytes);
-	pointer.addr = source->target.addr;
-	for (i = 0; i < hwbp_spec_live_pointers(spec); i++)
-		hwbp_binding_set_parked(&chain->pointers[i], &pointer);
 	chain->latest = 0;
 
-	hwbp_exceptions_off(&irqflags);
-	chain->once = hwbp_pointers_walk(source, source->target.addr, places);
-	pointer_refresh(source);
-	hwbp_exceptions_restore(&irqflags);
+	scoped_guard(hwbp_exceptions) {
+		chain->once = hwbp_pointers_walk(source, source->target.addr, places);
+		pointer_refresh(source);
+	}
 	return pointer_check_percpu(source, places, why);
-}
-
-static unsigned int pointer_nr_triggers(const struct hwbp_spec *spec)
-{
-	return hwbp_spec_live_pointers(spec) + hwbp_spec_has_end(spec);
 }
 
 static int pointer_alloc(struct hwbp_source *source)
@@ -247,16 +227,15 @@ static int pointer_alloc(struct hwbp_source *source)
 	unsigned int i;
 
 	for (i = 0; i < hwbp_spec_live_pointers(source->spec); i++)
-		hwbp_source_add_trigger(source, &chain->pointers[i], &calls);
+		hwbp_source_add_trigger(source, &chain->pointers[i], &calls, HWBP_ACCESS_W, NULL);
 	if (hwbp_spec_has_end(source->spec))
-		hwbp_source_add_trigger(source, &chain->until, &calls);
+		hwbp_source_add_trigger(source, &chain->until, &calls, HWBP_ACCESS_X, NULL);
 	return 0;
 }
 
 const struct hwbp_source_ops hwbp_pointer_source = {
 	.size = sizeof(struct pointer_source),
 	.finds_objects = true,
-	.nr_triggers = pointer_nr_triggers,
 	.alloc = pointer_alloc,
 	.resolve = pointer_resolve,
 	.stop = pointer_stop,

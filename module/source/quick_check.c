@@ -33,10 +33,7 @@ static const char installer_names[] =
 	;
 
 /* Found before the first breakpoint is accepted, and constant from then on. */
-static struct hwbp_functions installers;
-
-static struct hwbp_span entry_text __ro_after_init, noinstr_text __ro_after_init;
-static struct hwbp_span idle_text __ro_after_init;
+static struct hwbp_text_set installers;
 
 /* Most addresses are outside these, and need no closer look. */
 static struct hwbp_span around_percpu __ro_after_init, around_module __ro_after_init;
@@ -77,11 +74,11 @@ enum hwbp_ban hwbp_code_ban(unsigned long addr)
 {
 	if (hwbp_is_within(hwbp_module_part(THIS_MODULE, HWBP_MODULE_TEXT), addr))
 		return HWBP_BAN_HWBP;
-	if (hwbp_is_within(entry_text, addr))
+	if (hwbp_is_within(hwbp_sections.entry, addr))
 		return HWBP_BAN_ENTRY;
-	if (hwbp_is_within(noinstr_text, addr) || hwbp_is_within(idle_text, addr))
+	if (hwbp_is_within(hwbp_sections.noinstr, addr) || hwbp_is_within(hwbp_sections.idle, addr))
 		return HWBP_BAN_NOINSTR;
-	return hwbp_functions_contain(&installers, addr) ? HWBP_BAN_INSTALLER : HWBP_BAN_NONE;
+	return hwbp_text_set_has(&installers, addr) ? HWBP_BAN_INSTALLER : HWBP_BAN_NONE;
 }
 
 static unsigned long peek_group_leader(unsigned long task)
@@ -138,11 +135,10 @@ void hwbp_find_installers(void)
 	static struct hwbp_refusal why;
 	static bool done;
 
-	mutex_lock(&lock);
+	guard(mutex)(&lock);
 	if (!done)
 		hwbp_functions_resolve(installer_names, 0, &installers, &why);
 	done = true;
-	mutex_unlock(&lock);
 }
 
 static void take_in(struct hwbp_span *around, unsigned long addr, unsigned long size)
@@ -155,10 +151,6 @@ int hwbp_quick_check_init(void)
 {
 	unsigned long own, own_size = hwbp_module_percpu(THIS_MODULE, &own);
 	unsigned int i;
-
-	noinstr_text = hwbp_section("__noinstr_text_start", "__noinstr_text_end");
-	idle_text = hwbp_section("__cpuidle_text_start", "__cpuidle_text_end");
-	entry_text = hwbp_section("__entry_text_start", "__entry_text_end");
 
 	for_each_possible_cpu(i) {
 		take_in(&around_percpu, hwbp_copy_on_cpu(hwbp_kernel_percpu.addr, i),

@@ -93,24 +93,11 @@ static int slab_len(const struct hwbp_spec *spec, unsigned int size, struct hwbp
 	return hwbp_check_len(len, spec->column.len, why) ?: len;
 }
 
-/* The inner function also serves the allocator itself, but a compiler may have inlined it. */
-static const char *nolock_allocator(void)
-{
-	static const char * const names[] = { HWBP_NOLOCK_ALLOCATORS };
-	unsigned int i = 0;
-
-	while (i < ARRAY_SIZE(names) - 1 && !hwbp_kernel_symbol(names[i]))
-		i++;
-	return names[i];
-}
-
 static int slab_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 {
 	const struct hwbp_spec *spec = source->spec;
 	struct hwbp_span bytes = hwbp_source_object_bytes(spec);
 	struct hwbp_slab_source *slab = to_slab(source);
-	struct hwbp_untraced *untraced = &slab->untraced;
-	struct hwbp_span code;
 	int ret;
 
 	ret = slab_find_caches(slab, why) ?: slab_len(spec, slab->family.size, why);
@@ -118,19 +105,13 @@ static int slab_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 		return ret;
 	bytes.size = ret;
 
+	slab->takes_any = !spec->by[0];
 	slab->holds_tasks = hwbp_slab_family_has(&slab->family, hwbp_slab_cache_of(current));
 	ret = (slab->holds_tasks ? hwbp_check_task_offset(spec, why) : 0) ?:
-	      hwbp_functions_resolve(spec->by, spec->column.by, &slab->by, why) ?:
-	      hwbp_source_set_kernel_trigger(&untraced->bulk, HWBP_BULK_ALLOCATOR, why);
-	if (!ret && HWBP_HAS_KMALLOC_NOLOCK)
-		ret = hwbp_source_set_kernel_trigger(&untraced->nolock, nolock_allocator(), why);
-	if (!ret && HWBP_FREE_IS_TRACED_LATE)
-		ret = hwbp_source_set_kernel_trigger(&slab->free, "kmem_cache_free", why);
+	      hwbp_functions_resolve(spec->by, spec->column.by, &slab->by, why);
 	if (ret)
 		return ret;
 
-	code = (struct hwbp_span) { untraced->bulk.addr, untraced->bulk.len, HWBP_ACCESS_X };
-	hwbp_binding_set_parked(&untraced->returned, &code);
 	hwbp_source_set_objects(source, &bytes);
 	if (slab->family.mergeable && !spec->by[0])
 		hwbp_hint(spec, "pick the objects with by=, or boot with slab_nomerge",
@@ -141,15 +122,14 @@ static int slab_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 static bool slab_is_stale(struct hwbp_source *source)
 {
 	/* Static, so that following a module needs no memory. */
-	static struct hwbp_functions by;
+	static struct hwbp_text_set by;
 	static struct hwbp_refusal why;
 	const struct hwbp_slab_source *slab = to_slab(source);
 
 	lockdep_assert_held(&hwbp_commands_mutex);
 	hwbp_functions_resolve(source->spec->by, 0, &by, &why);
 	return hwbp_slab_family_is_stale(&slab->family, source->spec->symbol) ||
-	       by.count != slab->by.count ||
-	       memcmp(by.range, slab->by.range, by.count * sizeof(*by.range));
+	       memcmp(&by, &slab->by, sizeof(by));
 }
 
 static bool slab_poll(struct hwbp_source *source)
@@ -169,31 +149,23 @@ static int slab_start(struct hwbp_source *source)
 	slab->untraced.nr_calls = 0;
 	slab->untraced.in_doubt = false;
 	slab->untraced.overflowed = false;
-	return hwbp_slab_probes_attach(slab);
-}
-
-/* The objects go first, while their ends are still seen. Their time is over: none is skipped. */
-static void slab_stop(struct hwbp_source *source)
-{
-	hwbp_slab_release_within(to_slab(source), 0, ULONG_MAX);
-	hwbp_probes_detach(to_slab(source)->probes, HWBP_SLAB_PROBES, to_slab(source));
-}
-
-static unsigned int slab_nr_triggers(const struct hwbp_spec *spec)
-{
-	return 2 + HWBP_HAS_KMALLOC_NOLOCK + HWBP_FREE_IS_TRACED_LATE;
+	return hwbp_slab_probes_attach(source);
 }
 
 static int slab_alloc(struct hwbp_source *source)
 {
-	struct hwbp_slab_source *slab = to_slab(source);
+	struct hwbp_untraced *untraced = &to_slab(source)->untraced;
 
-	hwbp_source_add_trigger(source, &slab->untraced.bulk, &hwbp_untraced_entry_calls);
+	hwbp_source_add_trigger(source, &untraced->bulk, &hwbp_untraced_entry_calls, HWBP_ACCESS_X,
+				HWBP_BULK_ALLOCATOR);
 	if (HWBP_HAS_KMALLOC_NOLOCK)
-		hwbp_source_add_trigger(source, &slab->untraced.nolock, &hwbp_untraced_entry_calls);
-	hwbp_source_add_trigger(source, &slab->untraced.returned, &hwbp_untraced_return_calls);
+		hwbp_source_add_trigger(source, &untraced->nolock, &hwbp_untraced_entry_calls,
+					HWBP_ACCESS_X, HWBP_NOLOCK_ALLOCATORS);
+	hwbp_source_add_trigger(source, &untraced->returned, &hwbp_untraced_return_calls,
+				HWBP_ACCESS_X, NULL);
 	if (HWBP_FREE_IS_TRACED_LATE)
-		hwbp_source_add_trigger(source, &slab->free, &hwbp_slab_free_calls);
+		hwbp_source_add_trigger(source, &to_slab(source)->free, &hwbp_slab_free_calls,
+					HWBP_ACCESS_X, "kmem_cache_free");
 	return 0;
 }
 
@@ -207,14 +179,13 @@ const struct hwbp_source_ops hwbp_slab_source = {
 	.finds_objects = true,
 	.hides_stores = true,
 	.made_by_init = true,
-	.nr_triggers = slab_nr_triggers,
 	.alloc = slab_alloc,
 	.free = slab_free,
 	.resolve = slab_resolve,
 	.is_stale = slab_is_stale,
 	.poll = slab_poll,
 	.start = slab_start,
-	.stop = slab_stop,
+	.stop = hwbp_slab_stop,
 	.recount = hwbp_objects_recount,
 	.calls.is_hit = slab_is_hit,
 };

@@ -4,10 +4,8 @@
 #define HWBP_SOURCE_SLAB_H
 
 #include "kernel/slab_cache.h"
-#include "kernel/tracepoints.h"
 #include "objects.h"
 
-#define HWBP_SLAB_PROBES	7
 #define HWBP_UNTRACED_CALLS_MAX	32
 
 /**
@@ -39,21 +37,20 @@ struct hwbp_untraced {
  * @locked_by: the CPU that has the lock, plus 1; or 0
  * @family: the caches. Like @by, it changes only while the watch is pending
  * @holds_tasks: the objects are tasks, whose thread_info must not be watched
+ * @takes_any: there is no `by`
  * @by: the functions of that option
  * @free: the trigger on kmem_cache_free(), if its tracepoint comes too late
  * @untraced: see slab_untraced.c
- * @probes: as they are attached
  */
 struct hwbp_slab_source {
 	struct hwbp_source source;
 	unsigned long hashes, full_until;
 	unsigned int locked_by;
 	struct hwbp_slab_family family;
-	bool holds_tasks;
-	struct hwbp_functions by;
+	bool holds_tasks, takes_any;
+	struct hwbp_text_set by;
 	struct hwbp_binding free;
 	struct hwbp_untraced untraced;
-	struct hwbp_probe probes[HWBP_SLAB_PROBES];
 };
 
 #define to_slab(ptr)	container_of(ptr, struct hwbp_slab_source, source)
@@ -67,14 +64,11 @@ void hwbp_slab_unlock(struct hwbp_slab_source *slab, const struct hwbp_irqflags 
 /* With that lock. */
 void hwbp_slab_give_up_all(struct hwbp_slab_source *slab);
 
-/* Any context. The time of the objects that start in this range is over. */
-void hwbp_slab_release_within(struct hwbp_slab_source *slab, unsigned long start,
-			      unsigned long size);
-
 /* Each trigger's @paused. An untraced call can outlast a pause, so none of those is forgotten. */
 void hwbp_slab_paused(struct hwbp_source *source, const struct hwbp_binding *trigger);
 
-int hwbp_slab_probes_attach(struct hwbp_slab_source *slab);
+int hwbp_slab_probes_attach(struct hwbp_source *source);
+void hwbp_slab_stop(struct hwbp_source *source);
 
 /* For the trigger that stands in for the tracepoint of kmem_cache_free(). */
 extern const struct hwbp_binding_calls hwbp_slab_free_calls;

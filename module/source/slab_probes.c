@@ -5,14 +5,10 @@
  * Then it gives the object a place in the watch, or takes that back.
  */
 #include <linux/jiffies.h>
-#include <linux/mm.h>
 #include <linux/sched/clock.h>
-#include <linux/slab.h>
 #include <linux/stacktrace.h>
 
-#include <trace/events/kmem.h>
-
-#include "kernel/compat/slab.h"
+#include "allocator.h"
 #include "slab.h"
 
 /* Enough for the probe, the allocator and the deepest nest of wrappers. */
@@ -39,7 +35,8 @@ bool hwbp_slab_lock(struct hwbp_slab_source *slab, struct hwbp_irqflags *irqflag
 void hwbp_slab_unlock(struct hwbp_slab_source *slab, const struct hwbp_irqflags *irqflags)
 {
 	WRITE_ONCE(slab->locked_by, 0);
-	hwbp_source_leave(&slab->source, irqflags);
+	hwbp_source_unlock(&slab->source);
+	hwbp_exceptions_restore(irqflags);
 }
 
 /* The probes read all of this without the lock. */
@@ -69,8 +66,8 @@ void hwbp_slab_give_up_all(struct hwbp_slab_source *slab)
 		give_up(slab, object);
 }
 
-noinline void hwbp_slab_release_within(struct hwbp_slab_source *slab, unsigned long start,
-				       unsigned long size)
+static noinline void release_within(struct hwbp_slab_source *slab, unsigned long start,
+				    unsigned long size)
 {
 	struct hwbp_object *object;
 	struct hwbp_irqflags irqflags;
@@ -94,7 +91,7 @@ static noinline void end_within(struct hwbp_slab_source *slab, unsigned long sta
 
 	hwbp_for_each_object(object, &slab->source)
 		if (unlikely(READ_ONCE(object->base) - start < size) && start)
-			return hwbp_slab_release_within(slab, start, size);
+			return release_within(slab, start, size);
 }
 
 static enum hwbp_outcome place(struct hwbp_slab_source *slab, unsigned long base,
@@ -143,18 +140,15 @@ static __always_inline bool may_hold(const struct hwbp_slab_source *slab, const 
 	return READ_ONCE(slab->hashes) >> slab_hash((unsigned long)object) & 1;
 }
 
-static __always_inline void probe_end(void *data, unsigned long caller, const void *object)
+static __always_inline void on_end(void *data, const struct hwbp_slab_event *event)
 {
-	if (may_hold(data, object))
-		end_within(data, hwbp_arch_untag((unsigned long)object), 1);
+	if (may_hold(data, event->object))
+		end_within(data, hwbp_arch_untag((unsigned long)event->object), 1);
 }
 
 static __always_inline bool is_wanted(const struct hwbp_slab_source *slab, unsigned long caller)
 {
-	if (slab->by.count)
-		return hwbp_functions_contain(&slab->by, caller - 1);
-	/* The functions of `by` may be in a module that is not loaded. */
-	return !slab->source.spec->by[0];
+	return slab->takes_any || hwbp_text_set_has(&slab->by, caller - 1);
 }
 
 /* True if there is no place for a wanted object, which then counts as skipped. */
@@ -178,7 +172,7 @@ static noinline unsigned long past_wrappers(const struct hwbp_slab_source *slab,
 	while (i < depth && stack[i] != caller)
 		i++;
 	while (++i < depth && hwbp_slab_wraps(caller - 1) &&
-	       !hwbp_functions_contain(&slab->by, caller - 1))
+	       !hwbp_text_set_has(&slab->by, caller - 1))
 		caller = stack[i];
 	return caller;
 }
@@ -191,7 +185,7 @@ static __always_inline bool is_ours(const struct hwbp_slab_source *slab, const v
 static noinline void take(struct hwbp_slab_source *slab, unsigned long caller, const void *object)
 {
 	/* Its last time may have ended without a tracepoint. */
-	probe_end(slab, caller, object);
+	on_end(slab, &(struct hwbp_slab_event) { .object = object });
 
 	/* A tracepoint names the cache that its caller gave, which may be the wrong one. */
 	if (!READ_ONCE(slab->source.running) || !is_ours(slab, object))
@@ -202,133 +196,66 @@ static noinline void take(struct hwbp_slab_source *slab, unsigned long caller, c
 		bind(slab, hwbp_arch_untag((unsigned long)object), caller);
 }
 
-/* @object is said to be of a watched cache. It is NULL if the allocation has failed. */
-static __always_inline void offer(struct hwbp_slab_source *slab, unsigned long caller,
-				  const void *object)
-{
-	if (may_hold(slab, object) ||
-	    (is_wanted(slab, caller) ? object && !skip_if_full(slab) :
-				       hwbp_slab_may_wrap(caller - 1)))
-		take(slab, caller, object);
-}
-
-static __always_inline void probe_begin(void *data, unsigned long caller, const void *object)
-{
-	if (is_ours(data, object))
-		offer(data, caller, object);
-}
-
-static void probe_begin_sized(void *data, unsigned long caller, const void *object, size_t asked,
-			      size_t taken, gfp_t flags, int node)
-{
-	const struct hwbp_slab_source *slab = data;
-
-	if (asked <= slab->family.size && slab->family.size <= taken)
-		probe_begin(data, caller, object);
-}
-
-static void probe_end_sized(void *data, unsigned long caller, const void *object, size_t asked,
-			    size_t taken, gfp_t flags, int node)
-{
-	probe_end(data, caller, object);
-}
-
-static void probe_begin_from(void *data, unsigned long caller, const void *object,
-			     struct kmem_cache *cache, gfp_t flags, int node)
+/* The arguments rule out most objects, where there are any to go by. */
+static __always_inline void on_begin(void *data, const struct hwbp_slab_event *event)
 {
 	struct hwbp_slab_source *slab = data;
+	const unsigned int size = slab->family.size;
 
-	if (cache == slab->family.named)
-		offer(slab, caller, object);
+	if (HWBP_TRACEPOINTS_NAME_CACHE && event->by_cache ? event->cache != slab->family.named :
+	    (event->taken && (size < event->asked || size > event->taken)) ||
+	    !is_ours(slab, event->object))
+		return;
+	if (may_hold(slab, event->object) ||
+	    (is_wanted(slab, event->site) ? event->object && !skip_if_full(slab) :
+					    hwbp_slab_may_wrap(event->site - 1)))
+		take(slab, event->site, event->object);
 }
 
-static void probe_end_from(void *data, unsigned long caller, const void *object,
-			   struct kmem_cache *cache, gfp_t flags, int node)
+/* A free that is traced late has a trigger instead. */
+static __always_inline void on_free(void *data, const struct hwbp_slab_event *event, bool begins)
 {
-	probe_end(data, caller, object);
+	if (!event->by_cache || !HWBP_FREE_IS_TRACED_LATE)
+		(begins ? on_begin : on_end)(data, event);
 }
 
-static void probe_begin_into(void *data, unsigned long caller, const void *object,
-			     const struct kmem_cache *cache)
-{
-	struct hwbp_slab_source *slab = data;
-
-	if (cache == slab->family.named)
-		offer(slab, caller, object);
-}
-
-static void probe_end_into(void *data, unsigned long caller, const void *object,
-			   const struct kmem_cache *cache)
-{
-	probe_end(data, caller, object);
-}
-
-static void probe_end_pages(void *data, struct page *page, unsigned int order)
+static void on_pages_free(void *data, struct page *page, unsigned int order)
 {
 	end_within(data, hwbp_arch_untag((unsigned long)page_address(page)), PAGE_SIZE << order);
 }
 
-enum slab_event { ALLOCATES, FREES, FREES_PAGES };
+#define on_free_begins(data, ...)	on_free(data, __VA_ARGS__, true)
+#define on_free_ends(data, ...)		on_free(data, __VA_ARGS__, false)
 
-static const struct slab_tracepoint {
-	const char *name;
-	enum slab_event event;
-	bool wanted;
-	void *begin, *end;	/* @begin rules out most objects by the later arguments */
-} tracepoints[] = {
-	{ "kmalloc", ALLOCATES, true, probe_begin_sized, probe_end_sized },
-	{ "kmem_cache_alloc", ALLOCATES, true, probe_begin_from, probe_end_from },
-	{ "kmalloc_node", ALLOCATES, HWBP_HAS_NODE_TRACEPOINTS, probe_begin, probe_end },
-	{ "kmem_cache_alloc_node", ALLOCATES, HWBP_HAS_NODE_TRACEPOINTS, probe_begin, probe_end },
-	{ "kfree", FREES, true, probe_begin, probe_end },
-	{ "kmem_cache_free", FREES, !HWBP_FREE_IS_TRACED_LATE, probe_begin_into, probe_end_into },
-	{ "mm_page_free", FREES_PAGES, true, NULL, probe_end_pages },
+HWBP_DEFINE_SLAB_PROBES(while_free, on_end, on_free_begins);
+HWBP_DEFINE_SLAB_PROBES(while_live, on_begin, on_free_ends);
+static_assert(hwbp_probe_fits(mm_page_free, on_pages_free));
+
+/* By whether it is while=live. */
+static const struct hwbp_probe probes[][7] = {
+	{ HWBP_SLAB_PROBES(while_free), { "mm_page_free", on_pages_free } },
+	{ HWBP_SLAB_PROBES(while_live), { "mm_page_free", on_pages_free } },
 };
 
-/* Each pair of probes has one type. */
-static_assert(hwbp_probe_fits(kmalloc, probe_end_sized));
-static_assert(hwbp_probe_fits(kmem_cache_alloc, probe_end_from));
-static_assert(hwbp_probe_fits(kfree, probe_end));
-static_assert(hwbp_probe_fits(kmem_cache_free, probe_end_into));
-static_assert(hwbp_probe_fits(mm_page_free, probe_end_pages));
-
-static bool begins_at(const struct hwbp_slab_source *slab, enum slab_event event)
+int hwbp_slab_probes_attach(struct hwbp_source *source)
 {
-	return (event == FREES) == (slab->source.spec->when == HWBP_WHEN_FREE);
+	return hwbp_probes_attach(probes[source->spec->when == HWBP_WHEN_LIVE], ARRAY_SIZE(*probes),
+				  to_slab(source));
 }
 
-static void *probe_of(const struct hwbp_slab_source *slab, const struct slab_tracepoint *point)
+/* The objects go first, while their ends are still seen. Their time is over: none is skipped. */
+void hwbp_slab_stop(struct hwbp_source *source)
 {
-	if (!point->wanted)
-		return NULL;
-	if (!point->begin || !begins_at(slab, point->event))
-		return point->end;
-	return HWBP_TRACEPOINTS_NAME_CACHE ? point->begin : (void *)probe_begin;
-}
-
-static_assert(ARRAY_SIZE(tracepoints) == HWBP_SLAB_PROBES);
-
-int hwbp_slab_probes_attach(struct hwbp_slab_source *slab)
-{
-	unsigned int i;
-
-	for (i = 0; i < HWBP_SLAB_PROBES; i++) {
-		slab->probes[i].tracepoint = tracepoints[i].name;
-		slab->probes[i].function = probe_of(slab, &tracepoints[i]);
-	}
-	return hwbp_probes_attach(slab->probes, HWBP_SLAB_PROBES, slab);
+	release_within(to_slab(source), 0, ULONG_MAX);
+	hwbp_probes_detach(probes[source->spec->when == HWBP_WHEN_LIVE], ARRAY_SIZE(*probes),
+			   to_slab(source));
 }
 
 static void free_reached(struct hwbp_source *source, const struct hwbp_binding *trigger,
 			 const struct hwbp_call_regs *call)
 {
-	const void *object = (const void *)hwbp_call_arg(call, 1);
-	struct hwbp_slab_source *slab = to_slab(source);
-
-	if (begins_at(slab, FREES))
-		probe_begin(slab, call->return_to, object);
-	else
-		probe_end(slab, call->return_to, object);
+	(source->spec->when == HWBP_WHEN_LIVE ? while_live_kfree : while_free_kfree)
+		(to_slab(source), call->return_to, (const void *)hwbp_call_arg(call, 1));
 }
 
 void hwbp_slab_paused(struct hwbp_source *source, const struct hwbp_binding *trigger)

@@ -6,23 +6,16 @@
 /* Never mapped. An object's slots are reserved here. */
 #define NOWHERE		PAGE_MASK
 
-void hwbp_source_enter(struct hwbp_source *source, struct hwbp_irqflags *irqflags)
-{
-	hwbp_exceptions_off(irqflags);
-	hwbp_source_lock(source);
-}
-
-void hwbp_source_leave(struct hwbp_source *source, const struct hwbp_irqflags *irqflags)
-{
-	hwbp_source_unlock(source);
-	hwbp_exceptions_restore(irqflags);
-}
-
 void hwbp_source_add_trigger(struct hwbp_source *source, struct hwbp_binding *trigger,
-			     const struct hwbp_binding_calls *calls)
+			     const struct hwbp_binding_calls *calls, enum hwbp_access access,
+			     const char *functions)
 {
+	const unsigned int size = access == HWBP_ACCESS_X ? HWBP_ARCH_INSN_ALIGN : sizeof(void *);
+
 	hwbp_binding_init(trigger, source, &source->bindings, calls);
 	trigger->is_trigger = true;
+	trigger->functions = functions;
+	hwbp_binding_set_parked(trigger, &(struct hwbp_span) { NOWHERE, size, access });
 }
 
 /* An object is taken to be aligned. One that is not, and so needs another slot, is skipped. */
@@ -49,7 +42,7 @@ int hwbp_source_set_trigger(struct hwbp_binding *trigger, const struct hwbp_func
 			    unsigned int column, struct hwbp_target *found,
 			    struct hwbp_refusal *why)
 {
-	struct hwbp_spec *breakpoint = kzalloc(sizeof(*breakpoint), HWBP_GFP);
+	struct hwbp_spec *breakpoint __free(hwbp_memory) = kzalloc(sizeof(*breakpoint), HWBP_GFP);
 	struct hwbp_target target;
 	int ret;
 
@@ -60,8 +53,6 @@ int hwbp_source_set_trigger(struct hwbp_binding *trigger, const struct hwbp_func
 	breakpoint->access = HWBP_ACCESS_X;
 	breakpoint->column.target = column;
 	ret = hwbp_target_resolve(breakpoint, &target, why);
-	kfree(breakpoint);
-
 	if (ret == -ENOENT)
 		return hwbp_refuse(why, ret, column,
 				   "look for NAME.isra.0 or the like in /proc/kallsyms, or name a caller; to wait for a module, write MODULE:FUNCTION",
@@ -76,47 +67,73 @@ int hwbp_source_set_trigger(struct hwbp_binding *trigger, const struct hwbp_func
 	return 0;
 }
 
-int hwbp_source_set_kernel_trigger(struct hwbp_binding *trigger, const char *name,
-				   struct hwbp_refusal *why)
+static int source_set_kernel_trigger(struct hwbp_binding *trigger, struct hwbp_refusal *why)
 {
 	struct hwbp_function function = { .module = "vmlinux" };
+	const char *name = trigger->functions;
 	struct hwbp_target found;
+	int ret = -ENOENT;
 
-	strscpy(function.name, name, sizeof(function.name));
-	return hwbp_source_set_trigger(trigger, &function, trigger->source->spec->column.target,
-				       &found, why);
+	for (; ret == -ENOENT && *name; name = hwbp_next_stem(name)) {
+		strscpy(function.name, name, strcspn(name, "+") + 1);
+		ret = hwbp_source_set_trigger(trigger, &function,
+					      trigger->source->spec->column.target, &found, why);
+	}
+	return ret;
+}
+
+int hwbp_source_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
+{
+	struct hwbp_binding *binding;
+
+	hwbp_for_each_source_binding(binding, source)
+		if (binding->functions && source_set_kernel_trigger(binding, why))
+			return why->err;
+	return source->ops->resolve(source, why);
+}
+
+int hwbp_source_start(struct hwbp_source *source)
+{
+	const int ret = source->ops->start ? source->ops->start(source) : 0;
+
+	WRITE_ONCE(source->started, !ret);
+	return ret;
+}
+
+void hwbp_source_stop(struct hwbp_source *source)
+{
+	WRITE_ONCE(source->running, false);
+	WRITE_ONCE(source->started, false);
+	if (source->ops->stop)
+		source->ops->stop(source);
 }
 
 void hwbp_source_reset(struct hwbp_source *source)
 {
-	struct hwbp_irqflags irqflags;
 	unsigned int i;
 
-	hwbp_source_enter(source, &irqflags);
+	guard(hwbp_source)(source);
 	for (i = 0; i < HWBP_OUTCOMES; i++)
 		atomic_long_set(&source->counts[i], 0);
 	if (source->ops->recount)
 		source->ops->recount(source);
-	hwbp_source_leave(source, &irqflags);
 }
 
 void hwbp_source_lapsed(struct hwbp_source *source)
 {
 	const struct hwbp_binding *binding;
-	struct hwbp_irqflags irqflags;
 
-	hwbp_source_enter(source, &irqflags);
-	if (source->ops->lapsed && READ_ONCE(source->running))
-		source->ops->lapsed(source);
-	hwbp_source_unlock(source);
+	scoped_guard(hwbp_source, source)
+		if (source->ops->lapsed && READ_ONCE(source->running))
+			source->ops->lapsed(source);
 
+	guard(hwbp_exceptions)();
 	hwbp_for_each_source_binding(binding, source) {
 		if (binding->calls->refresh)
 			binding->calls->refresh(source);
 		else if (binding->calls->paused)
 			binding->calls->paused(source, binding);
 	}
-	hwbp_exceptions_restore(&irqflags);
 }
 
 unsigned long hwbp_source_addr(const struct hwbp_source *source, unsigned int cpu)

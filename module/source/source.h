@@ -19,7 +19,6 @@ struct seq_file;
  * @hides_stores: @calls.is_hit disowns stores to the watched bytes, so a change proves nothing
  * @is_heavy: it traps rightful accesses too, and so needs a larger share of a CPU
  * @made_by_init: its target is made by the init function of a module that the spec does not name
- * @nr_triggers: how many triggers @alloc will add
  * @alloc: add the triggers, and allocate what else it needs. Returns 0 or -ENOMEM
  * @free: undo a successful @alloc
  * @resolve: find and check what the spec names, and set the closed bindings. Returns 0, a
@@ -45,7 +44,6 @@ struct hwbp_source_ops {
 	size_t size;
 	bool finds_objects, maps_one_memory, hides_stores, is_heavy, made_by_init;
 
-	unsigned int (*nr_triggers)(const struct hwbp_spec *spec);
 	int (*alloc)(struct hwbp_source *source);
 	void (*free)(struct hwbp_source *source);
 	int (*resolve)(struct hwbp_source *source, struct hwbp_refusal *why);
@@ -96,6 +94,7 @@ struct hwbp_object {
  * @objects: the places for objects; at least one
  * @nr_objects: their number
  * @bindings: those of @objects, and then the triggers
+ * @started: from its start to its stop
  * @running: every CPU has its bindings
  * @ended: its one object has gone for good
  * @sampled: the kind sets this if objects can come or go without its being told
@@ -111,7 +110,7 @@ struct hwbp_source {
 	struct hwbp_object *objects;
 	unsigned int nr_objects;
 	struct list_head bindings;
-	bool running, ended, sampled;
+	bool started, running, ended, sampled;
 
 	arch_spinlock_t lock;
 	atomic_long_t counts[HWBP_OUTCOMES];
@@ -141,8 +140,10 @@ static inline void hwbp_source_unlock(struct hwbp_source *source)
 }
 
 /* The same for code that has exceptions on. */
-void hwbp_source_enter(struct hwbp_source *source, struct hwbp_irqflags *irqflags);
-void hwbp_source_leave(struct hwbp_source *source, const struct hwbp_irqflags *irqflags);
+DEFINE_LOCK_GUARD_1(hwbp_source, struct hwbp_source,
+		    ({ hwbp_exceptions_off(&_T->irqflags); hwbp_source_lock(_T->lock); }),
+		    ({ hwbp_source_unlock(_T->lock); hwbp_exceptions_restore(&_T->irqflags); }),
+		    struct hwbp_irqflags irqflags)
 
 /* Any context. All of a source's bookkeeping goes through here. */
 static __always_inline void hwbp_source_count(struct hwbp_source *source, enum hwbp_outcome outcome)
@@ -179,17 +180,30 @@ extern const struct hwbp_source_ops hwbp_slab_source, hwbp_heap_source;
 struct hwbp_source *hwbp_source_alloc(const struct hwbp_spec *spec, const struct hwbp_rule *rule);
 void hwbp_source_free(struct hwbp_source *source);
 
-unsigned int hwbp_source_nr_triggers(const struct hwbp_spec *spec);
-bool hwbp_source_has_objects(const struct hwbp_spec *spec);
+/* Refuse what this port lacks. All the rest needs a @spec that has passed. */
+int hwbp_check_port(const struct hwbp_spec *spec, struct hwbp_refusal *why);
+
+/* What a watch would need beside the slots of its objects. */
+struct hwbp_source_needs {
+	bool finds_objects;
+	unsigned int watchpoints, breakpoints;
+};
+
+int hwbp_source_needs(const struct hwbp_spec *spec, struct hwbp_source_needs *needs,
+		      struct hwbp_refusal *why);
 
 /* Where the watched bytes lie in their object or range, or HWBP_NO_OBJECT. */
 s32 hwbp_source_offset(const struct hwbp_spec *spec);
 
 /* source.c: for the kinds. */
 
-/* For @alloc: make @trigger, a part of the kind's struct, one of the bindings. */
+/*
+ * For @alloc: make @trigger, a part of the kind's struct, one of the bindings. It starts out with no
+ * address, and traps @access. With @functions, it is a breakpoint that gets to stay on one of those.
+ */
 void hwbp_source_add_trigger(struct hwbp_source *source, struct hwbp_binding *trigger,
-			     const struct hwbp_binding_calls *calls);
+			     const struct hwbp_binding_calls *calls, enum hwbp_access access,
+			     const char *functions);
 
 /* Watched bytes with the alignment that they will have, and at an address that is never mapped. */
 struct hwbp_span hwbp_source_object_bytes(const struct hwbp_spec *spec);
@@ -202,11 +216,12 @@ int hwbp_source_set_trigger(struct hwbp_binding *trigger, const struct hwbp_func
 			    unsigned int column, struct hwbp_target *found,
 			    struct hwbp_refusal *why);
 
-/* The same for a function of the kernel's that the source has chosen. */
-int hwbp_source_set_kernel_trigger(struct hwbp_binding *trigger, const char *name,
-				   struct hwbp_refusal *why);
-
 /* source.c: for the watch. */
+
+/* The kind's operations of these names, with what all kinds need. */
+int hwbp_source_resolve(struct hwbp_source *source, struct hwbp_refusal *why);
+int hwbp_source_start(struct hwbp_source *source);
+void hwbp_source_stop(struct hwbp_source *source);
 
 /* May sleep. Count as bound only what is now, and as skipped only what stays unwatched. */
 void hwbp_source_reset(struct hwbp_source *source);

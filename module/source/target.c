@@ -68,7 +68,7 @@ static void search_modules(struct search *search)
 	const char *wanted = search->spec->module;
 	const struct module *mod;
 
-	rcu_read_lock();
+	guard(rcu)();
 	hwbp_for_each_module(mod) {
 		if (wanted[0] ? strcmp(mod->name, wanted) : mod == THIS_MODULE)
 			continue;
@@ -78,7 +78,6 @@ static void search_modules(struct search *search)
 	/* hwbp's own names must not make another's ambiguous. */
 	if (!wanted[0] && !search->count)
 		search_module(search, THIS_MODULE);
-	rcu_read_unlock();
 }
 
 static void search_vmlinux(struct search *search)
@@ -222,12 +221,11 @@ static void resolve_address(const struct hwbp_spec *spec, struct hwbp_target *ta
 			 hwbp_is_kernel_percpu_pointer(target->addr) &&
 			 hwbp_is_kernel_percpu_pointer(target->addr + target->len - 1);
 
-	rcu_read_lock();
+	guard(rcu)();
 	hwbp_for_each_module(mod) {
 		if (!target->percpu && hwbp_covers_module(&span, mod))
 			strscpy(target->module, mod->name, sizeof(target->module));
 	}
-	rcu_read_unlock();
 }
 
 int hwbp_target_resolve(const struct hwbp_spec *spec, struct hwbp_target *target,

@@ -19,8 +19,6 @@
 #include "record/hit_text.h"
 #include "check.h"
 
-#ifdef HWBP_ARCH_FINDS_MAPPINGS
-
 #define MAPPINGS_MAX	32
 #define CACHE_NAME_MAX	128
 
@@ -40,15 +38,13 @@ static bool whatis_peek(void *to, const void *from, size_t size)
 	unsigned long addr = hwbp_arch_untag((unsigned long)from);
 	bool done = !hwbp_is_user_address(addr);
 	struct hwbp_value value;
-	struct hwbp_irqflags irqflags;
 	size_t i;
 
-	hwbp_exceptions_off(&irqflags);
+	guard(hwbp_exceptions)();
 	for (i = 0; i < size && done; i++) {
 		done = hwbp_arch_peek(addr + i, 1, &value);
 		((u8 *)to)[i] = done ? value.word[0] : 0;
 	}
-	hwbp_exceptions_restore(&irqflags);
 	return done;
 }
 
@@ -98,13 +94,12 @@ static void say_percpu_variable(struct question *q, unsigned long pointer)
 	if (pointer - hwbp_kernel_percpu.addr < hwbp_kernel_percpu.size)
 		return say_symbol(q, pointer);
 
-	rcu_read_lock();
+	guard(rcu)();
 	hwbp_for_each_module(mod) {
 		size = hwbp_module_percpu(mod, &start);
 		if (pointer - start < size)
 			say(q, "module: %s", mod->name);
 	}
-	rcu_read_unlock();
 }
 
 static bool find_area(unsigned long addr, struct vm_struct *area)
@@ -181,15 +176,14 @@ static bool is_module(struct question *q)
 	const struct module *mod;
 	bool found = false;
 
-	rcu_read_lock();
-	hwbp_for_each_module(mod) {
-		found = within_module(q->byte.addr, mod);
-		if (found) {
-			say(q, "kind: module\nmodule: %s", mod->name);
-			break;
+	scoped_guard(rcu)
+		hwbp_for_each_module(mod) {
+			found = within_module(q->byte.addr, mod);
+			if (found) {
+				say(q, "kind: module\nmodule: %s", mod->name);
+				break;
+			}
 		}
-	}
-	rcu_read_unlock();
 	if (found)
 		say_symbol(q, q->byte.addr);
 	return found;
@@ -351,8 +345,7 @@ static void whatis_physical(struct question *q)
 	say(q, "mappings: %u", q->mappings);
 }
 
-int hwbp_whatis(unsigned long addr, bool is_physical, struct hwbp_textbuf *text,
-		struct hwbp_refusal *why)
+void hwbp_whatis(unsigned long addr, bool is_physical, struct hwbp_textbuf *text)
 {
 	struct question q = { .byte = { hwbp_arch_untag(addr), 1 }, .text = text, .phys = addr };
 
@@ -360,17 +353,4 @@ int hwbp_whatis(unsigned long addr, bool is_physical, struct hwbp_textbuf *text,
 		whatis_physical(&q);
 	else
 		whatis_virtual(&q, addr);
-	return 0;
 }
-
-#else
-
-int hwbp_whatis(unsigned long addr, bool is_physical, struct hwbp_textbuf *text,
-		struct hwbp_refusal *why)
-{
-	return hwbp_refuse(why, -EOPNOTSUPP, 0,
-			   "look the address up in /proc/kallsyms and /proc/vmallocinfo",
-			   "whatis is for arm64 only");
-}
-
-#endif

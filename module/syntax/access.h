@@ -30,6 +30,11 @@ struct hwbp_value {
 	u64 word[HWBP_VALUE_WORDS];
 };
 
+static inline bool hwbp_is_within(struct hwbp_span span, unsigned long addr)
+{
+	return addr - span.addr < span.size;
+}
+
 static inline bool hwbp_ranges_overlap(unsigned long a, unsigned long a_size,
 				       unsigned long b, unsigned long b_size)
 {

@@ -15,12 +15,11 @@ struct hwbp_watch *hwbp_watch_parse_and_add(const char *text, enum hwbp_owner_ty
 	struct hwbp_watch *watch;
 	int ret;
 
-	hwbp_commands_lock();
+	guard(hwbp_commands)();
 	ret = hwbp_spec_parse(text, 0, &spec, &why);
 	watch = ret ? ERR_PTR(ret) : hwbp_watches_add(&spec, owner_type, NULL, &why);
 	if (IS_ERR(watch))
 		hwbp_error_log_announce(text, &why);
-	hwbp_commands_unlock();
 	return watch;
 }
 
@@ -62,8 +61,7 @@ void hwbp_watch_del(struct hwbp_watch *watch)
 	if (IS_ERR_OR_NULL(watch))
 		return;
 
-	hwbp_commands_lock();
+	guard(hwbp_commands)();
 	hwbp_watches_remove(watch);
-	hwbp_commands_unlock();
 }
 EXPORT_SYMBOL_GPL(hwbp_watch_del);

@@ -48,9 +48,8 @@ static void modules_arm(struct hwbp_watch *watch)
 
 	/* Its target is there, and goes unwatched. */
 	if (ret && ret != -EAGAIN && hwbp_watch_is_pending(watch)) {
-		hwbp_watches_lock();
+		guard(hwbp_watches)();
 		watch->gaps++;
-		hwbp_watches_unlock();
 	}
 
 	if (ret && ret != -EAGAIN) {
@@ -65,7 +64,7 @@ static void modules_poll(struct work_struct *work)
 {
 	struct hwbp_watch *watch;
 
-	hwbp_commands_lock();
+	guard(hwbp_commands)();
 	hwbp_for_each_watch(watch) {
 		if (!watch->source->ops->poll)
 			continue;
@@ -75,7 +74,6 @@ static void modules_poll(struct work_struct *work)
 		hwbp_watch_unresolve(watch);
 		modules_arm(watch);
 	}
-	hwbp_commands_unlock();
 }
 
 static DECLARE_DELAYED_WORK(modules_poll_work, modules_poll);
@@ -145,7 +143,7 @@ static int modules_notify(struct notifier_block *nb, unsigned long state, void *
 	if (mod == THIS_MODULE)
 		return NOTIFY_DONE;
 
-	hwbp_commands_lock();
+	guard(hwbp_commands)();
 	if (state == MODULE_STATE_COMING)
 		hwbp_arch_forget_text();
 	else
@@ -161,7 +159,6 @@ static int modules_notify(struct notifier_block *nb, unsigned long state, void *
 		else
 			hwbp_watch_resolve_filters(watch, &why);
 	}
-	hwbp_commands_unlock();
 	return NOTIFY_OK;
 }
 

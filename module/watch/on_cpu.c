@@ -24,12 +24,10 @@ static bool is_attached(const struct hwbp_account *account)
 static void call_masked(void *data)
 {
 	struct call *call = data;
-	struct hwbp_irqflags irqflags;
 
-	hwbp_exceptions_off(&irqflags);
+	guard(hwbp_exceptions)();
 	hwbp_bindings_follow();
 	call->fn(call);
-	hwbp_exceptions_restore(&irqflags);
 }
 
 static void call_on(unsigned int cpu, struct call *call, void (*fn)(struct call *call))

@@ -239,9 +239,8 @@ static bool room_squeeze(struct hwbp_watch *watch)
 
 		if (!binding)
 			break;
-		hwbp_watches_lock();
-		slot = hwbp_binding_squeeze(binding);
-		hwbp_watches_unlock();
+		scoped_guard(hwbp_watches)
+			slot = hwbp_binding_squeeze(binding);
 		hwbp_slot_close(slot);
 	}
 	return true;
@@ -423,14 +422,14 @@ static int room_refuse(struct hwbp_watch *watch, int err, const struct hwbp_bind
 
 static int room_arm(struct hwbp_watch *watch, u64 turns_before, const struct hwbp_binding **refused)
 {
-	int ret = watch->source->ops->start ? watch->source->ops->start(watch->source) : 0;
+	int ret = hwbp_source_start(watch->source);
 
 	if (ret)
 		return ret;
 	hwbp_arch_prepare(watch->binding->len > HWBP_VALUE_MAX);
 	ret = room_find(watch, turns_before, refused);
 	if (ret)
-		hwbp_watch_stop_source(watch);
+		hwbp_source_stop(watch->source);
 	return ret;
 }
 

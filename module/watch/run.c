@@ -49,7 +49,7 @@ static int watch_fill_slots(struct hwbp_watch *watch, struct hwbp_binding *bindi
 
 	for (i = 0; i < binding->nr_slots && !ret; i++) {
 		hwbp_slot_settle(&binding->slots[i]);
-		for_each_cpu(cpu, hwbp_cpus())
+		for_each_cpu(cpu, &hwbp_cpus)
 			if (!ret && hwbp_watch_binds_on(watch, binding, cpu))
 				ret = PTR_ERR_OR_ZERO(hwbp_slot_fill(&binding->slots[i], cpu));
 	}
@@ -69,7 +69,7 @@ static void watch_stop_all(struct hwbp_watch *watch)
 {
 	unsigned int cpu;
 
-	for_each_cpu(cpu, hwbp_cpus())
+	for_each_cpu(cpu, &hwbp_cpus)
 		watch_stop_on(watch, cpu);
 }
 
@@ -92,7 +92,7 @@ static int watch_start_all(struct hwbp_watch *watch)
 	unsigned int cpu;
 	int ret = 0;
 
-	for_each_cpu(cpu, hwbp_cpus()) {
+	for_each_cpu(cpu, &hwbp_cpus) {
 		int err = watch_start_on(watch, cpu);
 
 		started |= !err && hwbp_watch_covers(watch, cpu);
@@ -105,11 +105,10 @@ static int watch_start_all(struct hwbp_watch *watch)
 static void watch_follow_bytes(struct hwbp_watch *watch, bool follow)
 {
 	const struct hwbp_object *object;
-	struct hwbp_irqflags irqflags;
 
 	if (watch->binding->percpu)
 		return;
-	hwbp_exceptions_off(&irqflags);
+	guard(hwbp_exceptions)();
 	hwbp_for_each_object(object, watch->source) {
 		struct hwbp_account *account =
 			hwbp_account_of(&object->binding, smp_processor_id());
@@ -122,7 +121,6 @@ static void watch_follow_bytes(struct hwbp_watch *watch, bool follow)
 		if (watch->source->ops->maps_one_memory)
 			break;
 	}
-	hwbp_exceptions_restore(&irqflags);
 }
 
 static int watch_start(struct hwbp_watch *watch, const struct hwbp_binding **refused)
@@ -162,9 +160,8 @@ int hwbp_watch_take_slots(struct hwbp_watch *watch, const struct hwbp_binding **
 	int ret = watch_open_slots(watch, refused);
 
 	if (!ret) {
-		hwbp_watches_lock();
+		guard(hwbp_watches)();
 		ret = watch_start(watch, refused);
-		hwbp_watches_unlock();
 	}
 	if (ret)
 		watch_close_slots(watch);
@@ -173,16 +170,8 @@ int hwbp_watch_take_slots(struct hwbp_watch *watch, const struct hwbp_binding **
 
 void hwbp_watch_complete(struct hwbp_watch *watch)
 {
-	hwbp_watches_lock();
+	guard(hwbp_watches)();
 	watch_start_all(watch);
-	hwbp_watches_unlock();
-}
-
-void hwbp_watch_stop_source(struct hwbp_watch *watch)
-{
-	WRITE_ONCE(watch->source->running, false);
-	if (watch->source->ops->stop)
-		watch->source->ops->stop(watch->source);
 }
 
 void hwbp_watch_disarm(struct hwbp_watch *watch)
@@ -190,14 +179,14 @@ void hwbp_watch_disarm(struct hwbp_watch *watch)
 	if (watch->state != HWBP_STATE_ARMED)
 		return;
 
-	hwbp_watch_stop_source(watch);
-	hwbp_watches_lock();
-	watch->armed_ns += ktime_get_ns() - watch->armed_since;
-	hwbp_watch_update_findings(watch);
-	watch_follow_bytes(watch, false);
-	watch_stop_all(watch);
-	watch->state = HWBP_STATE_UNARMED;
-	hwbp_watches_unlock();
+	hwbp_source_stop(watch->source);
+	scoped_guard(hwbp_watches) {
+		watch->armed_ns += ktime_get_ns() - watch->armed_since;
+		hwbp_watch_update_findings(watch);
+		watch_follow_bytes(watch, false);
+		watch_stop_all(watch);
+		watch->state = HWBP_STATE_UNARMED;
+	}
 	watch_close_slots(watch);
 }
 
@@ -205,16 +194,15 @@ void hwbp_watch_set_disabled(struct hwbp_watch *watch, bool disabled)
 {
 	if (disabled)
 		hwbp_watch_disarm(watch);
-	hwbp_watches_lock();
+	guard(hwbp_watches)();
 	watch->disabled = disabled;
-	hwbp_watches_unlock();
 }
 
 void hwbp_watch_update_gap(struct hwbp_watch *watch)
 {
 	bool off = watch->state == HWBP_STATE_UNARMED && !hwbp_watch_is_done(watch);
 
-	hwbp_watches_lock();
+	guard(hwbp_watches)();
 	if (off && !watch->off_since) {
 		watch->gaps++;
 		watch->off_since = ktime_get_ns();
@@ -222,7 +210,6 @@ void hwbp_watch_update_gap(struct hwbp_watch *watch)
 		watch->gap_ns += ktime_get_ns() - watch->off_since;
 		watch->off_since = 0;
 	}
-	hwbp_watches_unlock();
 }
 
 void hwbp_watch_reset(struct hwbp_watch *watch)
@@ -233,7 +220,7 @@ void hwbp_watch_reset(struct hwbp_watch *watch)
 	struct hwbp_binding *binding;
 	unsigned int cpu;
 
-	hwbp_watches_lock();
+	guard(hwbp_watches)();
 	/* No hit may use up the new limit, and then be wiped from the counts. */
 	atomic64_set(&rule->kept, rule->spec->limit);
 	watch->gaps = 0;
@@ -258,7 +245,6 @@ void hwbp_watch_reset(struct hwbp_watch *watch)
 	watch->findings = (struct hwbp_findings) {};
 	if (watch->state == HWBP_STATE_ARMED)
 		hwbp_watch_start_findings(watch);
-	hwbp_watches_unlock();
 }
 
 /*
@@ -269,7 +255,7 @@ static void hotplug_watches(unsigned int cpu, bool online)
 {
 	struct hwbp_watch *watch;
 
-	mutex_lock(&hwbp_watches_mutex);
+	guard(mutex)(&hwbp_watches_mutex);
 	hwbp_for_each_watch(watch) {
 		if (watch->state != HWBP_STATE_ARMED)
 			continue;
@@ -282,13 +268,13 @@ static void hotplug_watches(unsigned int cpu, bool online)
 		}
 		hwbp_source_lapsed(watch->source);
 	}
-	mutex_unlock(&hwbp_watches_mutex);
 }
 
 /* It never fails: a watch that does not fit is partial, and the CPU comes up all the same. */
 static int hotplug_cpu_up(unsigned int cpu)
 {
-	hwbp_cpus_assign(cpu, true);
+	cpumask_set_cpu(cpu, &hwbp_cpus);
+	WRITE_ONCE(hwbp_cpus_generation, hwbp_cpus_generation + 1);
 	hwbp_arch_cpu_up(cpu);
 	hwbp_rearm_cpu_up(cpu);
 	hwbp_throttle_cpu_up(cpu);
@@ -302,7 +288,8 @@ static int hotplug_cpu_down(unsigned int cpu)
 	hwbp_throttle_cpu_down(cpu);
 	hwbp_rearm_cpu_down(cpu);
 	hwbp_arch_cpu_down(cpu);
-	hwbp_cpus_assign(cpu, false);
+	cpumask_clear_cpu(cpu, &hwbp_cpus);
+	WRITE_ONCE(hwbp_cpus_generation, hwbp_cpus_generation + 1);
 	return 0;
 }
 

@@ -11,8 +11,6 @@ int hwbp_watch_take_slots(struct hwbp_watch *watch, const struct hwbp_binding **
 /* Try again to start an armed watch on the CPUs that lack it. */
 void hwbp_watch_complete(struct hwbp_watch *watch);
 
-/* The disarming does this itself. */
-void hwbp_watch_stop_source(struct hwbp_watch *watch);
 void hwbp_watch_disarm(struct hwbp_watch *watch);
 
 /* Enabling does not arm it. */

@@ -24,7 +24,7 @@ static void turns_work(struct work_struct *work)
 	struct hwbp_watch *watch;
 	u64 now, after = 0;
 
-	hwbp_commands_lock();
+	guard(hwbp_commands)();
 	now = ktime_get_ns();
 	while ((watch = turns_next(after, now))) {
 		after = watch->off_since;
@@ -32,7 +32,6 @@ static void turns_work(struct work_struct *work)
 		hwbp_watch_update_gap(watch);
 	}
 	hwbp_turns_review();
-	hwbp_commands_unlock();
 }
 
 static DECLARE_DELAYED_WORK(work, turns_work);

@@ -78,13 +78,8 @@ static void read_cpus(struct hwbp_watch *watch, struct hwbp_reading *total,
 
 static bool look(struct hwbp_last_known *known)
 {
-	struct hwbp_irqflags irqflags;
-	bool differs;
-
-	hwbp_exceptions_off(&irqflags);
-	differs = hwbp_last_known_look(known);
-	hwbp_exceptions_restore(&irqflags);
-	return differs;
+	guard(hwbp_exceptions)();
+	return hwbp_last_known_look(known);
 }
 
 static bool forget(struct hwbp_last_known *known)
@@ -101,7 +96,7 @@ static unsigned int count_copies(const struct hwbp_watch *watch,
 	unsigned int cpu, count = 0;
 
 	hwbp_for_each_object(object, watch->source) {
-		for_each_cpu(cpu, hwbp_cpus()) {
+		for_each_cpu(cpu, &hwbp_cpus) {
 			if (!hwbp_watch_covers(watch, cpu))
 				continue;
 			count += fn(hwbp_account_of(&object->binding, cpu)->last_known);
@@ -219,7 +214,7 @@ void hwbp_watch_read(struct hwbp_watch *watch, struct hwbp_verdict *verdict,
 
 void hwbp_watch_start_findings(struct hwbp_watch *watch)
 {
-	const unsigned long addr = hwbp_source_addr(watch->source, cpumask_first(hwbp_cpus()));
+	const unsigned long addr = hwbp_source_addr(watch->source, cpumask_first(&hwbp_cpus));
 	struct hwbp_reading total;
 
 	/* A driver may have moved it while its slots were planned, to where they cannot go. */

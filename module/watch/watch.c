@@ -12,9 +12,8 @@ static void watch_set_state(struct hwbp_watch *watch, enum hwbp_state state)
 {
 	lockdep_assert_held(&hwbp_commands_mutex);
 
-	hwbp_watches_lock();
+	guard(hwbp_watches)();
 	watch->state = state;
-	hwbp_watches_unlock();
 }
 
 /* What each CPU has for each binding. */
@@ -54,7 +53,7 @@ static bool watch_alloc_cpus(struct hwbp_watch *watch, struct hwbp_binding *bind
 		account->binding = &own->binding;
 		account->rule = &watch->rule;
 		account->filters = hwbp_filter_wanted(spec);
-		if (binding->is_trigger || binding->calls->finding)
+		if (binding->is_trigger || binding->finding)
 			account->filters |= HWBP_FILTER_SOURCE;
 		account->count_only = spec->record == HWBP_RECORD_COUNT && !account->filters &&
 				      !spec->limit && spec->action == HWBP_ACTION_NONE;
@@ -208,7 +207,7 @@ static void watch_share_last_known(struct hwbp_watch *watch, const struct hwbp_b
 int hwbp_watch_resolve(struct hwbp_watch *watch, struct hwbp_refusal *why)
 {
 	/* No reader looks at these while the watch is pending. */
-	int ret = watch->source->ops->resolve(watch->source, why);
+	int ret = hwbp_source_resolve(watch->source, why);
 	const struct hwbp_binding *binding;
 
 	if (ret)

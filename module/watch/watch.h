@@ -4,7 +4,6 @@
 #define HWBP_WATCH_WATCH_H
 
 #include "hit/unseen.h"
-#include "kernel/cpus.h"
 #include "kernel/locks.h"
 #include "source/source.h"
 

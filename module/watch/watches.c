@@ -18,11 +18,10 @@ static void watches_reap_work(struct work_struct *work)
 {
 	struct hwbp_watch *watch;
 
-	hwbp_commands_lock();
+	guard(hwbp_commands)();
 	hwbp_for_each_watch(watch)
 		if (hwbp_watch_is_done(watch))
 			hwbp_watch_disarm(watch);
-	hwbp_commands_unlock();
 }
 
 static DECLARE_WORK(reap_work, watches_reap_work);
@@ -87,14 +86,6 @@ static int watches_admit(struct hwbp_watch *watch, struct hwbp_refusal *why)
 	if (spec->action == HWBP_ACTION_TRACEOFF && !IS_ENABLED(CONFIG_TRACING))
 		return hwbp_refuse(why, -EOPNOTSUPP, spec->column.action, "use action=warn",
 				   "this kernel has no trace to stop (CONFIG_TRACING)");
-	if (hwbp_spec_filters_callers(spec) && !HWBP_ARCH_STACK_ROOTS[0])
-		return hwbp_refuse(why, -EOPNOTSUPP,
-				   max(spec->column.caller, spec->column.ignore_caller),
-				   "use ignore, or read the callers off the watch's sites file",
-				   "caller and ignore_caller are for arm64 only");
-	if (spec->record == HWBP_RECORD_REGS && !HWBP_ARCH_SAVED_REGS)
-		return hwbp_refuse(why, -EOPNOTSUPP, spec->column.record, "use record=stack",
-				   "record=regs is for arm64 only");
 
 	ret = hwbp_watch_resolve(watch, why);
 	if (ret && ret != -EAGAIN)
@@ -114,7 +105,7 @@ int hwbp_watches_show(const struct hwbp_watch_files *new_files)
 	struct hwbp_watch *watch;
 	int ret = 0;
 
-	hwbp_commands_lock();
+	guard(hwbp_commands)();
 	hwbp_for_each_watch(watch) {
 		if (files)
 			files->remove(watch);
@@ -122,7 +113,6 @@ int hwbp_watches_show(const struct hwbp_watch_files *new_files)
 			ret = new_files->create(watch);
 	}
 	files = new_files;
-	hwbp_commands_unlock();
 	return ret;
 }
 
@@ -138,6 +128,9 @@ struct hwbp_watch *hwbp_watches_add(struct hwbp_spec *spec, enum hwbp_owner_type
 		return ERR_PTR(hwbp_refuse(why, -ENOSPC, spec->column.target,
 					   "del a watch that is disabled, pending or done",
 					   "there can be at most %u watches", HWBP_WATCHES_MAX));
+
+	if (hwbp_check_port(spec, why))
+		return ERR_PTR(why->err);
 
 	hwbp_watches_name(spec);
 	watch = hwbp_watch_alloc(spec, owner_type, &reap_irq_work);
@@ -157,11 +150,11 @@ struct hwbp_watch *hwbp_watches_add(struct hwbp_spec *spec, enum hwbp_owner_type
 	}
 
 	/* From the moment that it is armed, the hotplug callbacks must find it. */
-	hwbp_watches_lock();
-	list_add_tail(&watch->node, &hwbp_watches);
-	if (watch->source->ops->poll)
-		hwbp_modules_start_polling();
-	hwbp_watches_unlock();
+	scoped_guard(hwbp_watches) {
+		list_add_tail(&watch->node, &hwbp_watches);
+		if (watch->source->ops->poll)
+			hwbp_modules_start_polling();
+	}
 	nr_watches++;
 
 	ret = hwbp_watch_arm(watch, why);
@@ -183,9 +176,8 @@ void hwbp_watches_remove(struct hwbp_watch *watch)
 		files->remove(watch);
 	hwbp_watch_disarm(watch);
 
-	hwbp_watches_lock();
-	list_del(&watch->node);
-	hwbp_watches_unlock();
+	scoped_guard(hwbp_watches)
+		list_del(&watch->node);
 	nr_watches--;
 	hwbp_watch_free(watch);
 }
@@ -292,10 +284,9 @@ void hwbp_watches_exit(void)
 {
 	struct hwbp_watch *watch, *next;
 
-	hwbp_commands_lock();
-	list_for_each_entry_safe(watch, next, &hwbp_watches, node)
-		hwbp_watches_remove(watch);
-	hwbp_commands_unlock();
+	scoped_guard(hwbp_commands)
+		list_for_each_entry_safe(watch, next, &hwbp_watches, node)
+			hwbp_watches_remove(watch);
 
 	hwbp_turns_exit();
 	irq_work_sync(&reap_irq_work);

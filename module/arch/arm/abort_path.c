@@ -15,13 +15,11 @@
 #include <linux/slab.h>
 #include <linux/vmalloc.h>
 
-#include "kernel/alloc.h"
 #include "kernel/compat/core.h"
-#include "kernel/symbol.h"
+#include "kernel/slab_cache.h"
 #include "kernel/tasks.h"
 #include "memory.h"
 #include "parts.h"
-#include "routines.h"
 
 #define VECTORS_START	0xffff0000
 #define VECTORS_SIZE	(2 * PAGE_SIZE)
@@ -44,60 +42,60 @@
 static const char * const dispatcher_names[] = { "do_DataAbort", "do_PrefetchAbort", NULL };
 
 static const char * const function_names[] = {
-	"v7_early_abort", "v7_pabort", "do_translation_fault",
+	"do_DataAbort", "do_PrefetchAbort", "v7_early_abort", "v7_pabort", "do_translation_fault",
 
 	"hw_breakpoint_pending", "watchpoint_handler", "breakpoint_handler",
 	"watchpoint_single_step_handler", "read_wb_reg", "get_debug_arch",
 	"debug_exception_updates_fsr", "get_distance_from_watchpoint",
 
 	"perf_bp_event", "perf_exclude_event", "perf_swevent_event", "perf_swevent_overflow",
-	"__perf_event_overflow", "__perf_event_account_interrupt",
+	"perf_event_overflow", "perf_event_account_interrupt",
 
 	/* The compiler clears perf's sample with this. */
 	"memset",
 
-	"__rcu_read_lock", "__rcu_read_unlock", "preempt_count_add", "preempt_count_sub",
-	"debug_smp_processor_id", "__this_cpu_preempt_check", "check_preemption_disabled",
+	"rcu_read_lock", "rcu_read_unlock", "preempt_count_add", "preempt_count_sub",
+	"debug_smp_processor_id", "this_cpu_preempt_check", "check_preemption_disabled",
 	"trace_hardirqs_on", "trace_hardirqs_off", "lockdep_hardirqs_on", "lockdep_hardirqs_off",
 	"lockdep_hardirqs_on_prepare", "lock_acquire", "lock_release", "rcu_is_watching",
 	"debug_lockdep_rcu_enabled",
 
 	/* What the function tracers run before they look for recursion. */
-	"__gnu_mcount_nc", "ftrace_caller", "ftrace_call", "ftrace_graph_call", "ftrace_stub",
+	"gnu_mcount_nc", "ftrace_caller", "ftrace_call", "ftrace_graph_call", "ftrace_stub",
 	"ftrace_regs_caller", "ftrace_regs_call", "ftrace_graph_regs_call", "ftrace_graph_caller",
 	"ftrace_graph_regs_caller", "arch_ftrace_ops_list_func", "function_trace_call",
 	"prepare_ftrace_return", "function_graph_enter", "trace_graph_entry", "trace_graph_return",
 	"return_to_handler", "ftrace_return_to_handler", "unwind_frame", "search_index",
 	"core_kernel_text", "ftrace_ops_list_func", "ftrace_ops_test", "ftrace_lookup_ip",
-	"__ftrace_lookup_ip", "function_graph_enter_regs", "ftrace_push_return_trace",
-	"ftrace_pop_return_trace", "__ftrace_return_to_handler",
+	"function_graph_enter_regs", "ftrace_push_return_trace",
+	"ftrace_pop_return_trace",
 
 	/* The graph tracer's clock. See also add_board_clock(). */
 	"trace_clock_local", "sched_clock", "sched_clock_noinstr", NULL
 };
 
-/* Lockdep and KASAN have too many functions and tables to list. Their names start like this. */
-static const char * const checker_prefixes[] = {
+/* Lockdep and KASAN have too many functions and tables to list. */
+static const char * const checker_names[] = {
 #ifdef CONFIG_LOCKDEP
-	"lockdep_", "__lock_", "lock_is_held", "lock_acquired", "mark_lock", "mark_held_locks",
-	"mark_usage", "validate_chain", "check_prev", "check_deadlock", "check_noncircular",
-	"check_irq_usage", "check_wait_context", "check_chain_key", "check_flags", "check_path",
-	"__bfs", "look_up_lock_class", "register_lock_class", "hlock_", "find_held_lock",
-	"match_held_lock", "reacquire_held_locks", "add_chain_cache", "graph_lock", "graph_unlock",
-	"rcu_read_lock_held", "rcu_read_lock_sched_held", "rcu_lockdep_current_cpu_online",
-	"lock_class", "lock_chain", "lock_cq", "list_entries", "chain_hlocks", "chain_block_",
-	"classhash_table", "chainhash_table", "stack_trace_hash", "debug_locks", "prove_locking",
+	"lockdep_*", "lock_acquire*", "lock_release*", "lock_is_held*", "lock_set_class",
+	"lock_downgrade", "lock_pin_lock", "lock_repin_lock", "lock_unpin_lock", "lock_contended",
+	"mark_lock*", "mark_held_locks", "mark_usage", "validate_chain", "check_prev*",
+	"check_deadlock", "check_noncircular", "check_irq_usage", "check_wait_context",
+	"check_chain_key", "check_flags", "check_path", "bfs", "look_up_lock_class",
+	"register_lock_class", "hlock_*", "find_held_lock", "match_held_lock",
+	"reacquire_held_locks", "add_chain_cache", "graph_lock", "graph_unlock",
+	"rcu_read_lock_held*", "rcu_read_lock_sched_held", "rcu_lockdep_current_cpu_online",
+	"lock_class*", "lock_chain*", "lock_cq", "list_entries*", "chain_hlocks", "chain_block_*",
+	"classhash_table", "chainhash_table", "stack_trace_hash", "debug_locks*", "prove_locking",
 #endif
 #ifdef CONFIG_KASAN
-	"kasan_check_", "__kasan_check_", "__asan_", "check_memory_region", "__memset",
+	"kasan_check_*", "asan_*", "check_memory_region*",
 #endif
 	NULL
 };
 
-/* Which word of a slab's struct page points to its cache, or 0. Set at load. */
-static unsigned int slab_cache_word;
-
-static struct hwbp_routines dispatchers, functions, entry;
+/* Filled at load. The last has the functions and the checkers. */
+static struct hwbp_text_set dispatchers, functions, way;
 
 /* Written by the CPU's hotplug callback. 0 if it has never come up. */
 struct cpu_stacks {
@@ -109,12 +107,7 @@ static DEFINE_PER_CPU(struct cpu_stacks, cpu_stacks);
 
 bool hwbp_abort_path_runs(unsigned long pc)
 {
-	return hwbp_routines_contain(&functions, pc) || hwbp_routines_contain(&entry, pc);
-}
-
-bool hwbp_arch_is_entry(unsigned long addr)
-{
-	return hwbp_routines_contain(&entry, addr);
+	return hwbp_text_set_has(&way, pc) || hwbp_arch_is_entry(pc);
 }
 
 /* The code does not tell whether @addr is a per-CPU pointer. */
@@ -129,15 +122,15 @@ static bool covers_any_copy(const struct hwbp_span *span, unsigned long addr, un
 	return hwbp_span_covers(span, addr, size);
 }
 
-static bool routine_decode(const struct hwbp_routine *routine, unsigned long offset,
+static bool routine_decode(const struct hwbp_span *routine, unsigned long offset,
 			   struct hwbp_insn *insn)
 {
 	return offset < routine->size &&
-	       hwbp_insn_read(routine->start + offset, hwbp_memory_fetch, insn);
+	       hwbp_insn_read(routine->addr + offset, hwbp_memory_fetch, insn);
 }
 
 /* @routine puts @addr in @reg somewhere. Take every use of that register for a use of @addr. */
-static bool routine_reads_from(const struct hwbp_routine *routine, unsigned int reg, u32 addr,
+static bool routine_reads_from(const struct hwbp_span *routine, unsigned int reg, u32 addr,
 			       unsigned long table_size, const struct hwbp_span *span)
 {
 	struct hwbp_insn insn;
@@ -157,13 +150,13 @@ static bool routine_reads_from(const struct hwbp_routine *routine, unsigned int 
 }
 
 /* Thumb code is not decoded, so any offset that a load can have may go with any address. */
-static bool thumb_routine_reads(const struct hwbp_routine *routine, const struct hwbp_span *span)
+static bool thumb_routine_reads(const struct hwbp_span *routine, const struct hwbp_span *span)
 {
 	u16 low[HWBP_REGS] = {};
 	unsigned long pc;
 	u32 word, addr;
 
-	for (pc = routine->start & ~1UL; pc < routine->start + routine->size; pc += sizeof(u16)) {
+	for (pc = routine->addr & ~1UL; pc < routine->addr + routine->size; pc += sizeof(u16)) {
 		if (copy_from_kernel_nofault(&word, (void *)pc, sizeof(word)))
 			break;
 		addr = hwbp_thumb_constant(word, low) ?: IS_ALIGNED(pc, sizeof(u32)) ? word : 0;
@@ -175,7 +168,7 @@ static bool thumb_routine_reads(const struct hwbp_routine *routine, const struct
 }
 
 /* Most of these variables are static, and a kernel may have no data symbols: so read the code. */
-static bool routine_reads(const struct hwbp_routine *routine, unsigned long table_size,
+static bool routine_reads(const struct hwbp_span *routine, unsigned long table_size,
 			  const struct hwbp_span *span)
 {
 	u16 low[HWBP_REGS] = {};
@@ -183,7 +176,7 @@ static bool routine_reads(const struct hwbp_routine *routine, unsigned long tabl
 	unsigned long offset;
 
 	/* Its literals lie within it. */
-	if (hwbp_span_covers(span, routine->start, routine->size))
+	if (hwbp_span_covers(span, routine->addr, routine->size))
 		return true;
 	if (IS_ENABLED(CONFIG_THUMB2_KERNEL))
 		return thumb_routine_reads(routine, span);
@@ -196,7 +189,7 @@ static bool routine_reads(const struct hwbp_routine *routine, unsigned long tabl
 		else if (insn.op == HWBP_OP_MOVT)
 			addr = (u32)insn.offset << 16 | low[insn.rt];
 		else if (insn.op == HWBP_OP_SINGLE && insn.rn == HWBP_REG_PC && !insn.indexed)
-			hwbp_memory_fetch(routine->start + offset + HWBP_PC_AHEAD + insn.offset,
+			hwbp_memory_fetch(routine->addr + offset + HWBP_PC_AHEAD + insn.offset,
 					  &addr);
 
 		if (routine_reads_from(routine, insn.rt, addr, table_size, span))
@@ -205,13 +198,14 @@ static bool routine_reads(const struct hwbp_routine *routine, unsigned long tabl
 	return false;
 }
 
-static bool routines_read(const struct hwbp_routines *routines, unsigned long table_size,
+static bool routines_read(const struct hwbp_text_set *set, unsigned long table_size,
 			  const struct hwbp_span *span)
 {
-	unsigned int i;
+	const struct hwbp_text_set_range *at;
 
-	for (i = 0; i < routines->count; i++)
-		if (routine_reads(&routines->at[i], table_size, span))
+	for (at = set->range; at < set->range + set->count; at++)
+		if (routine_reads(&(struct hwbp_span) { at->start, at->end - at->start }, table_size,
+				  span))
 			return true;
 	return false;
 }
@@ -277,7 +271,7 @@ static const char *fixed_use(const struct hwbp_span *span)
 	if (span->access & HWBP_ACCESS_R &&
 	    (routines_read(&dispatchers, FAULT_TABLE_SIZE, span) ||
 	     routines_read(&functions, TABLE_SIZE, span) ||
-	     routines_read(&entry, TABLE_SIZE, span)))
+	     routine_reads(&hwbp_sections.entry, TABLE_SIZE, span)))
 		return "is in or next to data that may be read";
 	return NULL;
 }
@@ -317,11 +311,6 @@ static bool is_free_page(struct page *page)
 	return in_buddy(page);
 }
 
-static struct kmem_cache *slab_word(const void *addr, unsigned int word)
-{
-	return READ_ONCE(((struct kmem_cache **)virt_to_head_page(addr))[word]);
-}
-
 static bool covers_task_struct(const struct hwbp_span *span, struct task_struct *task)
 {
 	return hwbp_span_covers_object(span, *task);
@@ -331,7 +320,7 @@ static bool covers_task_struct(const struct hwbp_span *span, struct task_struct 
 static const char *later_use(unsigned long addr)
 {
 	const struct hwbp_span byte = { addr, 1 };
-	struct kmem_cache *cache;
+	const struct kmem_cache *cache;
 	struct page *page;
 
 	if (is_vmalloc_addr((void *)addr))
@@ -344,34 +333,29 @@ static const char *later_use(unsigned long addr)
 		return !is_free_page(page) ? NULL :
 		       "is in a free page, which may become a task or a perf event that is used";
 
-	cache = slab_cache_word ? slab_word((void *)addr, slab_cache_word) : NULL;
+	hwbp_slab_survey_layout();
+	cache = hwbp_slab_cache_word ? hwbp_slab_cache_of((void *)addr) : NULL;
 	if (!virt_addr_valid(cache) || !PageSlab(virt_to_head_page(cache)))
 		return NULL;
-	if (kmem_cache_size(cache) == sizeof(struct perf_event))
+	if (kmem_cache_size((struct kmem_cache *)cache) == sizeof(struct perf_event))
 		return "is in the memory of perf events, which may be used";
-	if (cache == slab_word(current, slab_cache_word) &&
-	    !hwbp_any_task(&byte, covers_task_struct))
+	if (cache == hwbp_slab_cache_of(current) && !hwbp_any_task(&byte, covers_task_struct))
 		return "is in a freed task, whose successor will be used";
 	return NULL;
 }
 
 static noinline_for_stack bool in_checker(unsigned long pc)
 {
-	const char * const *prefix;
 	char name[KSYM_SYMBOL_LEN];
 
 	sprint_symbol_no_offset(name, pc);
-	for (prefix = checker_prefixes; *prefix; prefix++)
-		if (strstarts(name, *prefix))
-			return true;
-	return false;
+	return hwbp_name_is_listed(name, checker_names);
 }
 
 const char *hwbp_abort_path_uses(const struct hwbp_span *span)
 {
 	if (span->access == HWBP_ACCESS_X)
-		return hwbp_abort_path_runs(span->addr) || in_checker(span->addr) ?
-		       "is in code that runs" : NULL;
+		return hwbp_abort_path_runs(span->addr) ? "is in code that runs" : NULL;
 	if (in_checker(span->addr) || in_checker(span->addr + span->size - 1))
 		return "is in lockdep's data, which is used";
 	return fixed_use(span) ?: later_use(span->addr);
@@ -403,13 +387,14 @@ void hwbp_abort_path_survey(unsigned int cpu)
 
 static void add_with_callees(unsigned long start, unsigned int depth)
 {
-	const struct hwbp_routine routine = { start, hwbp_symbol_size(start) };
+	const struct hwbp_span routine = { start, hwbp_symbol_size(start) };
 	struct hwbp_insn insn;
 	unsigned long offset;
 
-	if (!routine.size || hwbp_abort_path_runs(start) || functions.count == HWBP_ROUTINES_MAX)
+	if (!routine.size || hwbp_abort_path_runs(start) ||
+	    hwbp_text_set_add(&functions, start, routine.size) ||
+	    hwbp_text_set_add(&way, start, routine.size))
 		return;
-	hwbp_routines_add_range(&functions, start, routine.size);
 	if (IS_ENABLED(CONFIG_THUMB2_KERNEL) || !depth)
 		return;
 	for (offset = 0; routine_decode(&routine, offset, &insn); offset += HWBP_INSN_SIZE)
@@ -431,28 +416,14 @@ static void add_board_clock(void)
 	add_with_callees(read, CLOCK_CALL_DEPTH);
 }
 
-/* struct slab is private, and has changed. So look for the cache in a slab whose cache is known. */
-static void find_slab_cache_word(void)
-{
-	struct kmem_cache *cache = kmem_cache_create(KBUILD_MODNAME, SZ_64, 0, 0, NULL);
-	void *object = cache ? kmem_cache_alloc(cache, HWBP_GFP) : NULL;
-	unsigned int word;
-
-	for (word = 1; object && word < sizeof(struct page) / sizeof(long); word++)
-		if (slab_word(object, word) == cache)
-			slab_cache_word = word;
-	if (object)
-		kmem_cache_free(cache, object);
-	kmem_cache_destroy(cache);
-}
-
 int hwbp_abort_path_init(void)
 {
-	hwbp_routines_add(&dispatchers, dispatcher_names);
-	hwbp_routines_add(&functions, dispatcher_names);
-	hwbp_routines_add(&functions, function_names);
-	hwbp_routines_add_section(&entry, "__entry_text_start", "__entry_text_end");
+	static const struct hwbp_named_text sets[] = {
+		{ dispatcher_names, &dispatchers }, { function_names, &functions },
+		{ function_names, &way }, { checker_names, &way },
+	};
+	int ret = hwbp_text_sets_fill(sets, ARRAY_SIZE(sets));
+
 	add_board_clock();
-	find_slab_cache_word();
-	return hwbp_routines_ban_kprobes(&functions);
+	return ret ?: hwbp_ban_kprobes(&way);
 }

@@ -99,6 +99,23 @@ void hwbp_insn_retire(const struct hwbp_insn *insn, u32 *regs, const u32 *data);
 /* Carry out a HWBP_INSN_BRANCH whose condition holds. */
 void hwbp_insn_follow(const struct hwbp_insn *insn, u32 *regs);
 
+/*
+ * Follow the MOVW and MOVT with which Thumb code builds a constant. @word has an instruction's
+ * first halfword in its low bits, and @low each register's last MOVW. Returns 0 until the MOVT.
+ */
+static inline u32 hwbp_thumb_constant(u32 word, u16 low[16])
+{
+	u32 first = word & 0xffff, second = word >> 16, reg = second >> 8 & 0xf;
+	u32 value = (first & 0xf) << 12 | (first >> 10 & 1) << 11 | (second >> 12 & 7) << 8 |
+		    (second & 0xff);
+
+	if (second & 0x8000)
+		return 0;
+	if ((first & 0xfbf0) == 0xf240)
+		low[reg] = value;
+	return (first & 0xfbf0) == 0xf2c0 ? value << 16 | low[reg] : 0;
+}
+
 /* From a load-exclusive to the first pc that every way through its store reaches. */
 struct hwbp_sequence {
 	u32 start, end;

@@ -128,12 +128,10 @@ bool hwbp_memory_fetch(u32 pc, u32 *opcode)
 
 bool hwbp_arch_is_mapped(unsigned long addr)
 {
-	struct hwbp_irqflags irqflags;
 	enum hwbp_memory memory;
 
-	hwbp_exceptions_off(&irqflags);
-	memory = memory_at(addr, HWBP_ACCESS_R);
-	hwbp_exceptions_restore(&irqflags);
+	scoped_guard(hwbp_exceptions)
+		memory = memory_at(addr, HWBP_ACCESS_R);
 	if (memory != HWBP_MEMORY_NONE)
 		return true;
 

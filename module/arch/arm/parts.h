@@ -5,7 +5,7 @@
 
 #include <linux/perf_event.h>
 
-#include "syntax/access.h"
+#include "kernel/text_set.h"
 
 /* abort_path.c: the kernel's code and data between a debug exception and the detour. */
 
@@ -22,6 +22,9 @@ bool hwbp_abort_path_uses_task(const struct hwbp_span *span, struct task_struct 
 void hwbp_abort_path_survey(unsigned int cpu);
 
 int hwbp_abort_path_init(void);
+
+/* kprobes.c. Once. It fails if one is there already. */
+int hwbp_ban_kprobes(const struct hwbp_text_set *set);
 
 /* reuse.c: ends a watch whose memory has become something that the way uses. */
 extern struct notifier_block hwbp_reuse_notifier;
@@ -50,6 +53,6 @@ static inline u32 *hwbp_regs(const struct pt_regs *regs)
  */
 void hwbp_trap(struct pt_regs *regs, unsigned long trigger);
 
-void hwbp_unwind_init(void);
+int hwbp_unwind_init(void);
 
 #endif

@@ -99,13 +99,10 @@ void hwbp_arch_prepare(bool for_range)
 
 int hwbp_arch_init(void)
 {
-	int ret;
+	int ret = hwbp_abort_path_init() ?: hwbp_unwind_init();
 
-	ret = hwbp_abort_path_init();
 	if (ret)
 		return ret;
-	hwbp_unwind_init();
-
 	hwbp_traps = alloc_percpu(struct hwbp_trap);
 	if (!hwbp_traps)
 		return -ENOMEM;

@@ -27,13 +27,10 @@ static bool covers_event(const struct hwbp_span *span)
 
 static void take_off(struct hwbp_account *account)
 {
-	struct hwbp_irqflags irqflags;
-
-	hwbp_exceptions_off(&irqflags);
+	guard(hwbp_exceptions)();
 	/* Whatever else has parked it must not arm it again. */
 	hwbp_gap_end(account);
 	hwbp_gap_park(account, HWBP_OFF_MISSING);
-	hwbp_exceptions_restore(&irqflags);
 }
 
 static struct task_struct *task_of_thread(struct thread_info *thread)

@@ -7,11 +7,9 @@
 
 #include "arch/hooks/return_hooks.h"
 #include "kernel/compat/arm_stacktrace.h"
-#include "kernel/symbol.h"
 #include "slot/port_ops.h"
 #include "memory.h"
 #include "parts.h"
-#include "routines.h"
 
 /* A function that holds the unwinder's lock calls nothing that goes deeper than this. */
 #define LOCKED_DEPTH	10
@@ -23,8 +21,7 @@ struct unwind_walk {
 	struct hwbp_return_hooks hooks;
 };
 
-static struct hwbp_routines core_text, lock_holders;
-static bool (*kernel_is_module_text)(unsigned long addr) __read_mostly;
+static struct hwbp_text_set lock_holders;
 
 /* Nothing is cached. */
 void hwbp_arch_forget_text(void)
@@ -35,9 +32,9 @@ static bool unwind_until_locked(void *cookie, unsigned long pc)
 {
 	unsigned int *left = cookie;
 
-	if (hwbp_routines_contain(&lock_holders, pc))
+	if (hwbp_text_set_has(&lock_holders, pc))
 		return false;
-	*left = hwbp_routines_contain(&core_text, pc) ? *left - 1 : 0;
+	*left = hwbp_is_within(hwbp_sections.text, pc) ? *left - 1 : 0;
 	return *left;
 }
 
@@ -52,13 +49,6 @@ static bool unwind_may_deadlock(struct pt_regs *regs)
 	arm_get_current_stackframe(regs, &frame);
 	hwbp_walk_stackframe(&frame, unwind_until_locked, &left);
 	return left;
-}
-
-/* The unwinder prints a warning for text that has no table, such as BPF's. */
-static bool unwind_has_table(unsigned long pc)
-{
-	return hwbp_routines_contain(&core_text, pc) ||
-	       (kernel_is_module_text && kernel_is_module_text(pc));
 }
 
 static bool unwind_once(void *cookie, unsigned long pc)
@@ -114,7 +104,8 @@ void hwbp_arch_origin(struct hwbp_origin *origin, const struct pt_regs *regs, un
 
 	origin->regs = *regs;
 	origin->regs.ARM_pc = pc;
-	if (!unwind_has_table(pc))
+	/* The unwinder prints a warning for text that has no table, such as BPF's. */
+	if (!hwbp_is_text(pc))
 		return;
 
 	/* The registers go with their own pc. */
@@ -143,7 +134,7 @@ static bool unwind_consume(void *cookie, unsigned long pc)
 		*walk->next++ = pc;
 	}
 	walk->past_pc = true;
-	return walk->next != walk->end && unwind_has_table(pc);
+	return walk->next != walk->end && hwbp_is_text(pc);
 }
 
 unsigned int hwbp_arch_unwind(struct hwbp_origin *origin, unsigned long *stack, unsigned int max)
@@ -155,14 +146,12 @@ unsigned int hwbp_arch_unwind(struct hwbp_origin *origin, unsigned long *stack, 
 	return walk.next - stack;
 }
 
-void hwbp_unwind_init(void)
+int hwbp_unwind_init(void)
 {
 	static const char * const names[] = {
 		"unwind_frame", "unwind_find_idx", "unwind_table_add", "unwind_table_del", NULL
 	};
 
-	kernel_is_module_text = hwbp_kernel_function("is_module_text_address");
-	hwbp_routines_add_section(&core_text, "_stext", "_etext");
-	hwbp_routines_add(&lock_holders, names);
 	hwbp_return_hooks_init();
+	return hwbp_text_sets_fill(&(struct hwbp_named_text) { names, &lock_holders }, 1);
 }

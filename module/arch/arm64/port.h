@@ -74,9 +74,8 @@ static inline void hwbp_arch_before_panic(void)
 
 #define hwbp_arch_before_panic hwbp_arch_before_panic
 
-#define HWBP_ARCH_FOLLOWS_CALLS
-#define HWBP_ARCH_HAS_MASKS
-#define HWBP_ARCH_FINDS_MAPPINGS
+#define HWBP_ARCH_FOLLOWS_OBJECTS	1
+#define HWBP_ARCH_HAS_MASKS		1
 
 /* A task's way in from user space, in either spelling; a thread's start; a CPU's; a softirq's. */
 #define HWBP_ARCH_STACK_ROOTS							\

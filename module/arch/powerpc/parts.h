@@ -8,6 +8,6 @@
 /* What the kernel last wrote to each DAWR, or NULL without KALLSYMS_ALL. */
 extern struct arch_hw_breakpoint __percpu *hwbp_written;
 
-void hwbp_unwind_init(void);
+int hwbp_unwind_init(void);
 
 #endif

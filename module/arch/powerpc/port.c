@@ -119,6 +119,5 @@ perf_overflow_handler_t hwbp_arch_handler(enum hwbp_access access)
 int hwbp_arch_init(void)
 {
 	hwbp_written = (struct arch_hw_breakpoint __percpu *)hwbp_kernel_symbol("current_brk");
-	hwbp_unwind_init();
-	return 0;
+	return hwbp_unwind_init();
 }

@@ -25,4 +25,7 @@ struct hwbp_origin {
 	unsigned long frame_addr;	/* what @frame is a copy of */
 };
 
+bool hwbp_arch_is_entry(unsigned long addr);
+#define hwbp_arch_is_entry hwbp_arch_is_entry
+
 #endif

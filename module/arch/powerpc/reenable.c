@@ -8,7 +8,6 @@
 
 #include "arch/trap_after/handler.h"
 #include "hit/gap.h"
-#include "kernel/cpus.h"
 #include "kernel/locks.h"
 #include "parts.h"
 
@@ -50,24 +49,19 @@ enum hwbp_health hwbp_arch_audit(struct hwbp_cpu_binding *binding)
 
 static void open_gap(void *binding)
 {
-	struct hwbp_irqflags irqflags;
-
-	hwbp_exceptions_off(&irqflags);
+	guard(hwbp_exceptions)();
 	hwbp_arch_audit(binding);
-	hwbp_exceptions_restore(&irqflags);
 }
 
 static void end_gap(void *data)
 {
 	struct hwbp_account *account = data;
-	struct hwbp_irqflags irqflags;
 
-	hwbp_exceptions_off(&irqflags);
+	guard(hwbp_exceptions)();
 	if (account->off == HWBP_OFF_MISSING) {
 		hwbp_gap_end(account);
 		account->audited = local_clock();
 	}
-	hwbp_exceptions_restore(&irqflags);
 }
 
 static void reenable(struct hwbp_cpu_binding *binding, unsigned int cpu)
@@ -87,18 +81,17 @@ static void reenable_all(struct work_struct *work)
 	unsigned int cpu;
 
 	/* Rounds go on for as long as there is a binding, so wait for one that is coming. */
-	hwbp_commands_lock();
-	hwbp_watches_lock();
-	for_each_cpu(cpu, hwbp_cpus()) {
-		hlist_for_each_entry(binding, per_cpu_ptr(&hwbp_bindings, cpu), node) {
-			if (is_disabled(binding))
-				reenable(binding, cpu);
-			schedule_round();
+	guard(hwbp_commands)();
+	scoped_guard(hwbp_watches) {
+		for_each_cpu(cpu, &hwbp_cpus) {
+			hlist_for_each_entry(binding, per_cpu_ptr(&hwbp_bindings, cpu), node) {
+				if (is_disabled(binding))
+					reenable(binding, cpu);
+				schedule_round();
+			}
 		}
+		WRITE_ONCE(last_round, start);
 	}
-	WRITE_ONCE(last_round, start);
-	hwbp_watches_unlock();
-	hwbp_commands_unlock();
 }
 
 void hwbp_arch_prepare(bool for_range)

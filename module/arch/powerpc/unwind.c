@@ -8,7 +8,7 @@
 
 #include "arch/hooks/return_hooks.h"
 #include "arch/trap_after/handler.h"
-#include "kernel/symbol.h"
+#include "kernel/text_set.h"
 #include "parts.h"
 
 #define SCAN_MAX	256	/* instructions */
@@ -36,13 +36,11 @@ struct frame_state {
 };
 
 /* Interrupts that were masked are replayed from C, so a stack need not have the entry code. */
-static struct {
-	const char *name;
-	unsigned long start, size;
-} entries[] __read_mostly = {
-	{ "do_IRQ" }, { "timer_interrupt" }, { "doorbell_exception" },
-	{ "performance_monitor_exception" },
+static const char * const entry_names[] = {
+	"do_IRQ", "timer_interrupt", "doorbell_exception", "performance_monitor_exception", NULL
 };
+
+static struct hwbp_text_set entries __read_mostly;
 
 static enum landmark landmark_of(u32 insn)
 {
@@ -153,21 +151,11 @@ unsigned int hwbp_arch_unwind(struct hwbp_origin *origin, unsigned long *stack, 
 
 bool hwbp_arch_is_entry(unsigned long addr)
 {
-	unsigned int i;
-
-	for (i = 0; i < ARRAY_SIZE(entries); i++)
-		if (addr - entries[i].start < entries[i].size)
-			return true;
-	return false;
+	return hwbp_text_set_has(&entries, addr);
 }
 
-void hwbp_unwind_init(void)
+int hwbp_unwind_init(void)
 {
-	unsigned int i;
-
 	hwbp_return_hooks_init();
-	for (i = 0; i < ARRAY_SIZE(entries); i++) {
-		entries[i].start = hwbp_kernel_symbol(entries[i].name);
-		entries[i].size = hwbp_symbol_size(entries[i].start);
-	}
+	return hwbp_text_sets_fill(&(struct hwbp_named_text) { entry_names, &entries }, 1);
 }

@@ -8,7 +8,7 @@
 
 #include "slot/port_ops.h"
 #include "slot/slot.h"
-#include "kernel/cpus.h"
+#include "kernel/locks.h"
 #include "step_slot.h"
 
 #define PROOF_ROUNDS	16
@@ -70,10 +70,9 @@ void hwbp_step_slots_get(void)
 {
 	unsigned int cpu;
 
-	cpus_read_lock();
-	for_each_cpu(cpu, hwbp_cpus())
+	guard(hwbp_hotplug)();
+	for_each_cpu(cpu, &hwbp_cpus)
 		hwbp_step_slot_get(cpu);
-	cpus_read_unlock();
 }
 
 u32 hwbp_arch_trap_ns(void)
@@ -86,8 +85,8 @@ const char *hwbp_step_slot_trouble(void)
 	const char *trouble = NULL;
 	unsigned int cpu;
 
-	cpus_read_lock();
-	for_each_cpu(cpu, hwbp_cpus()) {
+	guard(hwbp_hotplug)();
+	for_each_cpu(cpu, &hwbp_cpus) {
 		enum hwbp_step_slot_state state = per_cpu(hwbp_step_slot_state, cpu);
 
 		if (state == HWBP_STEP_SLOT_DEAF)
@@ -95,7 +94,6 @@ const char *hwbp_step_slot_trouble(void)
 		else if (state == HWBP_STEP_SLOT_NONE && !trouble)
 			trouble = "no spare breakpoint slot: free one, then write 1 here";
 	}
-	cpus_read_unlock();
 	return trouble;
 }
 

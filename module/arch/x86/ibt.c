@@ -66,8 +66,6 @@ static void *relay_to(relay_fn *function)
 
 void *hwbp_arch_callable(void *function)
 {
-	void *entry;
-
 	if (*(const u32 *)function == gen_endbr())
 		return function;
 
@@ -78,10 +76,8 @@ void *hwbp_arch_callable(void *function)
 		return NULL;
 	}
 
-	mutex_lock(&relays_lock);
-	entry = relay_to(function);
-	mutex_unlock(&relays_lock);
-	return entry;
+	guard(mutex)(&relays_lock);
+	return relay_to(function);
 }
 
 #endif

@@ -7,14 +7,12 @@
 
 #include "arch/trap_after/handler.h"
 #include "hit/deliver.h"
-#include "kernel/symbol.h"
 #include "slot/registers.h"
 
 /* As negative as the -1 that each exception starts with, so it too means "no system call". */
 #define ORIG_AX_NUMBERED	-2UL
 
 static DEFINE_PER_CPU(unsigned long, exceptions);
-static unsigned long entry_start __read_mostly, entry_size __read_mostly;
 
 static pteval_t port_page_flags(unsigned long addr)
 {
@@ -205,11 +203,6 @@ unsigned int hwbp_arch_unwind(struct hwbp_origin *origin, unsigned long *stack, 
 	return depth;
 }
 
-bool hwbp_arch_is_entry(unsigned long addr)
-{
-	return addr - entry_start < entry_size;
-}
-
 void hwbp_arch_prepare(bool for_range)
 {
 }
@@ -220,8 +213,6 @@ void hwbp_arch_cpu_up(unsigned int cpu)
 
 int hwbp_arch_init(void)
 {
-	entry_start = hwbp_kernel_symbol("__entry_text_start");
-	entry_size = hwbp_kernel_symbol("__entry_text_end") - entry_start;
 	return 0;
 }
 

@@ -25,14 +25,15 @@
 #define HWBP_BULK_ALLOCATOR	"kmem_cache_alloc_bulk"
 #endif
 
-/* kmalloc_nolock() came in 6.18, and has no tracepoint. The names are innermost first. */
+/* kmalloc_nolock() came in 6.18, and has no tracepoint. */
 #ifdef kmalloc_nolock
 #define HWBP_HAS_KMALLOC_NOLOCK	true
 #else
 #define HWBP_HAS_KMALLOC_NOLOCK	false
 #endif
-#define HWBP_NOLOCK_ALLOCATORS \
-	"__kmalloc_nolock_noprof", "_kmalloc_nolock_noprof", "kmalloc_nolock_noprof"
+
+/* The inner function also serves the allocator itself, but a compiler may have inlined it. */
+#define HWBP_NOLOCK_ALLOCATORS "__kmalloc_nolock_noprof+_kmalloc_nolock_noprof+kmalloc_nolock_noprof"
 
 /* KFENCE's objects have a page each, and lie at either end of it. */
 #ifdef CONFIG_KFENCE

@@ -10,14 +10,14 @@
  * fall back on if it was inlined itself. They start with the arguments (start, end), and go on with
  * (prot, pages), with (phys, prot), or not at all.
  */
-#define HWBP_MAPS_PHYS		{ "vmap_range_noflush", "ioremap_page_range" }
+#define HWBP_MAPS_PHYS		"vmap_range_noflush+ioremap_page_range"
 #ifdef HWBP_HAVE_MAP_KERNEL_RANGE
-#define HWBP_MAPS_PAGES		{ "map_kernel_range_noflush" }
-#define HWBP_UNMAPS		{ "unmap_kernel_range_noflush" }
+#define HWBP_MAPS_PAGES		"map_kernel_range_noflush"
+#define HWBP_UNMAPS		"unmap_kernel_range_noflush"
 #define HWBP_MAP_TAKES_SIZE	true	/* in place of the end, for these two */
 #else
-#define HWBP_MAPS_PAGES		{ "vmap_small_pages_range_noflush", "__vmap_pages_range_noflush" }
-#define HWBP_UNMAPS		{ "__vunmap_range_noflush", "vunmap_range_noflush" }
+#define HWBP_MAPS_PAGES		"vmap_small_pages_range_noflush+__vmap_pages_range_noflush"
+#define HWBP_UNMAPS		"__vunmap_range_noflush+vunmap_range_noflush"
 #define HWBP_MAP_TAKES_SIZE	false
 #endif
 

@@ -114,15 +114,13 @@ bool hwbp_memory_fetch(unsigned long pc, u32 *opcode)
 
 bool hwbp_arch_is_mapped(unsigned long addr)
 {
-	struct hwbp_irqflags irqflags;
 	u64 par;
 
 	/* The handler has them off already. */
 	if (read_sysreg(daif) & PSR_D_BIT)
 		return !(hwbp_translate(addr, HWBP_ACCESS_R) & HWBP_PAR_FAULT);
 
-	hwbp_exceptions_off(&irqflags);
-	par = hwbp_translate(addr, HWBP_ACCESS_R);
-	hwbp_exceptions_restore(&irqflags);
+	scoped_guard(hwbp_exceptions)
+		par = hwbp_translate(addr, HWBP_ACCESS_R);
 	return !(par & HWBP_PAR_FAULT);
 }

@@ -34,7 +34,6 @@ struct unwind_walk {
 
 static struct hwbp_unwind_cache __percpu *unwind_caches __read_mostly;
 static unsigned int text_generation __read_mostly;
-static unsigned long entry_start __read_mostly, entry_size __read_mostly;
 
 static void (*kernel_stack_walk)(bool (*consume)(void *cookie, unsigned long addr), void *cookie,
 				 struct task_struct *task, struct pt_regs *regs) __read_mostly;
@@ -134,11 +133,6 @@ bool hwbp_arch_is_interruptible(const struct pt_regs *regs)
 	return interrupts_enabled(regs);
 }
 
-bool hwbp_arch_is_entry(unsigned long addr)
-{
-	return addr - entry_start < entry_size;
-}
-
 static bool unwind_read(const void *from, unsigned long *word)
 {
 	const unsigned long addr = hwbp_arch_untag((unsigned long)from);
@@ -206,9 +200,6 @@ int hwbp_unwind_init(void)
 		pr_err("the kernel has no arch_stack_walk(): it needs CONFIG_STACKTRACE\n");
 		return -ENOENT;
 	}
-
-	entry_start = hwbp_kernel_symbol("__entry_text_start");
-	entry_size = hwbp_kernel_symbol("__entry_text_end") - entry_start;
 
 	unwind_caches = alloc_percpu(struct hwbp_unwind_cache);
 	return unwind_caches ? 0 : -ENOMEM;

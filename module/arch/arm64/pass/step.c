@@ -312,24 +312,22 @@ void hwbp_step_abandon(void)
 bool hwbp_step_try(enum hwbp_step_kind kind)
 {
 	struct hwbp_step *step = this_cpu_ptr(hwbp_steps);
-	struct hwbp_irqflags irqflags;
 	bool began, fired;
 
-	hwbp_exceptions_off(&irqflags);
-	step->kind = kind;
-	step->start = (unsigned long)hwbp_step_probe;
-	began = step_wait_at(step, step->start);
-	isb();
-	hwbp_exceptions_restore(&irqflags);
+	scoped_guard(hwbp_exceptions) {
+		step->kind = kind;
+		step->start = (unsigned long)hwbp_step_probe;
+		began = step_wait_at(step, step->start);
+		isb();
+	}
 
 	hwbp_step_probe();
 
-	hwbp_exceptions_off(&irqflags);
+	guard(hwbp_exceptions)();
 	fired = began && !step->active && step_slot_is_enabled(__ffs(step_find_slot()));
 	if (step->active)
 		step_restore(step);
 	step_recover_slot(step);
 	isb();
-	hwbp_exceptions_restore(&irqflags);
 	return fired;
 }

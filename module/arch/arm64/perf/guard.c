@@ -8,7 +8,6 @@
 #include <linux/slab.h>
 
 #include "kernel/alloc.h"
-#include "kernel/cpus.h"
 #include "kernel/locks.h"
 #include "kernel/perf.h"
 #include "perf.h"
@@ -21,12 +20,9 @@ static struct perf_event *proxies;
 
 static void guard_leave_cpu(void *unused)
 {
-	struct hwbp_irqflags irqflags;
-
-	hwbp_exceptions_off(&irqflags);
+	guard(hwbp_exceptions)();
 	hwbp_proxies_withdraw(NULL);
 	__this_cpu_write(hwbp_installed->proxies, NULL);
-	hwbp_exceptions_restore(&irqflags);
 }
 
 /* perf installs most events again when it enables our first, but not another PMU's group. */
@@ -51,15 +47,14 @@ static bool guard_works(const struct perf_event *step)
 static void guard_enter_cpu(void *unused)
 {
 	struct hwbp_installed *installed = this_cpu_ptr(hwbp_installed);
-	struct hwbp_irqflags irqflags;
 
 	if (installed->proxies || !hwbp_step_slot_is(HWBP_STEP_SLOT_READY))
 		return;
 
-	hwbp_exceptions_off(&irqflags);
-	installed->proxies = proxies + smp_processor_id() * hwbp_proxies_per_cpu();
-	hwbp_proxies_install();
-	hwbp_exceptions_restore(&irqflags);
+	scoped_guard(hwbp_exceptions) {
+		installed->proxies = proxies + smp_processor_id() * hwbp_proxies_per_cpu();
+		hwbp_proxies_install();
+	}
 
 	if (!guard_knows_all(installed) || !guard_works(installed->step_event))
 		guard_leave_cpu(NULL);
@@ -81,11 +76,10 @@ const char *hwbp_arch_guard_trouble(void)
 	const char *trouble = hwbp_step_slot_trouble();
 	unsigned int cpu;
 
-	cpus_read_lock();
-	for_each_cpu(cpu, hwbp_cpus())
+	guard(hwbp_hotplug)();
+	for_each_cpu(cpu, &hwbp_cpus)
 		if (!trouble && !per_cpu(hwbp_installed->proxies, cpu))
 			trouble = NOT_GUARDED;
-	cpus_read_unlock();
 	return trouble;
 }
 
@@ -117,7 +111,7 @@ const char *hwbp_arch_guard_start(void)
 	hwbp_step_slots_get();
 	cpus_read_lock();
 	proxies = all;
-	for_each_cpu(cpu, hwbp_cpus())
+	for_each_cpu(cpu, &hwbp_cpus)
 		hwbp_guard_cpu_up(cpu);
 	cpus_read_unlock();
 
@@ -133,12 +127,11 @@ void hwbp_arch_guard_stop(void)
 
 	lockdep_assert_held(&hwbp_commands_mutex);
 
-	cpus_read_lock();
-	for_each_cpu(cpu, hwbp_cpus())
+	guard(hwbp_hotplug)();
+	for_each_cpu(cpu, &hwbp_cpus)
 		hwbp_guard_cpu_down(cpu);
 	kvfree(proxies);
 	proxies = NULL;
-	cpus_read_unlock();
 }
 
 void hwbp_arch_guard_count(struct hwbp_guard_counts *sum)

@@ -17,18 +17,16 @@ static bool hook_watches_kernel(struct perf_event *event)
 /* With debug exceptions masked, no handler finds a register in use that the table lacks. */
 static int hook_add(struct perf_event *event, int flags)
 {
-	struct hwbp_irqflags irqflags;
 	int ret;
 
 	if (!hook_watches_kernel(event))
 		return hwbp_pmu_real.add(event, flags);
 
-	hwbp_exceptions_off(&irqflags);
+	guard(hwbp_exceptions)();
 	ret = hwbp_installed_add(event, flags);
 	if (!ret && event->overflow_handler == hwbp_handlers->step)
 		__this_cpu_write(hwbp_installed->step_event, event);
 	hwbp_proxies_install();
-	hwbp_exceptions_restore(&irqflags);
 	return ret;
 }
 
@@ -36,7 +34,6 @@ static int hook_add(struct perf_event *event, int flags)
 static void hook_del_user(struct perf_event *event, int flags)
 {
 	struct hwbp_cpu_binding *binding;
-	struct hwbp_irqflags irqflags;
 
 	hwbp_pmu_real.del(event, flags);
 	if (!hwbp_uaccess_has_mops() || READ_ONCE(hwbp_user_traps_are_seen) ||
@@ -44,44 +41,39 @@ static void hook_del_user(struct perf_event *event, int flags)
 		return;
 
 	counter_arch_bp(event)->trigger = 0;
-	hwbp_exceptions_off(&irqflags);
+	guard(hwbp_exceptions)();
 	hwbp_for_each_binding(binding)
 		if (binding->live && binding->access != HWBP_ACCESS_X)
 			hwbp_gap_found(binding->account);
-	hwbp_exceptions_restore(&irqflags);
 }
 
 static void hook_del(struct perf_event *event, int flags)
 {
 	const bool is_step = event->overflow_handler == hwbp_handlers->step;
-	struct hwbp_irqflags irqflags;
 
 	if (!hook_watches_kernel(event))
 		return hook_del_user(event, flags);
 
-	hwbp_exceptions_off(&irqflags);
+	guard(hwbp_exceptions)();
 	hwbp_proxies_withdraw(is_step ? NULL : event);
 	if (is_step)
 		__this_cpu_write(hwbp_installed->step_event, NULL);
 	hwbp_installed_del(event, flags);
-	hwbp_exceptions_restore(&irqflags);
 }
 
 /* After idle or suspend the kernel has restored the registers, but not their masks. */
 static int hook_wake(struct notifier_block *nb, unsigned long action, void *unused)
 {
 	const struct hwbp_installed *installed = this_cpu_ptr(hwbp_installed);
-	struct hwbp_irqflags irqflags;
 	unsigned int slot;
 
 	if (action != CPU_PM_EXIT && action != CPU_PM_ENTER_FAILED)
 		return NOTIFY_DONE;
 
-	hwbp_exceptions_off(&irqflags);
+	guard(hwbp_exceptions)();
 	hwbp_for_each_slot(slot, installed->masked)
 		hwbp_slot_restore_mask(installed->events[HWBP_SLOT_DATA][slot], slot);
 	isb();
-	hwbp_exceptions_restore(&irqflags);
 	return NOTIFY_OK;
 }
 

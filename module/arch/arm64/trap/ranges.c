@@ -24,7 +24,6 @@ asm("	.pushsection .text\n"
 bool hwbp_arch_mask_works(struct perf_event *event)
 {
 	struct arch_hw_breakpoint_ctrl ctrl = counter_arch_bp(event)->ctrl;
-	struct hwbp_irqflags irqflags;
 	unsigned int slot;
 	bool works;
 
@@ -33,18 +32,17 @@ bool hwbp_arch_mask_works(struct perf_event *event)
 	slot = __ffs(hwbp_slots_of(event));
 	ctrl.len = ARM_BREAKPOINT_LEN_8;
 
-	hwbp_exceptions_off(&irqflags);
-	hwbp_write_wvr(slot, (unsigned long)probe_block);
-	hwbp_write_wcr(slot, encode_ctrl_reg(ctrl) | PROBE_ORDER << HWBP_CTRL_MASK_SHIFT |
-			     HWBP_CTRL_ENABLE);
-	isb();
-	hwbp_exceptions_restore(&irqflags);
+	scoped_guard(hwbp_exceptions) {
+		hwbp_write_wvr(slot, (unsigned long)probe_block);
+		hwbp_write_wcr(slot, encode_ctrl_reg(ctrl) | PROBE_ORDER << HWBP_CTRL_MASK_SHIFT |
+				     HWBP_CTRL_ENABLE);
+		isb();
+	}
 
 	works = hwbp_mask_probe(probe_block + HWBP_WATCH_GRANULE);
 
-	hwbp_exceptions_off(&irqflags);
+	guard(hwbp_exceptions)();
 	hwbp_slots_write(event, BIT(slot));
-	hwbp_exceptions_restore(&irqflags);
 	return works;
 }
 

@@ -1,0 +1,25 @@
+# SPDX-License-Identifier: GPL-2.0
+$(call hwbp-probe,HAVE_ARM_WALK_BY_FRAME,arch/arm/include/asm/stacktrace.h,int ..fn..struct stackframe)
+$(call hwbp-probe,HAVE_CFI_JUMP_TABLES,Makefile,fsanitize-cfi-cross-dso)
+$(call hwbp-probe,HAVE_CLEANUP_H,include/linux/cleanup.h,DEFINE_LOCK_GUARD_0)
+$(call hwbp-probe,HAVE_DO_EL1_BRK64,arch/arm64/include/asm/exception.h,do_el1_brk64)
+$(call hwbp-probe,HAVE_FOLIO_MAPPED,include/linux/mm.h,bool folio_mapped\b)
+$(call hwbp-probe,HAVE_FREE_TRACE_CACHE,include/trace/events/kmem.h,const struct kmem_cache .s)
+$(call hwbp-probe,HAVE_FTRACE_REGS,include/linux/ftrace.h,struct ftrace_regs\b)
+$(call hwbp-probe,HAVE_HEX_H,include/linux/hex.h,hex_to_bin)
+$(call hwbp-probe,HAVE_HRTIMER_SETUP,include/linux/hrtimer.h,void hrtimer_setup\b)
+$(call hwbp-probe,HAVE_KALLSYMS_MATCH,include/linux/kallsyms.h,kallsyms_on_each_match_symbol)
+$(call hwbp-probe,HAVE_KALLSYMS_MODULE_ARG,include/linux/kallsyms.h,on_each_symbol.*struct module)
+$(call hwbp-probe,HAVE_KMALLOC_NODE_TRACE,include/trace/events/kmem.h,kmem_cache_alloc_node)
+$(call hwbp-probe,HAVE_MAP_KERNEL_RANGE,include/linux/vmalloc.h,map_kernel_range_noflush)
+$(call hwbp-probe,HAVE_MODULE_GPL_SYMS,include/linux/module.h,num_gpl_syms)
+$(call hwbp-probe,HAVE_MODULE_MEMORY,include/linux/module.h,struct module_memory\b)
+$(call hwbp-probe,HAVE_MOPS_UACCESS,arch/arm64/include/asm/asm-uaccess.h,USER_CPY)
+$(call hwbp-probe,HAVE_PANIC_NOTIFIER_H,include/linux/panic_notifier.h,panic_notifier_list)
+$(call hwbp-probe,HAVE_PERF_CONTEXT_ARRAY,include/linux/sched.h,perf_event_ctxp.perf_nr_task_contexts)
+$(call hwbp-probe,HAVE_SCHED_WAIT_EMPTY,include/linux/cpuhotplug.h,CPUHP_AP_SCHED_WAIT_EMPTY)
+$(call hwbp-probe,HAVE_TASK_KRETPROBES,include/linux/sched.h,kretprobe_instances)
+$(call hwbp-probe,HAVE_TIMER_DELETE_SYNC,include/linux/timer.h,int timer_delete_sync\b)
+
+# Before 5.18 the kernel is built as C89, and before 6.5 a guard() must start its block.
+ccflags-y += $(if $(filter -std=gnu89,$(KBUILD_CFLAGS)),-std=gnu11) -Wno-declaration-after-statement
