@@ -15,8 +15,8 @@ hwbp-layers := syntax kernel kernel/compat record heap slot hit holders source w
 hwbp-dirs := module $(hwbp-layers:%=module/%) module/arch/$(hwbp-arch)
 -include $(src)/module/arch/$(hwbp-arch)/port.mk
 
-# These need a port with HWBP_ARCH_FOLLOWS_OBJECTS, whose port.mk clears the list.
-hwbp-left-out ?= heap/% kernel/fake_slab.o kernel/tap.o kernel/tracepoints.o hit/lock.o watch/poll.o \
+# These need a port with HWBP_ARCH_FOLLOWS_OBJECTS, whose port.mk has its own list.
+hwbp-left-out ?= heap/% kernel/fake_slab.o kernel/tracepoints.o hit/lock.o watch/poll.o \
 	$(addprefix source/,array.o call% fr% heap% mappings.o objects.o pointer.o slab% user.o whatis.o)
 
 obj-m := hwbp.o

@@ -77,7 +77,7 @@ static int resolve_span(struct query *query)
 		query->request.span = hwbp_source_object_bytes(spec);
 		return 0;
 	}
-	if (spec->symbol[0])
+	if (spec->symbol[0] || spec->base == HWBP_BASE_PERCPU)
 		err = hwbp_target_resolve(spec, &target, query->why);
 
 	if (err == -EAGAIN)

@@ -18,6 +18,7 @@ static const char * const inexact_names[HWBP_INEXACT_REASONS] = {
 	[HWBP_INEXACT_KPROBES] = "kprobes",
 	[HWBP_INEXACT_NO_CALLER] = "no-caller",
 	[HWBP_INEXACT_SAMPLED] = "sampled",
+	[HWBP_INEXACT_LOCK_HOLDER] = "lock-holder",
 };
 
 static const char *stats_state(const struct hwbp_watch *watch, enum hwbp_off off)
@@ -137,7 +138,7 @@ static void stats_show_verdict(struct seq_file *m, const struct hwbp_watch *watc
 	seq_printf(m, "exact: %s\ninexact: %s", stats_exact(inexact), inexact ? "" : "none");
 	for_each_set_bit(reason, &inexact, HWBP_INEXACT_REASONS)
 		seq_printf(m, "%s%s", reason == __ffs(inexact) ? "" : ",", inexact_names[reason]);
-	seq_printf(m, "\nunseen: %llu\n", watch->findings.unseen);
+	seq_printf(m, "\nunseen: %llu\n", max(watch->findings.unseen, watch->findings.polled));
 	seq_printf(m, "late_ns: %llu\n", verdict->total.late_ns);
 	seq_printf(m, "bound: %lu\n", verdict->bound);
 	seq_printf(m, "skipped: %lu\n", verdict->skipped);

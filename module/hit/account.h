@@ -14,7 +14,7 @@ struct hwbp_function_filters {
 	struct hwbp_text_set ignore, caller, ignore_caller, roots;
 };
 
-/* What is to be done with a watch's hits. The handler writes only the last three. */
+/* What is to be done with a watch's hits. The handler writes only the last four. */
 struct hwbp_rule {
 	const struct hwbp_spec *spec;
 
@@ -25,7 +25,11 @@ struct hwbp_rule {
 	struct hwbp_recent *recent;		/* NULL for record=count */
 	s32 offset;				/* in a range or object, or HWBP_NO_OBJECT */
 	struct irq_work *limit_reached;		/* queued by the last hit that is kept */
+	struct hwbp_shadow *shadow;		/* for `poll` */
+	unsigned long lock;			/* for `unlocked`, unless it is in the object */
+	const struct hwbp_binding *lock_trigger;	/* or NULL */
 
+	unsigned int lock_takings;		/* written by the holder of @lock */
 	u32 storm_ends;				/* see hit/throttle.c */
 	atomic_t triggers_off;			/* on all CPUs together */
 
@@ -38,6 +42,7 @@ struct hwbp_counts {
 	u64 filtered, lost;
 	u64 folded;		/* kept hits that have no event of their own */
 	u64 gaps, gap_ns;
+	u64 lock_doubts;	/* hits that were filtered, and may have lacked the lock */
 	u64 mismatches;		/* hits that found other bytes than were last known */
 	u64 blind_spots;	/* times when the bytes could change and the last known did not */
 };
@@ -60,6 +65,13 @@ struct hwbp_fold {
 	unsigned long first_addr;
 	u64 last_at;
 	int site;		/* its number, or negative */
+};
+
+/* What a CPU knows of a spinlock that has a trigger: see hit/lock.c. */
+struct hwbp_hold {
+	enum { HWBP_HOLD_UNWATCHED, HWBP_HOLD_MAYBE, HWBP_HOLD_NO, HWBP_HOLD_YES } state;
+	enum hwbp_context context;	/* that has taken it */
+	unsigned int takings;		/* the rule's, when it became HWBP_HOLD_MAYBE */
 };
 
 /* What a batch of tokens is charged to: the binding's bucket and the CPU's budget, or less. */
@@ -98,6 +110,7 @@ struct hwbp_bucket {
  * @bucket: where @tokens come from
  * @deferral: see hit/deferred_rearm.c
  * @fold: see hit/deliver.c
+ * @hold: of the trigger on a lock
  *
  * It has the same owner as @binding: see struct hwbp_cpu_binding.
  */
@@ -118,6 +131,7 @@ struct hwbp_account {
 	struct hwbp_bucket bucket;
 	struct hwbp_deferral deferral;
 	struct hwbp_fold fold;
+	struct hwbp_hold hold;
 };
 
 static inline u64 hwbp_counts_hits(const struct hwbp_counts *counts)

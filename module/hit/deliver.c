@@ -232,9 +232,18 @@ static noinline void deliver_narrowed(struct hwbp_account *account, enum hwbp_pa
 void hwbp_deliver_by_source(struct hwbp_account *account, enum hwbp_pass pass,
 			    const struct hwbp_hit_info *info, const struct pt_regs *regs)
 {
-	if (!account->binding->is_trigger)
+	struct hwbp_cpu_binding *binding = account->binding;
+
+	if (binding->shared->finding)
 		return deliver_narrowed(account, pass, info, regs);
-	hwbp_binding_trigger(account->binding);
+	if (!binding->is_trigger) {
+		hwbp_shadow_note_hit(account->rule->shadow, binding, info);
+		return hwbp_deliver_filtered(account, pass, info, regs);
+	}
+	if (HWBP_FOLLOWS_OBJECTS && binding->shared == account->rule->lock_trigger)
+		hwbp_lock_note_store(account, info);
+	else
+		hwbp_binding_trigger(binding);
 	hwbp_throttle_charge(account);
 }
 

@@ -25,7 +25,7 @@ static inline void hwbp_deliver_count(struct hwbp_account *account, enum hwbp_pa
 	hwbp_throttle_charge(account);
 }
 
-/* For a hit that has passed any filters, and for an account with HWBP_FILTER_SOURCE. */
+/* For a hit that has passed any filters, and for a trigger, a finding or `poll`. */
 void hwbp_deliver_kept(struct hwbp_account *account, enum hwbp_pass pass,
 		       const struct hwbp_hit_info *info, const struct pt_regs *regs);
 void hwbp_deliver_by_source(struct hwbp_account *account, enum hwbp_pass pass,

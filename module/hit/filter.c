@@ -10,15 +10,10 @@
 /* Too large for a stack that may be nearly full. */
 static DEFINE_PER_CPU(unsigned long [FILTER_DEPTH], filter_frames);
 
-/* `if`, for known values of @size bytes, at most 8. */
-static bool filter_words(const struct hwbp_condition *condition, u64 old, u64 new,
-			 unsigned int size)
+/* `if`, for a known value of @size bytes, at most 8. */
+static bool filter_words(const struct hwbp_condition *condition, u64 value, unsigned int size)
 {
-	u64 value = condition->on_old ? old : new;
 	u64 number = condition->number;
-
-	if (condition->test == HWBP_TEST_CHANGED)
-		return old != new;
 
 	/* With both sign bits flipped, an unsigned comparison is the signed one. */
 	if (condition->is_signed) {
@@ -80,12 +75,23 @@ static noinline bool filter_stack(struct hwbp_account *account, unsigned long pc
 	}
 }
 
+/* Nothing tells an argument's type. An int leaves the upper half 0, and a pointer may have a tag. */
+static bool filter_argument(const struct hwbp_condition *condition, unsigned long value)
+{
+	if ((condition->test == HWBP_TEST_EQ || condition->test == HWBP_TEST_NE) &&
+	    hwbp_arch_untag(value) == hwbp_arch_untag(condition->number) && upper_32_bits(value))
+		return condition->test == HWBP_TEST_EQ;
+	return filter_words(condition, value, upper_32_bits(value) ? sizeof(u64) : sizeof(u32));
+}
+
 /* A hit whose value is unknown is kept: it may be the one that the user is waiting for. */
 static bool filter_condition(const struct hwbp_account *account, const struct hwbp_hit_info *info)
 {
 	const struct hwbp_condition *condition = &account->rule->spec->condition;
 	bool is_cut = min(account->binding->len, info->span_size) > HWBP_VALUE_MAX;
 
+	if (condition->argument)
+		return filter_argument(condition, info->args[condition->argument - 1]);
 	if (condition->test == HWBP_TEST_CHANGED)
 		return info->access != HWBP_ACCESS_R &&
 		       (!info->has_old || !info->has_new || is_cut ||
@@ -93,7 +99,8 @@ static bool filter_condition(const struct hwbp_account *account, const struct hw
 
 	if (!(condition->on_old ? info->has_old : info->has_new) || info->size > sizeof(u64))
 		return true;
-	return filter_words(condition, info->old.word[0], info->new.word[0], info->size);
+	return filter_words(condition, (condition->on_old ? &info->old : &info->new)->word[0],
+			    info->size);
 }
 
 bool hwbp_filter_hit(struct hwbp_account *account, const struct hwbp_hit_info *info,
@@ -106,6 +113,8 @@ bool hwbp_filter_hit(struct hwbp_account *account, const struct hwbp_hit_info *i
 	    hwbp_text_set_has(&rcu_dereference_sched(rule->functions)->ignore, info->pc))
 		return false;
 	if (filters & HWBP_FILTER_IF && !filter_condition(account, info))
+		return false;
+	if (HWBP_FOLLOWS_OBJECTS && filters & HWBP_FILTER_LOCK && hwbp_lock_is_held(account, info))
 		return false;
 	return !(filters & HWBP_FILTER_CALLERS) || filter_stack(account, info->pc, regs);
 }

@@ -10,14 +10,15 @@ enum hwbp_filters {
 	HWBP_FILTER_COMM = 2,
 	HWBP_FILTER_IGNORE = 4,
 	HWBP_FILTER_IF = 8,
-	HWBP_FILTER_SOURCE = 16,	/* a trigger, whose hits go to its source */
+	HWBP_FILTER_SOURCE = 16,	/* see hwbp_deliver_by_source() */
 	HWBP_FILTER_CALLERS = 32,
+	HWBP_FILTER_LOCK = 64,
 };
 
 static inline u8 hwbp_filter_wanted(const struct hwbp_spec *spec)
 {
 	return (spec->has_pid ? HWBP_FILTER_PID : 0) | (spec->has_comm ? HWBP_FILTER_COMM : 0) |
-	       (spec->ignore[0] ? HWBP_FILTER_IGNORE : 0) |
+	       (spec->ignore[0] ? HWBP_FILTER_IGNORE : 0) | (spec->lock.kind ? HWBP_FILTER_LOCK : 0) |
 	       (hwbp_spec_filters_callers(spec) ? HWBP_FILTER_CALLERS : 0) |
 	       (spec->condition.test != HWBP_TEST_NONE ? HWBP_FILTER_IF : 0);
 }
@@ -48,5 +49,11 @@ static __always_inline bool hwbp_filter_task(const struct hwbp_account *account)
 /* The rest. @regs is as for hwbp_deliver(). */
 bool hwbp_filter_hit(struct hwbp_account *account, const struct hwbp_hit_info *info,
 		     const struct pt_regs *regs);
+
+/* lock.c, for `unlocked`. The last is for a hit of the trigger on the lock. */
+extern const struct hwbp_binding_calls hwbp_lock_calls;
+bool hwbp_lock_needs_trigger(const struct hwbp_lock_name *lock);
+bool hwbp_lock_is_held(struct hwbp_account *account, const struct hwbp_hit_info *info);
+void hwbp_lock_note_store(struct hwbp_account *account, const struct hwbp_hit_info *info);
 
 #endif

@@ -16,6 +16,7 @@ static void gap_set_off(struct hwbp_account *account, enum hwbp_off off)
 	if (account->binding->shared->is_trigger)
 		atomic_add(change, &account->rule->triggers_off);
 	account->off = off;
+	account->hold.state = HWBP_HOLD_UNWATCHED;
 }
 
 static bool gap_is_open(const struct hwbp_account *account)
@@ -45,25 +46,11 @@ void hwbp_gap_begin(struct hwbp_account *account, enum hwbp_off why)
 
 static void gap_record(struct hwbp_account *account, enum hwbp_off why, u64 ns)
 {
-	const size_t size = hwbp_entry_size(sizeof(struct hwbp_gap));
-	struct hwbp_ring *ring = this_cpu_ptr(hwbp_rings);
-	struct hwbp_recent_ring *own = hwbp_recent_ring_of(account->rule->recent,
-							   smp_processor_id());
-	struct hwbp_entry *entry = own ? hwbp_recent_next(own) : (struct hwbp_entry *)ring->spare;
-	struct hwbp_gap *gap = (struct hwbp_gap *)entry->body;
-	const u64 time = hwbp_ring_begin(ring);
+	struct hwbp_gap gap = { .ns = ns, .why = why };
 
 	account->counts.gap_ns += ns;
-	gap->time = time;
-	gap->ns = ns;
-	gap->why = why;
-	memcpy(gap->watch, account->rule->spec->name, sizeof(gap->watch));
-	if (own)
-		hwbp_recent_commit(own, entry, HWBP_ENTRY_GAP, size);
-	if (!own || !READ_ONCE(own->is_private))
-		hwbp_ring_put(ring, entry, HWBP_ENTRY_GAP, size);
-	hwbp_ring_end(ring);
-	hwbp_wake(&ring->waker);
+	memcpy(gap.watch, account->rule->spec->name, sizeof(gap.watch));
+	hwbp_ring_note(account->rule->recent, HWBP_ENTRY_GAP, &gap, sizeof(gap));
 }
 
 void hwbp_gap_end(struct hwbp_account *account)

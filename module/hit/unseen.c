@@ -197,3 +197,22 @@ bool hwbp_last_known_settle(struct hwbp_last_known *known)
 	known_release(known);
 	return unseen;
 }
+
+bool hwbp_shadow_read(struct hwbp_shadow *shadow, unsigned long base, unsigned long offset,
+		      unsigned long size, bool is_hit)
+{
+	struct hwbp_value value;
+	unsigned long part;
+
+	arch_spin_lock(&shadow->lock);
+	for (; size; size -= part, offset += part) {
+		part = min_t(unsigned long, size, HWBP_VALUE_MAX);
+		if (!hwbp_arch_peek(base + offset, part, &value))
+			break;
+		memcpy(shadow->seen + offset, &value, part);
+		if (is_hit)
+			memcpy(shadow->known + offset, &value, part);
+	}
+	arch_spin_unlock(&shadow->lock);
+	return !size;
+}

@@ -84,6 +84,38 @@ void hwbp_access_completed(struct hwbp_cpu_binding *binding, struct hwbp_hit_inf
 bool hwbp_last_known_look(struct hwbp_last_known *known);
 bool hwbp_last_known_settle(struct hwbp_last_known *known);
 
+/**
+ * struct hwbp_shadow - two copies of the watched bytes, for `poll`: see watch/poll.c
+ * @lock: for @known and @seen, with exceptions off
+ * @known: what they would hold if only hits had changed them since the last poll
+ * @seen: what the present poll has read, with the hits since
+ * @since: when the last poll began. This and the rest are under the watches lock
+ * @lapses: the watch's at that time
+ * @thread: that polls
+ */
+struct hwbp_shadow {
+	arch_spinlock_t lock;
+	u8 *known, *seen;
+	u64 since, lapses;
+	struct task_struct *thread;
+};
+
+/* Read @size bytes from @offset of those at @base into @seen, and for a hit into @known too. */
+bool hwbp_shadow_read(struct hwbp_shadow *shadow, unsigned long base, unsigned long offset,
+		      unsigned long size, bool is_hit);
+
+/* Whichever hit is the last to read some bytes finds what all of them have left. */
+static inline void hwbp_shadow_note_hit(struct hwbp_shadow *shadow,
+					const struct hwbp_cpu_binding *binding,
+					const struct hwbp_hit_info *info)
+{
+	const unsigned long end = min(info->span_addr + info->span_size, binding->addr + binding->len);
+
+	if (info->access & HWBP_ACCESS_W && info->addr - binding->addr < binding->len)
+		hwbp_shadow_read(shadow, binding->addr, info->addr - binding->addr, end - info->addr,
+				 true);
+}
+
 static inline void hwbp_last_known_forget(struct hwbp_last_known *known)
 {
 	if (!READ_ONCE(known->stale))

@@ -244,7 +244,7 @@ int __init hwbp_symbol_init(void)
 		.text = hwbp_section("_stext", "_etext"),
 		.init_text = hwbp_section("_sinittext", "_einittext"),
 		.entry = hwbp_section("__entry_text_start", "__entry_text_end"),
-		.noinstr = hwbp_section("__noinstr_text_start", "__noinstr_text_end"),
+		.bare = hwbp_section("__noinstr_text_start", "__noinstr_text_end"),
 		.idle = hwbp_section("__cpuidle_text_start", "__cpuidle_text_end"),
 	};
 	hwbp_sections.init = hwbp_section("__init_begin", "__init_end");

@@ -13,7 +13,7 @@ int hwbp_symbol_init(void);
 
 /* Parts of vmlinux, found at load. One that this kernel has no symbols for is empty. */
 extern struct hwbp_sections {
-	struct hwbp_span text, init_text, init, entry, noinstr, idle;
+	struct hwbp_span text, init_text, init, entry, bare, idle;	/* @bare is noinstr */
 } hwbp_sections;
 
 /* Any context. Is @addr in the lasting code of vmlinux, or in a module's? */

@@ -5,10 +5,10 @@
 
 #include "hit.h"
 
-enum hwbp_entry_type { HWBP_ENTRY_HIT, HWBP_ENTRY_GAP };
+enum hwbp_entry_type { HWBP_ENTRY_HIT, HWBP_ENTRY_GAP, HWBP_ENTRY_CHANGE };
 
 /*
- * A struct hwbp_hit or a struct hwbp_gap follows. Both start with their time. After a hit's stack
+ * A struct hwbp_hit, hwbp_gap or hwbp_change follows. Each starts with its time. After a hit's stack
  * may come a struct hwbp_saved_regs, and then a struct hwbp_story: @size tells which.
  */
 struct hwbp_entry {
@@ -23,6 +23,13 @@ struct hwbp_gap {
 	u64 ns;
 	char watch[HWBP_NAME_SIZE];
 	enum hwbp_off why;
+};
+
+/* A run of bytes that a poll has found changed. @info has the first of them. */
+struct hwbp_change {
+	u64 time, since;
+	char watch[HWBP_NAME_SIZE];
+	struct hwbp_hit_info info;
 };
 
 #define HWBP_ENTRY_MAX								\

@@ -291,6 +291,18 @@ static int event_gap_text(char *buf, size_t size, const struct hwbp_gap *gap, un
 			 names[gap->why], gap->ns);
 }
 
+static int event_change_text(char *buf, size_t size, const struct hwbp_change *change,
+			     unsigned int cpu)
+{
+	const struct hwbp_hit_info *info = &change->info;
+	int len = scnprintf(buf, size, " watch=%s cpu=%u unseen=%lu addr=0x%lx offset=%d size=%u",
+			    change->watch, cpu, info->span_size, info->addr, info->offset, info->size);
+
+	len += hwbp_values_text(buf + len, size - len, info);
+	len += scnprintf(buf + len, size - len, " since=");
+	return len + hwbp_time_text(buf + len, size - len, change->since);
+}
+
 int hwbp_loss_text(char *buf, size_t size, const struct hwbp_ring_item *item, unsigned int cpu)
 {
 	int len = hwbp_time_text(buf, size, item->time);
@@ -305,6 +317,8 @@ int hwbp_entry_text(char *buf, size_t size, const struct hwbp_entry *entry, unsi
 
 	if (entry->type == HWBP_ENTRY_HIT)
 		len += event_hit_text(buf + len, size - len, entry, names);
+	else if (entry->type == HWBP_ENTRY_CHANGE)
+		len += event_change_text(buf + len, size - len, (const void *)entry->body, cpu);
 	else
 		len += event_gap_text(buf + len, size - len, (const void *)entry->body, cpu);
 	return len + strscpy(buf + len, "\n", size - len);

@@ -26,6 +26,24 @@ bool hwbp_ring_make_room(struct hwbp_ring *ring, enum hwbp_entry_type type, u64 
 	return false;
 }
 
+void hwbp_ring_note(struct hwbp_recent *recent, enum hwbp_entry_type type, const void *body,
+		    size_t size)
+{
+	struct hwbp_recent_ring *own = hwbp_recent_ring_of(recent, smp_processor_id());
+	struct hwbp_ring *ring = this_cpu_ptr(hwbp_rings);
+	struct hwbp_entry *entry = own ? hwbp_recent_next(own) : (struct hwbp_entry *)ring->spare;
+	const u64 time = hwbp_ring_begin(ring);
+
+	memcpy(entry->body, body, size);
+	entry->body[0] = time;
+	if (own)
+		hwbp_recent_commit(own, entry, type, hwbp_entry_size(size));
+	if (!own || !READ_ONCE(own->is_private))
+		hwbp_ring_put(ring, entry, type, hwbp_entry_size(size));
+	hwbp_ring_end(ring);
+	hwbp_wake(&ring->waker);
+}
+
 u64 hwbp_rings_horizon(void)
 {
 	u64 horizon = local_clock();

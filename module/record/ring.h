@@ -106,6 +106,10 @@ static inline void hwbp_wake(struct hwbp_waker *waker)
 		irq_work_queue(&waker->work);
 }
 
+/* The same context. Record an event that is no hit, with its time. @recent may be NULL. */
+void hwbp_ring_note(struct hwbp_recent *recent, enum hwbp_entry_type type, const void *body,
+		    size_t size);
+
 /* A time up to which every ring is complete. It waits for writers, and may sleep. */
 u64 hwbp_rings_horizon(void);
 

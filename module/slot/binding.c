@@ -249,7 +249,7 @@ static noinline bool bindings_refresh(bool is_late)
 		u64 since = binding->triggered_at;
 
 		binding->triggered_at = 0;
-		if (!since || !binding->shared->calls->refresh(binding->shared->source))
+		if (!since || !binding->shared->calls->refresh(binding->shared))
 			continue;
 		if (is_late)
 			binding_add_lateness(binding, since);

@@ -40,7 +40,7 @@ static inline unsigned long hwbp_call_arg(const struct hwbp_call_regs *call, uns
  *	instruction touches. @regs is as for hwbp_deliver()
  */
 struct hwbp_binding_calls {
-	bool (*refresh)(struct hwbp_source *source);
+	bool (*refresh)(const struct hwbp_binding *trigger);
 	void (*reached)(struct hwbp_source *source, const struct hwbp_binding *trigger,
 			const struct hwbp_call_regs *call);
 	void (*paused)(struct hwbp_source *source, const struct hwbp_binding *trigger);
@@ -60,6 +60,7 @@ struct hwbp_binding_calls {
  * @len: its length
  * @access: what it traps
  * @percpu: @addr is a per-CPU pointer
+ * @in_user: @addr is in user space. A trap from there parks this CPU's copy, for its source to undo
  * @cpus: each CPU's copy
  * @is_trigger: its hits are not the user's, but tell the source when to move
  * @is_fixed: it never moves, so that it can share its slots
@@ -88,7 +89,7 @@ struct hwbp_binding {
 	unsigned long first_addr;
 	unsigned int len;
 	enum hwbp_access access;
-	bool percpu;
+	bool percpu, in_user;
 	struct hwbp_cpu_binding __percpu *cpus;
 	bool is_trigger, is_fixed, is_left_out;
 	const struct hwbp_binding_calls *calls;
@@ -247,9 +248,8 @@ void hwbp_bindings_refresh(void);
 int hwbp_binding_move(struct hwbp_binding *binding, unsigned long addr);
 
 /*
- * Exceptions off, and not in an NMI. Point only this CPU's copy of a breakpoint trigger at @addr,
- * or at 0.
- * @binding itself stays parked, and is never moved. Returns whether the copy is now live.
+ * Exceptions off, and not in an NMI. Point only this CPU's copy of @binding at @addr, or at 0, until
+ * @binding itself moves. Returns whether the copy is now live.
  */
 bool hwbp_binding_point(const struct hwbp_binding *binding, unsigned long addr);
 

@@ -77,6 +77,7 @@ int hwbp_binding_open(struct hwbp_binding *binding, const char *name, bool all_c
 		strscpy(slot->name, name, sizeof(slot->name));
 		slot->handler = hwbp_arch_handler(binding->access);
 		slot->percpu = binding->percpu;
+		slot->in_user = binding->in_user;
 		/* perf knows nothing of masks. */
 		slot->first = !HWBP_HAS_MASKS || !binding->masked ? pieces[i] : (struct hwbp_span) {
 			range.addr, 1, hwbp_arch_cover_access(range.access)

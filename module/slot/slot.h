@@ -18,6 +18,7 @@ enum hwbp_slot_use { HWBP_SLOT_FOR_WATCH, HWBP_SLOT_FOR_STEP };
  * @handler: the port's
  * @first: what perf is asked for. hwbp_arch_program() may point it elsewhere
  * @percpu: @first has a per-CPU pointer
+ * @in_user: it is to be pointed at user space
  * @events: changes only in a hotplug callback, or under the commands and hotplug locks
  * @number: that no other open slot has
  * @cpus_generation: when it was opened
@@ -29,7 +30,7 @@ struct hwbp_slot {
 	unsigned int sharers;
 	perf_overflow_handler_t handler;
 	struct hwbp_span first;
-	bool percpu;
+	bool percpu, in_user;
 
 	struct perf_event * __percpu *events;
 	unsigned int number;

@@ -93,6 +93,8 @@ int hwbp_frame_resolve(struct hwbp_source *source, struct hwbp_refusal *why);
 int hwbp_frees_resolve(struct hwbp_source *source, struct hwbp_refusal *why);
 int hwbp_frees_start(struct hwbp_source *source);
 void hwbp_frees_stop(struct hwbp_source *source);
+extern struct hwbp_tap hwbp_frees_tap;
+void hwbp_frees_tapped(struct hwbp_source *source, unsigned int index, const unsigned long *args);
 void hwbp_frees_reached(struct hwbp_source *source, const struct hwbp_binding *trigger,
 			const struct hwbp_call_regs *regs);
 

@@ -128,7 +128,9 @@ static void call_recount(struct hwbp_source *source)
 	.recount = call_recount
 
 const struct hwbp_source_ops hwbp_call_source = { CALL_OPS };
-const struct hwbp_source_ops hwbp_argument_source = { CALL_OPS, .calls.is_hit = hwbp_call_is_hit };
+const struct hwbp_source_ops hwbp_argument_source = {
+	CALL_OPS, .tap = &hwbp_frees_tap, .tapped = hwbp_frees_tapped, .calls.is_hit = hwbp_call_is_hit
+};
 const struct hwbp_source_ops hwbp_frame_source = {
 	CALL_OPS, .hides_stores = true, .calls.is_hit = hwbp_call_is_hit
 };

@@ -84,8 +84,7 @@ static int refuse_percpu_offset(const struct candidate *c, const char *what)
 	snprintf(cause, sizeof(cause),
 		 "%s a per-CPU pointer, as from alloc_percpu(): an offset into each CPU's area",
 		 what);
-	snprintf(remedy, sizeof(remedy), "watch one CPU's copy, as in 0x%lx for this CPU",
-		 hwbp_copy_on_cpu(c->spec->offset, raw_smp_processor_id()));
+	snprintf(remedy, sizeof(remedy), "watch each CPU's copy, as in percpu:0x%lx", c->spec->offset);
 	return refuse_target(c, remedy, cause);
 }
 
@@ -189,7 +188,7 @@ static int check_address(const struct candidate *c)
 				     "is not a kernel address: it is a hashed %p pointer, or in user space");
 	if (is_user)
 		return refuse_target(c,
-				     "hwbp watches the kernel only; for user space use perf or gdb",
+				     "for the kernel's accesses write user:PID:ADDRESS; for the process's own use perf or gdb",
 				     "is in user space");
 
 	/* Where init memory stays mapped it is used again, so a bare address in it is good. */

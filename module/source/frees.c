@@ -2,8 +2,9 @@
 /*
  * A function may free its argument, and the memory may have its next owner before the call returns.
  *
- * The allocators' tracepoints tell of a free before they touch the object. A bulk free has none. It
- * shows when the allocator writes to the watched bytes, or else when it hands them out again.
+ * The allocators' tracepoints tell of a free before they touch the object. A bulk free and a
+ * pool have none, and are tapped. Without ftrace, a bulk free shows when the allocator writes to the
+ * watched bytes, or else when it hands them out again.
  * vfree() shows as the free of the page, and vunmap() when the address maps another.
  *
  * A kernel without tracepoints gets breakpoints on the slab allocator's three ways to free, for as
@@ -41,6 +42,9 @@ static noinline void frees_check(struct hwbp_source *source, struct call *call, 
 {
 	const struct kmem_cache *cache;
 
+	/* In an interrupt, vfree() first stores a link. The rest goes with the pages. */
+	if (is_vmalloc_addr((void *)start) && addr - start < PAGE_SIZE)
+		return frees_end(source, call, addr);
 	if (!virt_addr_valid((void *)addr) ||
 	    start < hwbp_arch_untag((unsigned long)page_address(virt_to_head_page((void *)addr))))
 		return;
@@ -102,6 +106,21 @@ static const struct hwbp_probe probes[] = {
 	HWBP_SLAB_PROBES(frees), { "mm_page_free", frees_probe_pages }
 };
 
+struct hwbp_tap hwbp_frees_tap = {
+	{ "kmem_cache_free_bulk", "mempool_free", "napi_skb_cache_put", "vfree", "vfree_atomic" },
+	hwbp_sources_tapped
+};
+
+void hwbp_frees_tapped(struct hwbp_source *source, unsigned int index, const unsigned long *args)
+{
+	size_t i;
+
+	if (to_calls(source)->in_allocator || hwbp_frees_tap.addrs[index] == source->target.addr)
+		return;
+	for (i = 0; i < (index ? 1 : args[1]); i++)
+		frees_scan(source, index ? (void *)args[0] : ((void **)args[2])[i], false);
+}
+
 /* With no trigger on do_exit(), look at the task. Its own free comes by here, so it is there. */
 static bool frees_task_is_dead(const struct call_source *calls, const struct call *call)
 {
@@ -113,14 +132,12 @@ void hwbp_frees_reached(struct hwbp_source *source, const struct hwbp_binding *t
 			const struct hwbp_call_regs *regs)
 {
 	struct call_source *calls = to_calls(source);
-	void *const *bulk = (void *)(unsigned long)regs->args[2];
 	struct call *call;
-	size_t i;
 
 	if (trigger != &calls->end)
 		frees_scan(source, (void *)regs->args[trigger == &calls->cache_free], false);
-	for (i = 0; trigger == &calls->end && i < regs->args[1]; i++)
-		frees_scan(source, bulk[i], false);
+	else
+		hwbp_frees_tapped(source, 0, (const unsigned long *)regs->args);
 
 	for_each_call(call, source) {
 		const unsigned long addr = READ_ONCE(call->object->binding.addr);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Making the source that a spec asks for. No other file knows the kinds. */
+#include "hit/filter.h"
 #include "kernel/alloc.h"
 #include "record/hit.h"
 #include "source.h"
@@ -23,6 +24,11 @@ int hwbp_check_port(const struct hwbp_spec *spec, struct hwbp_refusal *why)
 		  "during, from and until are", "add the watch from the driver, with its API" },
 		{ spec->base == HWBP_BASE_SLAB, column->target, "slab: is", by_address },
 		{ spec->base == HWBP_BASE_HEAP, column->target, "heap: is", by_address },
+		{ spec->base == HWBP_BASE_USER, column->target, "user: is", "use gdb" },
+		{ spec->lock.kind, column->lock, "unlocked is", "read the callers off its sites" },
+		{ spec->poll_ns, column->poll_ns, "poll is", "read its stats, which show unseen" },
+		{ spec->condition.argument > 4 && IS_ENABLED(CONFIG_ARM), column->condition,
+		  "arg5 to arg8 are", "test one of the first four" },
 		{ spec->nr_arrows, column->target, "following a pointer with -> is", by_address },
 	};
 	unsigned int i;
@@ -31,6 +37,9 @@ int hwbp_check_port(const struct hwbp_spec *spec, struct hwbp_refusal *why)
 		if (features[i].wanted)
 			return hwbp_refuse(why, -EOPNOTSUPP, features[i].column, features[i].remedy,
 					   "%s for arm64 only", features[i].what);
+	if (spec->base == HWBP_BASE_USER && !IS_ENABLED(CONFIG_MMU_NOTIFIER))
+		return hwbp_refuse(why, -EOPNOTSUPP, column->target, "watch its page, with phys:",
+				   "user: needs CONFIG_MMU_NOTIFIER");
 	return 0;
 }
 
@@ -40,6 +49,8 @@ static const struct hwbp_source_ops *kind_of(const struct hwbp_spec *spec)
 		return &hwbp_fixed_source;
 	if (hwbp_spec_has_mappings(spec))
 		return &hwbp_mappings_source;
+	if (spec->nr_elements)
+		return &hwbp_array_source;
 
 	switch (spec->base) {
 	case HWBP_BASE_ARGUMENT:
@@ -52,6 +63,8 @@ static const struct hwbp_source_ops *kind_of(const struct hwbp_spec *spec)
 		return &hwbp_slab_source;
 	case HWBP_BASE_HEAP:
 		return &hwbp_heap_source;
+	case HWBP_BASE_USER:
+		return IS_ENABLED(CONFIG_MMU_NOTIFIER) ? &hwbp_user_source : NULL;
 	default:
 		return spec->nr_arrows || hwbp_spec_has_end(spec) ? &hwbp_pointer_source :
 								      &hwbp_fixed_source;
@@ -78,6 +91,9 @@ struct hwbp_source *hwbp_source_alloc(const struct hwbp_spec *spec, const struct
 	};
 	hwbp_for_each_object(object, source)
 		hwbp_binding_init(&object->binding, source, &source->bindings, &ops->calls);
+	if (HWBP_FOLLOWS_OBJECTS && hwbp_lock_needs_trigger(&spec->lock))
+		hwbp_source_add_trigger(source, &source->lock_trigger, &hwbp_lock_calls,
+					HWBP_ACCESS_W, NULL);
 	if (!ops->alloc || !ops->alloc(source))
 		return source;
 err:

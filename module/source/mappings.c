@@ -57,12 +57,9 @@ static unsigned int mappings_len(const struct hwbp_source *source)
 static enum hwbp_outcome mappings_bind(struct hwbp_source *source, unsigned long addr,
 				       unsigned long bound_by)
 {
-	struct hwbp_object *object;
+	struct hwbp_object *object = hwbp_object_spare(source);
 
-	hwbp_for_each_object(object, source)
-		if (!object->held && object->binding.nr_slots)
-			return hwbp_object_bind(source, object, addr, bound_by);
-	return HWBP_SKIPPED;
+	return object ? hwbp_object_bind(source, object, addr, bound_by) : HWBP_SKIPPED;
 }
 
 static void mappings_release(struct hwbp_source *source, unsigned long start, unsigned long size)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/sched/clock.h>
 
+#include "kernel/alloc.h"
 #include "objects.h"
 
 #define HOLD_DEFAULT_NS	(100 * NSEC_PER_MSEC)
@@ -66,4 +67,32 @@ unsigned long hwbp_pointers_walk(const struct hwbp_source *source, unsigned long
 			       hwbp_object_bytes(value.word[0], spec->arrows[i], len);
 	}
 	return addr;
+}
+
+/* The base is resolved and checked as a watch on its pointer would be. */
+int hwbp_pointers_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
+{
+	struct hwbp_spec *base __free(hwbp_memory) = kmemdup(source->spec, sizeof(*base), HWBP_GFP);
+	unsigned int column = source->spec->column.target;
+	struct hwbp_target found;
+	int ret;
+
+	if (!base)
+		return hwbp_refuse_memory(why);
+	if (base->nr_arrows) {
+		base->len = sizeof(void *) * (base->nr_elements ?: 1);
+		base->access = HWBP_ACCESS_W;
+	}
+	ret = hwbp_target_resolve(base, &found, why);
+	if (ret)
+		return ret;
+
+	if (found.percpu)
+		return hwbp_refuse(why, -EINVAL, column, "give the address of one CPU's copy",
+				   "-> cannot start at a per-CPU variable");
+	if (source->spec->nr_arrows && !IS_ALIGNED(found.addr, sizeof(void *)))
+		return hwbp_refuse(why, -EINVAL, column, "check the offset before the first ->",
+				   "0x%lx is not aligned as a pointer is", found.addr);
+	source->target = found;
+	return 0;
 }

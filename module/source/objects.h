@@ -51,6 +51,17 @@ static inline struct hwbp_object *hwbp_object_at(struct hwbp_source *source, uns
 	return NULL;
 }
 
+/* One that is free, and has slots; or NULL. */
+static inline struct hwbp_object *hwbp_object_spare(struct hwbp_source *source)
+{
+	struct hwbp_object *object;
+
+	hwbp_for_each_object(object, source)
+		if (!object->held && object->binding.nr_slots)
+			return object;
+	return NULL;
+}
+
 /* Hold the place of @object, and watch @addr there. Returns HWBP_BOUND or HWBP_SKIPPED. */
 static __always_inline enum hwbp_outcome hwbp_object_bind(struct hwbp_source *source,
 							  struct hwbp_object *object,
@@ -80,6 +91,9 @@ void hwbp_object_give_up(struct hwbp_source *source, struct hwbp_object *object)
 
 /* A source's @recount, if an object is bound for as long as it has an address. */
 void hwbp_objects_recount(struct hwbp_source *source);
+
+/* For @resolve, and so without the lock: find the first pointer, as the source's target. */
+int hwbp_pointers_resolve(struct hwbp_source *source, struct hwbp_refusal *why);
 
 /*
  * Exceptions off. Follow the arrows of the spec from the pointer at @addr. Returns what

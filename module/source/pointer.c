@@ -8,7 +8,6 @@
  */
 #include <linux/uaccess.h>
 
-#include "kernel/alloc.h"
 #include "kernel/symbol.h"
 #include "objects.h"
 
@@ -78,13 +77,13 @@ static bool pointer_walk_and_bind(struct hwbp_source *source)
 }
 
 /* Without the lock, another CPU could undo our move with an older finding. */
-static bool pointer_refresh(struct hwbp_source *source)
+static bool pointer_refresh(const struct hwbp_binding *trigger)
 {
 	bool moved;
 
-	hwbp_source_lock(source);
-	moved = pointer_walk_and_bind(source);
-	hwbp_source_unlock(source);
+	hwbp_source_lock(trigger->source);
+	moved = pointer_walk_and_bind(trigger->source);
+	hwbp_source_unlock(trigger->source);
 	return moved;
 }
 
@@ -159,37 +158,9 @@ static int pointer_check_percpu(const struct hwbp_source *source, const unsigned
 		    !hwbp_is_percpu_offset(value) || hwbp_symbol_size(value))
 			continue;
 		return hwbp_refuse(why, -EINVAL, spec->column.target,
-				   "add that address alone, and the answer names one CPU's copy",
+				   "watch each CPU's copy, as percpu:POINTER+OFFSET",
 				   "arrow %u would follow 0x%lx, a per-CPU pointer", i + 1, value);
 	}
-	return 0;
-}
-
-/* The base is resolved and checked as a watch on its pointer would be. */
-static int pointer_resolve_base(struct hwbp_source *source, struct hwbp_refusal *why)
-{
-	struct hwbp_spec *base __free(hwbp_memory) = kmemdup(source->spec, sizeof(*base), HWBP_GFP);
-	unsigned int column = source->spec->column.target;
-	struct hwbp_target found;
-	int ret;
-
-	if (!base)
-		return hwbp_refuse_memory(why);
-	if (base->nr_arrows) {
-		base->len = sizeof(void *);
-		base->access = HWBP_ACCESS_W;
-	}
-	ret = hwbp_target_resolve(base, &found, why);
-	if (ret)
-		return ret;
-
-	if (found.percpu)
-		return hwbp_refuse(why, -EINVAL, column, "give the address of one CPU's copy",
-				   "-> cannot start at a per-CPU variable");
-	if (source->spec->nr_arrows && !IS_ALIGNED(found.addr, sizeof(void *)))
-		return hwbp_refuse(why, -EINVAL, column, "check the offset before the first ->",
-				   "0x%lx is not aligned as a pointer is", found.addr);
-	source->target = found;
 	return 0;
 }
 
@@ -201,7 +172,7 @@ static int pointer_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 	unsigned long places[HWBP_ARROWS_MAX];
 	int ret;
 
-	ret = pointer_resolve_base(source, why);
+	ret = hwbp_pointers_resolve(source, why);
 	if (!ret && hwbp_spec_has_end(spec))
 		ret = hwbp_source_set_trigger(&chain->until, &spec->until, spec->column.until,
 					      &source->end, why);
@@ -211,9 +182,9 @@ static int pointer_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 	hwbp_source_set_objects(source, &bytes);
 	chain->latest = 0;
 
-	scoped_guard(hwbp_exceptions) {
+	scoped_guard(hwbp_source, source) {
 		chain->once = hwbp_pointers_walk(source, source->target.addr, places);
-		pointer_refresh(source);
+		pointer_walk_and_bind(source);
 	}
 	return pointer_check_percpu(source, places, why);
 }

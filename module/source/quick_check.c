@@ -76,7 +76,7 @@ enum hwbp_ban hwbp_code_ban(unsigned long addr)
 		return HWBP_BAN_HWBP;
 	if (hwbp_is_within(hwbp_sections.entry, addr))
 		return HWBP_BAN_ENTRY;
-	if (hwbp_is_within(hwbp_sections.noinstr, addr) || hwbp_is_within(hwbp_sections.idle, addr))
+	if (hwbp_is_within(hwbp_sections.bare, addr) || hwbp_is_within(hwbp_sections.idle, addr))
 		return HWBP_BAN_NOINSTR;
 	return hwbp_text_set_has(&installers, addr) ? HWBP_BAN_INSTALLER : HWBP_BAN_NONE;
 }

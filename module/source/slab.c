@@ -134,26 +134,21 @@ static bool slab_is_stale(struct hwbp_source *source)
 
 static bool slab_poll(struct hwbp_source *source)
 {
-	struct hwbp_slab_source *slab = to_slab(source);
-
-	if (READ_ONCE(source->running))
-		hwbp_untraced_poll(slab);
-	return hwbp_slab_family_is_stale(&slab->family, source->spec->symbol);
+	hwbp_untraced_look(source);
+	return hwbp_slab_family_is_stale(&to_slab(source)->family, source->spec->symbol);
 }
 
 static int slab_start(struct hwbp_source *source)
 {
-	struct hwbp_slab_source *slab = to_slab(source);
-
 	WRITE_ONCE(source->sampled, true);
-	slab->untraced.nr_calls = 0;
-	slab->untraced.in_doubt = false;
-	slab->untraced.overflowed = false;
 	return hwbp_slab_probes_attach(source);
 }
 
 static int slab_alloc(struct hwbp_source *source)
 {
+	static const struct hwbp_binding_calls free_calls = {
+		.reached = hwbp_slab_free_reached, .paused = hwbp_slab_paused
+	};
 	struct hwbp_untraced *untraced = &to_slab(source)->untraced;
 
 	hwbp_source_add_trigger(source, &untraced->bulk, &hwbp_untraced_entry_calls, HWBP_ACCESS_X,
@@ -164,8 +159,8 @@ static int slab_alloc(struct hwbp_source *source)
 	hwbp_source_add_trigger(source, &untraced->returned, &hwbp_untraced_return_calls,
 				HWBP_ACCESS_X, NULL);
 	if (HWBP_FREE_IS_TRACED_LATE)
-		hwbp_source_add_trigger(source, &to_slab(source)->free, &hwbp_slab_free_calls,
-					HWBP_ACCESS_X, "kmem_cache_free");
+		hwbp_source_add_trigger(source, &to_slab(source)->free, &free_calls, HWBP_ACCESS_X,
+					"kmem_cache_free");
 	return 0;
 }
 
@@ -186,6 +181,9 @@ const struct hwbp_source_ops hwbp_slab_source = {
 	.poll = slab_poll,
 	.start = slab_start,
 	.stop = hwbp_slab_stop,
+	.look = hwbp_untraced_look,
+	.tap = HWBP_HAS_KMALLOC_NOLOCK ? &hwbp_untraced_tap : NULL,
+	.tapped = hwbp_untraced_tapped,
 	.recount = hwbp_objects_recount,
 	.calls.is_hit = slab_is_hit,
 };

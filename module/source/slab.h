@@ -14,15 +14,15 @@
  * @nolock: the one on kmalloc_nolock(), if the kernel has that
  * @returned: the one on the address to which the latest call returns
  * @in_doubt: a call may be running whose return will not be seen
- * @overflowed: one did not fit in @calls, so the doubt lasts until the watch is armed again
+ * @unknown: the serial of the latest time when a call could begin and not be in @calls; or 0
  * @serial: that of the latest call
  * @nr_calls: of @calls
  * @calls: those that are not known to have returned
  */
 struct hwbp_untraced {
 	struct hwbp_binding bulk, nolock, returned;
-	bool in_doubt, overflowed;
-	unsigned long serial;
+	bool in_doubt;
+	unsigned long unknown, serial;
 	unsigned int nr_calls;
 	struct hwbp_untraced_call {
 		unsigned long sp, return_to, serial;
@@ -64,18 +64,19 @@ void hwbp_slab_unlock(struct hwbp_slab_source *slab, const struct hwbp_irqflags 
 /* With that lock. */
 void hwbp_slab_give_up_all(struct hwbp_slab_source *slab);
 
-/* Each trigger's @paused. An untraced call can outlast a pause, so none of those is forgotten. */
-void hwbp_slab_paused(struct hwbp_source *source, const struct hwbp_binding *trigger);
-
 int hwbp_slab_probes_attach(struct hwbp_source *source);
 void hwbp_slab_stop(struct hwbp_source *source);
 
 /* For the trigger that stands in for the tracepoint of kmem_cache_free(). */
-extern const struct hwbp_binding_calls hwbp_slab_free_calls;
+void hwbp_slab_free_reached(struct hwbp_source *source, const struct hwbp_binding *trigger,
+			    const struct hwbp_call_regs *call);
 
-/* slab_untraced.c: for its triggers, and its part of the source's @poll. */
+/* slab_untraced.c: for the source's operations, and its triggers'. */
 
 extern const struct hwbp_binding_calls hwbp_untraced_entry_calls, hwbp_untraced_return_calls;
-void hwbp_untraced_poll(struct hwbp_slab_source *slab);
+extern struct hwbp_tap hwbp_untraced_tap;
+void hwbp_untraced_tapped(struct hwbp_source *source, unsigned int index, const unsigned long *args);
+void hwbp_slab_paused(struct hwbp_source *source, const struct hwbp_binding *trigger);
+void hwbp_untraced_look(struct hwbp_source *source);
 
 #endif

@@ -251,25 +251,9 @@ void hwbp_slab_stop(struct hwbp_source *source)
 			   to_slab(source));
 }
 
-static void free_reached(struct hwbp_source *source, const struct hwbp_binding *trigger,
-			 const struct hwbp_call_regs *call)
+void hwbp_slab_free_reached(struct hwbp_source *source, const struct hwbp_binding *trigger,
+			    const struct hwbp_call_regs *call)
 {
 	(source->spec->when == HWBP_WHEN_LIVE ? while_live_kfree : while_free_kfree)
 		(to_slab(source), call->return_to, (const void *)hwbp_call_arg(call, 1));
 }
-
-void hwbp_slab_paused(struct hwbp_source *source, const struct hwbp_binding *trigger)
-{
-	struct hwbp_slab_source *slab = to_slab(source);
-	struct hwbp_irqflags irqflags;
-
-	if (!hwbp_slab_lock(slab, &irqflags))
-		return;
-	hwbp_slab_give_up_all(slab);
-	hwbp_slab_unlock(slab, &irqflags);
-}
-
-const struct hwbp_binding_calls hwbp_slab_free_calls = {
-	.reached = free_reached,
-	.paused = hwbp_slab_paused,
-};

@@ -8,12 +8,16 @@
  *
  * That second trigger stays where it is while a call is on its way to it. A call from elsewhere
  * then cannot be followed, and the watch takes no objects until that call is known to have ended:
- * its stack is seen at the same depth again, or its task has gone to sleep or has exited.
+ * its stack is seen at the same depth again, or no task is found in the allocator. The same holds
+ * for calls that may have begun while the triggers were off.
  */
-#include <linux/rcupdate.h>
+#include <linux/sched/signal.h>
+#include <linux/stacktrace.h>
 
-#include "kernel/tasks.h"
+#include "kernel/compat/slab.h"
 #include "slab.h"
+
+#define STACK_DEPTH	48
 
 #define for_each_call(call, untraced) \
 	for (call = (untraced)->calls + (untraced)->nr_calls; call-- > (untraced)->calls;)
@@ -49,7 +53,7 @@ static void update_doubt(struct hwbp_slab_source *slab)
 	struct hwbp_untraced *untraced = &slab->untraced;
 
 	WRITE_ONCE(untraced->in_doubt,
-		   untraced->overflowed || nr_followed(untraced) != untraced->nr_calls);
+		   untraced->unknown || nr_followed(untraced) != untraced->nr_calls);
 	if (untraced->in_doubt)
 		hwbp_slab_give_up_all(slab);
 }
@@ -62,7 +66,7 @@ static void follow(struct hwbp_untraced *untraced, unsigned long sp, unsigned lo
 		hwbp_binding_move(&untraced->returned, return_to);
 
 	if (untraced->nr_calls == ARRAY_SIZE(untraced->calls))
-		untraced->overflowed = true;
+		untraced->unknown = ++untraced->serial;
 	else
 		untraced->calls[untraced->nr_calls++] =
 			(struct hwbp_untraced_call) { sp, return_to, ++untraced->serial };
@@ -108,53 +112,100 @@ static void return_reached(struct hwbp_source *source, const struct hwbp_binding
 	hwbp_slab_unlock(slab, &irqflags);
 }
 
+void hwbp_slab_paused(struct hwbp_source *source, const struct hwbp_binding *trigger)
+{
+	struct hwbp_slab_source *slab = to_slab(source);
+	struct hwbp_irqflags irqflags;
+
+	if (!hwbp_slab_lock(slab, &irqflags))
+		return;
+	slab->untraced.unknown = ++slab->untraced.serial;
+	update_doubt(slab);
+	hwbp_slab_unlock(slab, &irqflags);
+}
+
 const struct hwbp_binding_calls hwbp_untraced_entry_calls = {
 	.reached = entry_reached, .paused = hwbp_slab_paused
 }, hwbp_untraced_return_calls = {
 	.reached = return_reached, .paused = hwbp_slab_paused
 };
 
-/* Outside reclaim, the allocator sleeps only uninterruptibly. */
-static bool may_be_allocating(const struct hwbp_span *stack, struct task_struct *task)
+/* No trigger fires in a kprobe's handler, which is just where kmalloc_nolock() is wanted. */
+struct hwbp_tap hwbp_untraced_tap = { { HWBP_NOLOCK_NAMES }, hwbp_sources_tapped };
+
+void hwbp_untraced_tapped(struct hwbp_source *source, unsigned int index, const unsigned long *args)
 {
-	if (!hwbp_covers_stack(stack, task) || is_idle_task(task))
-		return false;
-	if (READ_ONCE(task->on_rq) || READ_ONCE(task->flags) & PF_MEMALLOC)
-		return true;
-	/* A state that was set before the call does not outlast the sleep that on_rq has shown. */
-	smp_rmb();
-	return strchr("RD", task_state_to_char(task));
+	if (to_slab(source)->family.serves_kmalloc)
+		return_reached(source, NULL, &(struct hwbp_call_regs) {});
 }
 
-void hwbp_untraced_poll(struct hwbp_slab_source *slab)
+/* The same for all watches. */
+static typeof(stack_trace_save_tsk) *walk_stack;
+static struct hwbp_span allocators[2];
+
+/* The allocator's frames are among the first, unless it is reclaiming. */
+static bool is_allocating(struct task_struct *task)
 {
+	unsigned long stack[STACK_DEPTH];
+	unsigned int depth = walk_stack ? walk_stack(task, stack, ARRAY_SIZE(stack), 0) : 0;
+
+	while (depth--)
+		if (hwbp_is_within(allocators[0], stack[depth]) ||
+		    hwbp_is_within(allocators[1], stack[depth]))
+			return true;
+	return READ_ONCE(task->flags) & PF_MEMALLOC && !(task->flags & PF_KTHREAD);
+}
+
+static void look_at_running(void *found)
+{
+	if (is_allocating(current))
+		WRITE_ONCE(*(bool *)found, true);
+}
+
+/* A task that is running, or starts to meanwhile, is looked at by its own CPU. */
+static bool none_is_allocating(const struct hwbp_untraced *untraced)
+{
+	struct task_struct *process, *task;
+	bool found = false;
+
+	walk_stack = hwbp_kernel_function_once("stack_trace_save_tsk");
+	allocators[0] = (struct hwbp_span) { untraced->bulk.addr, hwbp_symbol_size(untraced->bulk.addr) };
+	allocators[1] = (struct hwbp_span) {
+		untraced->nolock.addr, hwbp_symbol_size(untraced->nolock.addr)
+	};
+	on_each_cpu(look_at_running, &found, true);
+	guard(rcu)();
+	for_each_process_thread(process, task) {
+		unsigned long switches;
+
+		do {
+			switches = READ_ONCE(task->nvcsw) + READ_ONCE(task->nivcsw);
+			if (!READ_ONCE(task->on_cpu) && is_allocating(task))
+				return false;
+			if (READ_ONCE(task->on_cpu))
+				smp_call_function_single(task_cpu(task), look_at_running, &found, true);
+		} while (switches != READ_ONCE(task->nvcsw) + READ_ONCE(task->nivcsw));
+	}
+	return !found;
+}
+
+void hwbp_untraced_look(struct hwbp_source *source)
+{
+	struct hwbp_slab_source *slab = to_slab(source);
 	struct hwbp_untraced *untraced = &slab->untraced;
+	const unsigned long serial = READ_ONCE(untraced->serial);
 	struct hwbp_untraced_call *call;
 	struct hwbp_irqflags irqflags;
-	unsigned long newest;
-	unsigned int i;
 
-	if (!READ_ONCE(untraced->in_doubt) || !hwbp_slab_lock(slab, &irqflags))
+	if (!READ_ONCE(source->running) || !READ_ONCE(untraced->in_doubt) ||
+	    !hwbp_source_is_alert(source) || !none_is_allocating(untraced) ||
+	    !hwbp_slab_lock(slab, &irqflags))
 		return;
-	newest = untraced->serial;
-	i = untraced->nr_calls;
+	for_each_call(call, untraced)
+		if (call->serial <= serial)
+			forget(untraced, call);
+	if (untraced->unknown <= serial)
+		untraced->unknown = 0;
+	update_doubt(slab);
 	hwbp_slab_unlock(slab, &irqflags);
-
-	/* This outlasts the calls in interrupts and in idle tasks. */
-	synchronize_rcu();
-
-	while (i-- && hwbp_slab_lock(slab, &irqflags)) {
-		const struct hwbp_untraced_call old = untraced->calls[i];
-		const struct hwbp_span stack = { hwbp_arch_untag(old.sp) - 1, 1 };
-
-		hwbp_slab_unlock(slab, &irqflags);
-		if (old.serial > newest || hwbp_any_task(&stack, may_be_allocating) ||
-		    !hwbp_slab_lock(slab, &irqflags))
-			continue;
-		for_each_call(call, untraced)
-			if (call->serial == old.serial)
-				forget(untraced, call);
-		update_doubt(slab);
-		hwbp_slab_unlock(slab, &irqflags);
-	}
 }

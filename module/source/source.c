@@ -37,22 +37,34 @@ void hwbp_source_set_objects(struct hwbp_source *source, const struct hwbp_span 
 		hwbp_binding_set_parked(&object->binding, bytes);
 }
 
-/* The function is resolved and checked as a breakpoint on it would be. */
+int hwbp_source_find(const struct hwbp_function *name, const struct hwbp_span *span,
+		     unsigned int column, struct hwbp_target *found, struct hwbp_refusal *why)
+{
+	struct hwbp_spec *spec __free(hwbp_memory) = kzalloc(sizeof(*spec), HWBP_GFP);
+	struct hwbp_target target;
+	int ret;
+
+	if (!spec)
+		return hwbp_refuse_memory(why);
+	strscpy(spec->module, name->module, sizeof(spec->module));
+	strscpy(spec->symbol, name->name, sizeof(spec->symbol));
+	spec->offset = span->addr;
+	spec->len = span->size;
+	spec->access = span->access;
+	spec->column.target = column;
+	ret = hwbp_target_resolve(spec, &target, why);
+	if (!ret)
+		*found = target;
+	return ret;
+}
+
 int hwbp_source_set_trigger(struct hwbp_binding *trigger, const struct hwbp_function *function,
 			    unsigned int column, struct hwbp_target *found,
 			    struct hwbp_refusal *why)
 {
-	struct hwbp_spec *breakpoint __free(hwbp_memory) = kzalloc(sizeof(*breakpoint), HWBP_GFP);
-	struct hwbp_target target;
-	int ret;
+	const struct hwbp_span code = { .access = HWBP_ACCESS_X };
+	const int ret = hwbp_source_find(function, &code, column, found, why);
 
-	if (!breakpoint)
-		return hwbp_refuse_memory(why);
-	strscpy(breakpoint->module, function->module, sizeof(breakpoint->module));
-	strscpy(breakpoint->symbol, function->name, sizeof(breakpoint->symbol));
-	breakpoint->access = HWBP_ACCESS_X;
-	breakpoint->column.target = column;
-	ret = hwbp_target_resolve(breakpoint, &target, why);
 	if (ret == -ENOENT)
 		return hwbp_refuse(why, ret, column,
 				   "look for NAME.isra.0 or the like in /proc/kallsyms, or name a caller; to wait for a module, write MODULE:FUNCTION",
@@ -60,8 +72,7 @@ int hwbp_source_set_trigger(struct hwbp_binding *trigger, const struct hwbp_func
 				   function->name);
 	if (ret)
 		return ret;
-	*found = target;
-	hwbp_binding_set(trigger, &(struct hwbp_span) { target.addr, target.len, HWBP_ACCESS_X },
+	hwbp_binding_set(trigger, &(struct hwbp_span) { found->addr, found->len, HWBP_ACCESS_X },
 			 false);
 	trigger->is_fixed = true;
 	return 0;
@@ -82,6 +93,24 @@ static int source_set_kernel_trigger(struct hwbp_binding *trigger, struct hwbp_r
 	return ret;
 }
 
+static int source_find_lock(struct hwbp_source *source, struct hwbp_refusal *why)
+{
+	const struct hwbp_spec *spec = source->spec;
+	struct hwbp_span span = { spec->lock.offset, 1, HWBP_ACCESS_W };
+	const int ret = hwbp_source_find(&spec->lock.symbol, &span, spec->column.lock,
+					 &source->named_lock, why);
+
+	if (ret)
+		return ret;
+	span.addr = source->named_lock.addr;
+	if (source->named_lock.percpu || !IS_ALIGNED(span.addr, sizeof(u32)))
+		return hwbp_refuse(why, -EINVAL, spec->column.lock, "give the address of one lock",
+				   "this is per-CPU data, or is not aligned as a lock is");
+	if (source->lock_trigger.is_trigger)
+		hwbp_binding_set(&source->lock_trigger, &span, false);
+	return 0;
+}
+
 int hwbp_source_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 {
 	struct hwbp_binding *binding;
@@ -89,13 +118,32 @@ int hwbp_source_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 	hwbp_for_each_source_binding(binding, source)
 		if (binding->functions && source_set_kernel_trigger(binding, why))
 			return why->err;
-	return source->ops->resolve(source, why);
+	if (!source->spec->lock.kind || source->spec->lock.in_object)
+		return source->ops->resolve(source, why);
+	return source_find_lock(source, why) ?: source->ops->resolve(source, why);
+}
+
+/* A source's last binding is a trigger, if it has any, and so is on every CPU. */
+void hwbp_sources_tapped(const struct hwbp_tap *tap, unsigned int index, const unsigned long *args)
+{
+	const struct hwbp_cpu_binding *binding;
+
+	guard(hwbp_exceptions)();
+	hwbp_for_each_binding(binding) {
+		struct hwbp_source *source = binding->shared->source;
+
+		if (source->ops->tap == tap && READ_ONCE(source->started) &&
+		    list_is_last(&binding->shared->source_node, &source->bindings))
+			source->ops->tapped(source, index, args);
+	}
 }
 
 int hwbp_source_start(struct hwbp_source *source)
 {
 	const int ret = source->ops->start ? source->ops->start(source) : 0;
 
+	if (HWBP_FOLLOWS_OBJECTS && source->ops->tap)
+		hwbp_tap_attach(source->ops->tap);
 	WRITE_ONCE(source->started, !ret);
 	return ret;
 }
@@ -130,7 +178,7 @@ void hwbp_source_lapsed(struct hwbp_source *source)
 	guard(hwbp_exceptions)();
 	hwbp_for_each_source_binding(binding, source) {
 		if (binding->calls->refresh)
-			binding->calls->refresh(source);
+			binding->calls->refresh(binding);
 		else if (binding->calls->paused)
 			binding->calls->paused(source, binding);
 	}

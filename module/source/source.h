@@ -4,6 +4,7 @@
 #define HWBP_SOURCE_SOURCE_H
 
 #include "hit/account.h"
+#include "kernel/tracepoints.h"
 #include "slot/plan.h"
 #include "check.h"
 
@@ -36,6 +37,8 @@ struct seq_file;
  * @lapsed: while it was @running, some CPU has run without its triggers. With the source's lock
  * @show: append "key: value" lines to the watch's stats. With the watches lock
  * @move: check @addr, and move there for the driver that added the watch. Any context
+ * @tap: attached at the first start, with hwbp_sources_tapped() as its callback
+ * @tapped: that callback, for one source that is started. Exceptions off
  * @calls: for the bindings of the objects. Each trigger has its own
  *
  * Those from @alloc to @stop are called with the commands lock alone.
@@ -60,6 +63,8 @@ struct hwbp_source_ops {
 	void (*lapsed)(struct hwbp_source *source);
 	void (*show)(const struct hwbp_source *source, struct seq_file *m);
 	int (*move)(struct hwbp_source *source, unsigned long addr);
+	struct hwbp_tap *tap;
+	void (*tapped)(struct hwbp_source *source, unsigned int index, const unsigned long *args);
 	struct hwbp_binding_calls calls;
 };
 
@@ -102,6 +107,8 @@ struct hwbp_object {
  * @counts: of each enum hwbp_outcome but HWBP_NONE
  * @target: what the symbol or address in @spec stands for, or its function
  * @end: the function that ends an object's life, if there is one
+ * @named_lock: that of `unlocked`, unless it is in the object
+ * @lock_trigger: on that, if it tells of no owner
  */
 struct hwbp_source {
 	const struct hwbp_source_ops *ops;
@@ -114,7 +121,8 @@ struct hwbp_source {
 
 	arch_spinlock_t lock;
 	atomic_long_t counts[HWBP_OUTCOMES];
-	struct hwbp_target target, end;
+	struct hwbp_target target, end, named_lock;
+	struct hwbp_binding lock_trigger;
 };
 
 #define hwbp_for_each_object(object, source)							\
@@ -175,6 +183,7 @@ static inline bool hwbp_source_is_alert(const struct hwbp_source *source)
 extern const struct hwbp_source_ops hwbp_fixed_source, hwbp_pointer_source, hwbp_mappings_source;
 extern const struct hwbp_source_ops hwbp_call_source, hwbp_argument_source, hwbp_frame_source;
 extern const struct hwbp_source_ops hwbp_slab_source, hwbp_heap_source;
+extern const struct hwbp_source_ops hwbp_array_source, hwbp_user_source;
 
 /* Its bindings have yet to get their per-CPU parts. Returns NULL for want of memory. */
 struct hwbp_source *hwbp_source_alloc(const struct hwbp_spec *spec, const struct hwbp_rule *rule);
@@ -211,10 +220,16 @@ struct hwbp_span hwbp_source_object_bytes(const struct hwbp_spec *spec);
 /* For @resolve: give the objects' bindings their length and their slots, and no address. */
 void hwbp_source_set_objects(struct hwbp_source *source, const struct hwbp_span *bytes);
 
+/* For @resolve: find and check what @name and @span stand for, as for a watch on them. */
+int hwbp_source_find(const struct hwbp_function *name, const struct hwbp_span *span,
+		     unsigned int column, struct hwbp_target *found, struct hwbp_refusal *why);
+
 /* For @resolve: make @trigger a breakpoint that stays on @function, and say where that is. */
 int hwbp_source_set_trigger(struct hwbp_binding *trigger, const struct hwbp_function *function,
 			    unsigned int column, struct hwbp_target *found,
 			    struct hwbp_refusal *why);
+
+void hwbp_sources_tapped(const struct hwbp_tap *tap, unsigned int index, const unsigned long *args);
 
 /* source.c: for the watch. */
 

@@ -228,6 +228,18 @@ static void resolve_address(const struct hwbp_spec *spec, struct hwbp_target *ta
 	}
 }
 
+static int resolve_percpu(const struct hwbp_spec *spec, struct hwbp_target *target,
+			  struct hwbp_refusal *why)
+{
+	*target = (struct hwbp_target) { spec->offset, choose_len(spec, 0), true };
+	if (hwbp_is_percpu_offset(target->addr) &&
+	    hwbp_is_percpu_offset(target->addr + target->len - 1))
+		return 0;
+	return hwbp_refuse(why, -EINVAL, spec->column.target,
+			   "give the pointer that alloc_percpu() returned, and not one CPU's copy",
+			   "0x%lx is not a per-CPU pointer", target->addr);
+}
+
 int hwbp_target_resolve(const struct hwbp_spec *spec, struct hwbp_target *target,
 			struct hwbp_refusal *why)
 {
@@ -242,6 +254,8 @@ int hwbp_target_resolve(const struct hwbp_spec *spec, struct hwbp_target *target
 
 	if (spec->symbol[0])
 		err = resolve_symbol(spec, target, why);
+	else if (spec->base == HWBP_BASE_PERCPU)
+		err = resolve_percpu(spec, target, why);
 	else
 		resolve_address(spec, target);
 	err = err ?: hwbp_target_check(spec, target, why);

@@ -26,10 +26,13 @@ static bool modules_awaits(const struct hwbp_watch *watch, const struct module *
 	const char *const awaited[] = {
 		spec->module, spec->function.module, spec->until.module,
 		watch->source->target.module, watch->source->end.module,
+		spec->lock.symbol.module, watch->source->named_lock.module,
 	};
 
 	/* A bare address means nothing in a module that was loaded again. */
-	return hwbp_watch_is_pending(watch) && (spec->symbol[0] || spec->module[0]) &&
+	return hwbp_watch_is_pending(watch) &&
+	       (spec->symbol[0] || spec->module[0] ||
+		(spec->lock.symbol.name[0] && !watch->source->target.module[0])) &&
 	       match_string(awaited, ARRAY_SIZE(awaited), mod->name) >= 0;
 }
 
@@ -115,6 +118,7 @@ static bool modules_loses_target(struct hwbp_watch *watch, const struct hwbp_dep
 		return false;
 	return modules_takes(departure, &source->target) ||
 	       modules_takes(departure, &source->end) ||
+	       modules_takes(departure, &source->named_lock) ||
 	       (source->ops->is_stale && source->ops->is_stale(source));
 }
 

@@ -20,6 +20,7 @@ static void add_reading(struct hwbp_reading *sum, const struct hwbp_reading *one
 	sum->counts.lost += one->counts.lost;
 	sum->counts.gaps += one->counts.gaps;
 	sum->counts.gap_ns += one->counts.gap_ns;
+	sum->counts.lock_doubts += one->counts.lock_doubts;
 	sum->counts.mismatches += one->counts.mismatches;
 	sum->counts.blind_spots += one->counts.blind_spots;
 	/* CPUs and slots lag at the same time, so a sum could exceed the run. */
@@ -140,6 +141,8 @@ static void read_and_compare(struct hwbp_watch *watch, struct hwbp_reading *tota
 		findings->kprobes |= hwbp_arch_kprobes_hide();
 	if (!hwbp_watch_compares(watch))
 		return;
+	if (HWBP_FOLLOWS_OBJECTS && watch->rule.shadow)
+		hwbp_poll(watch, afresh);
 
 	hits = hwbp_counts_hits(&total->counts);
 	blind_spots = total->counts.blind_spots;
@@ -203,12 +206,13 @@ void hwbp_watch_read(struct hwbp_watch *watch, struct hwbp_verdict *verdict,
 	had_target = watch->findings.was_armed && (verdict->bound || !source->ops->finds_objects);
 	verdict->inexact = !had_target << HWBP_INEXACT_NEVER_ARMED |
 			   !!total->counts.gaps << HWBP_INEXACT_GAPS |
-			   !!watch->findings.unseen << HWBP_INEXACT_UNSEEN |
+			   (watch->findings.unseen || watch->findings.polled) << HWBP_INEXACT_UNSEEN |
 			   !!verdict->skipped << HWBP_INEXACT_SKIPPED |
 			   !!total->late_ns << HWBP_INEXACT_LATE |
 			   watch->findings.kprobes << HWBP_INEXACT_KPROBES |
 			   (READ_ONCE(watch->callers_missing) || READ_ONCE(watch->callers_lost))
 			   << HWBP_INEXACT_NO_CALLER |
+			   !!total->counts.lock_doubts << HWBP_INEXACT_LOCK_HOLDER |
 			   READ_ONCE(source->sampled) << HWBP_INEXACT_SAMPLED;
 }
 

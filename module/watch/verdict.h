@@ -14,6 +14,7 @@ enum hwbp_inexact {
 	HWBP_INEXACT_KPROBES,
 	HWBP_INEXACT_NO_CALLER,
 	HWBP_INEXACT_SAMPLED,
+	HWBP_INEXACT_LOCK_HOLDER,
 	HWBP_INEXACT_REASONS,
 };
 
@@ -47,5 +48,10 @@ void hwbp_watch_read(struct hwbp_watch *watch, struct hwbp_verdict *verdict,
 /* When the watch has been armed or reset, and before it is disarmed. */
 void hwbp_watch_start_findings(struct hwbp_watch *watch);
 void hwbp_watch_update_findings(struct hwbp_watch *watch);
+
+/* poll.c. The first two need the commands lock alone, for a watch that has no slots. */
+int hwbp_poll_start(struct hwbp_watch *watch, struct hwbp_refusal *why);
+void hwbp_poll_stop(struct hwbp_watch *watch);
+void hwbp_poll(struct hwbp_watch *watch, bool afresh);
 
 #endif

@@ -53,7 +53,7 @@ static bool watch_alloc_cpus(struct hwbp_watch *watch, struct hwbp_binding *bind
 		account->binding = &own->binding;
 		account->rule = &watch->rule;
 		account->filters = hwbp_filter_wanted(spec);
-		if (binding->is_trigger || binding->finding)
+		if (binding->is_trigger || binding->finding || spec->poll_ns)
 			account->filters |= HWBP_FILTER_SOURCE;
 		account->count_only = spec->record == HWBP_RECORD_COUNT && !account->filters &&
 				      !spec->limit && spec->action == HWBP_ACTION_NONE;
@@ -117,6 +117,8 @@ struct hwbp_watch *hwbp_watch_alloc(const struct hwbp_spec *spec, enum hwbp_owne
 	watch->rule.spec = &watch->spec;
 	watch->rule.offset = hwbp_source_offset(spec);
 	watch->rule.is_heavy = watch->source->ops->is_heavy;
+	if (watch->source->lock_trigger.is_trigger)
+		watch->rule.lock_trigger = &watch->source->lock_trigger;
 	watch->rule.limit_reached = limit_reached;
 	watch->callers_missing = spec->caller[0] ? UINT_MAX : 0;
 
@@ -214,8 +216,12 @@ int hwbp_watch_resolve(struct hwbp_watch *watch, struct hwbp_refusal *why)
 		return ret;
 	hwbp_for_each_watch_binding(binding, watch)
 		watch_share_last_known(watch, binding);
+	watch->rule.lock = watch->source->named_lock.addr;
 	watch_set_state(watch, HWBP_STATE_UNARMED);
-	return 0;
+	ret = HWBP_FOLLOWS_OBJECTS && watch->spec.poll_ns ? hwbp_poll_start(watch, why) : 0;
+	if (ret)
+		hwbp_watch_unresolve(watch);
+	return ret;
 }
 
 void hwbp_watch_unresolve(struct hwbp_watch *watch)
@@ -224,6 +230,8 @@ void hwbp_watch_unresolve(struct hwbp_watch *watch)
 		return;
 	hwbp_watch_disarm(watch);
 	watch_set_state(watch, HWBP_STATE_PENDING);
+	if (HWBP_FOLLOWS_OBJECTS && watch->rule.shadow)
+		hwbp_poll_stop(watch);
 	if (watch->source->ops->unresolve)
 		watch->source->ops->unresolve(watch->source);
 }

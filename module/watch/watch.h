@@ -25,7 +25,7 @@ struct hwbp_findings {
 	bool was_armed;
 	bool kprobes;				/* one may have hidden an access */
 	unsigned long on_stack;			/* an address that was seen to be */
-	u64 unseen;
+	u64 unseen, polled;			/* changes, as readings and polls saw them */
 	u64 hits, mismatches, blind_spots;	/* at the last reading */
 };
 

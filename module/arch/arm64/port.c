@@ -11,6 +11,7 @@
  */
 #include "hit/account.h"
 #include "kernel/percpu.h"
+#include "kernel/tracepoints.h"
 #include "cpu/memory.h"
 #include "trap/trap.h"
 
@@ -74,7 +75,8 @@ void hwbp_arch_bind(struct hwbp_cpu_binding *binding)
 	raw_cpu_inc(hwbp_installed->changes);
 	/* Exception entry changes some of the kernel's per-CPU state, and changes it back. */
 	binding->port.may_emulate = rearm == HWBP_REARM_AUTO && !hwbp_covers_kernel_percpu(&first);
-	binding->port.is_plain = binding->port.may_emulate && !binding->is_trigger;
+	binding->port.is_plain = binding->port.may_emulate && !binding->is_trigger &&
+				 !shared->in_user;
 }
 
 bool hwbp_arch_find_prologue(unsigned long function, bool canary, struct hwbp_prologue *prologue)
@@ -156,7 +158,7 @@ err_unwind:
 
 void hwbp_arch_exit(void)
 {
-	hwbp_taps_detach();
+	hwbp_taps_exit();
 	hwbp_step_slot_exit();
 	hwbp_perf_unhook();
 	free_percpu(hwbp_traps);

@@ -84,6 +84,8 @@ static inline void hwbp_arch_before_panic(void)
 	"__primary_switched+__secondary_switched+start_kernel+secondary_start_kernel+" \
 	"handle_softirqs+__do_softirq"
 
+#define HWBP_ARCH_SYSTEM_CALLS	"do_el0_svc", "do_el0_svc_compat"
+
 /* A return address in the kernel, without its signature. */
 #define hwbp_strip_pac(addr)	((addr) | _PAGE_OFFSET(VA_BITS_MIN))
 #define hwbp_arch_link(regs)	hwbp_strip_pac((regs)->regs[30])

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 hwbp-dirs += module/arch/trap_before $(addprefix module/arch/arm64/,trap perf pass cpu insn)
-hwbp-left-out :=
+hwbp-left-out := $(if $(CONFIG_MMU_NOTIFIER),,source/user.o)
 CFLAGS_module/arch/trap_before/program.o += -I$(src)/module/arch/arm64/perf
 
 # The hit path has no buffer that input could overrun, and what it leaves on the stack goes nowhere.

@@ -11,11 +11,9 @@
 #endif
 
 #if defined(CONFIG_DYNAMIC_FTRACE_WITH_REGS)
-#define HWBP_FTRACE_HAS_ARGS	1
 #define HWBP_FTRACE_FL_ARGS	FTRACE_OPS_FL_SAVE_REGS
 #define hwbp_ftrace_argument(fregs, n) regs_get_kernel_argument(ftrace_get_regs(fregs), n)
 #elif defined(CONFIG_DYNAMIC_FTRACE_WITH_ARGS)
-#define HWBP_FTRACE_HAS_ARGS	1
 #define HWBP_FTRACE_FL_ARGS	0
 #define hwbp_ftrace_argument(fregs, n) ftrace_regs_get_argument(fregs, n)
 #endif

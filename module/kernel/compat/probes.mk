@@ -17,8 +17,10 @@ $(call hwbp-probe,HAVE_MODULE_MEMORY,include/linux/module.h,struct module_memory
 $(call hwbp-probe,HAVE_MOPS_UACCESS,arch/arm64/include/asm/asm-uaccess.h,USER_CPY)
 $(call hwbp-probe,HAVE_PANIC_NOTIFIER_H,include/linux/panic_notifier.h,panic_notifier_list)
 $(call hwbp-probe,HAVE_PERF_CONTEXT_ARRAY,include/linux/sched.h,perf_event_ctxp.perf_nr_task_contexts)
+$(call hwbp-probe,HAVE_REMOTE_VMAS,include/linux/mm.h,struct vm_area_struct ..vmas. int .locked)
 $(call hwbp-probe,HAVE_SCHED_WAIT_EMPTY,include/linux/cpuhotplug.h,CPUHP_AP_SCHED_WAIT_EMPTY)
 $(call hwbp-probe,HAVE_TASK_KRETPROBES,include/linux/sched.h,kretprobe_instances)
+$(call hwbp-probe,HAVE_UACCESS_PRIVILEGED,arch/arm64/include/asm/uaccess.h,uaccess_enable_privileged)
 $(call hwbp-probe,HAVE_TIMER_DELETE_SYNC,include/linux/timer.h,int timer_delete_sync\b)
 
 # Before 5.18 the kernel is built as C89, and before 6.5 a guard() must start its block.

@@ -16,10 +16,10 @@ static inline bool hwbp_ctrl_is_in_use(u32 ctrl)
 	return ctrl & GENMASK(2, 1);
 }
 
-/* The bytes, the access and the privilege. LBN, for one, may read as anything. */
+/* The bytes, the access, and whether it traps EL1. LBN, for one, may read as anything. */
 static inline bool hwbp_ctrls_are_alike(u32 a, u32 b)
 {
-	return !((a ^ b) & GENMASK(12, 1));
+	return !((a ^ b) & (GENMASK(12, 3) | BIT(1)));
 }
 
 /*

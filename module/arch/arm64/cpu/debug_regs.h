@@ -7,6 +7,7 @@
 #include "cores.h"
 
 #define HWBP_CTRL_ENABLE	BIT(0)
+#define HWBP_CTRL_EL0		BIT(2)
 #define HWBP_CTRL_MASK_SHIFT	24
 #define HWBP_CTRL_MASK		GENMASK(28, HWBP_CTRL_MASK_SHIFT)
 #define HWBP_CTRL_BYTE(n)	BIT(5 + (n))

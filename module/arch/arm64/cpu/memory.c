@@ -73,7 +73,8 @@ bool hwbp_arch_peek(unsigned long addr, unsigned int size, struct hwbp_value *va
 	unsigned long last = addr + size - 1, offset = addr % sizeof(u64), i;
 	u64 words[HWBP_VALUE_WORDS + 1];
 
-	if (!memory_is_readable(addr) || ((addr ^ last) & PAGE_MASK && !memory_is_readable(last)))
+	if (!memory_is_kernel(addr) || !memory_is_readable(addr) ||
+	    ((addr ^ last) & PAGE_MASK && !memory_is_readable(last)))
 		return false;
 
 	for (i = 0; i * sizeof(u64) < offset + size; i++)

@@ -27,7 +27,7 @@ void hwbp_decoded_init(struct hwbp_decoded *decoded, const struct hwbp_insn *ins
 	if (insn->class == HWBP_INSN_MEMORY)
 		decoded->nr_spans = hwbp_insn_spans(insn, regs, block_size, decoded->spans);
 	for (i = 0; i < decoded->nr_spans; i++)
-		decoded->spans[i].addr = hwbp_arch_untag(decoded->spans[i].addr);
+		decoded->spans[i].addr = sign_extend64(decoded->spans[i].addr, 55);
 }
 
 bool hwbp_decoded_sets_off(const struct hwbp_decoded *decoded, const struct perf_event *event)

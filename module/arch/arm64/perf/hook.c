@@ -71,7 +71,7 @@ static int hook_wake(struct notifier_block *nb, unsigned long action, void *unus
 		return NOTIFY_DONE;
 
 	guard(hwbp_exceptions)();
-	hwbp_for_each_slot(slot, installed->masked)
+	hwbp_for_each_slot(slot, installed->ours[HWBP_SLOT_DATA])
 		hwbp_slot_restore_mask(installed->events[HWBP_SLOT_DATA][slot], slot);
 	isb();
 	return NOTIFY_OK;

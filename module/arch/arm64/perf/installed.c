@@ -16,8 +16,12 @@ const struct hwbp_handlers *hwbp_handlers __ro_after_init;
 static __always_inline u32 installed_ctrl(const struct perf_event *event)
 {
 	const struct arch_hw_breakpoint_ctrl ctrl = event->hw.info.ctrl;
+	const struct hwbp_slot *slot = event->overflow_handler_context;
+	const bool in_user = event->overflow_handler == hwbp_handlers->watch[HWBP_SLOT_DATA] &&
+			     slot->in_user;
 
-	return encode_ctrl_reg(ctrl) | hwbp_ctrl_order(ctrl) << HWBP_CTRL_MASK_SHIFT;
+	return encode_ctrl_reg(ctrl) | hwbp_ctrl_order(ctrl) << HWBP_CTRL_MASK_SHIFT |
+	       (in_user ? HWBP_CTRL_EL0 : 0);
 }
 
 static bool installed_others_are_near(const struct hwbp_installed *installed)
@@ -135,7 +139,8 @@ void hwbp_arch_shift(struct hwbp_cpu_binding *binding)
 
 bool hwbp_slot_restore_mask(struct perf_event *event, unsigned int slot)
 {
-	u32 ctrl = hwbp_read_wcr(slot), wrong = (ctrl ^ installed_ctrl(event)) & HWBP_CTRL_MASK;
+	const u32 ctrl = hwbp_read_wcr(slot);
+	const u32 wrong = (ctrl ^ installed_ctrl(event)) & (HWBP_CTRL_MASK | HWBP_CTRL_EL0);
 
 	if (wrong)
 		hwbp_write_wcr(slot, ctrl ^ wrong);

@@ -42,7 +42,7 @@ static inline unsigned long hwbp_slots_of(const struct perf_event *event)
 /* Put perf's copy of @event in its register. One that is off stays so, for the audit to find. */
 void hwbp_slots_write(struct perf_event *event, unsigned long slots);
 
-/* Returns true if the register had lost the mask of @event. */
+/* Returns true if the register had lost the mask of @event, or its match of EL0. */
 bool hwbp_slot_restore_mask(struct perf_event *event, unsigned int slot);
 
 /* @slot looks like @event's. Returns true if it was off, or had lost its mask. */

@@ -8,6 +8,8 @@
  * event->pmu_private		It holds the event's register, which the kernel does not tell.
  * hw.info and attr.bp_addr	perf moves a breakpoint only from a task, and restores registers
  *   of our own events		from hw.info. Its spare bits hold the mask, which perf lacks.
+ *				One on user space says EL1 there, or the kernel would drop its own
+ *				hits. Only the register says EL0 too.
  * attr.bp_type of any		The kernel would give a trap within our mask to the nearest
  *   kernel watchpoint		watchpoint. Without R and W in its type, an event is passed over.
  * The kernel's table of	The kernel's single step can loop for ever, and hides accesses from

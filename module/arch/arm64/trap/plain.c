@@ -239,9 +239,8 @@ void hwbp_watchpoint_handler(struct perf_event *event, struct perf_sample_data *
 	struct hwbp_trap *trap = this_cpu_ptr(hwbp_traps);
 	const struct hwbp_insn *insn;
 
-	/* For want of a better match, the kernel may offer us a user's exception. */
 	if (unlikely(user_mode(regs)))
-		return;
+		return hwbp_user_park();
 
 	insn = hwbp_trap_decode(trap, regs->pc);
 	if (insn->bare == HWBP_ACCESS_W)

@@ -9,78 +9,17 @@
 
 #include "hit/deliver.h"
 #include "hit/gap.h"
-#include "kernel/compat/ftrace.h"
 #include "kernel/compat/kprobes.h"
 #include "kernel/compat/uaccess.h"
-#include "kernel/locks.h"
-#include "kernel/symbol.h"
+#include "kernel/tracepoints.h"
 #include "trap.h"
 
-#define SITE_WORDS	3	/* BTI, the move of LR, and the call */
 #define WATCHPOINT_REGS_ARGUMENT	2
 #define KPROBE_ESR	((unsigned long)ESR_ELx_EC_BRK64 << ESR_ELx_EC_SHIFT | ESR_ELx_IL | \
 			 KPROBES_BRK_IMM)
 
 static unsigned long brk_handler __ro_after_init;	/* 0 without kprobes */
 static struct kprobe *(*find_kprobe)(void *addr) __ro_after_init;
-
-struct tap {
-	void (*called)(struct pt_regs *regs);
-	unsigned int argument;		/* which of the handler's is @regs */
-	bool is_attached;
-#ifdef HWBP_FTRACE_HAS_ARGS
-	struct ftrace_ops ops;
-#endif
-};
-
-#ifdef HWBP_FTRACE_HAS_ARGS
-static void tap_called(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
-		       struct ftrace_regs *fregs)
-{
-	const struct tap *tap = container_of(ops, struct tap, ops);
-
-	tap->called((struct pt_regs *)hwbp_ftrace_argument(fregs, tap->argument));
-}
-
-/* This frees the filter too. Not every kernel exports ftrace_free_filter(). */
-static void tap_unfilter(struct tap *tap)
-{
-	ftrace_set_filter(&tap->ops, NULL, 0, true);
-}
-
-/* It does nothing if @handler is 0, or ftrace cannot hook it. */
-static void tap_attach(struct tap *tap, unsigned long handler)
-{
-	int ret = -EINVAL;
-	unsigned int i;
-
-	lockdep_assert_held(&hwbp_commands_mutex);
-	if (tap->is_attached || !handler)
-		return;
-
-	/* Permanent, so that kernel.ftrace_enabled=0 cannot take the hook away unnoticed. */
-	tap->ops.flags |= HWBP_FTRACE_FL_ARGS | FTRACE_OPS_FL_PERMANENT;
-	tap->ops.func = tap_called;
-	/* By address, as by name takes a walk over all functions. */
-	for (i = 0; i < SITE_WORDS && ret == -EINVAL; i++)
-		ret = ftrace_set_filter_ip(&tap->ops, handler + i * HWBP_INSN_SIZE, false, false);
-	if (ret || register_ftrace_function(&tap->ops))
-		tap_unfilter(tap);
-	else
-		WRITE_ONCE(tap->is_attached, true);
-}
-
-static void tap_detach(struct tap *tap)
-{
-	if (!tap->is_attached)
-		return;
-	unregister_ftrace_function(&tap->ops);
-	tap_unfilter(tap);
-}
-#else
-static void tap_attach(struct tap *tap, unsigned long handler) {}
-static void tap_detach(struct tap *tap) {}
-#endif
 
 /*
  * A kprobe puts a BRK in the place of its instruction, and runs a copy elsewhere with debug
@@ -89,8 +28,9 @@ static void tap_detach(struct tap *tap) {}
  * Work out what the probed instruction is about to touch, and deliver the hits that its
  * watchpoints would have had. Interrupts stay masked until the copy has run.
  */
-static void kprobes_on_brk(struct pt_regs *regs)
+static void kprobes_on_brk(const struct hwbp_tap *tap, unsigned int index, const unsigned long *args)
 {
+	struct pt_regs *regs = (struct pt_regs *)args[HWBP_BRK_REGS_ARGUMENT];
 	struct hwbp_cpu_binding *binding;
 	struct hwbp_decoded decoded;
 	const struct kprobe *probe;
@@ -125,7 +65,7 @@ static void kprobes_on_brk(struct pt_regs *regs)
 	}
 }
 
-static struct tap brk_tap = { .called = kprobes_on_brk, .argument = HWBP_BRK_REGS_ARGUMENT };
+static struct hwbp_tap brk_tap = { { HWBP_BRK_HANDLER }, kprobes_on_brk };
 
 /* Without the hook, any kprobe is suspect. Without KALLSYMS_ALL, there may always be one. */
 bool hwbp_arch_kprobes_hide(void)
@@ -155,8 +95,10 @@ void hwbp_kprobe_enter(struct pt_regs *regs)
  * watchpoints off: ours too. So we look at each exception before the kernel does. Where ftrace
  * cannot arrange that, perf/hook.c counts a gap.
  */
-static void user_copy_on_watchpoint(struct pt_regs *regs)
+static void user_copy_on_watchpoint(const struct hwbp_tap *tap, unsigned int index,
+				    const unsigned long *args)
 {
+	struct pt_regs *regs = (struct pt_regs *)args[WATCHPOINT_REGS_ARGUMENT];
 	struct hwbp_decoded decoded;
 	const struct hwbp_insn *insn;
 
@@ -172,9 +114,8 @@ static void user_copy_on_watchpoint(struct pt_regs *regs)
 	hwbp_observe_defer(&decoded, regs, true);
 }
 
-static struct tap user_copy_tap = {
-	.called = user_copy_on_watchpoint,
-	.argument = WATCHPOINT_REGS_ARGUMENT,
+static struct hwbp_tap user_copy_tap = {
+	{ "do_watchpoint", "watchpoint_handler" }, user_copy_on_watchpoint
 };
 
 void hwbp_taps_init(void)
@@ -186,16 +127,9 @@ void hwbp_taps_init(void)
 
 void hwbp_taps_attach(void)
 {
-	tap_attach(&brk_tap, brk_handler);
-	if (!hwbp_uaccess_has_mops())
-		return;
-	tap_attach(&user_copy_tap, hwbp_kernel_symbol_once("do_watchpoint") ?:
-				   hwbp_kernel_symbol_once("watchpoint_handler"));
+	if (brk_handler)
+		hwbp_tap_attach(&brk_tap);
+	if (hwbp_uaccess_has_mops())
+		hwbp_tap_attach(&user_copy_tap);
 	WRITE_ONCE(hwbp_user_traps_are_seen, user_copy_tap.is_attached);
-}
-
-void hwbp_taps_detach(void)
-{
-	tap_detach(&user_copy_tap);
-	tap_detach(&brk_tap);
 }

@@ -98,6 +98,11 @@ void hwbp_step_handler(struct perf_event *event, struct perf_sample_data *data,
 void hwbp_watchpoint_pass(struct hwbp_trap *trap, struct perf_event *event, struct pt_regs *regs,
 			  bool asked);
 
+/* user.c. For an exception from user space, and for an access of the kernel's to there. */
+void hwbp_user_park(void);
+bool hwbp_user_emulate(struct hwbp_observation *observation, struct hwbp_decoded *decoded,
+		       struct pt_regs *regs);
+
 /* ranges.c */
 bool hwbp_mask_probe(u8 *byte);
 void hwbp_ranges_prepare(void);
@@ -107,7 +112,6 @@ bool hwbp_is_kprobe(const struct hwbp_insn *insn);
 void hwbp_kprobe_enter(struct pt_regs *regs);
 void hwbp_taps_init(void);
 void hwbp_taps_attach(void);	/* with the commands lock; if ftrace can, and until the exit */
-void hwbp_taps_detach(void);
 
 int hwbp_traps_init(void);
 

@@ -18,7 +18,7 @@ struct watchpoint_survey {
 	bool defers;		/* one has rearm=irq_work */
 };
 
-/* The kernel watchpoints, anyone's, on the doublewords or masks that the access reaches. */
+/* The watchpoints, anyone's, on the doublewords or masks that the access reaches. */
 static __always_inline unsigned long watchpoint_slots(const struct hwbp_trap *trap,
 						      const struct hwbp_decoded *decoded)
 {
@@ -28,7 +28,7 @@ static __always_inline unsigned long watchpoint_slots(const struct hwbp_trap *tr
 	for (i = 0; i < decoded->nr_spans; i++) {
 		const struct hwbp_span *span = &decoded->spans[i];
 
-		if (span->size && span->addr & BIT(55))
+		if (span->size)
 			slots |= hwbp_watchpoints_near(&trap->installed, span->addr, span->size);
 	}
 	return slots;
@@ -50,10 +50,12 @@ static bool watchpoint_emulate(struct hwbp_trap *trap, struct hwbp_decoded *deco
 	const struct hwbp_span *span = decoded->spans;
 
 	/* A tagged pointer is stepped, once its tag is checked. */
-	if (trap->step.active || decoded->asked || !decoded->insn->emulable ||
-	    slots & ~trap->installed.ours[HWBP_SLOT_DATA] ||
-	    hwbp_insn_address(decoded->insn, regs) != span->addr ||
-	    hwbp_exception_may_use(span->addr, regs) ||
+	if (trap->step.active || decoded->asked || slots & ~trap->installed.ours[HWBP_SLOT_DATA] ||
+	    decoded->nr_spans != 1 || hwbp_insn_address(decoded->insn, regs) != span->addr)
+		return false;
+	if (!(span->addr & BIT(55)))
+		return hwbp_user_emulate(&trap->step.observation, decoded, regs);
+	if (!decoded->insn->emulable || hwbp_exception_may_use(span->addr, regs) ||
 	    hwbp_memory_at(span->addr, span->access) != HWBP_MEMORY_RAM)
 		return false;
 	return hwbp_observe_emulate(&trap->step.observation, decoded, regs);

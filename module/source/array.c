@@ -1,0 +1,296 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The array source: ARRAY[COUNT]->OFFSET, a field behind each of many pointers. A trigger watches
+ * the array. Each of the source's places is one slot with a mask, on an aligned block that has some
+ * of the fields, and is_hit() picks those from all that traps there.
+ *
+ * The blocks have the least size at which they hold all the fields. If there is none, they take
+ * turns, and the share of the fields that is left out counts as given up.
+ */
+#include <linux/sizes.h>
+
+#include "kernel/alloc.h"
+#include "objects.h"
+
+#define BLOCK_MIN	SZ_4K
+#define BLOCK_OF_TURNS	SZ_64K	/* a larger one traps on too much else */
+#define BLOCK_MAX	SZ_4M
+
+/**
+ * struct array_source - under the source's lock
+ * @source: has a place for each block
+ * @array: the trigger, unless follow=once
+ * @len: of a field
+ * @first: the element whose turn it is
+ * @left_out: the first after that which no block has, or @first if they have all
+ * @has_changed: since the size of the blocks was chosen
+ * @present: how many fields there were, added up over all times that the blocks were placed
+ * @covered: likewise, those that were in a block
+ * @fields: as from hwbp_object_bytes()
+ */
+struct array_source {
+	struct hwbp_source source;
+	struct hwbp_binding array;
+	unsigned int len, first, left_out;
+	bool has_changed;
+	u64 present, covered;
+	unsigned long fields[HWBP_ELEMENTS_MAX];
+};
+
+#define to_array(ptr)	container_of(ptr, struct array_source, source)
+
+static bool is_field(unsigned long addr)
+{
+	return addr && addr != HWBP_UNWATCHABLE;
+}
+
+static void array_count(struct hwbp_source *source, unsigned long addr)
+{
+	hwbp_source_count(source, is_field(addr) ? HWBP_BOUND : addr ? HWBP_SKIPPED : HWBP_NONE);
+}
+
+static void array_read(struct hwbp_source *source)
+{
+	struct array_source *array = to_array(source);
+	struct hwbp_value pointer;
+	unsigned long addr;
+	unsigned int i;
+
+	for (i = 0; i < source->spec->nr_elements; i++) {
+		addr = !hwbp_arch_peek(source->target.addr + i * sizeof(addr), sizeof(addr), &pointer) ?
+		       HWBP_UNWATCHABLE :
+		       hwbp_object_bytes(pointer.word[0], source->spec->arrows[0], array->len);
+		if (addr == array->fields[i])
+			continue;
+		WRITE_ONCE(array->fields[i], addr);
+		array->has_changed = true;
+		array_count(source, addr);
+	}
+}
+
+/* Keep the block that has @addr. If there is none and @may_bind, give it a spare place. */
+static bool array_hold(struct hwbp_source *source, unsigned long addr, bool may_bind)
+{
+	const unsigned long block = round_down(addr, source->objects->binding.len);
+	struct hwbp_object *object = hwbp_object_at(source, block);
+
+	if (object)
+		return object->held = true;
+	object = may_bind ? hwbp_object_spare(source) : NULL;
+	return object && hwbp_object_bind(source, object, block, 0) == HWBP_BOUND;
+}
+
+/* Go through the fields from the one whose turn it is. Returns how many the blocks hold. */
+static unsigned int array_hold_all(struct hwbp_source *source, bool may_bind, unsigned int *present)
+{
+	struct array_source *array = to_array(source);
+	unsigned int i = array->first, held = 0;
+
+	array->left_out = array->first;
+	*present = 0;
+	do {
+		const unsigned long addr = array->fields[i];
+
+		*present += is_field(addr);
+		if (is_field(addr) && array_hold(source, addr, may_bind) &&
+		    array_hold(source, addr + array->len - 1, may_bind))
+			held++;
+		else if (is_field(addr) && array->left_out == array->first)
+			array->left_out = i;
+		i = (i + 1) % source->spec->nr_elements;
+	} while (i != array->first);
+	return held;
+}
+
+/* Blocks that still have a field stay where they are, unless it is a new turn. */
+static void array_place(struct hwbp_source *source, bool is_new_turn)
+{
+	struct array_source *array = to_array(source);
+	unsigned int held, present;
+	struct hwbp_object *object;
+
+	hwbp_for_each_object(object, source)
+		object->held = false;
+	if (!is_new_turn)
+		array_hold_all(source, false, &present);
+	hwbp_for_each_object(object, source)
+		if (!object->held)
+			hwbp_object_release(object);
+	if (!READ_ONCE(source->started))
+		return;
+
+	held = array_hold_all(source, true, &present);
+	array->present += present;
+	array->covered += held;
+	if (array->covered == array->present)
+		return;
+	WRITE_ONCE(source->sampled, true);
+	atomic_long_set(&source->counts[HWBP_GIVEN_UP],
+			DIV64_U64_ROUND_UP(hwbp_source_counted(source, HWBP_BOUND) *
+					   (array->present - array->covered), array->present));
+}
+
+static bool array_refresh(const struct hwbp_binding *trigger)
+{
+	hwbp_source_lock(trigger->source);
+	array_read(trigger->source);
+	array_place(trigger->source, false);
+	hwbp_source_unlock(trigger->source);
+	return false;
+}
+
+static void array_look(struct hwbp_source *source)
+{
+	guard(hwbp_source)(source);
+	array_place(source, !READ_ONCE(source->started));
+}
+
+static void array_recount(struct hwbp_source *source)
+{
+	struct array_source *array = to_array(source);
+	unsigned int i;
+
+	array->present = 0;
+	array->covered = 0;
+	WRITE_ONCE(source->sampled, false);
+	for (i = 0; i < source->spec->nr_elements; i++)
+		array_count(source, array->fields[i]);
+}
+
+/* While the trigger is off, a pointer may be stale. */
+static bool array_is_hit(const struct hwbp_source *source, const struct hwbp_binding *binding,
+			 const struct hwbp_span *span, unsigned long pc, const struct pt_regs *regs)
+{
+	const struct array_source *array = to_array(binding->source);
+	struct hwbp_finding *finding = this_cpu_ptr(binding->finding);
+	unsigned int i;
+
+	for (i = 0; i < source->spec->nr_elements; i++) {
+		const unsigned long field = READ_ONCE(array->fields[i]);
+
+		if (span->addr - field >= array->len && field - span->addr >= span->size)
+			continue;
+		finding->addr = max(field, span->addr);
+		finding->size = min(field + array->len, span->addr + span->size) - finding->addr;
+		finding->object = field - source->spec->arrows[0];
+		return hwbp_source_is_alert(source) &&
+		       finding->addr - this_cpu_ptr(binding->cpus)->addr < binding->len;
+	}
+	return false;
+}
+
+/* Sleeps. Is each field in a block of @size that is safe, and are there at most @most of those? */
+static bool array_fits(const struct array_source *array, unsigned long size, unsigned int most)
+{
+	unsigned long blocks[HWBP_OBJECTS_MAX];
+	unsigned int i, j, count = 0;
+
+	for (i = 0; i < 2 * array->source.spec->nr_elements; i++) {
+		const unsigned long field = READ_ONCE(array->fields[i / 2]);
+		const struct hwbp_span byte = { field + i % 2 * (array->len - 1), 1 };
+		const struct hwbp_span block = { round_down(byte.addr, size), size };
+
+		for (j = 0; j < min_t(uint, count, ARRAY_SIZE(blocks)) && blocks[j] != block.addr; j++)
+			;
+		if (!is_field(field) || j < min_t(uint, count, ARRAY_SIZE(blocks)))
+			continue;
+		if (count == most || hwbp_cover_trouble(&block, &byte))
+			return false;
+		blocks[count++ % ARRAY_SIZE(blocks)] = block.addr;
+	}
+	return true;
+}
+
+static unsigned long array_block_size(const struct array_source *array)
+{
+	unsigned long size;
+
+	for (size = BLOCK_MIN; size <= BLOCK_MAX; size *= 2)
+		if (array_fits(array, size, array->source.nr_objects))
+			return size;
+	return array_fits(array, BLOCK_OF_TURNS, UINT_MAX) ? BLOCK_OF_TURNS : BLOCK_MIN;
+}
+
+static bool array_poll(struct hwbp_source *source)
+{
+	struct array_source *array = to_array(source);
+
+	scoped_guard(hwbp_source, source) {
+		const bool takes_turns = array->left_out != array->first;
+
+		array->first = array->left_out;
+		array_place(source, takes_turns);
+		if (!takes_turns || !array->has_changed || !source->started)
+			return false;
+		array->has_changed = false;
+	}
+	return array_block_size(array) != source->objects->binding.len;
+}
+
+static int array_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
+{
+	const struct hwbp_spec *spec = source->spec;
+	struct array_source *array = to_array(source);
+	struct hwbp_span span;
+	int ret;
+
+	array->len = spec->len ?: HWBP_LEN_OF_ADDRESS;
+	if (array->len > BLOCK_MIN)
+		return hwbp_refuse(why, -EINVAL, spec->column.len, "watch a part of each object",
+				   "the length behind an array is at most %u bytes", BLOCK_MIN);
+	ret = hwbp_check_len(BLOCK_MIN, spec->column.target, why) ?:
+	      hwbp_pointers_resolve(source, why);
+	if (ret)
+		return ret;
+
+	span = (struct hwbp_span) { source->target.addr, source->target.len, HWBP_ACCESS_W };
+	if (array->array.is_trigger)
+		hwbp_binding_set(&array->array, &span, false);
+	scoped_guard(hwbp_source, source)
+		array_read(source);
+	array->has_changed = false;
+	span.size = array_block_size(array);
+	hwbp_source_set_objects(source, &(struct hwbp_span) { -2 * span.size, span.size, spec->access });
+	return 0;
+}
+
+static const char *array_plan(struct hwbp_binding *binding, unsigned int most)
+{
+	binding->nr_slots = min(binding->nr_slots, 1U);
+	return NULL;
+}
+
+static int array_alloc(struct hwbp_source *source)
+{
+	static const struct hwbp_binding_calls calls = { .refresh = array_refresh };
+	struct hwbp_finding __percpu *finding =
+		alloc_percpu_gfp(struct hwbp_finding, HWBP_GFP_PERCPU);
+	struct hwbp_object *object;
+
+	hwbp_for_each_object(object, source)
+		object->binding.finding = finding;
+	if (hwbp_spec_live_pointers(source->spec))
+		hwbp_source_add_trigger(source, &to_array(source)->array, &calls, HWBP_ACCESS_W, NULL);
+	return finding ? 0 : -ENOMEM;
+}
+
+static void array_free(struct hwbp_source *source)
+{
+	free_percpu(source->objects->binding.finding);
+}
+
+const struct hwbp_source_ops hwbp_array_source = {
+	.size = sizeof(struct array_source),
+	.finds_objects = true,
+	.hides_stores = true,
+	.is_heavy = true,
+	.alloc = array_alloc,
+	.free = array_free,
+	.resolve = array_resolve,
+	.poll = array_poll,
+	.plan = array_plan,
+	.stop = array_look,
+	.look = array_look,
+	.recount = array_recount,
+	.calls.is_hit = array_is_hit,
+};

@@ -1,0 +1,220 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The user source: user:PID:ADDRESS. The kernel has two ways to a process's bytes, and each is an
+ * object here: the process's own address, and the linear map, as for a pinned page.
+ *
+ * The first is armed on a CPU only while that runs the process in the kernel. The port parks it when
+ * the process itself touches the bytes, and it is armed again at each way into the kernel that can
+ * lead to an access. The page is pinned, so it cannot move, nor become another's.
+ */
+#include <linux/mmu_notifier.h>
+#include <linux/pid_namespace.h>
+#include <linux/sched/mm.h>
+
+#include <trace/events/sched.h>
+
+#include "kernel/compat/uaccess.h"
+#include "objects.h"
+
+/**
+ * struct user_source - some bytes of one process
+ * @source: its first object is their own address
+ * @notifier: tells of changes to their mapping, and has the mm
+ * @page: pinned
+ * @is_stale: another page may be mapped there now
+ */
+struct user_source {
+	struct hwbp_source source;
+	struct mmu_interval_notifier notifier;
+	struct page *page;
+	bool is_stale;
+};
+
+#define to_user(ptr)	container_of(ptr, struct user_source, source)
+
+/* A signal's frame and a task's deferred work need no system call. The last takes an mm. */
+static struct hwbp_tap user_tap = {
+	{ HWBP_ARCH_SYSTEM_CALLS, "get_signal", "task_work_run", "kthread_use_mm" },
+	hwbp_sources_tapped
+};
+
+/* Exceptions off. */
+static void user_follow(struct hwbp_source *source, const struct mm_struct *mm)
+{
+	const struct hwbp_binding *own = &source->objects->binding;
+	const unsigned long addr = mm == to_user(source)->notifier.mm ? READ_ONCE(own->addr) : 0;
+
+	if (this_cpu_ptr(own->cpus)->addr != addr)
+		hwbp_binding_point(own, addr);
+}
+
+static void user_tapped(struct hwbp_source *source, unsigned int index, const unsigned long *args)
+{
+	user_follow(source, index == HWBP_TAP_FUNCTIONS - 1 ? (void *)args[0] : current->mm);
+}
+
+static void user_switch(void *source, bool preempt, struct task_struct *prev,
+			struct task_struct *next, unsigned int prev_state)
+{
+	guard(hwbp_exceptions)();
+	user_follow(source, next->mm);
+}
+
+static_assert(hwbp_probe_fits(sched_switch, user_switch));
+
+static const struct hwbp_probe switch_probe = { "sched_switch", user_switch };
+
+static int user_start(struct hwbp_source *source)
+{
+	return hwbp_probes_attach(&switch_probe, 1, source);
+}
+
+static void user_stop(struct hwbp_source *source)
+{
+	hwbp_probes_detach(&switch_probe, 1, source);
+}
+
+static bool user_is_hit(const struct hwbp_source *source, const struct hwbp_binding *binding,
+			const struct hwbp_span *span, unsigned long pc, const struct pt_regs *regs)
+{
+	return !binding->in_user || current->mm == to_user(binding->source)->notifier.mm;
+}
+
+static bool user_invalidate(struct mmu_interval_notifier *notifier,
+			    const struct mmu_notifier_range *range, unsigned long sequence)
+{
+	struct user_source *user = container_of(notifier, struct user_source, notifier);
+	struct hwbp_source *source = &user->source;
+	struct hwbp_object *object;
+
+	guard(hwbp_source)(source);
+	mmu_interval_set_seq(notifier, sequence);
+	if (range->event == MMU_NOTIFY_UNMAP || range->event == MMU_NOTIFY_RELEASE) {
+		WRITE_ONCE(source->ended, true);
+		hwbp_for_each_object(object, source)
+			hwbp_object_release(object);
+	} else if (range->event == MMU_NOTIFY_CLEAR && !user->is_stale && !source->ended) {
+		WRITE_ONCE(user->is_stale, true);
+		hwbp_source_count(source, source->objects->held ? HWBP_GIVEN_UP : HWBP_NONE);
+	}
+	return true;
+}
+
+static bool user_poll(struct hwbp_source *source)
+{
+	return READ_ONCE(to_user(source)->is_stale) && !READ_ONCE(source->ended);
+}
+
+static void user_unresolve(struct hwbp_source *source)
+{
+	struct user_source *user = to_user(source);
+	struct hwbp_object *object;
+
+	mmu_interval_notifier_remove(&user->notifier);
+	if (user->page)
+		unpin_user_page(user->page);
+	user->page = NULL;
+	user->is_stale = false;
+	hwbp_for_each_object(object, source)
+		object->held = false;
+}
+
+/* For writing if the mapping allows that, or the next store would go to a copy. */
+static struct page *user_pin(struct mm_struct *mm, unsigned long addr)
+{
+	struct page *page = NULL;
+
+	mmap_read_lock(mm);
+	if (pin_user_pages_remote(mm, addr, 1, FOLL_LONGTERM | FOLL_WRITE, &page, NULL) != 1 &&
+	    pin_user_pages_remote(mm, addr, 1, FOLL_LONGTERM, &page, NULL) != 1)
+		page = NULL;
+	mmap_read_unlock(mm);
+	return page;
+}
+
+static int user_follow_mapping(struct user_source *user, struct mm_struct *mm, unsigned long addr)
+{
+	static const struct mmu_interval_notifier_ops ops = { .invalidate = user_invalidate };
+	/* The first pin may itself replace the page, which the notifier is not to hear of. */
+	struct page *first = user_pin(mm, addr);
+	int ret = -EFAULT;
+
+	if (first) {
+		ret = mmu_interval_notifier_insert(&user->notifier, mm, addr, 1, &ops);
+		user->page = ret ? NULL : user_pin(mm, addr);
+		unpin_user_page(first);
+	}
+	if (ret || user->page)
+		return ret;
+	user_unresolve(&user->source);
+	return -EFAULT;
+}
+
+static int user_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
+{
+	const struct hwbp_spec *spec = source->spec;
+	const struct hwbp_span bytes = hwbp_source_object_bytes(spec);
+	const unsigned int column = spec->column.target;
+	struct hwbp_object *object = source->objects;
+	struct task_struct *task;
+	struct mm_struct *mm;
+	int ret;
+
+	hwbp_tap_attach(&user_tap);
+	if (!user_tap.addrs[0])
+		return hwbp_refuse(why, -EOPNOTSUPP, column, "watch its page, with phys:",
+				   "user: needs CONFIG_DYNAMIC_FTRACE, and kernel.ftrace_enabled=1");
+	if (bytes.size > HWBP_VALUE_MAX || offset_in_page(spec->offset) + bytes.size > PAGE_SIZE)
+		return hwbp_refuse(why, -EINVAL, spec->column.len, "watch the part that matters",
+				   "user: takes at most %d bytes, within one page", HWBP_VALUE_MAX);
+
+	scoped_guard(rcu) {
+		task = pid_task(idr_find(&init_pid_ns.idr, spec->process), PIDTYPE_PID);
+		mm = task ? get_task_mm(task) : NULL;
+	}
+	if (!mm)
+		return hwbp_refuse(why, -ESRCH, column, "give the pid as the initial namespace has it",
+				   "there is no process %d that has memory of its own", spec->process);
+	ret = spec->offset >> 55 ? -EFAULT : user_follow_mapping(to_user(source), mm, spec->offset);
+	mmput(mm);
+	if (ret == -ENOMEM)
+		return hwbp_refuse_memory(why);
+	if (ret)
+		return hwbp_refuse(why, -EINVAL, column, "take the address from /proc/PID/maps",
+				   "process %d has no RAM at 0x%lx", spec->process, spec->offset);
+
+	hwbp_source_set_objects(source, &bytes);
+	object->binding.in_user = true;
+	guard(hwbp_source)(source);
+	if (source->ended)
+		return 0;
+	object->held = !hwbp_binding_move(&object->binding, spec->offset);
+	hwbp_source_count(source, HWBP_BOUND);
+	hwbp_source_count(source, hwbp_object_bind(source, object + 1, offset_in_page(spec->offset) +
+				  hwbp_arch_untag((unsigned long)page_address(to_user(source)->page)), 0));
+	return 0;
+}
+
+/* In user space a mask would lead the kernel to give our exceptions to a debugger. */
+static const char *user_plan(struct hwbp_binding *binding, unsigned int most)
+{
+	hwbp_binding_plan(binding, binding->in_user ? HWBP_ARCH_PIECES_MAX : 1);
+	return NULL;
+}
+
+const struct hwbp_source_ops hwbp_user_source = {
+	.size = sizeof(struct user_source),
+	.finds_objects = true,
+	.maps_one_memory = true,
+	.hides_stores = true,
+	.resolve = user_resolve,
+	.unresolve = user_unresolve,
+	.poll = user_poll,
+	.plan = user_plan,
+	.start = user_start,
+	.stop = user_stop,
+	.recount = hwbp_objects_recount,
+	.tap = &user_tap,
+	.tapped = user_tapped,
+	.calls.is_hit = user_is_hit,
+};
