@@ -48,7 +48,7 @@ static inline uint64_t faulting_pc(const struct oops *oops)
 }
 
 /* To be freed. */
-static char *cleaned(const void *bytes, size_t size)
+static inline char *cleaned(const void *bytes, size_t size)
 {
 	char *log = memcpy(xcalloc(size + 1, 1), bytes, size);
 

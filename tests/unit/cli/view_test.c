@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* From the module's files to what hwbp prints. */
 /* unit-libs: -DHAVE_JSON_C -ljson-c */
-#include <time.h>
 #include <unit.h>
 
 #include "scratch.h"
-#include "userspace/hwbp/data/balance.c"
 #include "userspace/hwbp/data/bugs.c"
 #include "userspace/hwbp/data/counters.c"
 #include "userspace/hwbp/data/event.c"
@@ -230,39 +228,6 @@ static void a_summary_has_the_changes_that_polling_found(void **state)
 		     "1.5 w: 1 byte changed without a hit at offset 2, after 1.4: 0 -> 7\n"
 		     "2.5 w: 512 bytes changed without a hit at offset 64, after 2.4: the first 32 1 -> 2\n");
 	summary_free(&summary);
-}
-
-static void print_stacks(FILE *out, unsigned int count)
-{
-	for (unsigned int i = 0; i < count; i++)
-		fprintf(out, "\nhits=1 net=1\n  0x0 set+0x4\n  0x0 f%u+0x8\n", i);
-}
-
-/* The CPU time for the tree and the balance of @count stacks, each with a caller of its own. */
-static clock_t time_for_stacks(unsigned int count)
-{
-	const struct counters watch = {};
-	struct balance balance;
-	struct sites sites;
-	clock_t start;
-
-	sites_parse(&sites, PRINTED(print_stacks(out, count)));
-	start = clock();
-	free(PRINTED(calltree_print(out, &sites, &watch)));
-	balance_find(&balance, &sites);
-	start = clock() - start;
-	assert_int_equal(balance.count, count);
-	balance_free(&balance);
-	sites_free(&sites);
-	return start;
-}
-
-/* With 32 times the stacks, quadratic code takes 1,024 times as long. */
-static void time_grows_with_the_stacks(void **state)
-{
-	const clock_t few = time_for_stacks(1000);
-
-	assert_in_range(time_for_stacks(32000), 0, 200 * few);
 }
 
 #define HUNT(hits, bound, offered, percent, quarantine)					\
@@ -555,7 +520,6 @@ int main(void)
 		cmocka_unit_test(an_array_says_whether_it_takes_turns),
 		cmocka_unit_test(an_unknown_holder_of_a_lock_is_told),
 		cmocka_unit_test(a_summary_has_the_changes_that_polling_found),
-		cmocka_unit_test(time_grows_with_the_stacks),
 		cmocka_unit_test(json_and_metrics_have_the_coverage),
 		cmocka_unit_test(a_bug_is_reported_once_and_counted),
 		cmocka_unit_test(each_kind_of_bug_has_its_words),

@@ -22,13 +22,10 @@
 
 static void show_balance(struct summary *summary, const struct options *options)
 {
-	struct json *object;
-
 	sites_add_sources(&summary->sites);
 	if (options->format == FORMAT_JSON) {
-		object = counters_object("balance", &summary->counters);
-		object_add_balance(object, &summary->sites);
-		json_print(stdout, object);
+		balance_print_json(stdout, counters_object("balance", &summary->counters),
+				   &summary->sites);
 	} else {
 		headline_print(stdout, &summary->counters);
 		balance_print(stdout, &summary->sites, options->depth);
@@ -92,10 +89,14 @@ static void show_logged_sites(struct sites *sites, const struct bugs *bugs,
 		object = typed_object(options->balance ? "balance" : "summary");
 		json_add_string(object, "watch", watch->name);
 		json_add_string(object, "exact", NULL);
-		(options->balance ? object_add_balance : object_add_sites)(object, sites);
+		if (!options->balance)
+			object_add_sites(object, sites);
 		if (bugs->count)
 			object_add_bugs(object, bugs, options->depth);
-		json_print(stdout, object);
+		if (options->balance)
+			balance_print_json(stdout, object, sites);
+		else
+			json_print(stdout, object);
 	} else if (options->balance) {
 		balance_print(stdout, sites, options->depth);
 	} else if (bugs->count) {

@@ -69,13 +69,58 @@ void json_add_double(struct json *parent, const char *key, double value)
 	free(text);
 }
 
-void json_print(FILE *out, struct json *root)
+struct each {
+	const char *items;
+	size_t count, size;
+	void (*fill)(struct json *object, const void *item);
+};
+
+/* That of json_print(), which has no way to hand it to a serializer. */
+static FILE *json_out;
+
+static void print_and_free(struct json *root)
 {
 	struct json_object *object = (struct json_object *)root;
 
-	fputs(json_object_to_json_string_ext(object, JSON_C_TO_STRING_NOSLASHESCAPE), out);
-	fputc('\n', out);
+	fputs(json_object_to_json_string_ext(object, JSON_C_TO_STRING_NOSLASHESCAPE), json_out);
 	json_object_put(object);
+}
+
+/* @before holds the text that precedes the array. */
+static int print_each(struct json_object *array, struct printbuf *before, int level, int flags)
+{
+	const struct each *each = json_object_get_userdata(array);
+
+	fputs(before->buf, json_out);
+	printbuf_reset(before);
+	fputc('[', json_out);
+	for (size_t i = 0; i < each->count; i++) {
+		struct json *object = json_new();
+
+		if (i)
+			fputc(',', json_out);
+		each->fill(object, each->items + i * each->size);
+		print_and_free(object);
+	}
+	fputc(']', json_out);
+	return 0;
+}
+
+void json_add_each(struct json *parent, const char *key, const void *items, size_t count,
+		   size_t size, void (*fill)(struct json *object, const void *item))
+{
+	struct each *each = xcalloc(1, sizeof(*each));
+
+	*each = (struct each){ items, count, size, fill };
+	json_object_set_serializer((struct json_object *)json_add_array(parent, key), print_each,
+				   each, json_object_free_userdata);
+}
+
+void json_print(FILE *out, struct json *root)
+{
+	json_out = out;
+	print_and_free(root);
+	fputc('\n', out);
 }
 
 #else
@@ -95,6 +140,8 @@ void json_add_int(struct json *parent, const char *key, int64_t value) { }
 void json_add_u64(struct json *parent, const char *key, uint64_t value) { }
 void json_add_bool(struct json *parent, const char *key, bool value) { }
 void json_add_double(struct json *parent, const char *key, double value) { }
+void json_add_each(struct json *parent, const char *key, const void *items, size_t count,
+		   size_t size, void (*fill)(struct json *object, const void *item)) { }
 void json_print(FILE *out, struct json *root) { }
 
 #endif

@@ -28,6 +28,13 @@ void json_add_double(struct json *parent, const char *key, double value);
 /* As a string, "0x...": many readers round numbers to 53 bits. */
 void json_add_hex(struct json *parent, const char *key, uint64_t value);
 
+/*
+ * An array with an object for each of @count @items, of @size bytes each. A tree takes ten times the
+ * memory of its text, so json_print() has @fill make them one at a time. The items must last so long.
+ */
+void json_add_each(struct json *parent, const char *key, const void *items, size_t count,
+		   size_t size, void (*fill)(struct json *object, const void *item));
+
 /* Print @root on one line, and free it. */
 void json_print(FILE *out, struct json *root);
 

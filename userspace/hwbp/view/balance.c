@@ -74,8 +74,14 @@ void balance_print(FILE *out, const struct sites *sites, size_t depth)
 	balance_free(&balance);
 }
 
-static void add_path(struct json *object, const struct path *path)
+static void fill_path_site(struct json *object, const void *item)
 {
+	object_add_site(object, *(const struct site * const *)item);
+}
+
+static void fill_path(struct json *object, const void *item)
+{
+	const struct path *path = item;
 	const struct site *first = path->sites[0];
 	struct json *array;
 
@@ -87,21 +93,18 @@ static void add_path(struct json *object, const struct path *path)
 	array = json_add_array(object, "callers");
 	for (size_t i = fork_of(path, first); i < first->depth; i++)
 		json_add_string(array, NULL, frame_name(&first->frames[i]));
-	array = json_add_array(object, "sites");
-	for (size_t i = 0; i < path->count; i++)
-		object_add_site(json_add_object(array, NULL), path->sites[i]);
+	json_add_each(object, "sites", path->sites, path->count, sizeof(void *), fill_path_site);
 }
 
-void object_add_balance(struct json *object, const struct sites *sites)
+void balance_print_json(FILE *out, struct json *object, const struct sites *sites)
 {
 	struct balance balance;
-	struct json *paths;
 
 	balance_find(&balance, sites);
 	json_add_int(object, "net", balance.net);
 	json_add_bool(object, "whole", balance.is_whole);
-	paths = json_add_array(object, "paths");
-	for (size_t i = 0; i < balance.count; i++)
-		add_path(json_add_object(paths, NULL), &balance.paths[i]);
+	json_add_each(object, "paths", balance.paths, balance.count, sizeof(*balance.paths),
+		      fill_path);
+	json_print(out, object);
 	balance_free(&balance);
 }

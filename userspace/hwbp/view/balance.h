@@ -10,6 +10,8 @@
 
 /* @depth limits the callers that are shown of each path, unless it is 0. */
 void balance_print(FILE *out, const struct sites *sites, size_t depth);
-void object_add_balance(struct json *object, const struct sites *sites);
+
+/* Add the balance to @object, and json_print() that. */
+void balance_print_json(FILE *out, struct json *object, const struct sites *sites);
 
 #endif

@@ -155,14 +155,15 @@ void object_add_site(struct json *object, const struct site *site)
 	object_add_frames(object, "frames", site->frames, site->depth);
 }
 
+static void fill_site(struct json *object, const void *site)
+{
+	object_add_site(object, site);
+}
+
 void object_add_sites(struct json *object, const struct sites *sites)
 {
-	struct json *array;
-
 	json_add_bool(object, "full", sites->full);
 	json_add_u64(object, "unplaced", sites->unplaced);
 	json_add_u64(object, "later", sites->later);
-	array = json_add_array(object, "sites");
-	for (size_t i = 0; i < sites->count; i++)
-		object_add_site(json_add_object(array, NULL), &sites->sites[i]);
+	json_add_each(object, "sites", sites->sites, sites->count, sizeof(*sites->sites), fill_site);
 }

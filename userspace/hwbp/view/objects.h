@@ -15,6 +15,7 @@ struct json *counters_object(const char *type, const struct counters *counters);
 void object_add_frames(struct json *object, const char *key, const struct frame *frames,
 		       size_t count);
 void object_add_site(struct json *object, const struct site *site);
+/* @sites must last until the object is printed. */
 void object_add_sites(struct json *object, const struct sites *sites);
 
 #endif
