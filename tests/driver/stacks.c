@@ -82,29 +82,29 @@ DEFINE_ENTRY(leaf, LEAF)
 DEFINE_ENTRY(memcpy, MEMCPY)
 DEFINE_ENTRY(memset, MEMSET)
 
-static void hwbp_test_left(u32 value, unsigned int depth);
-static void hwbp_test_right(u32 value, unsigned int depth);
+static void hwbp_test_left(u32 value, u32 bit, u32 end);
+static void hwbp_test_right(u32 value, u32 bit, u32 end);
 
-/* Each bit of @value chooses one frame of the stack. */
-static __always_inline void descend(u32 value, unsigned int depth)
+/* Each bit of @value, from @bit to before @end, chooses one frame of the stack. */
+static __always_inline void descend(u32 value, u32 bit, u32 end)
 {
-	if (depth == PATH_DEPTH)
+	if (bit == end)
 		hwbp_test_leaf(value);
-	else if (value & BIT(depth))
-		hwbp_test_right(value, depth + 1);
+	else if (value & bit)
+		hwbp_test_right(value, bit << 1, end);
 	else
-		hwbp_test_left(value, depth + 1);
+		hwbp_test_left(value, bit << 1, end);
 	keep_frame();
 }
 
-static __visible_frame void hwbp_test_left(u32 value, unsigned int depth)
+static __visible_frame void hwbp_test_left(u32 value, u32 bit, u32 end)
 {
-	descend(value, depth);
+	descend(value, bit, end);
 }
 
-static __visible_frame void hwbp_test_right(u32 value, unsigned int depth)
+static __visible_frame void hwbp_test_right(u32 value, u32 bit, u32 end)
 {
-	descend(value, depth);
+	descend(value, bit, end);
 	/* Identical functions would be merged. */
 	hwbp_test_nothing();
 	keep_frame();
@@ -112,10 +112,13 @@ static __visible_frame void hwbp_test_right(u32 value, unsigned int depth)
 
 static int hwbp_test_paths(const struct hwbp_test_batch *batch)
 {
+	const unsigned int depth = batch->size ?: PATH_DEPTH;
 	u64 value;
 
+	if (depth >= BITS_PER_TYPE(u32))
+		return -EINVAL;
 	for_each_value(value, batch)
-		descend(value, 0);
+		descend(value, 1, BIT(depth));
 	return 0;
 }
 
@@ -124,7 +127,8 @@ static const struct hwbp_test_scenario scenarios[] = {
 	{ "leaf", "store in hwbp_test_word from a leaf function", hwbp_test_via_leaf },
 	{ "memcpy", "memcpy() 32 bytes to hwbp_test_buffer", hwbp_test_via_memcpy },
 	{ "memset", "memset() 32 bytes of hwbp_test_buffer", hwbp_test_via_memset },
-	{ "paths", "store in hwbp_test_word by 4,096 different call stacks", hwbp_test_paths },
+	{ "paths", "store in hwbp_test_word by 4,096 different call stacks, or 2 to the SIZE",
+	  hwbp_test_paths },
 	{}
 };
 
