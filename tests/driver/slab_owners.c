@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The less usual ways in which a slab object gets or loses its owner. */
 #include <linux/bitmap.h>
+#include <linux/completion.h>
 #include <linux/delay.h>
 #include <linux/device.h>
+#include <linux/kprobes.h>
 #include <linux/mempool.h>
 #include <linux/mm.h>
+#include <linux/skbuff.h>
 #include <linux/slab.h>
 
 #include "kernel/compat/slab.h"
@@ -20,6 +23,8 @@ static struct kmem_cache *late;
 static void *objects[MANY], *inner_objects[MANY];
 static void *victim;		/* for the constructor to free */
 static bool nest;		/* it makes a bulk allocation of its own first */
+static bool pause, paused;	/* or it sleeps, until another task has freed the victim */
+static DECLARE_COMPLETION(resumed);
 
 /* A read, so that it does no harm to a free object. On purpose behind KASAN's back. */
 static __visible_frame __no_sanitize_address void hwbp_test_peek(const void *object)
@@ -44,7 +49,11 @@ static void construct(void *object)
 {
 	void *freed = victim;
 
-	if (nest) {
+	if (pause) {
+		pause = false;
+		WRITE_ONCE(paused, true);
+		wait_for_completion_timeout(&resumed, 60 * HZ);
+	} else if (nest) {
 		nest = false;
 		if (kmem_cache_alloc_bulk(late, GFP_ATOMIC, MANY, inner_objects)) {
 			hwbp_test_peek(freed);
@@ -148,6 +157,35 @@ static int hwbp_test_late_bulk_nested(const struct hwbp_test_batch *batch)
 	return held_up_bulk(true);
 }
 
+static __visible_frame int hwbp_test_late_bulk_paused(const struct hwbp_test_batch *batch)
+{
+	void *const wanted = late ? kmem_cache_alloc(late, GFP_KERNEL) : NULL;
+	int err = -ENOENT;
+	unsigned int i;
+
+	victim = wanted;
+	pause = wanted;
+	if (!wanted || !kmem_cache_alloc_bulk(late, GFP_KERNEL, MANY, objects))
+		return -ENOMEM;
+	for (i = 0; i < MANY; i++) {
+		hwbp_test_peek(objects[i]);
+		if (objects[i] == wanted)
+			err = 0;
+	}
+	kmem_cache_free_bulk(late, MANY, objects);
+	return err;
+}
+
+static int hwbp_test_late_bulk_resume(const struct hwbp_test_batch *batch)
+{
+	if (!READ_ONCE(paused))
+		return -EAGAIN;
+	paused = false;
+	kmem_cache_free(late, xchg(&victim, NULL));
+	complete(&resumed);
+	return 0;
+}
+
 /* Free the object between two strings, and measure those. */
 static int hwbp_test_late_strings(const struct hwbp_test_batch *batch)
 {
@@ -241,6 +279,76 @@ static int hwbp_test_kmalloc_nolock(const struct hwbp_test_batch *batch)
 #endif
 }
 
+#if defined(kmalloc_nolock) && defined(CONFIG_KPROBES)
+static int allocate_in_kprobe(struct kprobe *probe, struct pt_regs *regs)
+{
+	objects[0] = kmalloc_nolock(LARGE, 0, NUMA_NO_NODE);
+	return 0;
+}
+
+/* The probe is at the entry of the function that reads the new owner's object. */
+static int hwbp_test_kmalloc_probed(const struct hwbp_test_batch *batch)
+{
+	struct kprobe probe = { .addr = (void *)hwbp_test_peek, .pre_handler = allocate_in_kprobe };
+	int err = register_kprobe(&probe);
+	void *first;
+
+	if (err)
+		return err;
+	objects[0] = NULL;
+	first = kmalloc(LARGE, GFP_KERNEL);
+	free_and_peek(first);
+	unregister_kprobe(&probe);
+	if (!objects[0])
+		return -ENOMEM;
+	kfree_nolock(objects[0]);
+	return objects[0] == first ? 0 : -ENOENT;
+}
+#else
+static int hwbp_test_kmalloc_probed(const struct hwbp_test_batch *batch)
+{
+	return -EOPNOTSUPP;
+}
+#endif
+
+static int hwbp_test_kmalloc_rcu(const struct hwbp_test_batch *batch)
+{
+	struct {
+		unsigned long word;
+		struct rcu_head rcu;
+	} *object = kmalloc(LARGE, GFP_KERNEL);
+
+	if (!object)
+		return -ENOMEM;
+	kfree_rcu(object, rcu);
+	synchronize_rcu();
+	hwbp_test_peek(object);
+	return 0;
+}
+
+static int use_freed_skb(bool by_napi)
+{
+	struct sk_buff *skb = IS_ENABLED(CONFIG_NET) ? alloc_skb(0, GFP_KERNEL) : NULL;
+
+	if (!skb)
+		return -ENOMEM;
+	local_bh_disable();
+	napi_consume_skb(skb, by_napi);
+	hwbp_test_peek(skb);
+	local_bh_enable();
+	return 0;
+}
+
+static int hwbp_test_skb_free(const struct hwbp_test_batch *batch)
+{
+	return use_freed_skb(false);
+}
+
+static int hwbp_test_skb_recycle(const struct hwbp_test_batch *batch)
+{
+	return use_freed_skb(true);
+}
+
 /* Five objects, each of which comes and goes by way of a wrapper. */
 static __visible_frame void hwbp_test_use_wrappers(struct device *device)
 {
@@ -282,6 +390,10 @@ static const struct hwbp_test_scenario scenarios[] = {
 	  hwbp_test_late_bulk, .sleeps = true },
 	{ "late-bulk-nested", "the same during two that overlap", hwbp_test_late_bulk_nested,
 	  .sleeps = true },
+	{ "late-bulk-paused", "sleep in a bulk allocation, and read what that returns",
+	  hwbp_test_late_bulk_paused, .sleeps = true },
+	{ "late-bulk-resume", "free one for that to take, and wake it", hwbp_test_late_bulk_resume,
+	  .sleeps = true },
 	{ "late-strings", "measure the strings on both sides of a free one, and then read it",
 	  hwbp_test_late_strings, .sleeps = true },
 	{ "late-fenced", "free one that KFENCE has allocated", hwbp_test_late_fenced,
@@ -290,9 +402,21 @@ static const struct hwbp_test_scenario scenarios[] = {
 	  hwbp_test_kmalloc_kinds, .sleeps = true },
 	{ "kmalloc-nolock", "free one, and read what kmalloc_nolock() then returns",
 	  hwbp_test_kmalloc_nolock, .sleeps = true },
+	{ "kmalloc-probed", "the same with kmalloc_nolock() in a kprobe's handler",
+	  hwbp_test_kmalloc_probed, .sleeps = true },
+	{ "kmalloc-rcu", "read one a grace period after its kfree_rcu()", hwbp_test_kmalloc_rcu,
+	  .sleeps = true },
+	{ "skb-free", "read an sk_buff after its free", hwbp_test_skb_free, .sleeps = true },
+	{ "skb-recycle", "the same after NAPI has kept it", hwbp_test_skb_recycle, .sleeps = true },
 	{ "kmalloc-wrapped", "allocate and free five by way of the allocator's wrappers",
 	  hwbp_test_kmalloc_wrapped, .sleeps = true },
 	{}
 };
 
-HWBP_TEST_PART(.scenarios = scenarios, .exit = destroy_late);
+static int slab_owners_init(struct dentry *dir)
+{
+	debugfs_create_bool("paused", 0400, dir, &paused);
+	return 0;
+}
+
+HWBP_TEST_PART(.scenarios = scenarios, .init = slab_owners_init, .exit = destroy_late);

@@ -88,3 +88,64 @@ test_memory_that_tasks_and_interrupts_touch_gets_a_short_burst() {
 	wait_for is_throttled w store_in_both_contexts
 	assert_lt "$(watch_stat w hits)" $((50 * $(watch_stat w rate)))
 }
+
+# time_forks: sets NS to what a hundred take. The clock counts instructions.
+time_forks() {
+	NS=$(time-forks 100)
+}
+
+# assert_forks_keep_their_share UNWATCHED_NS: the watches get an eighth, and their probes a little.
+assert_forks_keep_their_share() {
+	time_forks
+	assert_le "$NS" $(($1 * 5 / 4)) "nanoseconds for the forks"
+}
+
+# assert_storm_ends UNWATCHED_NS START: with the common burst of 2.5 s, which is an estimate.
+assert_storm_ends() {
+	wait_for is_throttled w time_forks
+	assert_le $(($(centiseconds) - $2)) 500 "centiseconds until the first pause"
+	assert_forks_keep_their_share "$1"
+	assert_forks_keep_their_share "$1"
+}
+
+test_forks_keep_their_share_under_a_watch_on_live_tasks() {
+	local unwatched
+
+	need_config TRACING
+	taskset -p 1 $$ >/dev/null
+	time_forks
+	unwatched=$NS
+	# Tasks are skipped, since the one mask that each gets would take in its thread_info.
+	control "add slab:task_struct+48,while=live,objects=4,name=w"
+	assert_forks_keep_their_share "$unwatched"
+	control "del w"
+	control "add slab:task_struct+512/512,while=live,objects=4,name=w"
+	assert_storm_ends "$unwatched" "$(centiseconds)"
+}
+
+# new_task_is_in BLOCK: the task stays, so that the next needs new memory.
+new_task_is_in() {
+	(make_address live-task && echo "$ADDRESS" >task && read -r _ <>/tmp/.never) &
+	read -r ADDRESS <task
+	[ "${ADDRESS%??????}" = "${1%??????}" ] &&
+		[ $((0x${ADDRESS#"${1%??????}"} >> 22)) = $((0x${1#"${1%??????}"} >> 22)) ]
+}
+
+test_forks_keep_their_share_under_a_range_that_became_tasks() {
+	local block start unwatched tasks=0
+
+	taskset -p 1 $$ >/dev/null
+	mkfifo task
+	time_forks
+	unwatched=$NS
+	trigger_here block-take
+	read -r block <$DRIVER/block
+	control "add $block/4M,name=w"
+	echo 1 >/sys/kernel/slab/task_struct/shrink
+	trigger_here block-give-back
+	start=$(centiseconds)
+	until new_task_is_in "$block"; do
+		assert_lt $((tasks += 1)) 500 "tasks outside the block"
+	done
+	assert_storm_ends "$unwatched" "$start"
+}

@@ -284,3 +284,32 @@ test_moving_a_slot_that_is_off_hides_no_gap() {
 	taskset 1 sh -c "echo move $AT >$DRIVER/api"
 	assert_stats r gaps=1
 }
+
+# Its bytes come to need three slots, and its next turn finds the two that they first needed.
+test_a_watch_that_moves_while_it_waits_counts_in_its_next_turn() {
+	echo "take 3" >$DRIVER/slots
+	at 4096
+	echo "add $AT 16 :w,name=r,share=yes" >$DRIVER/api
+	watch_arena other 65536 4 :w,share=yes
+	wait_for stat_is r state queued
+	at 4100
+	echo "move $AT" >$DRIVER/api
+	echo "release 1" >$DRIVER/slots
+	control "del other"
+	wait_for stat_is r state armed
+	store_at 4115 10
+	assert_stats r hits=10
+	assert_match "$(watch_stat r inexact)" gaps
+}
+
+# It lies across the end of a task's page, and the one slot that is left would take in the task.
+test_a_watch_that_has_moved_to_where_it_no_longer_fits_stays_in_its_gap() {
+	at 4100
+	echo "add $AT 16 :w,name=r" >$DRIVER/api
+	make_address init-task
+	echo "move $(hex_add "${ADDRESS%???}000" 4084)" >$DRIVER/api
+	control "disable r"
+	echo "take 3" >$DRIVER/slots
+	refused ENOSPC "enable r"
+	assert_stats r state=disabled gaps=1 exact=no
+}

@@ -2,9 +2,20 @@
 # A healthy kernel uses no object after its free, so any hit on its own caches is a false one.
 # APPEND=BINDINGS=10000 makes it long.
 # arch: arm64
+# races: kmalloc_caches caches_of_processes caches_of_files caches_of_the_network
 # timeout: 900
 
 use control
+use stall
+
+KMALLOC='kmalloc-8 kmalloc-16 kmalloc-64 kmalloc-128 kmalloc-192 kmalloc-256 kmalloc-512 kmalloc-1k
+	kmalloc-4k'
+PROCESS='task_struct+1024/64 mm_struct vm_area_struct anon_vma_chain maple_node signal_cache
+	files_cache fs_cache pid sigqueue'
+FILE='dentry names_cache seq_file shmem_inode_cache proc_inode_cache radix_tree_node
+	file_lock_cache eventpoll_epi eventpoll_pwq'
+NETWORK='skbuff_head_cache skbuff_fclone_cache skbuff_small_head sock_inode_cache UDP UNIX-STREAM
+	tcp_bind_bucket'
 
 setup() {
 	need_config TRACING
@@ -54,22 +65,35 @@ finish_batch() {
 }
 
 test_kmalloc_caches() {
-	assert_no_hits kmalloc-8 kmalloc-16 kmalloc-64 kmalloc-128 kmalloc-192 kmalloc-256 \
-		kmalloc-512 kmalloc-1k kmalloc-4k
+	assert_no_hits $KMALLOC
 }
 
 test_caches_of_processes() {
-	assert_no_hits task_struct+1024/64 mm_struct vm_area_struct anon_vma_chain maple_node \
-		signal_cache files_cache fs_cache pid sigqueue
+	assert_no_hits $PROCESS
 }
 
 test_caches_of_files() {
-	assert_no_hits dentry names_cache seq_file shmem_inode_cache proc_inode_cache \
-		radix_tree_node file_lock_cache eventpoll_epi eventpoll_pwq
+	assert_no_hits $FILE
 }
 
 test_caches_of_the_network() {
 	need_config INET
-	assert_no_hits skbuff_head_cache skbuff_fclone_cache skbuff_small_head sock_inode_cache \
-		UDP UNIX-STREAM tcp_bind_bucket
+	assert_no_hits $NETWORK
+}
+
+test_no_cache_stalls_the_load() {
+	local cache used=0
+
+	time_unwatched churn-objects 3
+	for cache in $KMALLOC $PROCESS $FILE $NETWORK; do
+		can_be_watched "${cache%+*}" || continue
+		control "add slab:$cache:rw,name=w,while=free"
+		timed churn-objects 3
+		assert_no_stall "slab:$cache"
+		stat_is w hits 0 || fail "$cache: $(cat "$HWBP/watches/w/sites")"
+		stat_is w bound 0 || used=$((used + 1))
+		control del w
+	done
+	note "$used caches had objects"
+	assert_enough $used 28
 }

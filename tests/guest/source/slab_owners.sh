@@ -38,6 +38,24 @@ test_recycling_is_missed_and_not_exact() {
 	assert_match "$(watch_stat w inexact)" sampled
 }
 
+test_kfree_rcu_is_missed_and_not_exact() {
+	control "add $LARGE,while=free,by=hwbp_test_kfree"
+	trigger kmalloc-kinds --cpus 0
+	trigger kmalloc-rcu --cpus 0
+	assert_counts 19 19
+	assert_match "$(watch_stat w inexact)" sampled
+}
+
+test_napi_recycling_is_missed_and_not_exact() {
+	need_config NET
+	control "add slab:skbuff_head_cache/8:r,name=w,while=free,hold=1us"
+	trigger skb-recycle --cpus 0
+	assert_stat w hits 0
+	trigger skb-free --cpus 0
+	assert_stat w hits 1
+	assert_match "$(watch_stat w inexact)" sampled
+}
+
 test_older_object_is_missed_and_not_exact() {
 	trigger slab-keep --cpus 0
 	control "add slab:hwbp_test_object+24/4:w,name=w,while=live"

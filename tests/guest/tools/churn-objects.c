@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* churn-objects: make and free many kinds of the kernel's slab objects, without end. */
+/* churn-objects [ROUNDS]: make and free many kinds of slab objects, by default without end. */
 #include <arpa/inet.h>
 #include <err.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/epoll.h>
@@ -110,13 +111,14 @@ static void use_sockets(void)
 }
 
 /* Each round is a process, whose exit frees what it has made. */
-int main(void)
+int main(int argc, char **argv)
 {
+	unsigned long rounds = argc > 1 ? strtoul(argv[1], NULL, 0) : ULONG_MAX;
 	int status = 0;
 
 	/* An earlier run may have been killed in the middle of a round. */
 	unlink(PATH);
-	while (!status) {
+	while (!status && rounds--) {
 		if (!must(fork())) {
 			use_files();
 			use_link("short");
@@ -128,5 +130,5 @@ int main(void)
 		}
 		must(wait(&status));
 	}
-	return EXIT_FAILURE;
+	return status ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Arguments and frames that go before their call returns, and whose memory is then used again. */
 #include <linux/ktime.h>
+#include <linux/mempool.h>
 #include <linux/slab.h>
 #include <linux/smp.h>
 #include <linux/vmalloc.h>
 #include <linux/workqueue.h>
 
+#include "compat.h"
 #include "driver.h"
 
 #define NEXT_OWNER	U64_MAX
@@ -17,17 +19,35 @@ struct parcel {
 	u64 payload[8];
 };
 
-enum way { BY_KFREE, BY_CACHE, IN_BULK, AS_PAGE, BY_VFREE };
+enum way { BY_KFREE, BY_CACHE, IN_BULK, AS_PAGE, BY_VFREE, ALL_IN_BULK, BY_POOL };
 
 static struct kmem_cache *cache;
+static mempool_t *pool;
 static u64 *lent;
 static u32 reuses;
+
+/* Once the pool is made it gets no more, as when memory is short. */
+static void *refill_pool(gfp_t flags, void *from)
+{
+	return pool ? NULL : kmem_cache_alloc(from, flags);
+}
+
+static struct parcel *alloc_in_bulk(void)
+{
+	void *parcel;
+
+	return kmem_cache_alloc_bulk(cache, GFP_KERNEL, 1, &parcel) ? parcel : NULL;
+}
 
 static __visible_frame struct parcel *parcel_alloc(enum way way)
 {
 	struct parcel *parcel;
 
-	if (way == AS_PAGE)
+	if (way == BY_POOL)
+		parcel = mempool_alloc(pool, GFP_NOWAIT);
+	else if (way == ALL_IN_BULK)
+		parcel = alloc_in_bulk();
+	else if (way == AS_PAGE)
 		parcel = (void *)__get_free_page(GFP_KERNEL);
 	else if (way == BY_VFREE)
 		parcel = vmalloc(PAGE_SIZE);
@@ -44,7 +64,9 @@ static void parcel_free(struct parcel *parcel, enum way way)
 {
 	if (!parcel)
 		return;
-	if (way == BY_VFREE)
+	if (way == BY_POOL)
+		mempool_free(parcel, pool);
+	else if (way == BY_VFREE)
 		vfree(parcel);
 	else if (way == AS_PAGE)
 		free_page((unsigned long)parcel);
@@ -74,7 +96,7 @@ static int consume(const struct hwbp_test_batch *batch)
 {
 	u64 value;
 
-	if (batch->offset > BY_VFREE)
+	if (batch->offset > BY_POOL)
 		return -EINVAL;
 	for_each_value(value, batch) {
 		struct parcel *parcel = parcel_alloc(batch->offset);
@@ -82,6 +104,36 @@ static int consume(const struct hwbp_test_batch *batch)
 		if (!parcel)
 			return -ENOMEM;
 		hwbp_test_consume(parcel->payload, batch->offset);
+	}
+	return 0;
+}
+
+static u64 *area;
+
+/* In an interrupt vfree() puts the area on a list, by its first word. */
+static __visible_frame __used void hwbp_test_discard(u64 *words)
+{
+	WRITE_ONCE(words[0], 1);
+	vfree(words);
+	keep_frame();
+}
+
+static void discard_area(struct irq_work *work)
+{
+	hwbp_test_discard(area);
+}
+
+static int discard(const struct hwbp_test_batch *batch)
+{
+	struct irq_work work = IRQ_WORK_INIT_HARD(discard_area);
+	u64 value;
+
+	for_each_value(value, batch) {
+		area = vmalloc(PAGE_SIZE);
+		if (!area)
+			return -ENOMEM;
+		irq_work_queue(&work);
+		irq_work_sync(&work);
 	}
 	return 0;
 }
@@ -168,19 +220,26 @@ static int early_ends_init(struct dentry *dir)
 {
 	debugfs_create_u32("reuses", 0600, dir, &reuses);
 	cache = kmem_cache_create("hwbp_test_parcel", sizeof(struct parcel), 0, 0, NULL);
-	return cache ? 0 : -ENOMEM;
+	pool = cache ? mempool_create(1, refill_pool, mempool_free_slab, cache) : NULL;
+	if (pool)
+		return 0;
+	kmem_cache_destroy(cache);
+	return -ENOMEM;
 }
 
 static void early_ends_exit(void)
 {
+	mempool_destroy(pool);
 	kmem_cache_destroy(cache);
 }
 
 static const struct hwbp_test_scenario scenarios[] = {
-	{ "consume", "free an argument and reallocate; OFFSET 0-4: kfree, cache, bulk, page, vfree",
-	  consume, .sleeps = true },
+	{ "consume", "free an argument and reallocate, in the way that OFFSET numbers", consume,
+	  .sleeps = true },
 	{ "consume-deaf", "the same on CPU 0, while CPU 1 takes no interrupt for 50 ms",
 	  consume_deaf, .sleeps = true },
+	{ "discard", "store in an argument and vfree() it, in an interrupt", discard,
+	  .sleeps = true },
 	{ "hand-over", "make a tail call in a deep stack; with OFFSET 1 a worker fills its array",
 	  hand_over, .sleeps = true },
 	{}
