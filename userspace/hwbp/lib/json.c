@@ -38,11 +38,18 @@ struct json *json_add_array(struct json *parent, const char *key)
 	return add(parent, key, must(json_object_new_array()));
 }
 
+static bool is_ascii(const char *s)
+{
+	while ((unsigned char)(*s - 1) < '~')
+		s++;
+	return !*s;
+}
+
 void json_add_string(struct json *parent, const char *key, const char *value)
 {
-	char *valid = value ? text_utf8(value) : NULL;
+	char *valid = value && !is_ascii(value) ? text_utf8(value) : NULL;
 
-	add(parent, key, valid ? must(json_object_new_string(valid)) : NULL);
+	add(parent, key, value ? must(json_object_new_string(valid ?: value)) : NULL);
 	free(valid);
 }
 

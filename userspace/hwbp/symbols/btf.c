@@ -198,8 +198,10 @@ void kernel_btf_find(enum type_lookup what, const char *module, const char *name
 		return;
 
 	btf_load_modules();
-	for (size_t i = 0; i < btf_source_count; i++)
-		btf_search(btf_sources[i].btf, what, name, found);
+	for (size_t i = 0; i < btf_source_count; i++) {
+		if (btf_sources[i].btf != btf_of_kernel())
+			btf_search(btf_sources[i].btf, what, name, found);
+	}
 }
 
 void kernel_btf_each_struct(void (*visit)(struct type type, const char *name, void *data),

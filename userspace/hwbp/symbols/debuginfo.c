@@ -87,10 +87,9 @@ const char *debuginfo_section(struct debuginfo *file, uint64_t *address)
 size_t debuginfo_build_id(struct debuginfo *file, const unsigned char **id)
 {
 	GElf_Addr unused;
-	int len;
+	/* With no dwfl_module_getelf() first, which would relocate all of a module's DWARF. */
+	const int len = dwfl_module_build_id(file->module, id, &unused);
 
-	dwfl_module_getelf(file->module, &unused);
-	len = dwfl_module_build_id(file->module, id, &unused);
 	return len < 0 ? 0 : len;
 }
 
