@@ -27,8 +27,13 @@ test_completion() {
 	offers 'hwbp watch heap:hw' hwbp
 	offers 'hwbp watch heap:a,ar' a,arena=
 	offers 'hwbp watch heap:a,si' a,size=
+	offers 'hwbp watch pe' percpu:0x
+	offers 'hwbp watch user:1:' 0x
+	offers 'hwbp watch user:1:0x10:r' 'r rw'
+	offers 'hwbp watch a,po' a,poll=1ms
+	offers 'hwbp watch a,unlocked=mu' mutex:
 	offers 'hwbp watch a:r' 'r rw'
-	offers 'hwbp watch a:w,i' 'w,ignore= w,if=changed w,ignore_caller='
+	offers 'hwbp watch a:w,i' 'w,ignore= w,if=changed w,ignore_caller= w,if=arg1=='
 	offers 'hwbp watch a:w,record=v' values
 	offers 'hwbp watch arg1:w,during=kernel_restart_prep' kernel_restart_prepare
 	offers 'hwbp watch arg1:w,from=f,wh' 'f,while=free f,while=live'

@@ -1,12 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
-# What the command makes of a heap watch, and the way there from the kernel's own reports.
+# What the command makes of a heap watch.
 # arch: arm64
-# append: slub_debug=FZU,kmalloc-256
 # races: none
 
 use cli
 use heap
-use slab
 
 RUN=/sys/kernel/debug/hwbp_acme/run
 
@@ -102,41 +100,4 @@ test_whatis_knows_an_object_of_the_arena() {
 		"heap $object 8 198 free heap:hwbp_acme,by=acme_req_new"
 	assert_match "$(hwbp whatis "$(hex_add "$object" 198)")" \
 		' is byte 198 of a freed object .*, allocated by acme_req_new\+.*, freed by acme_req_free\+'
-}
-
-# leads_to BUG FUNCTION: from the report in the file log, with the driver loaded anew.
-leads_to() {
-	unload hwbp_acme
-	load_acme
-	assert_eq "$(hwbp whatis -q --log log)" heap:hwbp_acme,by=acme_req_new,dump=oops "$(cat log)"
-	assert_status 0 hwbp watch "$(hwbp whatis -q --log log)" -- \
-		sh -c "echo serve kzalloc usual $1 10000 500 5000 >$RUN"
-	assert_match "$OUTPUT" "^ +20 hits  [a-z-]+ [a-z]+ in $2\+"
-	assert_match "$OUTPUT" '^1 distinct bug:$'
-}
-
-kfence_has_reported() {
-	acme serve kzalloc usual read-after-free 1000 1 5000
-	dmesg | grep -q 'BUG: KFENCE'
-}
-
-test_from_kfence_to_the_guilty_line() {
-	need_config KFENCE
-	expect_warning 'KFENCE|acme_'
-	dmesg -c >/dev/null
-	set_kfence_interval 1
-	wait_for kfence_has_reported
-	echo 0 >/sys/module/kfence/parameters/sample_interval
-	dmesg -c >log
-	leads_to read-after-free acme_peek
-}
-
-test_from_slub_debug_to_the_guilty_line() {
-	need_config SLUB_DEBUG
-	! has_config RANDOM_KMALLOC_CACHES || skip "the driver's cache differs from boot to boot"
-	expect_warning 'BUG kmalloc-256|mm/slub.c'
-	dmesg -c >/dev/null
-	acme serve kzalloc usual before-start 10 10 5000
-	dmesg -c >log
-	leads_to before-start acme_put_byte
 }

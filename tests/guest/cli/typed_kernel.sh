@@ -84,12 +84,18 @@ test_a_task_may_have_gone_while_its_watch_was_off() {
 	assert_stat w inexact skipped
 }
 
-test_a_percpu_pointer_is_not_followed() {
-	need_config NET
+# Each neighbour holds one reference. The two are made on different CPUs, if there are two.
+test_the_references_to_a_device() {
+	need_config INET
 	need_config PCPU_DEV_REFCNT
 	need_objects
-	assert_status 1 hwbp add 'netdev(lo)->pcpu_refcnt->0/4:w'
-	assert_match "$OUTPUT" 'arrow 1 would follow 0x[0-9a-f]+, a per-CPU pointer'
+	assert_status 0 hwbp add 'netdev(lo)->pcpu_refcnt->0/4:w,name=w'
+	assert_match "$OUTPUT" '^w: watching writes to 4 bytes at percpu:0x[0-9a-f]+, each CPU its own copy$'
+	defer "arp -i lo -d 10.9.0.1 pub; arp -i lo -d 10.9.0.2 pub"
+	taskset -c 0 arp -i lo -Ds 10.9.0.1 lo pub
+	taskset -c "$LAST_CPU" arp -i lo -Ds 10.9.0.2 lo pub
+	assert_match "$(hwbp report --balance w)" '^net change: \+2$'
+	assert_stat w exact yes
 }
 
 test_a_whole_struct_names_its_fields() {
