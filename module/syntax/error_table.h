@@ -85,7 +85,7 @@ HWBP_ERROR(HEAP_FIELD, "an offset or a length picks a field of the live objects"
 	   "add while=live; to catch bad accesses, give neither")
 HWBP_ERROR(HEAP_BY, "the kernel itself allocates too much to watch all of it",
 	   "name the allocator's caller, as in heap:vmlinux,by=usb_alloc_urb")
-HWBP_ERROR(MAPPINGS_BASE, "phys:, percpu:, user: and aliases=all are for data that stays in one place",
+HWBP_ERROR(MAPPINGS_BASE, "phys:, percpu:, user: and aliases=all are for data that stays put",
 	   "drop any ->, :x, during, from or while")
 HWBP_ERROR(ALIASES_BASE, "percpu: and user: find their own addresses", "drop the option")
 HWBP_ERROR(LEN, "the length must be 1 byte to 2 GiB",
@@ -112,7 +112,7 @@ HWBP_ERROR(COMM_LONG, "a task's name has at most 15 bytes",
 HWBP_ERROR(COMM_ESCAPE, "not a valid escape",
 	   "write a byte other than NUL as \\xHH: \\x20 is a space, \\x5c a backslash")
 HWBP_ERROR(CONDITION, "not a condition",
-	   "write changed, or old, new or arg1 to arg8, one of == != < > &, and a number, as in if=new>5")
+	   "write changed, or old, new or argN, one of == != < > &, and a number, as in if=new>5")
 HWBP_ERROR(CONDITION_NUMBER, "expected a number of at most 64 bits",
 	   "write a decimal or 0x number right after == != < > or &")
 HWBP_ERROR(CONDITION_X, "an execution breakpoint has no old or new value to test",

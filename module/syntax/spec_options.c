@@ -98,14 +98,11 @@ static int parse_option(struct hwbp_parser *p)
 int hwbp_parse_options(struct hwbp_parser *p)
 {
 	for (;;) {
-		int err;
-
 		p->at += strspn(p->at, HWBP_SEPARATORS);
 		if (!*p->at || *p->at == '#' || (p->in_terms && *p->at == '/'))
 			return 0;
-		err = parse_option(p);
-		if (err)
-			return err;
+		if (parse_option(p))
+			return p->why->err;
 		if (value_len(p))
 			return reject(p, HWBP_SYNTAX_UNEXPECTED);
 	}

@@ -559,7 +559,8 @@ static void locks(void **state)
 	reads_as("n,unlocked=SPINLOCK:my-drv:l+0x10", "n:rw,unlocked=spinlock:my_drv:l+16");
 	reads_as("n,unlocked=raw_spinlock:0x1000+8", "n:rw,unlocked=raw_spinlock:0x1008");
 	reads_as("p->8,unlocked=mutex:object", "p->8:rw,unlocked=mutex:object");
-	reads_as("arg1,during=f,unlocked=rwsem:object+8", "arg1:rw,during=f,unlocked=rwsem:object+8");
+	reads_as("arg1,during=f,unlocked=rwsem:object+8",
+		 "arg1:rw,during=f,unlocked=rwsem:object+8");
 	assert_true(spec.lock.in_object);
 	reads_as("m:s+8,unlocked=mutex:object+24", "m:s+0x8:rw,unlocked=mutex:m:s+24");
 	reads_as("0x1000+8,unlocked=mutex:object+24", "0x1008:rw,unlocked=mutex:0x1018");

@@ -20,7 +20,7 @@ test_a_field_behind_each_pointer() {
 	assert_match "$OUTPUT" '^w: watching writes to 4 bytes behind each of 200 pointers'
 	assert_match "$OUTPUT" '^w: 200 hits, exact; 200 objects watched$'
 	assert_match "$OUTPUT" "write 0 -> 8 at offset 12 of $(value_of $DRIVER/ports 7) by "
-	assert_eq "$(first_site)" hwbp_test_set_speed
+	assert_eq "$(first_site)" hwbp_test_set_nic_speed
 }
 
 # counts WATCH HITS: of a store in each port.
@@ -155,7 +155,7 @@ test_a_pid_of_another_namespace_is_refused() {
 
 test_the_call_with_one_argument() {
 	trigger_here ports-make value=1
-	assert_status 0 hwbp watch "hwbp_test_set_speed:x,name=w,if=arg1==$(value_of $DRIVER/ports 7)" -- \
+	assert_status 0 hwbp watch "hwbp_test_set_nic_speed:x,name=w,if=arg1==$(value_of $DRIVER/ports 7)" -- \
 		hwbp-trigger ports-store -n 400 --cpus 0
 	assert_match "$OUTPUT" '^w: 400 hits, exact; 2 kept, 398 filtered out$'
 	assert_match "$OUTPUT" "last: execute \($(value_of $DRIVER/ports 7),0xd0,"

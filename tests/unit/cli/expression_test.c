@@ -117,8 +117,8 @@ static void nonsense_is_refused(void **state)
 {
 	static const char * const cases[] = {
 		"", "/4", "@a", "a@", "a@b@c", "a+1@b", "a[1", "a[1]]", "a+z", "a\ndel all",
-		"a[*]", "a[*", "a[*0]->b", "a[*1025]->b", "a[*].b->c", "a[*]->b->c", "a[*]->b[*]->c",
-		"arg1->a[*]->b,during=f", "a,unlocked=m:.b",
+		"a[*]", "a[*", "a[*0]->b", "a[*1025]->b", "a[*].b->c", "a[*]->b->c",
+		"a[*]->b[*]->c", "arg1->a[*]->b,during=f", "a,unlocked=m:.b",
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++)
@@ -146,7 +146,8 @@ static void there_is_one_grammar(void **state)
 {
 	static const char * const pieces[] = {
 		"a", "w", "k", "x", "0x1", "7", "99", ".", ":", ":", "/", "+", ",", " ", "#", "$",
-		"mem:", "limit=", "comm=", "\"", "[m]", "-", "->8", "[*2]->8", ",unlocked=mutex:", "object",
+		"mem:", "limit=", "comm=", "\"", "[m]", "-", "->8",
+		"[*2]->8", ",unlocked=mutex:", "object",
 	};
 	unsigned int accepted = 0;
 

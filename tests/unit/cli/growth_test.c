@@ -4,6 +4,7 @@
  * that runs, a comparison that qsort() or tsearch() calls included, and ASan each allocation.
  */
 /* unit-libs: -fsanitize-coverage=trace-pc -DHAVE_JSON_C -ljson-c */
+#include <malloc.h>
 #include <unit.h>
 
 #include "logs.h"
@@ -34,23 +35,21 @@ struct cost {
 static struct cost cost;
 static ssize_t allocated;
 
-size_t __sanitizer_get_allocated_size(const volatile void *memory);
-
 __attribute__((no_sanitize_coverage)) void __sanitizer_cov_trace_pc(void)
 {
 	cost.blocks++;
 }
 
-void __sanitizer_malloc_hook(const volatile void *memory, size_t size)
+void __sanitizer_malloc_hook(void *memory, size_t size)
 {
 	allocated += size;
 	if (allocated > (ssize_t)cost.bytes)
 		cost.bytes = allocated;
 }
 
-void __sanitizer_free_hook(const volatile void *memory)
+void __sanitizer_free_hook(void *memory)
 {
-	allocated -= __sanitizer_get_allocated_size(memory);
+	allocated -= malloc_usable_size(memory);
 }
 
 void image_forgo_sources(void) { }
@@ -70,10 +69,12 @@ struct type heap_type(uint64_t size, const struct frame *allocator, const struct
 /* Each has a caller of its own under one pc, and a net change that no other undoes. */
 static void print_hits(FILE *out, unsigned int count, const char *more)
 {
-	for (unsigned int i = 0; i < count; i++)
-		fprintf(out, "1.%06u watch=w cpu=0 pid=1 comm=sh ctx=task access=w addr=0x1000 size=4 "
-			"old=0x%x new=0x%x pc=memset+0x4 stack=f%u+0x8;b+0x4;c+0x4;d+0x4;e+0x4%s\n",
-			i, i % 2 ? i : 0, i % 2 ? 0 : i, i * 7919 % count, more);
+	for (unsigned int i = 0; i < count; i++) {
+		fprintf(out, "1.%06u watch=w cpu=0 pid=1 comm=sh ctx=task access=w addr=0x1000", i);
+		fprintf(out, " size=4 old=0x%x new=0x%x", i % 2 ? i : 0, i % 2 ? 0 : i);
+		fprintf(out, " pc=memset+0x4 stack=f%u+0x8;b+0x4;c+0x4;d+0x4;e+0x4%s\n",
+			i * 7919 % count, more);
+	}
 }
 
 static struct cost cost_of(unsigned int count, const char *more, const struct options *options)

@@ -92,7 +92,7 @@ struct packet {
 	uint8_t data[];
 };
 
-struct spinlock { int word; };
+typedef struct spinlock { int word; } spinlock_t;
 struct raw_spinlock { int word; };
 struct mutex { long owner; };
 struct rw_semaphore { long count, owner; };
@@ -100,7 +100,7 @@ struct rw_semaphore { long count, owner; };
 struct port {
 	uint64_t id;
 	uint32_t speed;
-	struct spinlock lock;
+	spinlock_t lock;
 	struct mutex config, *shared;
 	struct {
 		uint64_t rx;
@@ -290,8 +290,9 @@ static void arrays_of_pointers(void **state)
 					 "  give the count, as in hub0.more[*64]\n" },
 		{ "hub0.own[*]->speed", "hwbp: hub0.own is not an array of pointers\n" },
 		{ "hub[*2]->sem", "hwbp: hub is not an array of pointers\n" },
-		{ "0x1000[*4]->speed", "hwbp: neither BTF nor DWARF knows what 0x1000[*] points to\n"
-				       "  name that: STRUCT@ARRAY[*4]->speed\n" },
+		{ "0x1000[*4]->speed",
+		  "hwbp: neither BTF nor DWARF knows what 0x1000[*] points to\n"
+		  "  name that: STRUCT@ARRAY[*4]->speed\n" },
 		{ "no_hub->ports[*]->speed",
 		  "hwbp: a pointer on the way to no_hub->ports is NULL just now\n" },
 	};
@@ -321,9 +322,9 @@ static void a_number_is_an_index_wherever_it_can_be_one(void **state)
 
 static void assert_array_at(const char *watch, const char *name, void *array, int count)
 {
-	char *expected = xasprintf(
-		"hwbp: warning: %s is at %p now, and the watch stays there if it is freed or replaced\n"
-		"%p[*%d]->8/4:rw", name, array, array, count);
+	static const char stays[] = "the watch stays there if it is freed or replaced";
+	char *expected = xasprintf("hwbp: warning: %s is at %p now, and %s\n%p[*%d]->8/4:rw", name,
+				   array, stays, array, count);
 
 	assert_owned(outcome(watch), expected);
 	free(expected);
@@ -377,7 +378,7 @@ static void a_doubtful_lock_is_refused(void **state)
 		{ "count,unlocked=0x1000", "not the name of a lock" },
 		{ "count,unlocked=hub->sem", "not the name of a lock" },
 		{ "count,unlocked=big_lock,unlocked=mutex:big_lock", "given twice" },
-		{ "port.speed@percpu:0x1000,unlocked=.lock", "in no object that could have a lock" },
+		{ "port.speed@percpu:0x1000,unlocked=.lock", "no object that could have a lock" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {

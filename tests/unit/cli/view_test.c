@@ -172,7 +172,7 @@ static void an_array_says_whether_it_takes_turns(void **state)
 
 static void an_unknown_holder_of_a_lock_is_told(void **state)
 {
-	assert_owned(summary_text("state: armed\nhits: 0\ninexact: lock-holder\n", "", FORMAT_TEXT, 0),
+	assert_owned(summary_text("state: armed\ninexact: lock-holder\n", "", FORMAT_TEXT, 0),
 		     "w: 0 hits, not exact (hits were filtered out where the lock's holder could not be told)\n");
 }
 

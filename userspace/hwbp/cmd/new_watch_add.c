@@ -56,8 +56,8 @@ static int send_renaming(struct hwbp_spec *spec, int control, enum lifetime life
 }
 
 /*
- * No type marks a pointer from alloc_percpu(), but the module knows one by its value, and refuses to
- * follow it. If that is why it refused @command, make @spec a watch on every CPU's copy.
+ * No type marks a pointer from alloc_percpu(), but the module knows one by its value, and refuses
+ * to follow it. If that is why it refused @command, make @spec a watch on every CPU's copy.
  */
 static bool aim_at_percpu_copies(struct hwbp_spec *spec, const char *command)
 {

@@ -147,8 +147,12 @@ void json_add_int(struct json *parent, const char *key, int64_t value) { }
 void json_add_u64(struct json *parent, const char *key, uint64_t value) { }
 void json_add_bool(struct json *parent, const char *key, bool value) { }
 void json_add_double(struct json *parent, const char *key, double value) { }
+
 void json_add_each(struct json *parent, const char *key, const void *items, size_t count,
-		   size_t size, void (*fill)(struct json *object, const void *item)) { }
+		   size_t size, void (*fill)(struct json *object, const void *item))
+{
+}
+
 void json_print(FILE *out, struct json *root) { }
 
 #endif

@@ -29,8 +29,9 @@ void json_add_double(struct json *parent, const char *key, double value);
 void json_add_hex(struct json *parent, const char *key, uint64_t value);
 
 /*
- * An array with an object for each of @count @items, of @size bytes each. A tree takes ten times the
- * memory of its text, so json_print() has @fill make them one at a time. The items must last so long.
+ * An array with an object for each of @count @items, of @size bytes each. A tree takes ten times
+ * the memory of its text, so @fill makes them one at a time, in json_print(). The items must last
+ * until then.
  */
 void json_add_each(struct json *parent, const char *key, const void *items, size_t count,
 		   size_t size, void (*fill)(struct json *object, const void *item));

@@ -27,7 +27,7 @@ static int find_kind(struct type type, const char *name, struct hwbp_lock_name *
 	}
 	print_error("%s is not a " KINDS, name);
 	if (info.kind == TYPE_POINTER)
-		print_hint("it is a pointer: name the lock itself, or write unlocked=KIND:0xADDRESS");
+		print_hint("it is a pointer: name the lock itself, or write KIND:0xADDRESS");
 	return -1;
 }
 
@@ -101,17 +101,17 @@ static char *path_to_member(const struct route *route, const char *member)
 			innermost = len;
 		if (!is_step || !field_find(type, "", whole, &field, NULL)) {
 			free(whole);
-		} else if (found) {
+			continue;
+		}
+		if (found) {
 			print_error("both %s and %s may be the lock of %s", found, whole,
 				    route->name);
-			print_hint("write unlocked=%s for the second, or unlocked=KIND:object+OFFSET",
-				   whole);
+			print_hint("write the second in full, or give KIND:object+OFFSET");
 			free(found);
 			free(whole);
 			return NULL;
-		} else {
-			found = whole;
 		}
+		found = whole;
 	}
 	return found ?: xasprintf("%.*s%s", (int)innermost, path, member);
 }

@@ -123,13 +123,15 @@ static char *field_at(const struct counters *watch, uint64_t offset)
 
 static char *hit_field(const struct record *hit, const struct counters *watch)
 {
-	const struct record *stats = &watch->record;
+	uint64_t offset;
 
 	if (!watch->type.ops)
 		return NULL;
 	if (record_find(hit, "offset"))
-		return field_at(watch, record_number(hit, "offset") - record_number(stats, "offset"));
-	return field_at(watch, record_number(hit, "addr") - record_number(stats, "address"));
+		offset = record_number(hit, "offset") - record_number(&watch->record, "offset");
+	else
+		offset = record_number(hit, "addr") - record_number(&watch->record, "address");
+	return field_at(watch, offset);
 }
 
 char *event_field(const struct event *event, const struct counters *watch)

@@ -165,5 +165,5 @@ void object_add_sites(struct json *object, const struct sites *sites)
 	json_add_bool(object, "full", sites->full);
 	json_add_u64(object, "unplaced", sites->unplaced);
 	json_add_u64(object, "later", sites->later);
-	json_add_each(object, "sites", sites->sites, sites->count, sizeof(*sites->sites), fill_site);
+	json_add_each(object, "sites", sites->sites, sites->count, sizeof(struct site), fill_site);
 }

@@ -257,7 +257,8 @@ void headline_print(FILE *out, const struct counters *watch)
 	if (has_reason(watch, "unseen"))
 		fputs("  suspect DMA, another mapping, or code that masks debug exceptions\n", out);
 	if (takes_turns(watch))
-		fputs("  a hit may be missed: watch for longer, or only a part of the array\n", out);
+		fputs("  a hit may be missed: watch for longer, or only a part of the array\n",
+		      out);
 	/* A deferred hit is a gap, and is the only other kind that a watch makes by itself. */
 	if (record_number(record, "gaps") > record_number(record, "deferred") && !was_queued &&
 	    strcmp(record_text(record, "rate"), "off") != 0)
