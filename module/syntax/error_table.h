@@ -85,7 +85,8 @@ HWBP_ERROR(HEAP_FIELD, "an offset or a length picks a field of the live objects"
 	   "add while=live; to catch bad accesses, give neither")
 HWBP_ERROR(HEAP_BY, "the kernel itself allocates too much to watch all of it",
 	   "name the allocator's caller, as in heap:vmlinux,by=usb_alloc_urb")
-HWBP_ERROR(MAPPINGS_BASE, "phys:, percpu:, user: and aliases=all are for data that stays put",
+HWBP_ERROR(MAPPINGS_BASE,
+	   "phys:, percpu:, user: and aliases=all are for data that stays in one place",
 	   "drop any ->, :x, during, from or while")
 HWBP_ERROR(ALIASES_BASE, "percpu: and user: find their own addresses", "drop the option")
 HWBP_ERROR(LEN, "the length must be 1 byte to 2 GiB",

@@ -102,14 +102,13 @@ static int check_condition(const struct hwbp_parser *p)
 {
 	const struct hwbp_spec *spec = p->spec;
 	const char *at = p->line + spec->column.condition;
-	const unsigned int argument = spec->condition.argument;
 	enum hwbp_test test = spec->condition.test;
 
 	if (test == HWBP_TEST_NONE)
 		return 0;
-	if (spec->access == HWBP_ACCESS_X)
-		return argument ? 0 : hwbp_reject_at(p, at, HWBP_SYNTAX_CONDITION_X);
-	if (argument)
+	if (spec->access == HWBP_ACCESS_X && !spec->condition.argument)
+		return hwbp_reject_at(p, at, HWBP_SYNTAX_CONDITION_X);
+	if (spec->access != HWBP_ACCESS_X && spec->condition.argument)
 		return hwbp_reject_at(p, at, HWBP_SYNTAX_CONDITION_DATA);
 	if (test == HWBP_TEST_CHANGED && spec->access == HWBP_ACCESS_R)
 		return hwbp_reject_at(p, at, HWBP_SYNTAX_CONDITION_R);

@@ -339,11 +339,8 @@ static int parse_perf_suffix(struct hwbp_parser *p)
 int hwbp_parse_extent(struct hwbp_parser *p)
 {
 	/* A length can stand on either side of "[MODULE]". */
-	int err = parse_arrows(p) ?: parse_len(p) ?: parse_module_tag(p);
-
-	if (!err && !p->spec->len)
-		err = parse_len(p);
-	return err ?: parse_access(p) ?: parse_perf_suffix(p);
+	return parse_arrows(p) ?: parse_len(p) ?: parse_module_tag(p) ?:
+	       (p->spec->len ? 0 : parse_len(p)) ?: parse_access(p) ?: parse_perf_suffix(p);
 }
 
 /* Does the target need "mem:" before it, lest its first word be taken for a keyword? */

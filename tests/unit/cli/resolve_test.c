@@ -92,7 +92,7 @@ struct packet {
 	uint8_t data[];
 };
 
-typedef struct spinlock { int word; } spinlock_t;
+struct spinlock { int word; };
 struct raw_spinlock { int word; };
 struct mutex { long owner; };
 struct rw_semaphore { long count, owner; };
@@ -100,7 +100,7 @@ struct rw_semaphore { long count, owner; };
 struct port {
 	uint64_t id;
 	uint32_t speed;
-	spinlock_t lock;
+	const struct spinlock lock;
 	struct mutex config, *shared;
 	struct {
 		uint64_t rx;
