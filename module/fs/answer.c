@@ -125,7 +125,7 @@ static ssize_t query_write(struct file *file, const char __user *buf, size_t cou
 
 	scoped_guard(hwbp_commands) {
 		if (ask(line, &text, &why)) {
-			hwbp_error_log_add(line, &why);
+			hwbp_error_log(HWBP_LOG_QUIETLY, line, &why);
 			kvfree(text);
 			text = ERR_PTR(why.err);
 		}

@@ -185,7 +185,7 @@ static int walk_lines(struct control_batch *batch, bool run)
 		if (!err && run)
 			err = run_command(batch);
 		if (err) {
-			hwbp_error_log_add(command->line, &file->why);
+			hwbp_error_log(HWBP_LOG_QUIETLY, command->line, &file->why);
 			return err;
 		}
 		cond_resched();
@@ -265,21 +265,14 @@ static ssize_t write_locked(struct control_file *file, char *data, size_t taken,
 static ssize_t control_write(struct file *filp, const char __user *buf, size_t count, loff_t *pos)
 {
 	size_t taken = min_t(size_t, count, WRITE_MAX);
-	ssize_t ret = -EFAULT;
-	char *room;
+	char *room __free(hwbp_memory) = kvmalloc(HELD_MAX + taken, HWBP_GFP);
 
-	if (!count)
-		return 0;
-	room = kvmalloc(HELD_MAX + taken, HWBP_GFP);
-	if (!room)
-		return -ENOMEM;
-
-	if (!copy_from_user(room + HELD_MAX, buf, taken)) {
-		guard(hwbp_commands)();
-		ret = write_locked(control_file_of(filp), room + HELD_MAX, taken, count);
-	}
-	kvfree(room);
-	return ret;
+	if (!count || !room)
+		return count ? -ENOMEM : 0;
+	if (copy_from_user(room + HELD_MAX, buf, taken))
+		return -EFAULT;
+	guard(hwbp_commands)();
+	return write_locked(control_file_of(filp), room + HELD_MAX, taken, count);
 }
 
 /* Only now is it known that nothing follows what is held. */
@@ -310,7 +303,7 @@ static void show_watch(struct seq_file *m, const struct hwbp_watch *watch)
 	struct hwbp_spec *spec = &file->command.spec;
 	/* Its address is another object's by now. */
 	const bool restores = watch->owner_type == HWBP_OWNER_USER &&
-	!READ_ONCE(watch->source->ended);
+			      !READ_ONCE(watch->source->ended);
 
 	/* A line that has no room for enabled=no relies on the disable after it. */
 	*spec = watch->spec;

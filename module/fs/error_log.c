@@ -19,11 +19,4 @@ static ssize_t error_log_write(struct file *file, const char __user *buf, size_t
 	return count;
 }
 
-const struct file_operations hwbp_error_log_fops = {
-	.owner = THIS_MODULE,
-	.open = error_log_open,
-	.read = seq_read,
-	.write = error_log_write,
-	.llseek = seq_lseek,
-	.release = single_release,
-};
+const struct file_operations hwbp_error_log_fops = HWBP_SEQ_FOPS(error_log_open, error_log_write);

@@ -3,7 +3,7 @@
 #ifndef HWBP_FS_FILES_H
 #define HWBP_FS_FILES_H
 
-#include <linux/fs.h>
+#include <linux/seq_file.h>
 
 #include "syntax/refusal.h"
 
@@ -13,6 +13,12 @@ void hwbp_debugfs_exit(void);
 
 extern const struct file_operations hwbp_error_log_fops, hwbp_guard_fops;
 extern const struct file_operations hwbp_slots_fops, hwbp_stats_fops;
+
+/* For a file that @opener opens with single_open(). */
+#define HWBP_SEQ_FOPS(opener, writer) {								\
+	.owner = THIS_MODULE, .open = (opener), .read = seq_read, .write = (writer),		\
+	.llseek = seq_lseek, .release = single_release,						\
+}
 
 #define HWBP_ANSWER_SIZE	4096	/* more than a refusal and the few lines before it */
 

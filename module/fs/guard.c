@@ -50,12 +50,11 @@ static int guard_open(struct inode *inode, struct file *file)
 
 static int guard_refuse(int err, const char *cause, const char *remedy)
 {
-	struct hwbp_refusal *why = kmalloc(sizeof(*why), HWBP_GFP);
+	struct hwbp_refusal *why __free(hwbp_memory) = kmalloc(sizeof(*why), HWBP_GFP);
 
 	if (why) {
 		hwbp_refuse(why, err, 0, remedy, "%s", cause);
-		hwbp_error_log_add("(a write to guard)", why);
-		kfree(why);
+		hwbp_error_log(HWBP_LOG_QUIETLY, "(a write to guard)", why);
 	}
 	return err;
 }
@@ -76,11 +75,4 @@ static ssize_t guard_write(struct file *file, const char __user *buf, size_t cou
 	return count;
 }
 
-const struct file_operations hwbp_guard_fops = {
-	.owner = THIS_MODULE,
-	.open = guard_open,
-	.read = seq_read,
-	.write = guard_write,
-	.llseek = seq_lseek,
-	.release = single_release,
-};
+const struct file_operations hwbp_guard_fops = HWBP_SEQ_FOPS(guard_open, guard_write);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The `sites` file. Opening it takes a copy, so a slow reader sees one moment and delays nobody. */
+/* The `sites` file. The first read takes a copy, so a slow reader sees one moment and delays nobody. */
 #include <linux/seq_file.h>
 #include <linux/sort.h>
 
@@ -22,6 +22,7 @@ static struct site_list *site_list_gather(const struct hwbp_watch *watch)
 	unsigned int cpu, i, room = 0;
 	struct site_list *list;
 
+	guard(hwbp_watches)();
 	/* For all that could be there: sites arrive while we copy. */
 	for_each_possible_cpu(cpu)
 		if (hwbp_watch_account(watch, cpu)->sites)
@@ -89,25 +90,6 @@ static void site_list_merge(struct site_list *list)
 	sort(list->sites, list->count, sizeof(*list->sites), site_list_by_hits, NULL);
 }
 
-static void *site_list_start(struct seq_file *m, loff_t *pos)
-{
-	struct site_list *list = m->private;
-
-	if (!*pos)
-		return SEQ_START_TOKEN;
-	return *pos <= list->count ? &list->sites[*pos - 1] : NULL;
-}
-
-static void *site_list_next(struct seq_file *m, void *v, loff_t *pos)
-{
-	++*pos;
-	return site_list_start(m, pos);
-}
-
-static void site_list_stop(struct seq_file *m, void *v)
-{
-}
-
 /* An int that goes below 0 has wrapped around, in the unsigned words that were added up. */
 static void site_list_show_net(struct seq_file *m, const struct hwbp_site *site)
 {
@@ -122,21 +104,12 @@ static void site_list_show_net(struct seq_file *m, const struct hwbp_site *site)
 			   info->size == sizeof(u32) ? (s32)site->net : (s64)site->net);
 }
 
-static int site_list_show(struct seq_file *m, void *v)
+static void site_list_show_one(struct seq_file *m, const struct hwbp_site *site)
 {
-	const struct site_list *list = m->private;
-	const struct hwbp_site *site = v;
 	char text[HWBP_DETAILS_TEXT_SIZE];
-	const struct hwbp_hit *hit;
+	const struct hwbp_hit *hit = hwbp_site_last(site);
 	unsigned int i;
 
-	if (v == SEQ_START_TOKEN) {
-		seq_printf(m, "sites: %u\nfull: %s\nunplaced: %lu\n", list->count,
-			   list->full ? "yes" : "no", list->unplaced);
-		return 0;
-	}
-
-	hit = hwbp_site_last(site);
 	hwbp_time_text(text, sizeof(text), hit->time);
 	seq_printf(m, "\nhits=%llu time=%s ", site->hits, text);
 	hwbp_details_text(text, sizeof(text), hit);
@@ -155,45 +128,26 @@ static int site_list_show(struct seq_file *m, void *v)
 		hwbp_caller_text(text, sizeof(text), hit->stack, i, hit->time);
 		seq_printf(m, "  0x%lx %s\n", hit->stack[i], text);
 	}
-	return 0;
 }
 
-static const struct seq_operations site_list_ops = {
-	.start = site_list_start,
-	.next = site_list_next,
-	.stop = site_list_stop,
-	.show = site_list_show,
-};
-
-static int site_list_open(struct inode *inode, struct file *file)
+static int site_list_show(struct seq_file *m, void *unused)
 {
-	struct site_list *list;
-	int ret;
+	struct site_list *list __free(hwbp_memory) = site_list_gather(m->private);
+	unsigned int i;
 
-	scoped_guard(hwbp_watches)
-		list = site_list_gather(inode->i_private);
 	if (!list)
 		return -ENOMEM;
 	site_list_merge(list);
-
-	ret = seq_open(file, &site_list_ops);
-	if (ret)
-		kvfree(list);
-	else
-		((struct seq_file *)file->private_data)->private = list;
-	return ret;
+	seq_printf(m, "sites: %u\nfull: %s\nunplaced: %lu\n", list->count,
+		   list->full ? "yes" : "no", list->unplaced);
+	for (i = 0; i < list->count && !seq_has_overflowed(m); i++, cond_resched())
+		site_list_show_one(m, &list->sites[i]);
+	return 0;
 }
 
-static int site_list_release(struct inode *inode, struct file *file)
+static int site_list_open(struct inode *inode, struct file *file)
 {
-	kvfree(((struct seq_file *)file->private_data)->private);
-	return seq_release(inode, file);
+	return single_open_size(file, site_list_show, inode->i_private, SZ_256K);
 }
 
-const struct file_operations hwbp_site_list_fops = {
-	.owner = THIS_MODULE,
-	.open = site_list_open,
-	.read = seq_read,
-	.llseek = seq_lseek,
-	.release = site_list_release,
-};
+const struct file_operations hwbp_site_list_fops = HWBP_SEQ_FOPS(site_list_open, NULL);

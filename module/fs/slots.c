@@ -107,7 +107,7 @@ static int choose_cpus(struct query *query)
 static unsigned int query_slots_each(const struct query *query)
 {
 	const struct hwbp_span *span = &query->request.span;
-	struct hwbp_piece pieces[HWBP_ARCH_PIECES_MAX];
+	struct hwbp_span pieces[HWBP_ARCH_PIECES_MAX];
 	struct hwbp_span block;
 
 	if (span->size > HWBP_VALUE_MAX ||
@@ -119,7 +119,9 @@ static unsigned int query_slots_each(const struct query *query)
 		if (span->size > HWBP_VALUE_MAX)
 			return 2;
 	}
-	return hwbp_arch_split(span->addr, span->size, span->access, pieces);
+	if (span->access == HWBP_ACCESS_X)
+		return 1;
+	return hwbp_arch_split(span, pieces);
 }
 
 static int parse_request(struct query *query, const char *cursor)

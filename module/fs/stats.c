@@ -195,7 +195,7 @@ static void stats_show_cpus(struct seq_file *m, const struct hwbp_watch *watch,
 
 static int hwbp_watch_stats_show(struct seq_file *m, void *unused)
 {
-	struct hwbp_reading *cpus = kvcalloc(nr_cpu_ids, sizeof(*cpus), HWBP_GFP);
+	struct hwbp_reading *cpus __free(hwbp_memory) = kvcalloc(nr_cpu_ids, sizeof(*cpus), HWBP_GFP);
 	struct hwbp_watch *watch = m->private;
 	struct hwbp_verdict verdict;
 
@@ -214,7 +214,6 @@ static int hwbp_watch_stats_show(struct seq_file *m, void *unused)
 		stats_show_cpus(m, watch, cpus);
 	}
 
-	kvfree(cpus);
 	return 0;
 }
 
@@ -225,10 +224,4 @@ static int stats_open(struct inode *inode, struct file *file)
 			   inode->i_private);
 }
 
-const struct file_operations hwbp_stats_fops = {
-	.owner = THIS_MODULE,
-	.open = stats_open,
-	.read = seq_read,
-	.llseek = seq_lseek,
-	.release = single_release,
-};
+const struct file_operations hwbp_stats_fops = HWBP_SEQ_FOPS(stats_open, NULL);

@@ -72,34 +72,32 @@ static struct page *block_alloc(unsigned long nr_pages)
 	return block;
 }
 
-static void *table_alloc(size_t count, size_t size)
+static void *table_alloc(size_t size)
 {
-	return count * size <= hwbp_memory_to_spare() ? kvcalloc(count, size, HWBP_GFP) : NULL;
+	return size <= hwbp_memory_to_spare() ? kvzalloc(size, HWBP_GFP) : NULL;
 }
 
-static void arena_free_tables(struct hwbp_arena *arena)
-{
-	kvfree(arena->slab_of);
-	kvfree(arena->slabs);
-	kvfree(arena->objects);
-	kvfree(arena->caches);
-	kvfree(arena->taken);
-	kvfree(arena->stacks);
-	kfree(arena);
-}
-
+/* What a retired arena still needs is one allocation. */
 static bool arena_alloc_tables(struct hwbp_arena *arena)
 {
 	const unsigned long count = arena->nr_pages;
 
-	arena->slab_of = table_alloc(count, sizeof(*arena->slab_of));
-	arena->slabs = table_alloc(count, sizeof(*arena->slabs));
-	arena->objects = table_alloc(count * HWBP_SLAB_OBJECTS, sizeof(*arena->objects));
-	arena->caches = table_alloc(count, hwbp_fake_cache_size());
-	arena->taken = table_alloc(BITS_TO_LONGS(count), sizeof(long));
-	arena->stacks = table_alloc(1, sizeof(*arena->stacks));
-	return arena->slab_of && arena->slabs && arena->objects && arena->caches && arena->taken &&
-	       arena->stacks;
+	arena->caches = table_alloc(count * (hwbp_fake_cache_size() + sizeof(*arena->slabs) +
+					     sizeof(*arena->slab_of) + 1));
+	arena->slabs = arena->caches + count * hwbp_fake_cache_size();
+	arena->slab_of = (void *)(arena->slabs + count);
+	arena->taken = (void *)(arena->slab_of + count);
+	arena->objects = table_alloc(count * HWBP_SLAB_OBJECTS * sizeof(*arena->objects));
+	arena->stacks = table_alloc(sizeof(*arena->stacks));
+	return arena->caches && arena->objects && arena->stacks;
+}
+
+static void arena_free_tables(struct hwbp_arena *arena)
+{
+	kvfree(arena->caches);
+	kvfree(arena->objects);
+	kvfree(arena->stacks);
+	kfree(arena);
 }
 
 /*
@@ -244,46 +242,15 @@ void hwbp_arena_retire(struct hwbp_arena *arena)
 		arena_destroy(arena);
 }
 
-static unsigned long first_caller(const struct hwbp_arena *arena, u16 stack)
-{
-	const struct hwbp_callers *callers = hwbp_stacks_get(arena->stacks, stack);
-
-	return callers->depth ? callers->frames[0] : 0;
-}
-
-static bool arena_find(struct hwbp_arena *arena, unsigned long addr, struct hwbp_heap_facts *facts)
-{
-	struct hwbp_heap_place place;
-	bool found;
-
-	guard(hwbp_arena)(arena);
-	found = hwbp_arena_nearest(arena, addr, &place);
-	if (found) {
-		const struct hwbp_shape *shape = &place.slab->shape;
-		const bool is_freed = place.object->state == HWBP_HEAP_FREED;
-
-		*facts = (struct hwbp_heap_facts) {
-			.start = place.addr + shape->header,
-			.size = shape->layout.size - shape->header,
-			.is_freed = is_freed,
-			.allocator = first_caller(arena, place.object->allocated_by),
-			.freer = is_freed ? first_caller(arena, place.object->freed_by) : 0,
-			.since = arena->created_at,
-		};
-	}
-	return found;
-}
-
-bool hwbp_arenas_find(unsigned long addr, struct hwbp_heap_facts *facts)
+struct hwbp_arena *hwbp_arenas_find(unsigned long addr)
 {
 	struct hwbp_arena *arena;
-	bool found = false;
 
 	guard(mutex)(&arenas_mutex);
 	list_for_each_entry(arena, &arenas, node)
 		if (!arena->is_retired && hwbp_arena_contains(arena, addr))
-			found = arena_find(arena, addr, facts);
-	return found;
+			return arena;
+	return NULL;
 }
 
 void hwbp_arenas_exit(void)

@@ -37,6 +37,7 @@ struct hwbp_rule {
 	atomic64_t kept ____cacheline_aligned_in_smp;
 };
 
+/* Nothing but u64s, which are added up as an array. */
 struct hwbp_counts {
 	u64 passed[HWBP_PASSES];
 	u64 filtered, lost;

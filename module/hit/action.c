@@ -38,14 +38,12 @@ static noinline void action_capture(struct action_report *report, const struct h
 				    const struct hwbp_story *story, const struct pt_regs *regs)
 {
 	struct hwbp_hit *copy = (struct hwbp_hit *)report->hit;
-	struct hwbp_origin origin;
 
 	*copy = *hit;
 	report->story.bug = HWBP_BUG_NONE;
 	if (story)
 		report->story = *story;
-	hwbp_arch_origin(&origin, regs, hit->info.pc);
-	copy->depth = hwbp_arch_unwind(&origin, copy->stack, HWBP_STACK_MAX);
+	copy->depth = hwbp_unwind(regs, hit->info.pc, copy->stack, HWBP_STACK_MAX);
 }
 
 /* With a @key, the first frame gets that in place of an indent. */

@@ -15,13 +15,11 @@
  *
  * Other accesses pass unseen meanwhile, so each deferral is a gap.
  */
-#include <linux/hrtimer.h>
-#include <linux/irq_work.h>
+#include <linux/hash.h>
 #include <linux/sched/clock.h>
 
 #include <asm/irq_regs.h>
 
-#include "kernel/compat/core.h"
 #include "deferred_rearm.h"
 #include "gap.h"
 
@@ -31,9 +29,6 @@
 
 /* Used only on its own CPU, in hard interrupts or the handler. */
 struct rearm_cpu {
-	struct irq_work work;
-	struct hrtimer retry;
-
 	/* What the last look for progress interrupted, and how often that was the same. */
 	u64 signature, looked;
 	unsigned int stalls;
@@ -41,18 +36,14 @@ struct rearm_cpu {
 
 static DEFINE_PER_CPU(struct rearm_cpu, rearm_cpu);
 
-void hwbp_rearm_defer(struct hwbp_account *account, const struct pt_regs *regs)
+u64 hwbp_signature(const struct pt_regs *regs)
 {
-	struct hwbp_deferral *hit = &account->deferral;
+	u64 signature = 0;
+	unsigned int i;
 
-	if (!hwbp_gap_park(account, HWBP_OFF_DEFERRED))
-		return;
-	WRITE_ONCE(hit->task, current);
-	WRITE_ONCE(hit->sleeps, current->nvcsw);
-	WRITE_ONCE(hit->signature, hwbp_arch_signature(regs));
-	hit->context = hwbp_hit_context();
-	hit->interruptible = hwbp_arch_is_interruptible(regs);
-	irq_work_queue(this_cpu_ptr(&rearm_cpu.work));
+	for (i = 0; i != HWBP_ARCH_STATE_REGS; i++)
+		signature = ror64(signature, 29) * GOLDEN_RATIO_64 + ((const unsigned long *)regs)[i];
+	return signature;
 }
 
 static bool rearm_is_preemptible(enum hwbp_context context)
@@ -72,7 +63,7 @@ static bool rearm_take_repeat(struct hwbp_deferral *last, u64 signature)
 bool hwbp_rearm_is_repeat(struct hwbp_account *account, const struct pt_regs *regs)
 {
 	struct hwbp_cpu_binding __percpu *cpus = account->binding->shared->cpus;
-	u64 signature = hwbp_arch_signature(regs);
+	u64 signature = hwbp_signature(regs);
 	unsigned int cpu;
 
 	if (rearm_take_repeat(&account->deferral, signature))
@@ -132,7 +123,7 @@ static bool rearm_retired(u64 signature, bool give_up)
 static bool rearm_look(struct rearm_cpu *rearm)
 {
 	const struct pt_regs *regs = get_irq_regs();
-	u64 signature = regs ? hwbp_arch_signature(regs) : 0;
+	u64 signature = regs ? hwbp_signature(regs) : 0;
 	u64 now = local_clock();
 	bool stalled = signature == rearm->signature && now - rearm->looked < STALLS_DECAY_NS;
 
@@ -142,48 +133,31 @@ static bool rearm_look(struct rearm_cpu *rearm)
 	return stalled;
 }
 
-static void rearm_work(struct irq_work *work)
+static u64 rearm_resume(bool by_timer)
 {
-	struct rearm_cpu *rearm = container_of(work, struct rearm_cpu, work);
-	bool waiting;
+	struct rearm_cpu *rearm = this_cpu_ptr(&rearm_cpu);
 
 	/*
 	 * If the way out of an interrupt touches the target, each re-arm causes the next hit. Each
-	 * of those retires, but the code below never runs: that too must wait for the timer.
+	 * of those retires, but the code below never runs: that too must wait for the timer. A loop
+	 * that polls the target also looks like no progress, so the wait has an end.
 	 */
-	scoped_guard(hwbp_exceptions)
-		waiting = rearm_look(rearm) || rearm_retired(rearm->signature, false);
-
-	if (waiting)
-		hwbp_gap_timer_start(&rearm->retry, RETRY_MIN_NS << rearm->stalls);
+	if ((rearm_look(rearm) && !by_timer) ||
+	    rearm_retired(rearm->signature, by_timer && rearm->stalls == STALLS_MAX))
+		return RETRY_MIN_NS << rearm->stalls;
+	return 0;
 }
 
-static enum hrtimer_restart rearm_retry(struct hrtimer *timer)
+void hwbp_rearm_defer(struct hwbp_account *account, const struct pt_regs *regs)
 {
-	struct rearm_cpu *rearm = container_of(timer, struct rearm_cpu, retry);
-	bool waiting;
+	struct hwbp_deferral *hit = &account->deferral;
 
-	/* A loop that polls the target looks like no progress, so the wait has an end. */
-	scoped_guard(hwbp_exceptions) {
-		rearm_look(rearm);
-		waiting = rearm_retired(rearm->signature, rearm->stalls == STALLS_MAX);
-	}
-
-	return hwbp_gap_timer_again(timer, waiting ? RETRY_MIN_NS << rearm->stalls : 0);
-}
-
-void hwbp_rearm_cpu_up(unsigned int cpu)
-{
-	struct rearm_cpu *rearm = per_cpu_ptr(&rearm_cpu, cpu);
-
-	rearm->work = IRQ_WORK_INIT_HARD(rearm_work);
-	hrtimer_setup(&rearm->retry, rearm_retry, CLOCK_MONOTONIC, HWBP_GAP_TIMER_MODE);
-}
-
-void hwbp_rearm_cpu_down(unsigned int cpu)
-{
-	struct rearm_cpu *rearm = per_cpu_ptr(&rearm_cpu, cpu);
-
-	irq_work_sync(&rearm->work);
-	hrtimer_cancel(&rearm->retry);
+	if (!hwbp_gap_park(account, HWBP_OFF_DEFERRED))
+		return;
+	WRITE_ONCE(hit->task, current);
+	WRITE_ONCE(hit->sleeps, current->nvcsw);
+	WRITE_ONCE(hit->signature, hwbp_signature(regs));
+	hit->context = hwbp_hit_context();
+	hit->interruptible = hwbp_arch_is_interruptible(regs);
+	hwbp_gap_end_later(HWBP_OFF_DEFERRED, rearm_resume);
 }

@@ -24,8 +24,7 @@ void hwbp_rearm_defer(struct hwbp_account *account, const struct pt_regs *regs);
  */
 bool hwbp_rearm_is_repeat(struct hwbp_account *account, const struct pt_regs *regs);
 
-/* Before a CPU's first watch comes, and after its last has gone. */
-void hwbp_rearm_cpu_up(unsigned int cpu);
-void hwbp_rearm_cpu_down(unsigned int cpu);
+/* Equal for two exceptions between which the interrupted code has made no progress. */
+u64 hwbp_signature(const struct pt_regs *regs);
 
 #endif

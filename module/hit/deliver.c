@@ -45,7 +45,7 @@ static noinline void deliver_regs(struct hwbp_saved_regs *saved, const struct hw
 	unsigned int i;
 
 	memcpy(saved->regs, regs, sizeof(saved->regs));
-	saved->insn = hwbp_arch_peek(info->pc, sizeof(u32), &value) ? value.word[0] : 0;
+	saved->insn = hwbp_peek(info->pc, sizeof(u32), 0);
 	saved->around_addr = round_down(info->addr, HWBP_AROUND_PIECE) - HWBP_AROUND_PIECE;
 	for (i = 0; i < HWBP_AROUND_PIECES; i++) {
 		saved->has_around[i] =
@@ -60,10 +60,7 @@ static noinline void deliver_regs(struct hwbp_saved_regs *saved, const struct hw
 static noinline size_t deliver_unwind(struct hwbp_hit *hit, enum hwbp_record record,
 				      const struct pt_regs *regs)
 {
-	struct hwbp_origin origin;
-
-	hwbp_arch_origin(&origin, regs, hit->info.pc);
-	hit->depth = hwbp_arch_unwind(&origin, hit->stack, HWBP_STACK_MAX);
+	hit->depth = hwbp_unwind(regs, hit->info.pc, hit->stack, HWBP_STACK_MAX);
 	if (record != HWBP_RECORD_REGS)
 		return hwbp_entry_size(hwbp_hit_size(hit->depth));
 

@@ -51,12 +51,10 @@ static noinline bool filter_stack(struct hwbp_account *account, unsigned long pc
 	const bool in_interrupt = hwbp_hit_context() != HWBP_CTX_TASK;
 	unsigned long *frames = this_cpu_ptr(filter_frames);
 	bool wanted, past_entry = false;
-	struct hwbp_origin origin;
 	unsigned int depth, i;
 
 	hwbp_throttle_note(account);
-	hwbp_arch_origin(&origin, regs, pc);
-	depth = hwbp_arch_unwind(&origin, frames, FILTER_DEPTH);
+	depth = hwbp_unwind(regs, pc, frames, FILTER_DEPTH);
 
 	/* The unwinder passes over the first caller where it cannot tell if there is a frame. */
 	wanted = !rule->spec->caller[0] ||

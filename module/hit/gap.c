@@ -2,6 +2,7 @@
 /* Turning a watch off and on again on one CPU, and the account of that. */
 #include <linux/sched/clock.h>
 
+#include "kernel/compat/core.h"
 #include "gap.h"
 #include "unseen.h"
 
@@ -88,4 +89,66 @@ void hwbp_gap_cancel(struct hwbp_account *account, enum hwbp_off why)
 		return;
 	hwbp_binding_pause(account->binding, false);
 	gap_set_off(account, HWBP_ON);
+}
+
+struct gap_timer {
+	struct irq_work work;
+	struct hrtimer timer;
+	u64 (*resume)(bool by_timer);
+};
+
+static DEFINE_PER_CPU(struct gap_timer [2], gap_timers);
+
+static u64 gap_resume(const struct gap_timer *timer, bool by_timer)
+{
+	guard(hwbp_exceptions)();
+	return timer->resume(by_timer);
+}
+
+static void gap_work(struct irq_work *work)
+{
+	struct gap_timer *timer = container_of(work, struct gap_timer, work);
+	const u64 ns = gap_resume(timer, false);
+
+	if (ns)
+		hrtimer_start(&timer->timer, ns, HRTIMER_MODE_REL_PINNED_HARD);
+}
+
+static enum hrtimer_restart gap_expire(struct hrtimer *hrtimer)
+{
+	const u64 ns = gap_resume(container_of(hrtimer, struct gap_timer, timer), true);
+
+	hrtimer_set_expires(hrtimer, ktime_add_ns(ktime_get(), ns));
+	return ns ? HRTIMER_RESTART : HRTIMER_NORESTART;
+}
+
+void hwbp_gap_end_later(enum hwbp_off why, u64 (*resume)(bool by_timer))
+{
+	struct gap_timer *timer = this_cpu_ptr(&gap_timers[why == HWBP_OFF_THROTTLED]);
+
+	timer->resume = resume;
+	irq_work_queue(&timer->work);
+}
+
+#define for_each_timer(timer, cpu) \
+	for (timer = per_cpu(gap_timers, cpu); timer < per_cpu(gap_timers, cpu) + 2; timer++)
+
+void hwbp_gaps_cpu_up(unsigned int cpu)
+{
+	struct gap_timer *timer;
+
+	for_each_timer(timer, cpu) {
+		timer->work = IRQ_WORK_INIT_HARD(gap_work);
+		hrtimer_setup(&timer->timer, gap_expire, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
+	}
+}
+
+void hwbp_gaps_cpu_down(unsigned int cpu)
+{
+	struct gap_timer *timer;
+
+	for_each_timer(timer, cpu) {
+		irq_work_sync(&timer->work);
+		hrtimer_cancel(&timer->timer);
+	}
 }

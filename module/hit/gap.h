@@ -3,8 +3,6 @@
 #ifndef HWBP_HIT_GAP_H
 #define HWBP_HIT_GAP_H
 
-#include <linux/hrtimer.h>
-
 #include "account.h"
 
 /**
@@ -31,21 +29,15 @@ u64 hwbp_gap_open_ns(const struct hwbp_account *account);
 void hwbp_gap_end(struct hwbp_account *account);
 void hwbp_gap_found(struct hwbp_account *account);	/* it was off since the last audit */
 
-/* The timers that end gaps. */
-#define HWBP_GAP_TIMER_MODE	HRTIMER_MODE_REL_PINNED_HARD
+/*
+ * In the handler, which may start no timer. Have this CPU call @resume for the gaps that are
+ * HWBP_OFF_DEFERRED or HWBP_OFF_THROTTLED, with exceptions off: first by irq_work, and then by a
+ * timer for as long as it returns how many ns to wait.
+ */
+void hwbp_gap_end_later(enum hwbp_off why, u64 (*resume)(bool by_timer));
 
-static inline void hwbp_gap_timer_start(struct hrtimer *timer, u64 ns)
-{
-	hrtimer_start(timer, ns_to_ktime(ns), HWBP_GAP_TIMER_MODE);
-}
-
-/* In its own function. @ns is 0 if it is not to run again. */
-static inline enum hrtimer_restart hwbp_gap_timer_again(struct hrtimer *timer, u64 ns)
-{
-	if (!ns)
-		return HRTIMER_NORESTART;
-	hrtimer_set_expires(timer, ktime_add_ns(ktime_get(), ns));
-	return HRTIMER_RESTART;
-}
+/* Before a CPU's first watch comes, and after its last has gone. */
+void hwbp_gaps_cpu_up(unsigned int cpu);
+void hwbp_gaps_cpu_down(unsigned int cpu);
 
 #endif

@@ -25,9 +25,7 @@ bool hwbp_lock_needs_trigger(const struct hwbp_lock_name *lock)
 /* All ones if it cannot be read, which is locked by nobody that is known. */
 static u64 lock_read(unsigned long addr, unsigned int size)
 {
-	struct hwbp_value value;
-
-	return hwbp_arch_peek(addr, size, &value) ? value.word[0] : U64_MAX;
+	return hwbp_peek(addr, size, U64_MAX);
 }
 
 void hwbp_lock_note_store(struct hwbp_account *account, const struct hwbp_hit_info *info)

@@ -17,7 +17,6 @@
 #include <linux/sched/clock.h>
 #include <linux/sched/rt.h>
 
-#include "kernel/compat/core.h"
 #include "gap.h"
 #include "rate.h"
 #include "throttle.h"
@@ -57,14 +56,7 @@ struct throttle_budget {
 	u64 charged_at;
 };
 
-/* The handler may start no timer, so it has the irq_work do that. */
-struct throttle_cpu {
-	struct irq_work work;
-	struct hrtimer timer;
-	struct throttle_budget budgets[ARRAY_SIZE(throttle_classes)];
-};
-
-static DEFINE_PER_CPU(struct throttle_cpu, throttle_cpu);
+static DEFINE_PER_CPU(struct throttle_budget [ARRAY_SIZE(throttle_classes)], throttle_budgets);
 
 static const struct throttle_class *throttle_class_of(const struct hwbp_rule *rule)
 {
@@ -73,7 +65,7 @@ static const struct throttle_class *throttle_class_of(const struct hwbp_rule *ru
 
 static struct throttle_budget *throttle_budget_of(const struct hwbp_rule *rule)
 {
-	return raw_cpu_ptr(&throttle_cpu.budgets[rule->is_heavy]);
+	return raw_cpu_ptr(&throttle_budgets[rule->is_heavy]);
 }
 
 static s64 throttle_budget_depth(const struct hwbp_rule *rule)
@@ -296,6 +288,25 @@ static u32 throttle_draw(struct hwbp_account *account, u64 now)
 	return tokens;
 }
 
+/* End the throttles that are due. Returns how long until the next is, or 0 if there is none. */
+static u64 throttle_resume(bool by_timer)
+{
+	u64 now = local_clock(), next = U64_MAX;
+	struct hwbp_cpu_binding *binding;
+
+	hwbp_for_each_binding(binding) {
+		struct hwbp_account *account = binding->account;
+
+		if (account->off != HWBP_OFF_THROTTLED)
+			continue;
+		if (account->off_until <= now)
+			hwbp_gap_unpark(account);
+		else
+			next = min(next, account->off_until - now);
+	}
+	return next == U64_MAX ? 0 : next;
+}
+
 void hwbp_throttle_refill(struct hwbp_account *account)
 {
 	struct hwbp_bucket *bucket = &account->bucket;
@@ -318,55 +329,5 @@ void hwbp_throttle_refill(struct hwbp_account *account)
 	WRITE_ONCE(account->rule->storm_ends, throttle_seconds(now) + STORM_MEMORY_SECONDS);
 	account->off_until = account->off_since +
 			     max_t(u64, THROTTLE_MIN_NS, NSEC_PER_SEC / bucket->rate + 1);
-	irq_work_queue(this_cpu_ptr(&throttle_cpu.work));
-}
-
-/* End the throttles that are due. Returns how long until the next is, or 0 if there is none. */
-static u64 throttle_resume(void)
-{
-	u64 now = local_clock(), next = U64_MAX;
-	struct hwbp_cpu_binding *binding;
-
-	scoped_guard(hwbp_exceptions) {
-		hwbp_for_each_binding(binding) {
-			struct hwbp_account *account = binding->account;
-
-			if (account->off != HWBP_OFF_THROTTLED)
-				continue;
-			if (account->off_until <= now)
-				hwbp_gap_unpark(account);
-			else
-				next = min(next, account->off_until - now);
-		}
-	}
-	return next == U64_MAX ? 0 : next;
-}
-
-static void throttle_work(struct irq_work *work)
-{
-	u64 next = throttle_resume();
-
-	if (next)
-		hwbp_gap_timer_start(this_cpu_ptr(&throttle_cpu.timer), next);
-}
-
-static enum hrtimer_restart throttle_timer(struct hrtimer *timer)
-{
-	return hwbp_gap_timer_again(timer, throttle_resume());
-}
-
-void hwbp_throttle_cpu_up(unsigned int cpu)
-{
-	struct throttle_cpu *throttle = per_cpu_ptr(&throttle_cpu, cpu);
-
-	throttle->work = IRQ_WORK_INIT_HARD(throttle_work);
-	hrtimer_setup(&throttle->timer, throttle_timer, CLOCK_MONOTONIC, HWBP_GAP_TIMER_MODE);
-}
-
-void hwbp_throttle_cpu_down(unsigned int cpu)
-{
-	struct throttle_cpu *throttle = per_cpu_ptr(&throttle_cpu, cpu);
-
-	irq_work_sync(&throttle->work);
-	hrtimer_cancel(&throttle->timer);
+	hwbp_gap_end_later(HWBP_OFF_THROTTLED, throttle_resume);
 }

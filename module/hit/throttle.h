@@ -42,8 +42,4 @@ static __always_inline void hwbp_throttle_note(struct hwbp_account *account)
 		account->bucket.recording_since = local_clock();
 }
 
-/* Before a CPU's first watch comes, and after its last has gone. */
-void hwbp_throttle_cpu_up(unsigned int cpu);
-void hwbp_throttle_cpu_down(unsigned int cpu);
-
 #endif

@@ -17,7 +17,7 @@ struct explanation {
 	unsigned int holder_count;
 	const struct hwbp_reservation *holders[HWBP_SLOTS_MAX];		/* on the fullest CPU */
 
-	struct cpumask roomy;
+	struct cpumask cpus, roomy;	/* a CPU-wide request is made only where a CPU is online */
 	struct hwbp_reservation evicted[EVICTIONS_MAX];
 	/* Larger than a refusal's, so that hwbp_refuse() sees, and marks, text that is too long. */
 	char cause[sizeof_field(struct hwbp_refusal, cause) + 1];
@@ -27,8 +27,7 @@ struct explanation {
 static void apply_rule(struct explanation *ex)
 {
 	hwbp_snapshot_loads(ex->snapshot, ex->type, ex->request->task);
-	ex->room = hwbp_loads_room(ex->snapshot->loads, ex->request->cpus, ex->capacity,
-				   &ex->fullest);
+	ex->room = hwbp_loads_room(ex->snapshot->loads, &ex->cpus, ex->capacity, &ex->fullest);
 	ex->holder_count = hwbp_snapshot_holders(ex->snapshot, ex->type, ex->fullest, ex->holders);
 }
 
@@ -162,13 +161,13 @@ static void put_evictions(struct hwbp_textbuf *out, struct explanation *ex)
 static void put_shorter_length(struct hwbp_textbuf *out, const struct explanation *ex)
 {
 	const struct hwbp_span *span = &ex->request->span;
-	struct hwbp_piece pieces[HWBP_ARCH_PIECES_MAX];
+	struct hwbp_span pieces[HWBP_ARCH_PIECES_MAX];
 	unsigned int len;
 
-	if (!ex->room)
+	if (!ex->room || span->access == HWBP_ACCESS_X)
 		return;
 	for (len = min_t(unsigned long, span->size - 1, HWBP_VALUE_MAX); len; len--) {
-		if (hwbp_arch_split(span->addr, len, span->access, pieces) +
+		if (hwbp_arch_split(&(struct hwbp_span) { span->addr, len, span->access }, pieces) +
 		    ex->request->pointers <= ex->room) {
 			begin_option(out);
 			hwbp_put(out, "shorten it to /%u", len);
@@ -258,83 +257,42 @@ static void put_remedy(struct hwbp_textbuf *out, struct explanation *ex)
 		hwbp_put(out, "look for leaked events: ls -l /proc/*/fd | grep perf_event");
 }
 
-static void explain(struct explanation *ex, struct hwbp_refusal *why)
-{
-	struct hwbp_textbuf cause = { .buf = ex->cause, .size = sizeof(ex->cause) };
-	struct hwbp_textbuf remedy = { .buf = ex->remedy, .size = sizeof(ex->remedy) };
-
-	put_cause(&cause, ex);
-	put_remedy(&remedy, ex);
-	hwbp_refuse(why, -ENOSPC, ex->request->column, ex->remedy, "%s", ex->cause);
-}
-
-static int refuse_blindly(const struct hwbp_need *request, int err, struct hwbp_refusal *why)
-{
-	return hwbp_refuse(why, -ENOSPC, request->column, "read `slots` to see who holds them",
-			   "%s%stoo few slots are free; listing their holders failed with error %d",
-			   request->preface ?: "", request->preface ? "\n" : "", err);
-}
-
 int hwbp_need_explain(const struct hwbp_need *request, struct hwbp_room *room,
 		      struct hwbp_refusal *why)
 {
-	struct hwbp_snapshot *snapshot = hwbp_snapshot_take(HWBP_CHECK_COUNTERS);
-	struct explanation *ex = kzalloc(sizeof(*ex), HWBP_GFP);
+	struct hwbp_snapshot *snapshot __free(hwbp_snapshot) = hwbp_snapshot_take(HWBP_CHECK_COUNTERS);
+	struct explanation *ex __free(hwbp_memory) = kzalloc(sizeof(*ex), HWBP_GFP);
 	const int err = ex ? PTR_ERR_OR_ZERO(snapshot) : -ENOMEM;
 
-	if (err) {
-		refuse_blindly(request, err, why);
-		goto out;
-	}
+	if (err && why)
+		hwbp_refuse(why, -ENOSPC, request->column, "read `slots` to see who holds them",
+			    "%s%stoo few slots are free; listing their holders failed with error %d",
+			    request->preface ?: "", request->preface ? "\n" : "", err);
+	if (err)
+		return err;
 
 	ex->request = request;
 	ex->type = hwbp_slot_type_of(request->span.access);
 	ex->capacity = hwbp_arch_slot_count(ex->type);
 	ex->snapshot = snapshot;
+	if (request->task != HWBP_NO_TASK || !cpumask_and(&ex->cpus, request->cpus, cpu_online_mask))
+		cpumask_copy(&ex->cpus, request->cpus);
 	apply_rule(ex);
 	if (room)
 		*room = (struct hwbp_room){ .slots = ex->room, .check = snapshot->check };
-	explain(ex, why);
-out:
-	kfree(ex);
-	hwbp_snapshot_free(snapshot);
-	return err;
-}
-
-int hwbp_slots_refuse(const struct hwbp_spec *spec, const struct hwbp_span *span,
-		      unsigned int needed, const struct cpumask *cpus, const char *preface,
-		      struct hwbp_refusal *why)
-{
-	struct hwbp_need request = {
-		.span = *span,
-		.needed = needed,
-		.pointers = hwbp_spec_live_pointers(spec),
-		.objects = spec->objects,
-		.is_watch = spec->when == HWBP_WHEN_ALWAYS,
-		.preface = preface,
-		.column = spec->column.target,
-	};
-	cpumask_var_t online;
-
-	/* perf was asked only for the CPUs that are online. */
-	if (!alloc_cpumask_var(&online, HWBP_GFP))
-		return refuse_blindly(&request, -ENOMEM, why);
-	request.cpus = cpumask_and(online, cpus, cpu_online_mask) ? online : cpu_possible_mask;
-	hwbp_need_explain(&request, NULL, why);
-	free_cpumask_var(online);
-	return -ENOSPC;
+	if (!why)
+		return 0;
+	put_cause(&(struct hwbp_textbuf) { ex->cause, sizeof(ex->cause) }, ex);
+	put_remedy(&(struct hwbp_textbuf) { ex->remedy, sizeof(ex->remedy) }, ex);
+	hwbp_refuse(why, -ENOSPC, request->column, ex->remedy, "%s", ex->cause);
+	return 0;
 }
 
 unsigned int hwbp_slots_free(enum hwbp_access access)
 {
-	const struct hwbp_need request = {
-		.span.access = access, .needed = 1, .cpus = cpu_online_mask
-	};
-	struct hwbp_refusal *why = kmalloc(sizeof(*why), HWBP_GFP);
+	const struct hwbp_need request = { .span.access = access, .cpus = cpu_online_mask };
 	struct hwbp_room room = {};
 
-	if (why)
-		hwbp_need_explain(&request, &room, why);
-	kfree(why);
+	hwbp_need_explain(&request, &room, NULL);
 	return room.slots;
 }

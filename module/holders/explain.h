@@ -28,29 +28,13 @@ struct hwbp_room {
  * hwbp_need_explain() - find out whether a request fits, and why not
  * @request: what is asked for
  * @room: gets the result, unless it is NULL
- * @why: is filled in as if perf had refused the request, even after an error. If the request turns
+ * @why: unless NULL, is filled in as if perf had refused the request, even after an error. If the request turns
  *	out to fit, it says that the holders are unattributed or gone.
  *
  * Context: Sleeps, and takes the hotplug lock.
  * Return: 0 or an errno.
  */
 int hwbp_need_explain(const struct hwbp_need *request, struct hwbp_room *room,
-		      struct hwbp_refusal *why);
-
-/**
- * hwbp_slots_refuse() - turn perf's ENOSPC into a refusal that names the holders
- * @spec: the watch, which has given back the slots that it got
- * @span: what did not get its slots
- * @needed: the slots that it needs on each CPU
- * @cpus: where it needs them
- * @preface: the first line of the cause, or NULL
- * @why: gets the refusal
- *
- * Context: Sleeps, and takes the hotplug lock.
- * Return: -ENOSPC.
- */
-int hwbp_slots_refuse(const struct hwbp_spec *spec, const struct hwbp_span *span,
-		      unsigned int needed, const struct cpumask *cpus, const char *preface,
 		      struct hwbp_refusal *why);
 
 /* As above. The slots for @access that are free on every online CPU, or 0 if that is not known. */

@@ -18,7 +18,7 @@ struct row {
 	unsigned int cpu_wide, per_task, unattributed;
 	unsigned int holder_count;
 	unsigned int holder_lines[HWBP_SLOTS_MAX];
-	struct hwbp_register registers[HWBP_SLOTS_MAX];
+	struct hwbp_span registers[HWBP_SLOTS_MAX];
 	unsigned long percpu_registers;		/* a bit for each whose address is left out */
 };
 
@@ -103,8 +103,12 @@ static void read_registers(void *data)
 		struct row *row = row_of(listing, type, smp_processor_id());
 
 		row->online = true;
-		for (slot = 0; slot < hwbp_arch_slot_count(type); slot++)
-			hwbp_arch_slot_read(type, slot, &row->registers[slot]);
+		for (slot = 0; slot < hwbp_arch_slot_count(type); slot++) {
+			const struct hwbp_span span = hwbp_arch_slot_read(type, slot);
+
+			/* Not the padding. */
+			memcpy(&row->registers[slot], &span, offsetofend(struct hwbp_span, access));
+		}
 	}
 }
 
@@ -114,8 +118,8 @@ static void hide_percpu_address(struct row *row, unsigned long addr)
 	unsigned int slot;
 
 	for (slot = 0; slot < HWBP_SLOTS_MAX; slot++) {
-		if (row->registers[slot].span.addr == addr) {
-			row->registers[slot].span.addr = 0;
+		if (row->registers[slot].addr == addr) {
+			row->registers[slot].addr = 0;
 			__set_bit(slot, &row->percpu_registers);
 		}
 	}
@@ -175,10 +179,10 @@ static void put_row(struct hwbp_textbuf *out, const struct row *row, const struc
 	hwbp_put(out, "\n");
 
 	for (i = 0; i < capacity; i++) {
-		if (!row->registers[i].enabled)
+		if (!row->registers[i].size)
 			continue;
 		hwbp_put(out, "    register=%u", i);
-		hwbp_put_span_keys(out, &row->registers[i].span, row->percpu_registers & BIT(i));
+		hwbp_put_span_keys(out, &row->registers[i], row->percpu_registers & BIT(i));
 		hwbp_put(out, "\n");
 	}
 }
@@ -286,25 +290,19 @@ static char *render(struct listing *listing)
 
 char *hwbp_slots_listing(enum hwbp_check check)
 {
-	struct hwbp_snapshot *snapshot = hwbp_snapshot_take(check);
-	char *text = ERR_PTR(-ENOMEM);
-	struct hwbp_reservation **order;
-	struct listing *listing;
+	struct hwbp_snapshot *snapshot __free(hwbp_snapshot) = hwbp_snapshot_take(check);
+	struct listing *listing __free(hwbp_memory) =
+		kvzalloc(struct_size(listing, rows, HWBP_SLOT_TYPES * nr_cpu_ids), HWBP_GFP);
+	struct hwbp_reservation **order __free(hwbp_memory) = NULL;
 
 	if (IS_ERR(snapshot))
 		return ERR_CAST(snapshot);
-	listing = kvzalloc(struct_size(listing, rows, HWBP_SLOT_TYPES * nr_cpu_ids), HWBP_GFP);
 	order = kvmalloc_array(snapshot->count, sizeof(*order), HWBP_GFP);
-	if (listing && order) {
-		listing->snapshot = snapshot;
-		listing->order = order;
-		number_lines(listing);
-		fill_rows(listing);
-		text = render(listing);
-	}
-
-	kvfree(order);
-	kvfree(listing);
-	hwbp_snapshot_free(snapshot);
-	return text;
+	if (!listing || !order)
+		return ERR_PTR(-ENOMEM);
+	listing->snapshot = snapshot;
+	listing->order = order;
+	number_lines(listing);
+	fill_rows(listing);
+	return render(listing);
 }

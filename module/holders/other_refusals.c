@@ -33,14 +33,14 @@ MODULE_PARM_DESC(other_refusals, "explain in error_log why other tools got no sl
  */
 struct budget {
 	unsigned int count, seconds;
-	void (*log)(const char *command, const struct hwbp_refusal *why);
+	enum hwbp_log log;
 	struct ratelimit_state limit;
 	atomic_t skipped;
 	struct delayed_work log_skipped;
 };
 
-static struct budget root_budget = { 10, 1, hwbp_error_log_add };
-static struct budget user_budget = { 5, 60, hwbp_error_log_add_unprivileged };
+static struct budget root_budget = { 10, 1, HWBP_LOG_QUIETLY };
+static struct budget user_budget = { 5, 60, HWBP_LOG_UNPRIVILEGED };
 
 /* Whoever raises @users from 0 fills in the rest, which is then only read. */
 struct incident {
@@ -115,24 +115,20 @@ static void log_incident(const struct incident *incident, struct log_entry *entr
 	snprintf(entry->command, sizeof(entry->command), "mem:0x%lx/%lu:%s", request.span.addr,
 		 request.span.size, hwbp_any_access_name(request.span.access));
 	hwbp_need_explain(&request, NULL, &entry->why);
-	incident->budget->log(entry->command, &entry->why);
+	hwbp_error_log(incident->budget->log, entry->command, &entry->why);
 }
 
 static void log_skipped(struct work_struct *work)
 {
 	struct budget *budget = container_of(work, struct budget, log_skipped.work);
-	struct hwbp_refusal *why = kzalloc(sizeof(*why), HWBP_GFP);
-	int count;
+	struct hwbp_refusal *why __free(hwbp_memory) = kzalloc(sizeof(*why), HWBP_GFP);
+	const int count = why ? atomic_xchg(&budget->skipped, 0) : 0;
 
-	if (!why)
-		return;
-	count = atomic_xchg(&budget->skipped, 0);
 	if (count) {
 		hwbp_refuse(why, -ENOSPC, 0, "read `slots` to see who holds them",
 			    "%d more requests of other tools were refused, too fast to log", count);
-		budget->log("(various)", why);
+		hwbp_error_log(budget->log, "(various)", why);
 	}
-	kfree(why);
 }
 
 static void skip_incident(struct budget *budget)
@@ -156,13 +152,12 @@ static void put_incident(struct incident *incident)
 static void incident_work(struct work_struct *work)
 {
 	struct incident *incident = container_of(work, struct incident, work);
-	struct log_entry *entry = kzalloc(sizeof(*entry), HWBP_GFP);
+	struct log_entry *entry __free(hwbp_memory) = kzalloc(sizeof(*entry), HWBP_GFP);
 
 	if (entry)
 		log_incident(incident, entry);
 	else
 		skip_incident(incident->budget);
-	kfree(entry);
 	complete(&incident->logged);
 	put_incident(incident);
 }

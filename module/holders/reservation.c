@@ -39,19 +39,13 @@ static void put_comm(struct hwbp_textbuf *out, const char *comm)
 /* Write @prefix and "symbol+0x8[module]", or nothing if @addr has no name. */
 static bool put_symbol(struct hwbp_textbuf *out, const char *prefix, unsigned long addr)
 {
-	char text[KSYM_SYMBOL_LEN];
-	char *size, *module;
+	char name[KSYM_SYMBOL_LEN];
+	struct hwbp_symbol symbol;
 
-	sprint_symbol(text, addr);
-	size = strchr(text, '/');
-	if (!size)
+	if (!hwbp_symbol_at(addr, name, &symbol))
 		return false;
-	module = strchr(size, '[');
-	*size = '\0';
-	if (!strcmp(strrchr(text, '+'), "+0x0"))
-		*strrchr(text, '+') = '\0';
-
-	hwbp_put(out, "%s%s%s", prefix, text, module ?: "");
+	hwbp_put(out, addr == symbol.addr ? "%s%s" : "%s%s+0x%lx", prefix, name, addr - symbol.addr);
+	hwbp_put(out, "%s%s", symbol.tag, *symbol.tag ? "]" : "");
 	return true;
 }
 

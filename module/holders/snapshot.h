@@ -3,6 +3,7 @@
 #ifndef HWBP_HOLDERS_SNAPSHOT_H
 #define HWBP_HOLDERS_SNAPSHOT_H
 
+#include "kernel/alloc.h"
 #include "reservation.h"
 
 #define HWBP_SNAPSHOT_MAX	65536	/* reservations of known holders */
@@ -40,6 +41,7 @@ const char *hwbp_check_name(enum hwbp_check check);
  */
 struct hwbp_snapshot *hwbp_snapshot_take(enum hwbp_check check);
 void hwbp_snapshot_free(struct hwbp_snapshot *snapshot);
+DEFINE_FREE(hwbp_snapshot, struct hwbp_snapshot *, hwbp_snapshot_free(_T))
 
 /* Fill in @snapshot->loads with what a request for @task would meet. */
 void hwbp_snapshot_loads(struct hwbp_snapshot *snapshot, enum hwbp_slot_type type,

@@ -19,6 +19,8 @@
  * HWBP_ARCH_STACK_ROOTS	for `caller`, if it has that: the functions in which stacks end
  * hwbp_arch_link()		with that: the link register
  * HWBP_ARCH_SAVED_REGS		for record=regs, if it has that: how many words of pt_regs
+ * HWBP_ARCH_STATE_REGS		how many words of pt_regs show progress, for a deferred re-arm
+ * hwbp_arch_is_interruptible()	can an interrupt come between the return to them and the access?
  * struct hwbp_origin		has `struct pt_regs regs`: see hwbp_arch_origin()
  * struct hwbp_port_binding	what the port keeps for each binding on each CPU
  * hwbp_arch_untag()		strips a kernel pointer's tag
@@ -76,5 +78,13 @@ bool hwbp_arch_is_mapped(unsigned long addr);
  * Return: false if the bytes are not mapped, or are anything but write-back RAM.
  */
 bool hwbp_arch_peek(unsigned long addr, unsigned int size, struct hwbp_value *value);
+
+/* The same for at most 8 bytes. Returns @otherwise if they cannot be read. */
+static __always_inline u64 hwbp_peek(unsigned long addr, unsigned int size, u64 otherwise)
+{
+	struct hwbp_value value;
+
+	return hwbp_arch_peek(addr, size, &value) ? value.word[0] : otherwise;
+}
 
 #endif

@@ -50,7 +50,10 @@ bool hwbp_symbol_at(unsigned long addr, char buf[KSYM_SYMBOL_LEN], struct hwbp_s
 	plus = strchr(buf, '+');
 	if (!plus || sscanf(plus, "+%lx/%lx", &offset, &symbol->size) != 2)
 		return false;
-	*plus = '\0';
+	*plus++ = '\0';
+	plus = strchrnul(plus, '[');
+	plus[strcspn(plus, " ]")] = '\0';
+	symbol->tag = plus;
 	symbol->name = buf;
 	symbol->addr = addr - offset;
 	symbol->module = NULL;

@@ -54,6 +54,7 @@ struct hwbp_symbol {
 	unsigned long addr;
 	unsigned long size;		/* 0 if unknown; for vmlinux, ask hwbp_symbol_size() */
 	const struct module *module;	/* NULL for vmlinux */
+	const char *tag;		/* from hwbp_symbol_at(): "[module", or "" */
 };
 
 /* Gets a symbol that is valid only during the call, and returns true to stop. It must not sleep. */
@@ -92,7 +93,7 @@ bool hwbp_module_export(const struct module *mod, const char *name, unsigned lon
 /* The distance from the symbol at @addr to the next one, or 0 if kallsyms has none there. */
 unsigned long hwbp_symbol_size(unsigned long addr);
 
-/* Find the symbol that covers @addr. Its name is kept in @buf. */
+/* Any context. Find the symbol that covers @addr. Its name and its @tag are kept in @buf. */
 bool hwbp_symbol_at(unsigned long addr, char buf[KSYM_SYMBOL_LEN], struct hwbp_symbol *symbol);
 
 /* These two need rcu_read_lock(), and do not sleep. Modules that are going are left out. */

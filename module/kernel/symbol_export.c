@@ -12,7 +12,6 @@
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
 #include <linux/kernel.h>
-#include <linux/mutex.h>
 #include <linux/sched.h>
 #include <linux/sizes.h>
 #include <linux/string.h>
@@ -20,6 +19,7 @@
 
 #include "kernel/compat/symbol.h"
 #include "syntax/hex.h"
+#include "locks.h"
 #include "symbol.h"
 
 #define ANCHOR		hex_asc
@@ -27,8 +27,7 @@
 #define STRINGS_MAX	SZ_2M	/* several times what a distribution's kernel has */
 #define CHUNK_SIZE	256
 
-/* Searched for on first use, under the lock. */
-static DEFINE_MUTEX(kernel_exports_lock);
+/* Searched for on first use, under the commands lock. */
 static struct hwbp_export_table kernel_exports;
 static bool kernel_exports_sought;
 
@@ -128,12 +127,10 @@ static bool search_exports(struct hwbp_export_table table, const char *name, uns
 
 bool hwbp_kernel_export(const char *name, unsigned long *addr)
 {
-	mutex_lock(&kernel_exports_lock);
+	lockdep_assert_held(&hwbp_commands_mutex);
 	if (!kernel_exports_sought)
 		kernel_exports = find_kernel_exports();
 	kernel_exports_sought = true;
-	mutex_unlock(&kernel_exports_lock);
-
 	return search_exports(kernel_exports, name, addr);
 }
 

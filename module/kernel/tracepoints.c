@@ -5,60 +5,56 @@
 #include "symbol.h"
 #include "tracepoints.h"
 
-struct search {
-	const char *name;
-	struct tracepoint *found;
+#ifdef CONFIG_TRACEPOINTS
+struct change {
+	const struct hwbp_probe *probe;
+	int (*apply)(struct tracepoint *tracepoint, void *function, void *data);
+	void *data;
+	int result;
 };
 
-static void note_match(struct tracepoint *tracepoint, void *data)
+static void change_if_named(struct tracepoint *tracepoint, void *data)
 {
-	struct search *search = data;
+	struct change *change = data;
 
-	if (!strcmp(tracepoint->name, search->name))
-		search->found = tracepoint;
+	if (!strcmp(tracepoint->name, change->probe->tracepoint))
+		change->result = change->apply(tracepoint, change->probe->function, change->data);
 }
 
-static struct tracepoint *find_tracepoint(const char *name)
+/* Up to @end, or until one fails. */
+static int probes_change(struct change *change, const struct hwbp_probe *end)
 {
-	struct search search = { .name = name };
-
-	if (IS_ENABLED(CONFIG_TRACEPOINTS))
-		for_each_kernel_tracepoint(note_match, &search);
-	return search.found;
+	for (; change->probe != end && change->probe->tracepoint; change->probe++) {
+		change->result = change->probe->function ? -ENOENT : 0;
+		if (change->result)
+			for_each_kernel_tracepoint(change_if_named, change);
+		if (change->result)
+			break;
+	}
+	return change->result;
 }
 
-static int attach_probe(const struct hwbp_probe *probe, void *data)
+static void probes_detach(const struct hwbp_probe *probes, const struct hwbp_probe *end, void *data)
 {
-	struct tracepoint *tracepoint = find_tracepoint(probe->tracepoint);
-
-	if (!IS_ENABLED(CONFIG_TRACEPOINTS) || !tracepoint)
-		return -ENOENT;
-	return tracepoint_probe_register(tracepoint, probe->function, data);
-}
-
-void hwbp_probes_detach(const struct hwbp_probe *probes, unsigned int count, void *data)
-{
-	while (count--)
-		if (IS_ENABLED(CONFIG_TRACEPOINTS) && probes[count].function)
-			tracepoint_probe_unregister(find_tracepoint(probes[count].tracepoint),
-						    probes[count].function, data);
+	probes_change(&(struct change) { probes, tracepoint_probe_unregister, data }, end);
 	tracepoint_synchronize_unregister();
 }
 
-int hwbp_probes_attach(const struct hwbp_probe *probes, unsigned int count, void *data)
+void hwbp_probes_detach(const struct hwbp_probe *probes, void *data)
 {
-	unsigned int i;
-	int ret;
-
-	for (i = 0; i < count; i++) {
-		ret = probes[i].function ? attach_probe(&probes[i], data) : 0;
-		if (ret) {
-			hwbp_probes_detach(probes, i, data);
-			return ret;
-		}
-	}
-	return 0;
+	if (probes)
+		probes_detach(probes, NULL, data);
 }
+
+int hwbp_probes_attach(const struct hwbp_probe *probes, void *data)
+{
+	struct change change = { probes, tracepoint_probe_register, data };
+
+	if (probes_change(&change, NULL))
+		probes_detach(probes, change.probe, data);
+	return change.result;
+}
+#endif
 
 #ifdef HWBP_FTRACE_FL_ARGS
 #define SITE_BYTES	(3 * HWBP_ARCH_INSN_ALIGN)	/* BTI, the move of LR, and the call */

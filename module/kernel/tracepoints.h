@@ -17,16 +17,17 @@
 #define hwbp_probe_fits(...) true
 #endif
 
+/* An array of these ends with an empty one. */
 struct hwbp_probe {
 	const char *tracepoint;
 	void *function;		/* or NULL, to pass this one over */
 };
 
 /* Attach all of them in order, or none. Returns -ENOENT if a tracepoint is missing. */
-int hwbp_probes_attach(const struct hwbp_probe *probes, unsigned int count, void *data);
+int hwbp_probes_attach(const struct hwbp_probe *probes, void *data);
 
-/* Detach them in reverse, and wait until none runs. */
-void hwbp_probes_detach(const struct hwbp_probe *probes, unsigned int count, void *data);
+/* Detach them, and wait until none runs. Both take NULL. */
+void hwbp_probes_detach(const struct hwbp_probe *probes, void *data);
 
 #define HWBP_TAP_FUNCTIONS	5
 

@@ -2,15 +2,14 @@
 /* The last refusals and hints, in words. */
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
-#include <linux/math64.h>
 #include <linux/mutex.h>
 #include <linux/sched/clock.h>
 #include <linux/seq_file.h>
 #include <linux/string.h>
-#include <linux/time64.h>
 
 #include "kernel/alloc.h"
 #include "error_log.h"
+#include "hit_text.h"
 
 /* Each kind has a quota of its own, so that no user can push root's entries out. */
 #define ROOT_ENTRIES		32
@@ -53,9 +52,9 @@ static void keep_newest(bool unprivileged, int count)
 	}
 }
 
-static void record(const char *command, const struct hwbp_refusal *why, bool to_dmesg,
-		   bool unprivileged)
+void hwbp_error_log(enum hwbp_log how, const char *command, const struct hwbp_refusal *why)
 {
+	const bool unprivileged = how == HWBP_LOG_UNPRIVILEGED;
 	size_t size = hwbp_refusal_format(why, command, NULL, 0) + 1;
 	struct error_entry *entry;
 
@@ -66,7 +65,7 @@ static void record(const char *command, const struct hwbp_refusal *why, bool to_
 		return;
 	}
 	hwbp_refusal_format(why, command, entry->text, size);
-	if (to_dmesg)
+	if (how == HWBP_LOG_ALOUD)
 		announce(entry->text, !why->err);
 
 	guard(mutex)(&error_log_lock);
@@ -74,21 +73,6 @@ static void record(const char *command, const struct hwbp_refusal *why, bool to_
 	entry->unprivileged = unprivileged;
 	list_add_tail(&entry->node, &error_entries);
 	keep_newest(unprivileged, unprivileged ? UNPRIVILEGED_ENTRIES : ROOT_ENTRIES);
-}
-
-void hwbp_error_log_add(const char *command, const struct hwbp_refusal *why)
-{
-	record(command, why, false, false);
-}
-
-void hwbp_error_log_announce(const char *command, const struct hwbp_refusal *why)
-{
-	record(command, why, true, false);
-}
-
-void hwbp_error_log_add_unprivileged(const char *command, const struct hwbp_refusal *why)
-{
-	record(command, why, false, true);
 }
 
 void hwbp_error_log_clear(void)
@@ -101,13 +85,12 @@ void hwbp_error_log_clear(void)
 int hwbp_error_log_show(struct seq_file *m, void *unused)
 {
 	const struct error_entry *entry;
-	u64 seconds;
-	u32 ns;
+	char time[32];
 
 	guard(mutex)(&error_log_lock);
 	list_for_each_entry(entry, &error_entries, node) {
-		seconds = div_u64_rem(entry->time_ns, NSEC_PER_SEC, &ns);
-		seq_printf(m, "[%llu.%06lu] hwbp: %s", seconds, ns / NSEC_PER_USEC, entry->text);
+		hwbp_time_text(time, sizeof(time), entry->time_ns);
+		seq_printf(m, "[%s] hwbp: %s", time, entry->text);
 	}
 	return 0;
 }

@@ -7,20 +7,14 @@
 
 #include "syntax/refusal.h"
 
-/**
- * hwbp_error_log_add() - keep a refusal, in place of the oldest if the log is full
- * @command: the line that was refused
- * @why: its column counts in @command
- *
- * Context: Sleeps, as does everything here.
- */
-void hwbp_error_log_add(const char *command, const struct hwbp_refusal *why);
+enum hwbp_log {
+	HWBP_LOG_QUIETLY,
+	HWBP_LOG_ALOUD,		/* also in dmesg, for a caller that has no file to look at */
+	HWBP_LOG_UNPRIVILEGED,	/* any user can provoke it: it pushes out only others of its kind */
+};
 
-/* The same for a caller that has no file to look at: it also tells dmesg. */
-void hwbp_error_log_announce(const char *command, const struct hwbp_refusal *why);
-
-/* The same for a refusal that any user can provoke. It pushes out only others of its kind. */
-void hwbp_error_log_add_unprivileged(const char *command, const struct hwbp_refusal *why);
+/* Sleeps, as do the others. Keep the refusal of @command, in place of the oldest if need be. */
+void hwbp_error_log(enum hwbp_log how, const char *command, const struct hwbp_refusal *why);
 
 int hwbp_error_log_show(struct seq_file *m, void *unused);
 void hwbp_error_log_clear(void);

@@ -43,24 +43,15 @@ static struct departed_frame *frame_find_departed(unsigned long addr, u64 time)
 
 /* A call that does not return can be a function's last instruction: @back looks at the call. */
 static noinline int frame_format(char *buf, size_t size, unsigned long addr, unsigned int back,
-				 const char *note)
+				 const char *end)
 {
-	char symbol[KSYM_SYMBOL_LEN];
-	char *offset_text, *module;
-	unsigned long offset;
+	char name[KSYM_SYMBOL_LEN];
+	struct hwbp_symbol symbol;
 
-	/* "name+0xoffset/0xsize [module]" */
-	sprint_symbol(symbol, addr - back);
-	offset_text = strchr(symbol, '+');
-	if (!offset_text || sscanf(offset_text, "+%lx", &offset) != 1)
+	if (!hwbp_symbol_at(addr - back, name, &symbol))
 		return scnprintf(buf, size, "0x%lx", addr);
-
-	*offset_text++ = '\0';
-	module = strchr(offset_text, '[');
-	if (!module)
-		return scnprintf(buf, size, "%.160s+0x%lx", symbol, offset + back);
-	return scnprintf(buf, size, "%.160s+0x%lx%.*s%s]", symbol, offset + back,
-			 (int)strcspn(module, " ]"), module, note);
+	return scnprintf(buf, size, "%.160s+0x%lx%s%s", name, addr - symbol.addr, symbol.tag,
+			 *symbol.tag ? end : "");
 }
 
 /* The entry that has this frame; or else an empty one, or one to replace. */
@@ -90,7 +81,7 @@ static int frame_format_cached(char *buf, size_t size, unsigned long addr, unsig
 		return len;
 	}
 
-	len = frame_format(buf, size, addr, back, "");
+	len = frame_format(buf, size, addr, back, "]");
 	/* BPF programs and trampolines come and go with no notice. */
 	if (len < sizeof(cached->text) && strchr(buf, '+') && !strstr(buf, "[bpf]") &&
 	    !strstr(buf, "[__builtin__")) {
@@ -115,7 +106,7 @@ static int frame_text(char *buf, size_t size, unsigned long addr, unsigned int b
 	} else if (cache) {
 		len = frame_format_cached(buf, size, addr, back, cache);
 	} else {
-		len = frame_format(buf, size, addr, back, "");
+		len = frame_format(buf, size, addr, back, "]");
 	}
 	return len;
 }
@@ -235,7 +226,7 @@ static void frame_keep(unsigned long addr, unsigned int back, u64 time,
 	if (known)
 		return;
 
-	len = frame_format(text, sizeof(text), addr, back, departure->init_only ? "" : ":unloaded");
+	len = frame_format(text, sizeof(text), addr, back, departure->init_only ? "]" : ":unloaded]");
 	frame = kmalloc(struct_size(frame, text, len + 1), HWBP_GFP);
 	if (!frame)
 		return;

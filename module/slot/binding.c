@@ -24,8 +24,7 @@ unsigned long hwbp_binding_addr(const struct hwbp_binding *binding, unsigned int
 unsigned int hwbp_binding_pieces(const struct hwbp_binding *binding, const struct hwbp_span *range,
 				 struct hwbp_span pieces[HWBP_ARCH_PIECES_MAX])
 {
-	struct hwbp_piece exact[HWBP_ARCH_PIECES_MAX];
-	unsigned int i, count;
+	unsigned int count;
 
 	if (!binding->nr_slots)
 		return 0;
@@ -36,11 +35,7 @@ unsigned int hwbp_binding_pieces(const struct hwbp_binding *binding, const struc
 		return hwbp_cover(&trapped, READ_ONCE(binding->nr_slots), pieces);
 	}
 
-	count = hwbp_arch_split(range->addr, range->size, range->access, exact);
-	for (i = 0; i < count; i++)
-		pieces[i] = (struct hwbp_span) {
-			range->addr + exact[i].offset, exact[i].len, exact[i].access
-		};
+	count = hwbp_arch_split(range, pieces);
 	return count > binding->nr_slots ? 0 : count;
 }
 

@@ -39,24 +39,12 @@ u32 hwbp_arch_trap_ns(void);
  */
 int hwbp_arch_check(const struct hwbp_spec *spec, unsigned long addr, struct hwbp_refusal *why);
 
-/* The part of a range that fits one slot, as perf is asked for it. That may be more. */
-struct hwbp_piece {
-	unsigned int offset, len;
-	enum hwbp_access access;
-};
-
-/**
- * hwbp_arch_split() - cut some bytes into pieces that each fit a slot
- * @addr: the first byte
- * @len: at most HWBP_VALUE_MAX
- * @access: what is to be trapped
- * @pieces: gets them
- *
- * Context: Any.
- * Return: The number of pieces.
+/*
+ * Any context. Cut @span, of at most HWBP_VALUE_MAX bytes, into @pieces that each fit a slot, as
+ * perf is asked for them. One may take in more than its part. Returns their number.
  */
-unsigned int hwbp_arch_split(unsigned long addr, unsigned int len, enum hwbp_access access,
-			     struct hwbp_piece pieces[HWBP_ARCH_PIECES_MAX]);
+unsigned int hwbp_arch_split(const struct hwbp_span *span,
+			     struct hwbp_span pieces[HWBP_ARCH_PIECES_MAX]);
 
 /**
  * hwbp_arch_handler() - what perf is to call for a slot
@@ -121,12 +109,6 @@ enum hwbp_health {
  */
 enum hwbp_health hwbp_arch_audit(struct hwbp_cpu_binding *binding);
 
-/* Equal for two exceptions between which the interrupted code has made no progress. */
-u64 hwbp_arch_signature(const struct pt_regs *regs);
-
-/* Can an interrupt come between the return to @regs and the access? */
-bool hwbp_arch_is_interruptible(const struct pt_regs *regs);
-
 /**
  * hwbp_arch_origin() - make registers from which the unwinder finds just @pc and its callers
  * @origin: gets them, and must be on the stack
@@ -147,6 +129,15 @@ void hwbp_arch_origin(struct hwbp_origin *origin, const struct pt_regs *regs, un
  * Return: How many were stored.
  */
 unsigned int hwbp_arch_unwind(struct hwbp_origin *origin, unsigned long *stack, unsigned int max);
+
+static __always_inline unsigned int hwbp_unwind(const struct pt_regs *regs, unsigned long pc,
+						unsigned long *stack, unsigned int max)
+{
+	struct hwbp_origin origin;
+
+	hwbp_arch_origin(&origin, regs, pc);
+	return hwbp_arch_unwind(&origin, stack, max);
+}
 
 /* Called when kernel text is about to go, for whatever is cached by address. */
 void hwbp_arch_forget_text(void);

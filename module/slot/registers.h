@@ -13,12 +13,6 @@
 /* Where one set of registers serves both, all slots count as HWBP_SLOT_DATA. */
 enum hwbp_slot_type { HWBP_SLOT_DATA, HWBP_SLOT_CODE, HWBP_SLOT_TYPES };
 
-/* What a debug register is set to catch. */
-struct hwbp_register {
-	bool enabled;		/* if not, the rest means nothing */
-	struct hwbp_span span;
-};
-
 static inline enum hwbp_slot_type hwbp_type_of(const struct perf_event *event)
 {
 	return event->attr.bp_type == HW_BREAKPOINT_X ? HWBP_SLOT_CODE : HWBP_SLOT_DATA;
@@ -34,23 +28,11 @@ static inline enum hwbp_access hwbp_access_of(const struct perf_event *event)
 	return type >> HWBP_TYPE_SHIFT ?: type;
 }
 
-/**
- * hwbp_arch_slot_count() - the slots on each CPU, as perf counts them
- * @type: which kind
- *
- * Return: The number, which may be 0.
- */
+/* The slots on each CPU, as perf counts them. There may be none. */
 unsigned int hwbp_arch_slot_count(enum hwbp_slot_type type);
 
-/**
- * hwbp_arch_slot_read() - decode one of this CPU's debug registers
- * @type: which kind
- * @slot: its number
- * @reg: is zeroed, and gets what the register catches
- *
- * Context: Interrupts off.
- */
-void hwbp_arch_slot_read(enum hwbp_slot_type type, unsigned int slot, struct hwbp_register *reg);
+/* Interrupts off. What one of this CPU's debug registers catches; all zeros if it is off. */
+struct hwbp_span hwbp_arch_slot_read(enum hwbp_slot_type type, unsigned int slot);
 
 /* Is @event one that ptrace keeps for @task? It must not sleep. */
 bool hwbp_arch_is_ptrace_event(const struct perf_event *event, const struct task_struct *task);

@@ -52,14 +52,12 @@ static void array_count(struct hwbp_source *source, unsigned long addr)
 static void array_read(struct hwbp_source *source)
 {
 	struct array_source *array = to_array(source);
-	struct hwbp_value pointer;
 	unsigned long addr;
 	unsigned int i;
 
 	for (i = 0; i < source->spec->nr_elements; i++) {
-		addr = !hwbp_arch_peek(source->target.addr + i * sizeof(addr), sizeof(addr), &pointer) ?
-		       HWBP_UNWATCHABLE :
-		       hwbp_object_bytes(pointer.word[0], source->spec->arrows[0], array->len);
+		addr = hwbp_peek(source->target.addr + i * sizeof(addr), sizeof(addr), HWBP_NO_POINTER);
+		addr = hwbp_object_bytes(addr, source->spec->arrows[0], array->len);
 		if (addr == array->fields[i])
 			continue;
 		WRITE_ONCE(array->fields[i], addr);

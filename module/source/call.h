@@ -91,8 +91,7 @@ enum call_life hwbp_argument_life(const struct call_source *calls, const struct 
 /* For the source's functions of these names, once its target is the function. */
 int hwbp_frame_resolve(struct hwbp_source *source, struct hwbp_refusal *why);
 int hwbp_frees_resolve(struct hwbp_source *source, struct hwbp_refusal *why);
-int hwbp_frees_start(struct hwbp_source *source);
-void hwbp_frees_stop(struct hwbp_source *source);
+void hwbp_frees_start(struct hwbp_source *source);
 extern struct hwbp_tap hwbp_frees_tap;
 void hwbp_frees_tapped(struct hwbp_source *source, unsigned int index, const unsigned long *args);
 void hwbp_frees_reached(struct hwbp_source *source, const struct hwbp_binding *trigger,

@@ -1,17 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The operations of the call source: its triggers, and its probes. */
-#include <linux/mm.h>
-
-#include <trace/events/sched.h>
-
 #include "kernel/symbol.h"
 #include "kernel/tracepoints.h"
 #include "call.h"
 
-static void call_switch(void *data, bool preempt, struct task_struct *prev,
-			struct task_struct *next, unsigned int prev_state)
+static void call_switched(struct hwbp_source *source, const struct task_struct *next)
 {
-	struct hwbp_source *source = data;
 	struct call *call;
 
 	for_each_call(call, source) {
@@ -20,34 +14,13 @@ static void call_switch(void *data, bool preempt, struct task_struct *prev,
 	}
 }
 
-static_assert(hwbp_probe_fits(sched_switch, call_switch));
-
-static const struct hwbp_probe switch_probe = { "sched_switch", call_switch };
-
-static int call_start(struct hwbp_source *source)
-{
-	int ret = call_minds_frees(source) ? hwbp_frees_start(source) : 0;
-
-	if (ret || !source->spec->on_caller)
-		return ret;
-	ret = hwbp_probes_attach(&switch_probe, 1, source);
-	if (ret && call_minds_frees(source))
-		hwbp_frees_stop(source);
-	return ret;
-}
-
 static void call_stop(struct hwbp_source *source)
 {
 	struct call *call;
 
-	scoped_guard(hwbp_source, source)
-		for_each_call(call, source)
-			hwbp_call_release(call);
-
-	if (source->spec->on_caller)
-		hwbp_probes_detach(&switch_probe, 1, source);
-	if (call_minds_frees(source))
-		hwbp_frees_stop(source);
+	guard(hwbp_source)(source);
+	for_each_call(call, source)
+		hwbp_call_release(call);
 }
 
 static int call_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
@@ -85,6 +58,7 @@ static int call_alloc(struct hwbp_source *source)
 	struct call *call;
 
 	calls->minds_frees = source->ops == &hwbp_argument_source;
+	source->switched = spec->on_caller ? call_switched : NULL;
 	calls->release = hwbp_call_release;
 	hwbp_source_add_trigger(source, &calls->entry, &on->entry, HWBP_ACCESS_X, NULL);
 	if (spec->when == HWBP_WHEN_DURING || spec->until.name[0])
@@ -123,13 +97,13 @@ static void call_recount(struct hwbp_source *source)
 	.finds_objects = true,			\
 	.alloc = call_alloc,			\
 	.resolve = call_resolve,		\
-	.start = call_start,			\
 	.stop = call_stop,			\
 	.recount = call_recount
 
 const struct hwbp_source_ops hwbp_call_source = { CALL_OPS };
 const struct hwbp_source_ops hwbp_argument_source = {
-	CALL_OPS, .tap = &hwbp_frees_tap, .tapped = hwbp_frees_tapped, .calls.is_hit = hwbp_call_is_hit
+	CALL_OPS, .tap = &hwbp_frees_tap, .tapped = hwbp_frees_tapped, .start = hwbp_frees_start,
+	.calls.is_hit = hwbp_call_is_hit
 };
 const struct hwbp_source_ops hwbp_frame_source = {
 	CALL_OPS, .hides_stores = true, .calls.is_hit = hwbp_call_is_hit

@@ -11,14 +11,14 @@
 #include <linux/security.h>
 #include <linux/sizes.h>
 
-#include "kernel/alloc.h"
+#include "kernel/locks.h"
 #include "kernel/percpu.h"
 #include "kernel/tasks.h"
 #include "record/error_log.h"
 #include "slot/masks.h"
 #include "check.h"
 
-#define UNHASH		"print kernel pointers with %px; for user space, use perf or gdb"
+#define UNHASH		"print kernel pointers with %px; for user space, write user:PID:ADDRESS"
 #define AVOID_INIT	"watch something that is not marked __init or __initdata"
 #define WATCH_OTHER	"watch data that exception entry and hwbp's handler do not use"
 #define USE_A_CALLER	"break on a function that it calls, or on one that calls it"
@@ -79,7 +79,7 @@ static int refuse_target(const struct candidate *c, const char *remedy, const ch
 /* The same, and it goes on with "a per-CPU pointer". */
 static int refuse_percpu_offset(const struct candidate *c, const char *what)
 {
-	char remedy[96], cause[128];
+	char remedy[64], cause[128];
 
 	snprintf(cause, sizeof(cause),
 		 "%s a per-CPU pointer, as from alloc_percpu(): an offset into each CPU's area",
@@ -406,61 +406,47 @@ int hwbp_check_lockdown(unsigned int column, struct hwbp_refusal *why)
 			   "the kernel is locked down for confidentiality");
 }
 
-/* Too large for the stack. */
-struct hint {
-	struct hwbp_spec breakpoint;
-	struct hwbp_refusal why;
-	char text[HWBP_LINE_MAX + 1];
-};
+/* Too large for the stack, and so under the commands lock. */
+static struct hwbp_refusal hint_why;
+static char hint_text[HWBP_LINE_MAX + 1];
 
-static void hint_at_breakpoint(const struct candidate *c, struct hint *hint)
+static void hint_log(const struct hwbp_spec *spec)
 {
-	struct hwbp_textbuf remedy = { .buf = hint->text, .size = sizeof(hint->text) };
-
-	hint->breakpoint = *c->spec;
-	hint->breakpoint.access = HWBP_ACCESS_X;
-	hint->breakpoint.len = 0;
-	if (hwbp_target_check(&hint->breakpoint, c->target, c->why)) {
-		hwbp_textbuf_printf(&remedy, "none: a breakpoint is not possible there");
-	} else {
-		hwbp_textbuf_printf(&remedy, "to see it run, use a breakpoint, as in ");
-		remedy.len += hwbp_spec_format_target(c->spec, remedy.buf + remedy.len,
-						      remedy.size - remedy.len);
-		hwbp_textbuf_printf(&remedy, ":x");
-	}
-	refuse_target(c, hint->text, "is code, and a data watch does not fire when code runs");
+	lockdep_assert_held(&hwbp_commands_mutex);
+	hint_why.err = 0;
+	hint_why.column = 0;
+	hwbp_spec_format(spec, hint_text, sizeof(hint_text));
+	hwbp_error_log(HWBP_LOG_ALOUD, hint_text, &hint_why);
 }
 
 void hwbp_hint(const struct hwbp_spec *spec, const char *remedy, const char *cause)
 {
-	struct hint *hint = kmalloc(sizeof(*hint), HWBP_GFP);
-
-	if (!hint)
-		return;
-	hwbp_refuse(&hint->why, 0, 0, remedy, "%s", cause);
-	hwbp_spec_format(spec, hint->text, sizeof(hint->text));
-	hwbp_error_log_announce(hint->text, &hint->why);
-	kfree(hint);
+	hwbp_refuse(&hint_why, 0, 0, remedy, "%s", cause);
+	hint_log(spec);
 }
 
 void hwbp_target_hint(const struct hwbp_spec *spec, const struct hwbp_target *target)
 {
-	struct candidate c = { spec, target, { target->addr, target->len } };
-	const bool is_text = hwbp_is_text(target->addr);
-	struct hint *hint;
+	const struct candidate c = { spec, target, { target->addr, target->len }, &hint_why };
+	struct hwbp_textbuf remedy = { hint_text, sizeof(hint_text) };
+	static struct hwbp_spec breakpoint;
 
-	if (spec->access == HWBP_ACCESS_X || target->percpu ||
-	    !(is_text || (!spec->symbol[0] && hwbp_is_percpu_offset(target->addr))))
+	if (spec->access == HWBP_ACCESS_X || target->percpu)
 		return;
-	hint = kmalloc(sizeof(*hint), HWBP_GFP);
-	if (!hint)
-		return;
-
-	c.why = &hint->why;
-	if (is_text)
-		hint_at_breakpoint(&c, hint);
-	else
+	if (hwbp_is_text(target->addr)) {
+		breakpoint = *spec;
+		breakpoint.access = HWBP_ACCESS_X;
+		breakpoint.len = 0;
+		hwbp_textbuf_printf(&remedy, "to see it run, use a breakpoint, as in ");
+		remedy.len += hwbp_spec_format_target(spec, hint_text + remedy.len,
+						      remedy.size - remedy.len);
+		hwbp_textbuf_printf(&remedy, ":x");
+		refuse_target(&c, hwbp_target_check(&breakpoint, target, &hint_why) ?
+			      "none: a breakpoint is not possible there" : hint_text,
+			      "is code, and a data watch does not fire when code runs");
+		hint_log(spec);
+	} else if (!spec->symbol[0] && hwbp_is_percpu_offset(target->addr)) {
 		refuse_percpu_offset(&c, "is watched as an address, but may be");
-	hwbp_hint(spec, hint->why.remedy, hint->why.cause);
-	kfree(hint);
+		hint_log(spec);
+	}
 }

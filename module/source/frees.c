@@ -103,7 +103,7 @@ HWBP_DEFINE_SLAB_PROBES(frees, frees_on_alloc, frees_on_free);
 static_assert(hwbp_probe_fits(mm_page_free, frees_probe_pages));
 
 static const struct hwbp_probe probes[] = {
-	HWBP_SLAB_PROBES(frees), { "mm_page_free", frees_probe_pages }
+	HWBP_SLAB_PROBES(frees), { "mm_page_free", frees_probe_pages }, {}
 };
 
 struct hwbp_tap hwbp_frees_tap = {
@@ -200,6 +200,7 @@ int hwbp_frees_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 	if (hwbp_slab_survey() == -ENOMEM)
 		return hwbp_refuse_memory(why);
 	calls->in_allocator = hwbp_slab_runs(source->target.addr);
+	source->probes = IS_ENABLED(CONFIG_TRACING) ? probes : NULL;
 	if (IS_ENABLED(CONFIG_TRACING))
 		return 0;
 
@@ -213,20 +214,11 @@ int hwbp_frees_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 	return 0;
 }
 
-int hwbp_frees_start(struct hwbp_source *source)
+void hwbp_frees_start(struct hwbp_source *source)
 {
 	const unsigned int others = 2 + source->nr_objects;	/* the entry, the end and the returns */
 	struct call_source *calls = to_calls(source);
 
-	if (IS_ENABLED(CONFIG_TRACING))
-		return hwbp_probes_attach(probes, ARRAY_SIZE(probes), source);
 	calls->kfree.is_left_out = !bulk_free || hwbp_slots_free(HWBP_ACCESS_X) < others + 2;
 	calls->cache_free.is_left_out = calls->kfree.is_left_out;
-	return 0;
-}
-
-void hwbp_frees_stop(struct hwbp_source *source)
-{
-	if (IS_ENABLED(CONFIG_TRACING))
-		hwbp_probes_detach(probes, ARRAY_SIZE(probes), source);
 }

@@ -237,6 +237,8 @@ static int heap_alloc(struct hwbp_source *source)
 	if (!heap->cpus)
 		return -ENOMEM;
 	source->objects->binding.finding = &heap->cpus->finding;
+	source->probes = hwbp_heap_probes;
+	source->switched = hwbp_swaps_switch;
 	heap->kernel = &heap_kernel;
 	if (hwbp_heap_watches_field(spec)) {
 		heap->field_start = spec->offset;
@@ -273,8 +275,7 @@ const struct hwbp_source_ops hwbp_heap_source = {
 	.resolve = heap_resolve,
 	.unresolve = heap_unresolve,
 	.keep_frames = heap_keep_frames,
-	.start = hwbp_heap_probes_start,
-	.stop = hwbp_heap_probes_stop,
+	.stop = hwbp_swaps_end,
 	.recount = heap_recount,
 	.show = heap_show,
 	.calls.is_hit = hwbp_heap_is_hit,

@@ -107,10 +107,9 @@ static inline bool hwbp_heap_watches_field(const struct hwbp_spec *spec)
 	return spec->when == HWBP_WHEN_LIVE;
 }
 
-/* heap_probes.c. The two functions sleep. */
+/* heap_probes.c */
 extern const struct hwbp_binding_calls hwbp_heap_bulk_calls, hwbp_heap_resize_calls;
-int hwbp_heap_probes_start(struct hwbp_source *source);
-void hwbp_heap_probes_stop(struct hwbp_source *source);
+extern const struct hwbp_probe hwbp_heap_probes[];
 
 /* heap_swap.c */
 extern const struct hwbp_binding_calls hwbp_heap_swap_calls;
@@ -122,20 +121,14 @@ extern const struct hwbp_binding_calls hwbp_heap_swap_calls;
 void hwbp_swap_begin(struct hwbp_heap_source *heap, const unsigned long *frames, unsigned int depth,
 		     const void *original, const struct hwbp_shape *shape);
 
-/* With the arena's lock. Set this CPU's breakpoint for @task. */
-void hwbp_swap_await(struct hwbp_heap_source *heap, const struct task_struct *task);
-
-/* Drop the swaps that wait, and sleep until those that run are done. */
-void hwbp_swaps_end(struct hwbp_heap_source *heap);
+/* For the source's @switched and @stop. */
+void hwbp_swaps_switch(struct hwbp_source *source, const struct task_struct *next);
+void hwbp_swaps_end(struct hwbp_source *source);
 
 /* heap_judge.c */
 extern const struct hwbp_binding_calls hwbp_heap_rcu_calls;
 bool hwbp_heap_is_hit(const struct hwbp_source *source, const struct hwbp_binding *binding,
 		      const struct hwbp_span *span, unsigned long pc, const struct pt_regs *regs);
-
-/* In the handler. The callers of the code at @pc go into @cpu->stack. Returns how many. */
-unsigned int hwbp_heap_unwind(struct hwbp_heap_cpu *cpu, const struct pt_regs *regs,
-			      unsigned long pc, unsigned int max);
 
 /* Any context. The allocator is about to free @addr, which is in the arena, or has just done so. */
 void hwbp_heap_note_free(struct hwbp_heap_source *heap, unsigned long addr, bool is_done);

@@ -37,15 +37,6 @@ struct access {
 	const struct pt_regs *regs;
 };
 
-unsigned int hwbp_heap_unwind(struct hwbp_heap_cpu *cpu, const struct pt_regs *regs,
-			      unsigned long pc, unsigned int max)
-{
-	struct hwbp_origin origin;
-
-	hwbp_arch_origin(&origin, regs, pc);
-	return hwbp_arch_unwind(&origin, cpu->stack, max);
-}
-
 static bool may_touch_anything(const struct hwbp_heap_source *heap, unsigned long pc)
 {
 	return hwbp_slab_runs(pc) || hwbp_text_set_has(&heap->kernel->inspectors, pc);
@@ -58,7 +49,7 @@ static bool access_is_excused(const struct access *access)
 
 	if (may_touch_anything(access->heap, access->pc))
 		return true;
-	depth = hwbp_heap_unwind(access->cpu, access->regs, access->pc, HELPER_FRAMES);
+	depth = hwbp_unwind(access->regs, access->pc, access->cpu->stack, HELPER_FRAMES);
 	for (i = 0; i < depth && !hwbp_arch_is_entry(access->cpu->stack[i]); i++)
 		if (may_touch_anything(access->heap, access->cpu->stack[i] - 1))
 			return true;
@@ -153,7 +144,7 @@ static bool is_same_free(const struct hwbp_heap_place *place, u32 freer)
 static bool judge_free(const struct access *access, const struct hwbp_heap_place *place)
 {
 	const unsigned int depth =
-		hwbp_heap_unwind(access->cpu, access->regs, access->pc, HWBP_STACK_MAX);
+		hwbp_unwind(access->regs, access->pc, access->cpu->stack, HWBP_STACK_MAX);
 	const unsigned long *frames = access->cpu->stack, *end = frames + depth;
 	struct hwbp_heap_object *object = place->object;
 	struct hwbp_arena *arena = access->heap->arena;
@@ -342,7 +333,7 @@ static void rcu_reached(struct hwbp_source *source, const struct hwbp_binding *t
 
 	if (!hwbp_arena_contains(heap->arena, addr))
 		return;
-	depth = hwbp_heap_unwind(cpu, call->regs, call->pc, HWBP_CALLERS_MAX);
+	depth = hwbp_unwind(call->regs, call->pc, cpu->stack, HWBP_CALLERS_MAX);
 
 	arch_spin_lock(&heap->arena->lock);
 	object = hwbp_arena_place(heap->arena, addr).object;

@@ -3,8 +3,6 @@
 #include <linux/hash.h>
 #include <linux/module.h>
 
-#include <trace/events/sched.h>
-
 #include "allocator.h"
 #include "heap.h"
 
@@ -210,17 +208,6 @@ static void probe_pages(void *data, struct page *page, unsigned int order, gfp_t
 		hwbp_source_count(&heap->source, HWBP_SKIPPED);
 }
 
-static void probe_switch(void *data, bool preempt, struct task_struct *prev,
-			 struct task_struct *next, unsigned int prev_state)
-{
-	struct hwbp_heap_source *heap = data;
-
-	if (hlist_empty(&heap->waiting))
-		return;
-	guard(hwbp_arena)(heap->arena);
-	hwbp_swap_await(heap, next);
-}
-
 /* A bulk allocation has no tracepoint, and hands its objects out through memory. */
 static void bulk_reached(struct hwbp_source *source, const struct hwbp_binding *trigger,
 			 const struct hwbp_call_regs *call)
@@ -252,7 +239,7 @@ static void resize_reached(struct hwbp_source *source, const struct hwbp_binding
 	if (!READ_ONCE(source->running) || !hwbp_arena_contains(heap->arena, addr) ||
 	    !size_is_wanted(source->spec, size))
 		return;
-	depth = hwbp_heap_unwind(cpu, call->regs, call->pc, HWBP_CALLERS_MAX) ?: 1;
+	depth = hwbp_unwind(call->regs, call->pc, cpu->stack, HWBP_CALLERS_MAX) ?: 1;
 	cpu->stack[0] = call->return_to;
 
 	arch_spin_lock(&heap->arena->lock);
@@ -272,20 +259,7 @@ const struct hwbp_binding_calls hwbp_heap_resize_calls = { .reached = resize_rea
 
 HWBP_DEFINE_SLAB_PROBES(probe, on_alloc, on_free);
 static_assert(hwbp_probe_fits(mm_page_alloc, probe_pages));
-static_assert(hwbp_probe_fits(sched_switch, probe_switch));
 
-/* Those that a swap needs come before those that start one. */
-static const struct hwbp_probe heap_probes[] = {
-	{ "sched_switch", probe_switch }, { "mm_page_alloc", probe_pages }, HWBP_SLAB_PROBES(probe)
+const struct hwbp_probe hwbp_heap_probes[] = {
+	{ "mm_page_alloc", probe_pages }, HWBP_SLAB_PROBES(probe), {}
 };
-
-int hwbp_heap_probes_start(struct hwbp_source *source)
-{
-	return hwbp_probes_attach(heap_probes, ARRAY_SIZE(heap_probes), hwbp_heap_of(source));
-}
-
-void hwbp_heap_probes_stop(struct hwbp_source *source)
-{
-	hwbp_probes_detach(heap_probes, ARRAY_SIZE(heap_probes), hwbp_heap_of(source));
-	hwbp_swaps_end(hwbp_heap_of(source));
-}

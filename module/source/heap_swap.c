@@ -11,7 +11,7 @@
  * Between 1 and 2 the task may be interrupted by code that allocates too, or be preempted and
  * moved. So the swaps wait on a list, and the breakpoint is for the running task's newest.
  */
-#include <linux/slab.h>
+#include <linux/tracepoint.h>
 
 #include "hit/throttle.h"
 #include "slot/port_ops.h"
@@ -51,8 +51,8 @@ static void swap_drop(struct hwbp_swap *swap)
 	swap_move(swap, &swap->heap->idle);
 }
 
-/* A swap that the breakpoint would miss is dropped. */
-void hwbp_swap_await(struct hwbp_heap_source *heap, const struct task_struct *task)
+/* Set this CPU's breakpoint for @task. A swap that it would miss is dropped. */
+static void swap_await(struct hwbp_heap_source *heap, const struct task_struct *task)
 {
 	struct hwbp_swap *swap;
 
@@ -103,7 +103,7 @@ void hwbp_swap_begin(struct hwbp_heap_source *heap, const unsigned long *frames,
 	} else {
 		hwbp_source_count(&heap->source, HWBP_SKIPPED);
 	}
-	hwbp_swap_await(heap, current);
+	swap_await(heap, current);
 }
 
 /* The diverted return. The copy is made with debug exceptions masked, so that it does not trap. */
@@ -153,7 +153,7 @@ static void swap_reached(struct hwbp_source *source, const struct hwbp_binding *
 			swap_drop(swap);
 		}
 	}
-	hwbp_swap_await(heap, current);
+	swap_await(heap, current);
 	arch_spin_unlock(&heap->arena->lock);
 }
 
@@ -171,16 +171,27 @@ const struct hwbp_binding_calls hwbp_heap_swap_calls = {
 	.paused = swap_paused,
 };
 
-void hwbp_swaps_end(struct hwbp_heap_source *heap)
+void hwbp_swaps_switch(struct hwbp_source *source, const struct task_struct *next)
 {
-	bool busy;
+	struct hwbp_heap_source *heap = hwbp_heap_of(source);
 
-	do {
-		scoped_guard(hwbp_arena, heap->arena) {
-			swaps_drop_all(heap);
-			busy = !hlist_empty(&heap->running);
-		}
-		if (busy)
-			schedule_timeout_uninterruptible(1);
-	} while (busy);
+	if (hlist_empty(&heap->waiting))
+		return;
+	guard(hwbp_arena)(heap->arena);
+	swap_await(heap, next);
+}
+
+/* Drop the swaps that wait, and sleep until those that run are done. */
+void hwbp_swaps_end(struct hwbp_source *source)
+{
+	struct hwbp_heap_source *heap = hwbp_heap_of(source);
+
+	/* A probe or a trigger may have found the source running. */
+	tracepoint_synchronize_unregister();
+	for (;; schedule_timeout_uninterruptible(1)) {
+		guard(hwbp_arena)(heap->arena);
+		swaps_drop_all(heap);
+		if (hlist_empty(&heap->running))
+			return;
+	}
 }

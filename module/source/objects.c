@@ -59,12 +59,11 @@ unsigned long hwbp_pointers_walk(const struct hwbp_source *source, unsigned long
 	for (i = 0; i < spec->nr_arrows; i++) {
 		const bool is_last = i + 1 == spec->nr_arrows;
 		const unsigned int len = is_last ? source->objects->binding.len : sizeof(addr);
-		struct hwbp_value value;
 
 		places[i] = addr;
 		if (addr && addr != HWBP_UNWATCHABLE)
-			addr = !hwbp_arch_peek(addr, sizeof(addr), &value) ? HWBP_UNWATCHABLE :
-			       hwbp_object_bytes(value.word[0], spec->arrows[i], len);
+			addr = hwbp_object_bytes(hwbp_peek(addr, sizeof(addr), HWBP_NO_POINTER),
+						 spec->arrows[i], len);
 	}
 	return addr;
 }

@@ -8,6 +8,7 @@
 
 /* In place of an address: there is an object, but not in memory that can be watched. */
 #define HWBP_UNWATCHABLE	ULONG_MAX
+#define HWBP_NO_POINTER		SZ_4K	/* for one that cannot be read: it leads to that */
 
 /* The address of @len bytes at @offset from @pointer, 0 for NULL or poison, or HWBP_UNWATCHABLE. */
 static __always_inline unsigned long hwbp_object_bytes(unsigned long pointer, unsigned long offset,

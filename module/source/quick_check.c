@@ -4,11 +4,11 @@
  * to, and check.c applies them to a watch that is added.
  */
 #include <linux/mm.h>
-#include <linux/mutex.h>
 #include <linux/sched.h>
 
 #include "hit/account.h"
 #include "kernel/compat/symbol.h"
+#include "kernel/locks.h"
 #include "kernel/percpu.h"
 #include "kernel/symbol.h"
 #include "check.h"
@@ -83,12 +83,9 @@ enum hwbp_ban hwbp_code_ban(unsigned long addr)
 
 static unsigned long peek_group_leader(unsigned long task)
 {
-	unsigned long place = task + offsetof(struct task_struct, group_leader);
-	struct hwbp_value value;
+	const unsigned long place = task + offsetof(struct task_struct, group_leader);
 
-	if (hwbp_is_user_address(place) || !hwbp_arch_peek(place, sizeof(place), &value))
-		return 0;
-	return hwbp_arch_untag(value.word[0]);
+	return hwbp_is_user_address(place) ? 0 : hwbp_arch_untag(hwbp_peek(place, sizeof(place), 0));
 }
 
 /* The list of tasks is too long to search. But a task's group leader is its own group leader. */
@@ -131,11 +128,10 @@ bool hwbp_may_bind(const struct hwbp_binding *binding, unsigned long addr)
 /* Not at load, since on older kernels it goes through all the symbols. Some may be missing. */
 void hwbp_find_installers(void)
 {
-	static DEFINE_MUTEX(lock);
 	static struct hwbp_refusal why;
 	static bool done;
 
-	guard(mutex)(&lock);
+	lockdep_assert_held(&hwbp_commands_mutex);
 	if (!done)
 		hwbp_functions_resolve(installer_names, 0, &installers, &why);
 	done = true;

@@ -38,7 +38,6 @@ static bool slab_is_hit(const struct hwbp_source *source, const struct hwbp_bind
 			const struct hwbp_span *span, unsigned long pc, const struct pt_regs *regs)
 {
 	unsigned long stack[OWN_FRAMES];
-	struct hwbp_origin origin;
 	unsigned int i, depth;
 
 	if (hwbp_slab_runs(pc))
@@ -46,8 +45,7 @@ static bool slab_is_hit(const struct hwbp_source *source, const struct hwbp_bind
 	if (source->spec->when == HWBP_WHEN_FREE && may_read_beside(to_slab(source), binding, span))
 		return false;
 
-	hwbp_arch_origin(&origin, regs, pc);
-	depth = hwbp_arch_unwind(&origin, stack, ARRAY_SIZE(stack));
+	depth = hwbp_unwind(regs, pc, stack, ARRAY_SIZE(stack));
 	for (i = 0; i < depth && !hwbp_arch_is_entry(stack[i]); i++)
 		if (hwbp_slab_runs(stack[i] - 1))
 			return false;
@@ -138,10 +136,9 @@ static bool slab_poll(struct hwbp_source *source)
 	return hwbp_slab_family_is_stale(&to_slab(source)->family, source->spec->symbol);
 }
 
-static int slab_start(struct hwbp_source *source)
+static void slab_start(struct hwbp_source *source)
 {
 	WRITE_ONCE(source->sampled, true);
-	return hwbp_slab_probes_attach(source);
 }
 
 static int slab_alloc(struct hwbp_source *source)
@@ -151,6 +148,7 @@ static int slab_alloc(struct hwbp_source *source)
 	};
 	struct hwbp_untraced *untraced = &to_slab(source)->untraced;
 
+	source->probes = hwbp_slab_probes[source->spec->when == HWBP_WHEN_LIVE];
 	hwbp_source_add_trigger(source, &untraced->bulk, &hwbp_untraced_entry_calls, HWBP_ACCESS_X,
 				HWBP_BULK_ALLOCATOR);
 	if (HWBP_HAS_KMALLOC_NOLOCK)

@@ -64,7 +64,7 @@ void hwbp_slab_unlock(struct hwbp_slab_source *slab, const struct hwbp_irqflags 
 /* With that lock. */
 void hwbp_slab_give_up_all(struct hwbp_slab_source *slab);
 
-int hwbp_slab_probes_attach(struct hwbp_source *source);
+extern const struct hwbp_probe hwbp_slab_probes[2][8];	/* by whether it is while=live */
 void hwbp_slab_stop(struct hwbp_source *source);
 
 /* For the trigger that stands in for the tracepoint of kmem_cache_free(). */

@@ -231,24 +231,15 @@ HWBP_DEFINE_SLAB_PROBES(while_free, on_end, on_free_begins);
 HWBP_DEFINE_SLAB_PROBES(while_live, on_begin, on_free_ends);
 static_assert(hwbp_probe_fits(mm_page_free, on_pages_free));
 
-/* By whether it is while=live. */
-static const struct hwbp_probe probes[][7] = {
+const struct hwbp_probe hwbp_slab_probes[2][8] = {
 	{ HWBP_SLAB_PROBES(while_free), { "mm_page_free", on_pages_free } },
 	{ HWBP_SLAB_PROBES(while_live), { "mm_page_free", on_pages_free } },
 };
-
-int hwbp_slab_probes_attach(struct hwbp_source *source)
-{
-	return hwbp_probes_attach(probes[source->spec->when == HWBP_WHEN_LIVE], ARRAY_SIZE(*probes),
-				  to_slab(source));
-}
 
 /* The objects go first, while their ends are still seen. Their time is over: none is skipped. */
 void hwbp_slab_stop(struct hwbp_source *source)
 {
 	release_within(to_slab(source), 0, ULONG_MAX);
-	hwbp_probes_detach(probes[source->spec->when == HWBP_WHEN_LIVE], ARRAY_SIZE(*probes),
-			   to_slab(source));
 }
 
 void hwbp_slab_free_reached(struct hwbp_source *source, const struct hwbp_binding *trigger,

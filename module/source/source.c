@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What all kinds of source share. */
+#include <trace/events/sched.h>
+
 #include "kernel/alloc.h"
 #include "source.h"
 
@@ -138,14 +140,35 @@ void hwbp_sources_tapped(const struct hwbp_tap *tap, unsigned int index, const u
 	}
 }
 
+static void source_switched(void *data, bool preempt, struct task_struct *prev,
+			    struct task_struct *next, unsigned int prev_state)
+{
+	((struct hwbp_source *)data)->switched(data, next);
+}
+
+static_assert(hwbp_probe_fits(sched_switch, source_switched));
+
+#define HAS_PROBES	(HWBP_FOLLOWS_OBJECTS && IS_ENABLED(CONFIG_TRACEPOINTS))
+
+static const struct hwbp_probe switch_probes[] = { { "sched_switch", source_switched }, {} };
+
 int hwbp_source_start(struct hwbp_source *source)
 {
-	const int ret = source->ops->start ? source->ops->start(source) : 0;
+	int ret = HAS_PROBES ? hwbp_probes_attach(source->probes, source) : 0;
 
+	if (HAS_PROBES && !ret && source->switched) {
+		ret = hwbp_probes_attach(switch_probes, source);
+		if (ret)
+			hwbp_probes_detach(source->probes, source);
+	}
+	if (ret)
+		return ret;
 	if (HWBP_FOLLOWS_OBJECTS && source->ops->tap)
 		hwbp_tap_attach(source->ops->tap);
-	WRITE_ONCE(source->started, !ret);
-	return ret;
+	if (source->ops->start)
+		source->ops->start(source);
+	WRITE_ONCE(source->started, true);
+	return 0;
 }
 
 void hwbp_source_stop(struct hwbp_source *source)
@@ -154,6 +177,10 @@ void hwbp_source_stop(struct hwbp_source *source)
 	WRITE_ONCE(source->started, false);
 	if (source->ops->stop)
 		source->ops->stop(source);
+	if (HAS_PROBES) {
+		hwbp_probes_detach(source->probes, source);
+		hwbp_probes_detach(source->switched ? switch_probes : NULL, source);
+	}
 }
 
 void hwbp_source_reset(struct hwbp_source *source)

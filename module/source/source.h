@@ -30,7 +30,7 @@ struct seq_file;
  * @poll: the same, a few times a second, for a target that can come or go with no module
  * @plan: trim the plan of an object's @binding, for which @most slots were allowed. Returns what
  *	the plan could take in that it must not, or NULL
- * @start: before the watch is armed. Returns 0 or an errno
+ * @start: before the watch is armed
  * @stop: once it has stopped @running, and before it is disarmed
  * @look: find what no trigger told of. With the watches lock, and it may sleep
  * @recount: the counts have been cleared: count again what still holds. With the source's lock
@@ -56,7 +56,7 @@ struct hwbp_source_ops {
 	bool (*is_stale)(struct hwbp_source *source);
 	bool (*poll)(struct hwbp_source *source);
 	const char *(*plan)(struct hwbp_binding *binding, unsigned int most);
-	int (*start)(struct hwbp_source *source);
+	void (*start)(struct hwbp_source *source);
 	void (*stop)(struct hwbp_source *source);
 	void (*look)(struct hwbp_source *source);
 	void (*recount)(struct hwbp_source *source);
@@ -100,6 +100,8 @@ struct hwbp_object {
  * @nr_objects: their number
  * @bindings: those of @objects, and then the triggers
  * @started: from its start to its stop
+ * @probes: for the kind to set: these are attached while it is started, with the source as data
+ * @switched: likewise: this is told of each context switch, with interrupts off
  * @running: every CPU has its bindings
  * @ended: its one object has gone for good
  * @sampled: the kind sets this if objects can come or go without its being told
@@ -117,6 +119,8 @@ struct hwbp_source {
 	struct hwbp_object *objects;
 	unsigned int nr_objects;
 	struct list_head bindings;
+	const struct hwbp_probe *probes;
+	void (*switched)(struct hwbp_source *source, const struct task_struct *next);
 	bool started, running, ended, sampled;
 
 	arch_spinlock_t lock;

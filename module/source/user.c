@@ -11,8 +11,6 @@
 #include <linux/pid_namespace.h>
 #include <linux/sched/mm.h>
 
-#include <trace/events/sched.h>
-
 #include "kernel/compat/uaccess.h"
 #include "objects.h"
 
@@ -53,25 +51,10 @@ static void user_tapped(struct hwbp_source *source, unsigned int index, const un
 	user_follow(source, index == HWBP_TAP_FUNCTIONS - 1 ? (void *)args[0] : current->mm);
 }
 
-static void user_switch(void *source, bool preempt, struct task_struct *prev,
-			struct task_struct *next, unsigned int prev_state)
+static void user_switched(struct hwbp_source *source, const struct task_struct *next)
 {
 	guard(hwbp_exceptions)();
 	user_follow(source, next->mm);
-}
-
-static_assert(hwbp_probe_fits(sched_switch, user_switch));
-
-static const struct hwbp_probe switch_probe = { "sched_switch", user_switch };
-
-static int user_start(struct hwbp_source *source)
-{
-	return hwbp_probes_attach(&switch_probe, 1, source);
-}
-
-static void user_stop(struct hwbp_source *source)
-{
-	hwbp_probes_detach(&switch_probe, 1, source);
 }
 
 static bool user_is_hit(const struct hwbp_source *source, const struct hwbp_binding *binding,
@@ -160,6 +143,7 @@ static int user_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 	struct mm_struct *mm;
 	int ret;
 
+	source->switched = user_switched;
 	hwbp_tap_attach(&user_tap);
 	if (!user_tap.addrs[0])
 		return hwbp_refuse(why, -EOPNOTSUPP, column, "watch its page, with phys:",
@@ -211,8 +195,6 @@ const struct hwbp_source_ops hwbp_user_source = {
 	.unresolve = user_unresolve,
 	.poll = user_poll,
 	.plan = user_plan,
-	.start = user_start,
-	.stop = user_stop,
 	.recount = hwbp_objects_recount,
 	.tap = &user_tap,
 	.tapped = user_tapped,

@@ -35,17 +35,16 @@ struct question {
 
 static bool whatis_peek(void *to, const void *from, size_t size)
 {
-	unsigned long addr = hwbp_arch_untag((unsigned long)from);
-	bool done = !hwbp_is_user_address(addr);
-	struct hwbp_value value;
+	const unsigned long addr = hwbp_arch_untag((unsigned long)from);
+	u64 byte = 0;
 	size_t i;
 
 	guard(hwbp_exceptions)();
-	for (i = 0; i < size && done; i++) {
-		done = hwbp_arch_peek(addr + i, 1, &value);
-		((u8 *)to)[i] = done ? value.word[0] : 0;
+	for (i = 0; i < size && byte != U64_MAX; i++) {
+		byte = hwbp_peek(addr + i, 1, U64_MAX);
+		((u8 *)to)[i] = byte;
 	}
-	return done;
+	return byte != U64_MAX;
 }
 
 /* kallsyms gives the last name before any address, however far that is past its end. */
@@ -215,27 +214,39 @@ static bool is_area(struct question *q)
 	return true;
 }
 
-static void say_caller(struct question *q, const char *key, unsigned long caller, u64 since)
+static void say_caller(struct question *q, const char *key, const struct hwbp_arena *arena, u16 id)
 {
 	char text[HWBP_FRAME_TEXT_SIZE];
 
-	if (!caller)
+	if (!id)
 		return;
-	hwbp_caller_text(text, sizeof(text), &caller, 0, since);
+	hwbp_caller_text(text, sizeof(text), hwbp_stacks_get(arena->stacks, id)->frames, 0,
+			 arena->created_at);
 	say(q, "%s: %s", key, text);
 }
 
 /* The offset is outside the object for a byte of its red zone. */
 static bool is_heap_object(struct question *q)
 {
-	struct hwbp_heap_facts facts;
+	struct hwbp_arena *arena = hwbp_arenas_find(q->byte.addr);
+	struct hwbp_heap_object object;
+	struct hwbp_heap_place place;
+	struct hwbp_shape shape;
 
-	if (!hwbp_arenas_find(q->byte.addr, &facts))
+	if (!arena)
 		return false;
-	say(q, "kind: heap\nobject: 0x%lx\noffset: %ld\nsize: %lu\nuse: %s", facts.start,
-	    (long)(q->byte.addr - facts.start), facts.size, facts.is_freed ? "free" : "allocated");
-	say_caller(q, "allocator", facts.allocator, facts.since);
-	say_caller(q, "freer", facts.freer, facts.since);
+	scoped_guard(hwbp_arena, arena) {
+		if (!hwbp_arena_nearest(arena, q->byte.addr, &place))
+			return false;
+		object = *place.object;
+		shape = place.slab->shape;
+	}
+	place.addr += shape.header;
+	say(q, "kind: heap\nobject: 0x%lx\noffset: %ld\nsize: %u\nuse: %s", place.addr,
+	    (long)(q->byte.addr - place.addr), shape.layout.size - shape.header,
+	    object.state == HWBP_HEAP_FREED ? "free" : "allocated");
+	say_caller(q, "allocator", arena, object.allocated_by);
+	say_caller(q, "freer", arena, object.state == HWBP_HEAP_FREED ? object.freed_by : 0);
 	return true;
 }
 

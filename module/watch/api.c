@@ -19,7 +19,7 @@ struct hwbp_watch *hwbp_watch_parse_and_add(const char *text, enum hwbp_owner_ty
 	ret = hwbp_spec_parse(text, 0, &spec, &why);
 	watch = ret ? ERR_PTR(ret) : hwbp_watches_add(&spec, owner_type, NULL, &why);
 	if (IS_ERR(watch))
-		hwbp_error_log_announce(text, &why);
+		hwbp_error_log(HWBP_LOG_ALOUD, text, &why);
 	return watch;
 }
 
@@ -31,20 +31,14 @@ EXPORT_SYMBOL_GPL(hwbp_watch_add_text);
 
 struct hwbp_watch *hwbp_watch_add(const void *addr, size_t len, const char *options)
 {
-	struct hwbp_watch *watch;
-	char *text;
+	char *text __free(hwbp_memory) = NULL;
 
 	if (!options)
 		options = "";
 	/* Without a separator, digits would lengthen the length. */
 	text = kasprintf(HWBP_GFP, "0x%lx/%zu%s%s", (unsigned long)addr, len,
 			 strchr(":,", *options) ? "" : ",", options);
-	if (!text)
-		return ERR_PTR(-ENOMEM);
-
-	watch = hwbp_watch_add_text(text);
-	kfree(text);
-	return watch;
+	return text ? hwbp_watch_add_text(text) : ERR_PTR(-ENOMEM);
 }
 EXPORT_SYMBOL_GPL(hwbp_watch_add);
 

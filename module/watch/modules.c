@@ -58,7 +58,7 @@ static void modules_arm(struct hwbp_watch *watch)
 	if (ret && ret != -EAGAIN) {
 		hwbp_spec_format(&watch->spec, command, sizeof(command));
 		why.column = 0;
-		hwbp_error_log_announce(command, &why);
+		hwbp_error_log(HWBP_LOG_ALOUD, command, &why);
 	}
 }
 

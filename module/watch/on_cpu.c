@@ -30,21 +30,25 @@ static void call_masked(void *data)
 	call->fn(call);
 }
 
-static void call_on(unsigned int cpu, struct call *call, void (*fn)(struct call *call))
+/* Returns the health that @fn has found. @reading is for do_read(). */
+static enum hwbp_health call_on(struct hwbp_binding *shared, unsigned int cpu,
+				void (*fn)(struct call *call), struct hwbp_reading *reading)
 {
-	lockdep_assert_held(&hwbp_watches_mutex);
+	struct call call = { fn, hwbp_account_of(shared, cpu), reading };
 
-	call->fn = fn;
-	smp_call_function_single(cpu, call_masked, call, true);
+	lockdep_assert_held(&hwbp_watches_mutex);
+	smp_call_function_single(cpu, call_masked, &call, true);
+	return call.health;
 }
 
 /* For a function that does not mind where it runs if the watch is not attached. */
-static void call_owner(unsigned int cpu, struct call *call, void (*fn)(struct call *call))
+static void call_owner(struct hwbp_binding *shared, unsigned int cpu, void (*fn)(struct call *call),
+		       struct hwbp_reading *reading)
 {
-	if (is_attached(call->account))
-		call_on(cpu, call, fn);
+	if (is_attached(hwbp_account_of(shared, cpu)))
+		call_on(shared, cpu, fn, reading);
 	else
-		fn(call);
+		fn(&(struct call) { fn, hwbp_account_of(shared, cpu), reading });
 }
 
 /* A repair of @binding's slots mends its sharers' too, and those of twins, which look the same. */
@@ -139,19 +143,19 @@ static bool has_sharer_on(const struct hwbp_binding *shared, unsigned int cpu)
 
 static void remove_from(struct hwbp_binding *shared, unsigned int cpu)
 {
-	struct call call = { .account = hwbp_account_of(shared, cpu) };
-	const struct hwbp_cpu_binding *binding = call.account->binding;
+	struct hwbp_account *account = hwbp_account_of(shared, cpu);
+	const struct hwbp_cpu_binding *binding = account->binding;
 	const unsigned int nr_own = has_sharer_on(shared, cpu) ? 0 : shared->nr_slots;
 	unsigned int i;
 
 	/* The watch stays attached as long as it can fire, and its events as long as it is. */
-	if (is_attached(call.account)) {
+	if (is_attached(account)) {
 		if (shared->percpu)
-			hwbp_last_known_suspend(call.account->last_known);
+			hwbp_last_known_suspend(account->last_known);
 		for (i = 0; i < nr_own; i++)
 			hwbp_event_switch(binding->events[i], false);
 	}
-	call_on(cpu, &call, do_detach);
+	call_on(shared, cpu, do_detach, NULL);
 
 	for (i = 0; i < nr_own; i++)
 		hwbp_slot_drop(&shared->slots[i], cpu);
@@ -159,8 +163,8 @@ static void remove_from(struct hwbp_binding *shared, unsigned int cpu)
 
 static int add_to(struct hwbp_binding *shared, unsigned int cpu)
 {
-	struct call call = { .account = hwbp_account_of(shared, cpu) };
-	struct hwbp_cpu_binding *binding = call.account->binding;
+	struct hwbp_account *account = hwbp_account_of(shared, cpu);
+	struct hwbp_cpu_binding *binding = account->binding;
 	unsigned int i;
 	int ret = 0;
 
@@ -175,12 +179,11 @@ static int add_to(struct hwbp_binding *shared, unsigned int cpu)
 		binding->events[i] = event;
 	}
 
-	call_on(cpu, &call, do_attach);
+	call_on(shared, cpu, do_attach, NULL);
 	for (i = 0; i < binding->nr_events; i++)
 		hwbp_event_switch(binding->events[i], true);
-	call_on(cpu, &call, do_started);
 
-	if (call.health == HWBP_HEALTH_DEAD)
+	if (call_on(shared, cpu, do_started, NULL) == HWBP_HEALTH_DEAD)
 		ret = -EPERM;
 	else if (shared->access != HWBP_ACCESS_X && shared->nr_slots &&
 		 !hwbp_masks_work_on(cpu, binding->events[0]) && shared->masked)
@@ -202,10 +205,8 @@ int hwbp_start_on_cpu(struct hwbp_binding *shared, unsigned int cpu)
 
 void hwbp_stop_on_cpu(struct hwbp_binding *shared, unsigned int cpu)
 {
-	struct call call = { .account = hwbp_account_of(shared, cpu) };
-
-	if (is_attached(call.account))
-		call_on(cpu, &call, do_audit);
+	if (is_attached(hwbp_account_of(shared, cpu)))
+		call_on(shared, cpu, do_audit, NULL);
 	remove_from(shared, cpu);
 }
 
@@ -230,23 +231,14 @@ static void do_reset(struct call *call)
 	do_first_audit(call);
 }
 
-void hwbp_reset_on_cpu(struct hwbp_binding *shared, unsigned int cpu)
-{
-	struct call call = { .account = hwbp_account_of(shared, cpu) };
-
-	call_owner(cpu, &call, do_reset);
-}
-
 static void do_renew_limit(struct call *call)
 {
 	hwbp_gap_cancel(call->account, HWBP_OFF_DONE);
 }
 
-void hwbp_renew_limit_on_cpu(struct hwbp_binding *shared, unsigned int cpu)
+void hwbp_reset_on_cpu(struct hwbp_binding *shared, unsigned int cpu, bool only_limit)
 {
-	struct call call = { .account = hwbp_account_of(shared, cpu) };
-
-	call_owner(cpu, &call, do_renew_limit);
+	call_owner(shared, cpu, only_limit ? do_renew_limit : do_reset, NULL);
 }
 
 static void do_read(struct call *call)
@@ -273,7 +265,5 @@ static void do_read(struct call *call)
 
 void hwbp_read_on_cpu(struct hwbp_binding *shared, unsigned int cpu, struct hwbp_reading *reading)
 {
-	struct call call = { .account = hwbp_account_of(shared, cpu), .reading = reading };
-
-	call_owner(cpu, &call, do_read);
+	call_owner(shared, cpu, do_read, reading);
 }

@@ -19,8 +19,7 @@ struct hwbp_reading {
 int hwbp_start_on_cpu(struct hwbp_binding *shared, unsigned int cpu);
 void hwbp_stop_on_cpu(struct hwbp_binding *shared, unsigned int cpu);
 
-void hwbp_reset_on_cpu(struct hwbp_binding *shared, unsigned int cpu);
-void hwbp_renew_limit_on_cpu(struct hwbp_binding *shared, unsigned int cpu);
+void hwbp_reset_on_cpu(struct hwbp_binding *shared, unsigned int cpu, bool only_limit);
 void hwbp_read_on_cpu(struct hwbp_binding *shared, unsigned int cpu, struct hwbp_reading *reading);
 
 #endif

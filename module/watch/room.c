@@ -379,11 +379,19 @@ static int room_refuse_slots(struct hwbp_watch *watch, const struct hwbp_binding
 {
 	const struct hwbp_binding *binding =
 		refused->access == HWBP_ACCESS_X ? refused : watch->binding;
-	const struct hwbp_span span = { binding->first_addr, binding->len, binding->access };
 	const struct hwbp_spec *spec = &watch->spec;
 	const char *trouble = room_plan_least(watch);
-	bool on_some = spec->has_cpus && !refused->is_trigger;
 	char preface[128];
+	const struct hwbp_need need = {
+		.span = { binding->first_addr, binding->len, binding->access },
+		.needed = hwbp_source_nr_slots(watch->source, binding->access),
+		.pointers = hwbp_spec_live_pointers(spec),
+		.objects = spec->objects,
+		.cpus = spec->has_cpus && !refused->is_trigger ? &spec->cpus : cpu_online_mask,
+		.is_watch = spec->when == HWBP_WHEN_ALWAYS,
+		.preface = trouble ? preface : NULL,
+		.column = spec->column.target,
+	};
 
 	if (room_trouble(watch->binding))
 		return hwbp_refuse(why, -EINVAL, spec->column.len,
@@ -391,9 +399,8 @@ static int room_refuse_slots(struct hwbp_watch *watch, const struct hwbp_binding
 				   "every cover of this range takes in %s", trouble);
 
 	snprintf(preface, sizeof(preface), "with fewer slots its cover would take in %s", trouble);
-	return hwbp_slots_refuse(spec, &span, hwbp_source_nr_slots(watch->source, span.access),
-				 on_some ? &spec->cpus : cpu_online_mask, trouble ? preface : NULL,
-				 why);
+	hwbp_need_explain(&need, NULL, why);
+	return -ENOSPC;
 }
 
 static int room_refuse(struct hwbp_watch *watch, int err, const struct hwbp_binding *refused,

@@ -2,8 +2,7 @@
 /* Starting and stopping a watch on all CPUs, and the account of the time that it has run. */
 #include <linux/cpuhotplug.h>
 
-#include "hit/deferred_rearm.h"
-#include "hit/throttle.h"
+#include "hit/gap.h"
 #include "kernel/compat/core.h"
 #include "on_cpu.h"
 #include "run.h"
@@ -101,28 +100,6 @@ static int watch_start_all(struct hwbp_watch *watch)
 	return started ? 0 : ret;
 }
 
-/* The bytes that all CPUs share are known only while all CPUs watch. See also on_cpu.c. */
-static void watch_follow_bytes(struct hwbp_watch *watch, bool follow)
-{
-	const struct hwbp_object *object;
-
-	if (watch->binding->percpu)
-		return;
-	guard(hwbp_exceptions)();
-	hwbp_for_each_object(object, watch->source) {
-		struct hwbp_account *account =
-			hwbp_account_of(&object->binding, smp_processor_id());
-
-		if (follow)
-			hwbp_last_known_resume(account->last_known);
-		else
-			hwbp_last_known_suspend(account->last_known);
-		/* The others share it. */
-		if (watch->source->ops->maps_one_memory)
-			break;
-	}
-}
-
 static int watch_start(struct hwbp_watch *watch, const struct hwbp_binding **refused)
 {
 	struct hwbp_binding *binding;
@@ -147,7 +124,7 @@ static int watch_start(struct hwbp_watch *watch, const struct hwbp_binding **ref
 
 	watch->state = HWBP_STATE_ARMED;
 	watch->armed_since = ktime_get_ns();
-	watch_follow_bytes(watch, true);
+	hwbp_watch_follow_bytes(watch, true);
 	hwbp_watch_start_findings(watch);
 	WRITE_ONCE(watch->source->running, true);
 	/* Its triggers took no notice until now. */
@@ -183,7 +160,7 @@ void hwbp_watch_disarm(struct hwbp_watch *watch)
 	scoped_guard(hwbp_watches) {
 		watch->armed_ns += ktime_get_ns() - watch->armed_since;
 		hwbp_watch_update_findings(watch);
-		watch_follow_bytes(watch, false);
+		hwbp_watch_follow_bytes(watch, false);
 		watch_stop_all(watch);
 		watch->state = HWBP_STATE_UNARMED;
 	}
@@ -234,13 +211,13 @@ void hwbp_watch_reset(struct hwbp_watch *watch)
 		hwbp_source_look(source);
 	hwbp_for_each_watch_binding(binding, watch)
 		for_each_possible_cpu(cpu)
-			hwbp_reset_on_cpu(binding, cpu);
+			hwbp_reset_on_cpu(binding, cpu, false);
 
 	atomic64_set(&rule->kept, 0);
 	if (rule->spec->limit)
 		hwbp_for_each_object(object, source)
 			for_each_possible_cpu(cpu)
-				hwbp_renew_limit_on_cpu(&object->binding, cpu);
+				hwbp_reset_on_cpu(&object->binding, cpu, true);
 
 	watch->findings = (struct hwbp_findings) {};
 	if (watch->state == HWBP_STATE_ARMED)
@@ -276,8 +253,7 @@ static int hotplug_cpu_up(unsigned int cpu)
 	cpumask_set_cpu(cpu, &hwbp_cpus);
 	WRITE_ONCE(hwbp_cpus_generation, hwbp_cpus_generation + 1);
 	hwbp_arch_cpu_up(cpu);
-	hwbp_rearm_cpu_up(cpu);
-	hwbp_throttle_cpu_up(cpu);
+	hwbp_gaps_cpu_up(cpu);
 	hotplug_watches(cpu, true);
 	return 0;
 }
@@ -285,8 +261,7 @@ static int hotplug_cpu_up(unsigned int cpu)
 static int hotplug_cpu_down(unsigned int cpu)
 {
 	hotplug_watches(cpu, false);
-	hwbp_throttle_cpu_down(cpu);
-	hwbp_rearm_cpu_down(cpu);
+	hwbp_gaps_cpu_down(cpu);
 	hwbp_arch_cpu_down(cpu);
 	cpumask_clear_cpu(cpu, &hwbp_cpus);
 	WRITE_ONCE(hwbp_cpus_generation, hwbp_cpus_generation + 1);

@@ -11,18 +11,10 @@
 
 static void add_reading(struct hwbp_reading *sum, const struct hwbp_reading *one)
 {
-	int pass;
+	unsigned int i;
 
-	for (pass = 0; pass < HWBP_PASSES; pass++)
-		sum->counts.passed[pass] += one->counts.passed[pass];
-	sum->counts.filtered += one->counts.filtered;
-	sum->counts.folded += one->counts.folded;
-	sum->counts.lost += one->counts.lost;
-	sum->counts.gaps += one->counts.gaps;
-	sum->counts.gap_ns += one->counts.gap_ns;
-	sum->counts.lock_doubts += one->counts.lock_doubts;
-	sum->counts.mismatches += one->counts.mismatches;
-	sum->counts.blind_spots += one->counts.blind_spots;
+	for (i = 0; i < sizeof(sum->counts) / sizeof(u64); i++)
+		((u64 *)&sum->counts)[i] += ((const u64 *)&one->counts)[i];
 	/* CPUs and slots lag at the same time, so a sum could exceed the run. */
 	sum->late_ns = max(sum->late_ns, one->late_ns);
 	sum->beside += one->beside;
@@ -77,30 +69,31 @@ static void read_cpus(struct hwbp_watch *watch, struct hwbp_reading *total,
 	}
 }
 
-static bool look(struct hwbp_last_known *known)
+enum known_step { FORGET, LOOK, SETTLE, SUSPEND, RESUME };
+
+static bool take_step(struct hwbp_last_known *known, enum known_step step)
 {
 	guard(hwbp_exceptions)();
-	return hwbp_last_known_look(known);
+	if (step == LOOK || step == SETTLE)
+		return step == LOOK ? hwbp_last_known_look(known) : hwbp_last_known_settle(known);
+	if (step == FORGET)
+		hwbp_last_known_forget(known);
+	else
+		(step == SUSPEND ? hwbp_last_known_suspend : hwbp_last_known_resume)(known);
+	return false;
 }
 
-static bool forget(struct hwbp_last_known *known)
-{
-	hwbp_last_known_forget(known);
-	return true;
-}
-
-/* Call @fn for each copy of the bytes, and count how often it returns true. */
-static unsigned int count_copies(const struct hwbp_watch *watch,
-				 bool (*fn)(struct hwbp_last_known *known))
+/* Take @step for each copy of the bytes, and count how often it returns true. */
+static unsigned int count_copies(const struct hwbp_watch *watch, enum known_step step)
 {
 	const struct hwbp_object *object;
 	unsigned int cpu, count = 0;
 
 	hwbp_for_each_object(object, watch->source) {
 		for_each_cpu(cpu, &hwbp_cpus) {
-			if (!hwbp_watch_covers(watch, cpu))
+			if (object->binding.percpu && !hwbp_watch_covers(watch, cpu))
 				continue;
-			count += fn(hwbp_account_of(&object->binding, cpu)->last_known);
+			count += take_step(hwbp_account_of(&object->binding, cpu)->last_known, step);
 			if (!object->binding.percpu)
 				break;
 		}
@@ -109,6 +102,13 @@ static unsigned int count_copies(const struct hwbp_watch *watch,
 			break;
 	}
 	return count;
+}
+
+/* The bytes that all CPUs share are known only while all CPUs watch. See also on_cpu.c. */
+void hwbp_watch_follow_bytes(struct hwbp_watch *watch, bool follow)
+{
+	if (!watch->binding->percpu)
+		count_copies(watch, follow ? RESUME : SUSPEND);
 }
 
 /* Each exception saves its registers there, with stores that no watchpoint sees. */
@@ -149,13 +149,13 @@ static void read_and_compare(struct hwbp_watch *watch, struct hwbp_reading *tota
 	mismatches = total->counts.mismatches;
 	afresh |= blind_spots != findings->blind_spots;
 	if (afresh)
-		count_copies(watch, forget);
+		count_copies(watch, FORGET);
 
 	/* The hit or the blind spot that explains a change may have come after its CPU was read. */
-	in_doubt = count_copies(watch, look) || afresh || mismatches != findings->mismatches;
+	in_doubt = count_copies(watch, LOOK) || afresh || mismatches != findings->mismatches;
 	if (in_doubt) {
 		read_cpus(watch, total, cpus);
-		changes = count_copies(watch, hwbp_last_known_settle);
+		changes = count_copies(watch, SETTLE);
 	}
 	/* A hit that does not compare leaves the last known bytes as they were. */
 	if (!hits_compare && hwbp_counts_hits(&total->counts) != findings->hits)

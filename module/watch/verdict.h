@@ -46,6 +46,7 @@ void hwbp_watch_read(struct hwbp_watch *watch, struct hwbp_verdict *verdict,
 		     struct hwbp_reading *cpus);
 
 /* When the watch has been armed or reset, and before it is disarmed. */
+void hwbp_watch_follow_bytes(struct hwbp_watch *watch, bool follow);
 void hwbp_watch_start_findings(struct hwbp_watch *watch);
 void hwbp_watch_update_findings(struct hwbp_watch *watch);
 

@@ -22,7 +22,7 @@ struct debug_cpu {
 };
 
 static DEFINE_PER_CPU(struct debug_cpu, debug_cpu);
-static unsigned int slot_counts[HWBP_SLOT_TYPES] __read_mostly;
+unsigned int hwbp_slot_counts[HWBP_SLOT_TYPES] __read_mostly;
 unsigned int hwbp_watch_granule __read_mostly;
 
 /* A register's number is part of the instruction. */
@@ -125,14 +125,14 @@ void __kprobes hwbp_monitor_resume(bool was_on)
 }
 
 /* If not, the debug logic may be locked or without power, and its registers undefined. */
-static bool monitor_is_on(void)
+bool hwbp_regs_are_readable(void)
 {
 	return raw_cpu_ptr(&debug_cpu)->paused || read_status() & ARM_DSCR_MDBGEN;
 }
 
 bool hwbp_debug_is_on(void)
 {
-	return monitor_is_on() && !(read_status() & ARM_DSCR_HDBGEN);
+	return hwbp_regs_are_readable() && !(read_status() & ARM_DSCR_HDBGEN);
 }
 
 void hwbp_exceptions_off(struct hwbp_irqflags *irqflags)
@@ -145,28 +145,6 @@ void hwbp_exceptions_restore(const struct hwbp_irqflags *irqflags)
 {
 	hwbp_monitor_resume(irqflags->monitor);
 	local_irq_restore(irqflags->irq);
-}
-
-unsigned int hwbp_arch_slot_count(enum hwbp_slot_type type)
-{
-	return slot_counts[type];
-}
-
-void hwbp_arch_slot_read(enum hwbp_slot_type type, unsigned int slot, struct hwbp_register *reg)
-{
-	struct arch_hw_breakpoint_ctrl ctrl;
-
-	if (!monitor_is_on())
-		return;
-	decode_ctrl_reg(hwbp_read_ctrl(type, slot), &ctrl);
-	if (!ctrl.enabled || !ctrl.len || ctrl.mismatch)
-		return;
-
-	/* ctrl.len has a bit for each byte, and ctrl.type the bits of HWBP_ACCESS_RW. */
-	reg->enabled = true;
-	reg->span.addr = hwbp_read_value(type, slot) + __ffs(ctrl.len);
-	reg->span.size = __fls(ctrl.len) - __ffs(ctrl.len) + 1;
-	reg->span.access = type == HWBP_SLOT_CODE ? HWBP_ACCESS_X : ctrl.type;
 }
 
 bool hwbp_arch_is_ptrace_event(const struct perf_event *event, const struct task_struct *task)
@@ -184,25 +162,10 @@ unsigned long hwbp_slots_within(enum hwbp_slot_type type, unsigned long first, u
 	unsigned long slots = 0;
 	unsigned int slot;
 
-	for (slot = 0; slot < slot_counts[type]; slot++)
+	for (slot = 0; slot < hwbp_slot_counts[type]; slot++)
 		if (hwbp_read_value(type, slot) - first <= last - first &&
 		    hwbp_read_ctrl(type, slot))
 			slots |= BIT(slot);
-	return slots;
-}
-
-unsigned long hwbp_slots_on(enum hwbp_slot_type type, unsigned long addr, unsigned long size)
-{
-	unsigned long slots = 0;
-	unsigned int slot;
-
-	for (slot = 0; slot < slot_counts[type]; slot++) {
-		struct hwbp_register reg = {};
-
-		hwbp_arch_slot_read(type, slot, &reg);
-		if (hwbp_ranges_overlap(addr, size, reg.span.addr, reg.span.size))
-			slots |= BIT(slot);
-	}
 	return slots;
 }
 
@@ -210,15 +173,15 @@ unsigned long hwbp_slots_on(enum hwbp_slot_type type, unsigned long addr, unsign
 static int debug_pm_notify(struct notifier_block *block, unsigned long action, void *unused)
 {
 	struct debug_cpu *cpu = this_cpu_ptr(&debug_cpu);
-	bool save = action == CPU_PM_ENTER && monitor_is_on();
-	bool restore = action == CPU_PM_EXIT && cpu->asleep && monitor_is_on();
+	bool save = action == CPU_PM_ENTER && hwbp_regs_are_readable();
+	bool restore = action == CPU_PM_EXIT && cpu->asleep && hwbp_regs_are_readable();
 	unsigned int type, slot;
 
 	if (action != CPU_PM_ENTER && action != CPU_PM_ENTER_FAILED && action != CPU_PM_EXIT)
 		return NOTIFY_DONE;
 
 	for (type = 0; type < HWBP_SLOT_TYPES; type++) {
-		for (slot = 0; slot < slot_counts[type]; slot++) {
+		for (slot = 0; slot < hwbp_slot_counts[type]; slot++) {
 			if (save) {
 				cpu->saved[type][slot].value = hwbp_read_value(type, slot);
 				cpu->saved[type][slot].ctrl = hwbp_read_ctrl(type, slot);
@@ -251,8 +214,8 @@ int hwbp_debug_regs_init(void)
 	}
 
 	hwbp_watch_granule = max_len();
-	slot_counts[HWBP_SLOT_DATA] = slots(TYPE_DATA);
-	slot_counts[HWBP_SLOT_CODE] = slots(TYPE_INST);
+	hwbp_slot_counts[HWBP_SLOT_DATA] = slots(TYPE_DATA);
+	hwbp_slot_counts[HWBP_SLOT_CODE] = slots(TYPE_INST);
 	return cpu_pm_register_notifier(&debug_pm_notifier);
 }
 

@@ -9,12 +9,14 @@
 #include "slot/registers.h"
 
 #define HWBP_CTRL_ENABLE	BIT(0)
+#define HWBP_CTRL_UNSEEN	BIT(22)		/* a mismatch breakpoint, with which the kernel steps */
 
 /* A set of slots of one type is a bitmap in one word. */
 #define hwbp_for_each_slot(slot, slots)	for_each_set_bit(slot, &(slots), HWBP_SLOTS_MAX)
 
 /* The bytes that one watchpoint can select from: 4 or 8. */
 extern unsigned int hwbp_watch_granule;
+extern unsigned int hwbp_slot_counts[HWBP_SLOT_TYPES];
 
 u32 hwbp_read_value(enum hwbp_slot_type type, unsigned int slot);
 u32 hwbp_read_ctrl(enum hwbp_slot_type type, unsigned int slot);
@@ -32,9 +34,6 @@ bool hwbp_set_enabled(enum hwbp_slot_type type, unsigned int slot, bool enabled)
 /* The slots in use, enabled or not, whose address lies in [@first, @last]. */
 unsigned long hwbp_slots_within(enum hwbp_slot_type type, unsigned long first, unsigned long last);
 
-/* The enabled slots, anyone's, that select any of these bytes. */
-unsigned long hwbp_slots_on(enum hwbp_slot_type type, unsigned long addr, unsigned long size);
-
 /* The aligned bytes that the slot of @event selects from, as the kernel chooses them. */
 static inline unsigned int hwbp_granule_of(const struct perf_event *event)
 {
@@ -50,6 +49,7 @@ void hwbp_monitor_resume(bool was_on);
 
 /* Exceptions off. Will this CPU take debug exceptions afterwards? */
 bool hwbp_debug_is_on(void);
+bool hwbp_regs_are_readable(void);
 
 int hwbp_debug_regs_init(void);
 void hwbp_debug_regs_exit(void);

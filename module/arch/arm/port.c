@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* How a watch maps to the debug registers of 32-bit ARM. */
-#include <linux/hash.h>
 #include <asm/thread_notify.h>
 
 #include "parts.h"
@@ -12,10 +11,6 @@ int hwbp_arch_check(const struct hwbp_spec *spec, unsigned long addr, struct hwb
 	const struct hwbp_span span = { addr, len, spec->access };
 	const struct hwbp_span writes = { addr, len, HWBP_ACCESS_W };
 	const char *remedy = "watch something else", *use;
-
-	if (spec->access == HWBP_ACCESS_X && spec->len && spec->len != HWBP_INSN_SIZE)
-		return hwbp_refuse(why, -EINVAL, spec->column.len, "leave the length out",
-				   "a breakpoint covers one instruction");
 
 	use = hwbp_abort_path_uses(&span);
 	if (!use)
@@ -33,26 +28,19 @@ int hwbp_arch_check(const struct hwbp_spec *spec, unsigned long addr, struct hwb
  * perf takes only an aligned power of two. For any other part of a granule ask for all of it, from
  * its start: hwbp_arch_program() then selects the bytes.
  */
-unsigned int hwbp_arch_split(unsigned long addr, unsigned int len, enum hwbp_access access,
-			     struct hwbp_piece pieces[HWBP_ARCH_PIECES_MAX])
+unsigned int hwbp_arch_split(const struct hwbp_span *span,
+			     struct hwbp_span pieces[HWBP_ARCH_PIECES_MAX])
 {
-	unsigned int offset, size, count = 0;
+	unsigned long addr, size, end = span->addr + span->size;
+	unsigned int count = 0;
 
-	if (access == HWBP_ACCESS_X) {
-		pieces[0] = (struct hwbp_piece) { 0, HWBP_ARCH_INSN_ALIGN, access };
-		return 1;
-	}
+	for (addr = span->addr; addr != end; addr += size) {
+		const unsigned long before = addr & (hwbp_watch_granule - 1);
 
-	for (offset = 0; offset < len; offset += size) {
-		unsigned int before = (addr + offset) & (hwbp_watch_granule - 1);
-
-		size = min(hwbp_watch_granule - before, len - offset);
-		if (is_power_of_2(size) && IS_ALIGNED(before, size))
-			pieces[count++] = (struct hwbp_piece) { offset, size, access };
-		else
-			pieces[count++] = (struct hwbp_piece) {
-				offset - before, hwbp_watch_granule, access
-			};
+		size = min(hwbp_watch_granule - before, end - addr);
+		pieces[count++] = is_power_of_2(size) && IS_ALIGNED(before, size) ?
+			(struct hwbp_span) { addr, size, span->access } :
+			(struct hwbp_span) { addr - before, hwbp_watch_granule, span->access };
 	}
 	return count;
 }
@@ -60,25 +48,6 @@ unsigned int hwbp_arch_split(unsigned long addr, unsigned int len, enum hwbp_acc
 perf_overflow_handler_t hwbp_arch_handler(enum hwbp_access access)
 {
 	return hwbp_detour_handler;
-}
-
-void hwbp_arch_bind(struct hwbp_cpu_binding *binding)
-{
-}
-
-u64 hwbp_arch_signature(const struct pt_regs *regs)
-{
-	u64 signature = 0;
-	unsigned int i;
-
-	for (i = 0; i <= HWBP_REG_PC; i++)
-		signature = ror64(signature, 29) * GOLDEN_RATIO_64 + regs->uregs[i];
-	return signature;
-}
-
-bool hwbp_arch_is_interruptible(const struct pt_regs *regs)
-{
-	return interrupts_enabled(regs);
 }
 
 void hwbp_arch_cpu_up(unsigned int cpu)
@@ -109,17 +78,12 @@ int hwbp_arch_init(void)
 	ret = hwbp_debug_regs_init();
 	if (ret)
 		goto err_traps;
-	ret = hwbp_step_slot_init(HWBP_STEP_PARKING, hwbp_detour_handler, hwbp_step_rest);
-	if (ret)
-		goto err_regs;
-	ret = thread_register_notifier(&hwbp_reuse_notifier);
-	if (ret)
-		goto err_step;
-	return 0;
+	ret = hwbp_step_slot_init(HWBP_STEP_PARKING, hwbp_detour_handler, hwbp_step_rest) ?:
+	      thread_register_notifier(&hwbp_reuse_notifier);
+	if (!ret)
+		return 0;
 
-err_step:
 	hwbp_step_slot_exit();
-err_regs:
 	hwbp_debug_regs_exit();
 err_traps:
 	free_percpu(hwbp_traps);

@@ -18,6 +18,8 @@
 #define HWBP_ARCH_SEARCH_IS_OPEN	true
 #define HWBP_ARCH_NO_GUARD \
 	"perf cannot watch kernel addresses on 32-bit ARM: there is nothing to guard"
+#define HWBP_ARCH_STATE_REGS	16
+#define hwbp_arch_is_interruptible	interrupts_enabled
 #define hwbp_arch_may_program()	true
 
 struct hwbp_origin {

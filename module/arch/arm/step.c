@@ -24,10 +24,24 @@ asm("	.pushsection .text\n"
 "	.fnend\n"
 "	.popsection\n");
 
+/* The enabled slots, anyone's, that select any of these bytes. */
+static unsigned long step_slots_on(enum hwbp_slot_type type, unsigned long addr, unsigned long size)
+{
+	unsigned long slots = 0;
+	unsigned int slot;
+
+	for (slot = 0; slot < hwbp_slot_counts[type]; slot++) {
+		const struct hwbp_span span = hwbp_arch_slot_read(type, slot);
+
+		slots |= hwbp_span_covers(&span, addr, size) << slot;
+	}
+	return slots;
+}
+
 /* perf gives out new slot numbers whenever it reschedules the CPU's events. */
 static unsigned long step_find_slot(void)
 {
-	return hwbp_slots_on(HWBP_SLOT_CODE, HWBP_STEP_PARKING, HWBP_INSN_SIZE);
+	return step_slots_on(HWBP_SLOT_CODE, HWBP_STEP_PARKING, HWBP_INSN_SIZE);
 }
 
 static bool step_memory_proved(const struct hwbp_decoded *decoded)
@@ -101,8 +115,8 @@ void hwbp_step_begin(const struct hwbp_decoded *decoded, struct pt_regs *regs)
 	hwbp_observe_before(&step->observation, regs->ARM_pc, &decoded->span);
 
 	step->slot = __ffs(step_find_slot());
-	step->muted[HWBP_SLOT_CODE] = hwbp_slots_on(HWBP_SLOT_CODE, regs->ARM_pc, length);
-	step->muted[HWBP_SLOT_DATA] = hwbp_slots_on(HWBP_SLOT_DATA, decoded->span.addr,
+	step->muted[HWBP_SLOT_CODE] = step_slots_on(HWBP_SLOT_CODE, regs->ARM_pc, length);
+	step->muted[HWBP_SLOT_DATA] = step_slots_on(HWBP_SLOT_DATA, decoded->span.addr,
 						    decoded->span.size);
 	step_enable_muted(step, false);
 	hwbp_write_value(HWBP_SLOT_CODE, step->slot, decoded->end_pc);

@@ -191,7 +191,7 @@ static unsigned long trap_distance(const struct hwbp_cpu_binding *binding, unsig
 static noinline void trap_unexplained(struct hwbp_trap *trap, const struct pt_regs *regs,
 				      unsigned long trigger)
 {
-	u64 signature = hwbp_arch_signature(regs);
+	u64 signature = hwbp_signature(regs);
 	bool is_hit, repeated = signature == trap->unexplained;
 	unsigned long nearest = ULONG_MAX;
 	struct hwbp_cpu_binding *binding;

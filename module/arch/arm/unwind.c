@@ -23,11 +23,6 @@ struct unwind_walk {
 
 static struct hwbp_text_set lock_holders;
 
-/* Nothing is cached. */
-void hwbp_arch_forget_text(void)
-{
-}
-
 static bool unwind_until_locked(void *cookie, unsigned long pc)
 {
 	unsigned int *left = cookie;

@@ -21,36 +21,6 @@
 #define HWBP_TASK_CANARY	0
 #endif
 
-int hwbp_arch_check(const struct hwbp_spec *spec, unsigned long addr, struct hwbp_refusal *why)
-{
-	if (spec->access == HWBP_ACCESS_X && spec->len && spec->len != HWBP_INSN_SIZE &&
-	    spec->len != sizeof(long))
-		return hwbp_refuse(why, -EINVAL, spec->column.len, "leave the length out",
-				   "a breakpoint covers one instruction, of 4 bytes");
-	return 0;
-}
-
-/* perf silently cuts short, or refuses, a range that crosses a doubleword. */
-unsigned int hwbp_arch_split(unsigned long addr, unsigned int len, enum hwbp_access access,
-			     struct hwbp_piece pieces[HWBP_ARCH_PIECES_MAX])
-{
-	unsigned int offset, count = 0;
-
-	if (access == HWBP_ACCESS_X) {
-		pieces[0] = (struct hwbp_piece) { 0, HWBP_INSN_SIZE, access };
-		return 1;
-	}
-
-	for (offset = 0; offset < len; offset += pieces[count++].len) {
-		unsigned int room = HWBP_WATCH_GRANULE - (addr + offset) % HWBP_WATCH_GRANULE;
-
-		pieces[count] = (struct hwbp_piece) {
-			offset, min(room, len - offset), hwbp_trapped_access(access)
-		};
-	}
-	return count;
-}
-
 static const struct hwbp_handlers port_handlers = {
 	.watch[HWBP_SLOT_CODE] = hwbp_breakpoint_handler,
 	.watch[HWBP_SLOT_DATA] = hwbp_watchpoint_handler,
@@ -133,26 +103,15 @@ int hwbp_arch_init(void)
 	hwbp_slot_counts[HWBP_SLOT_DATA] = get_num_wrps();
 	hwbp_taps_init();
 
-	ret = hwbp_others_init() ?: hwbp_unwind_init();
+	ret = hwbp_others_init() ?: hwbp_unwind_init() ?: hwbp_traps_init() ?:
+	      hwbp_perf_hook(&port_handlers);
+	if (!ret) {
+		ret = hwbp_step_slot_init(hwbp_step_parking(), hwbp_step_handler, port_step_fires);
+		if (ret)
+			hwbp_perf_unhook();
+	}
 	if (ret)
-		return ret;
-	ret = hwbp_traps_init();
-	if (ret)
-		goto err_unwind;
-	ret = hwbp_perf_hook(&port_handlers);
-	if (ret)
-		goto err_traps;
-	ret = hwbp_step_slot_init(hwbp_step_parking(), hwbp_step_handler, port_step_fires);
-	if (ret)
-		goto err_hook;
-	return 0;
-
-err_hook:
-	hwbp_perf_unhook();
-err_traps:
-	free_percpu(hwbp_traps);
-err_unwind:
-	hwbp_unwind_exit();
+		free_percpu(hwbp_traps);
 	return ret;
 }
 
@@ -162,5 +121,4 @@ void hwbp_arch_exit(void)
 	hwbp_step_slot_exit();
 	hwbp_perf_unhook();
 	free_percpu(hwbp_traps);
-	hwbp_unwind_exit();
 }

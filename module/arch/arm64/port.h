@@ -16,6 +16,8 @@
 #define HWBP_ARCH_PIECES_MAX	(HWBP_VALUE_MAX / 8 + 1)
 #define HWBP_ARCH_ENTRY_COUNT	0
 #define HWBP_ARCH_TELLS_READS	true
+#define HWBP_ARCH_STATE_REGS	33	/* x0 to x30, sp and pc */
+#define hwbp_arch_is_interruptible	interrupts_enabled
 #define hwbp_arch_may_program()	true
 #define hwbp_arch_may_be_linear(addr)	((addr) < PAGE_END)
 

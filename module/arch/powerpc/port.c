@@ -19,39 +19,23 @@ unsigned int hwbp_arch_slot_count(enum hwbp_slot_type type)
 	return type == HWBP_SLOT_DATA && ppc_breakpoint_available() ? nr_wp_slots() : 0;
 }
 
-void hwbp_arch_slot_read(enum hwbp_slot_type type, unsigned int slot, struct hwbp_register *reg)
+struct hwbp_span hwbp_arch_slot_read(enum hwbp_slot_type type, unsigned int slot)
 {
-	const struct arch_hw_breakpoint *brk;
+	const struct arch_hw_breakpoint *brk = hwbp_written ? this_cpu_ptr(hwbp_written + slot) : NULL;
 
-	if (!hwbp_written)
-		return;
-
-	brk = this_cpu_ptr(hwbp_written + slot);
-	reg->enabled = brk->type & HW_BRK_TYPE_RDWR;
-	reg->span.addr = brk->address;
-	reg->span.size = brk->len;
-	reg->span.access = (brk->type & HW_BRK_TYPE_READ ? HWBP_ACCESS_R : 0) |
-			   (brk->type & HW_BRK_TYPE_WRITE ? HWBP_ACCESS_W : 0);
+	if (!brk || !(brk->type & HW_BRK_TYPE_RDWR))
+		return (struct hwbp_span) {};
+	return (struct hwbp_span) {
+		brk->address, brk->len, (brk->type & HW_BRK_TYPE_READ ? HWBP_ACCESS_R : 0) |
+					(brk->type & HW_BRK_TYPE_WRITE ? HWBP_ACCESS_W : 0)
+	};
 }
 
 /*
  * A DAWR should cover up to 512 bytes, but under QEMU only its first doubleword fires. Until a
- * longer range has been seen to work, a watch gets none: a refusal is better than a silent miss.
+ * longer range has been seen to work, a piece lies within one: a refusal is better than a silent
+ * miss. So the length that the hardware gets stays as it is.
  */
-unsigned int hwbp_arch_split(unsigned long addr, unsigned int len, enum hwbp_access access,
-			     struct hwbp_piece pieces[HWBP_ARCH_PIECES_MAX])
-{
-	unsigned int offset, count = 0;
-
-	for (offset = 0; offset < len; offset += pieces[count++].len) {
-		unsigned int room = sizeof(u64) - (addr + offset) % sizeof(u64);
-
-		pieces[count] = (struct hwbp_piece) { offset, min(room, len - offset), access };
-	}
-	return count;
-}
-
-/* A piece lies within one doubleword, so the length that the hardware gets stays as it is. */
 void hwbp_port_set_len(struct arch_hw_breakpoint *info, unsigned int len)
 {
 	info->len = len;

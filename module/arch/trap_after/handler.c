@@ -92,34 +92,3 @@ bool hwbp_arch_is_ptrace_event(const struct perf_event *event, const struct task
 	}
 	return false;
 }
-
-/* The rest is what only a port that steps needs. */
-
-/* It is measured with the step slot. */
-u32 hwbp_arch_trap_ns(void)
-{
-	return 0;
-}
-
-/* No hit is deferred, so nothing depends on this telling all progress. */
-u64 hwbp_arch_signature(const struct pt_regs *regs)
-{
-	return instruction_pointer((struct pt_regs *)regs);
-}
-
-bool hwbp_arch_is_interruptible(const struct pt_regs *regs)
-{
-	return false;
-}
-
-void hwbp_arch_forget_text(void)
-{
-}
-
-void hwbp_arch_bind(struct hwbp_cpu_binding *binding)
-{
-}
-
-void hwbp_arch_cpu_down(unsigned int cpu)
-{
-}

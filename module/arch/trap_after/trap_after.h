@@ -15,6 +15,10 @@
 #define HWBP_ARCH_NO_GUARD \
 	"it is not needed: on this architecture perf's breakpoints do not livelock"
 
+/* No hit is deferred. */
+#define HWBP_ARCH_STATE_REGS		0
+#define hwbp_arch_is_interruptible(...)	false
+
 struct hwbp_port_binding {
 	unsigned long exception;	/* the last one that was a hit, if the port numbers them */
 };

@@ -7,6 +7,27 @@
 #include "program.h"
 #include "step_slot.h"
 
+unsigned int hwbp_arch_slot_count(enum hwbp_slot_type type)
+{
+	return hwbp_slot_counts[type];
+}
+
+/* ctrl.len has a bit for each byte, and ctrl.type the bits of HWBP_ACCESS_RW. */
+struct hwbp_span hwbp_arch_slot_read(enum hwbp_slot_type type, unsigned int slot)
+{
+	const u32 raw = hwbp_regs_are_readable() ? hwbp_read_ctrl(type, slot) : 0;
+	const unsigned int order = HWBP_HAS_MASKS && type == HWBP_SLOT_DATA ? raw >> 24 & 31 : 0;
+	struct arch_hw_breakpoint_ctrl ctrl;
+
+	decode_ctrl_reg(raw, &ctrl);
+	if (!ctrl.enabled || !ctrl.len || raw & HWBP_CTRL_UNSEEN)
+		return (struct hwbp_span) {};
+	return (struct hwbp_span) {
+		hwbp_read_value(type, slot) + __ffs(ctrl.len), order ? BIT(order) : hweight8(ctrl.len),
+		type == HWBP_SLOT_CODE ? HWBP_ACCESS_X : ctrl.type
+	};
+}
+
 unsigned long hwbp_slots_like(struct perf_event *event, unsigned long addr)
 {
 	enum hwbp_slot_type type = hwbp_type_of(event);

@@ -57,22 +57,18 @@ int hwbp_arch_check(const struct hwbp_spec *spec, unsigned long addr, struct hwb
 }
 
 /* A slot covers 1, 2, 4 or 8 bytes, aligned to that size. */
-unsigned int hwbp_arch_split(unsigned long addr, unsigned int len, enum hwbp_access access,
-			     struct hwbp_piece pieces[HWBP_ARCH_PIECES_MAX])
+unsigned int hwbp_arch_split(const struct hwbp_span *span,
+			     struct hwbp_span pieces[HWBP_ARCH_PIECES_MAX])
 {
-	unsigned int offset, count = 0;
+	unsigned long offset, size;
+	unsigned int count = 0;
 
-	if (access == HWBP_ACCESS_X) {
-		pieces[0] = (struct hwbp_piece) { 0, sizeof(long), access };
-		return 1;
-	}
-
-	for (offset = 0; offset < len; offset += pieces[count++].len) {
-		unsigned int size = sizeof(long);
-
-		while (!IS_ALIGNED(addr + offset, size) || size > len - offset)
+	for (offset = 0; offset < span->size; offset += size) {
+		size = sizeof(long);
+		while (span->access != HWBP_ACCESS_X &&
+		       (!IS_ALIGNED(span->addr + offset, size) || size > span->size - offset))
 			size /= 2;
-		pieces[count] = (struct hwbp_piece) { offset, size, access };
+		pieces[count++] = (struct hwbp_span) { span->addr + offset, size, span->access };
 	}
 	return count;
 }
@@ -126,25 +122,24 @@ unsigned int hwbp_arch_slot_count(enum hwbp_slot_type type)
 	return type == HWBP_SLOT_DATA ? HBP_NUM : 0;
 }
 
-void hwbp_arch_slot_read(enum hwbp_slot_type type, unsigned int slot, struct hwbp_register *reg)
+struct hwbp_span hwbp_arch_slot_read(enum hwbp_slot_type type, unsigned int slot)
 {
 	static const u8 sizes[] = { 1, 2, 8, 4 };
-	unsigned long dr7, control;
+	static const u8 accesses[4] = {
+		[DR_RW_EXECUTE] = HWBP_ACCESS_X, [DR_RW_WRITE] = HWBP_ACCESS_W,
+		[DR_RW_READ] = HWBP_ACCESS_RW,
+	};
+	unsigned long dr7, addr, control;
 
 	get_debugreg(dr7, 7);
 	if (slot >= HBP_NUM ||
 	    !(dr7 >> slot * DR_ENABLE_SIZE & (DR_LOCAL_ENABLE | DR_GLOBAL_ENABLE)))
-		return;
+		return (struct hwbp_span) {};
 
 	/* Two bits of type, then two of length. */
 	control = dr7 >> (DR_CONTROL_SHIFT + slot * DR_CONTROL_SIZE);
-	reg->enabled = true;
-	get_debugreg(reg->span.addr, slot);
-	reg->span.size = sizes[control >> 2 & 3];
-	if ((control & 3) == DR_RW_EXECUTE)
-		reg->span.access = HWBP_ACCESS_X;
-	else
-		reg->span.access = (control & 3) == DR_RW_WRITE ? HWBP_ACCESS_W : HWBP_ACCESS_RW;
+	get_debugreg(addr, slot);
+	return (struct hwbp_span) { addr, sizes[control >> 2 & 3], accesses[control & 3] };
 }
 
 static bool port_is_installed(struct perf_event *event)
@@ -152,11 +147,9 @@ static bool port_is_installed(struct perf_event *event)
 	unsigned int slot;
 
 	for (slot = 0; slot < HBP_NUM; slot++) {
-		struct hwbp_register reg = {};
+		const struct hwbp_span reg = hwbp_arch_slot_read(HWBP_SLOT_DATA, slot);
 
-		hwbp_arch_slot_read(HWBP_SLOT_DATA, slot, &reg);
-		if (reg.enabled && reg.span.addr == counter_arch_bp(event)->address &&
-		    reg.span.access == event->attr.bp_type)
+		if (reg.addr == counter_arch_bp(event)->address && reg.access == event->attr.bp_type)
 			return true;
 	}
 	return false;
@@ -201,21 +194,4 @@ unsigned int hwbp_arch_unwind(struct hwbp_origin *origin, unsigned long *stack, 
 		depth++;
 	}
 	return depth;
-}
-
-void hwbp_arch_prepare(bool for_range)
-{
-}
-
-void hwbp_arch_cpu_up(unsigned int cpu)
-{
-}
-
-int hwbp_arch_init(void)
-{
-	return 0;
-}
-
-void hwbp_arch_exit(void)
-{
 }

@@ -7,6 +7,7 @@
 #include "cores.h"
 
 #define HWBP_CTRL_ENABLE	BIT(0)
+#define HWBP_CTRL_UNSEEN	0
 #define HWBP_CTRL_EL0		BIT(2)
 #define HWBP_CTRL_MASK_SHIFT	24
 #define HWBP_CTRL_MASK		GENMASK(28, HWBP_CTRL_MASK_SHIFT)
@@ -142,5 +143,6 @@ static inline struct hwbp_span hwbp_selected_by(const struct perf_event *event)
 
 /* Does this CPU take debug exceptions in the kernel at all? */
 bool hwbp_debug_is_on(void);
+#define hwbp_regs_are_readable()	true
 
 #endif

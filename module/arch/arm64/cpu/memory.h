@@ -75,6 +75,5 @@ bool hwbp_memory_fetch(unsigned long pc, u32 *opcode);
 
 /* unwind.c */
 int hwbp_unwind_init(void);
-void hwbp_unwind_exit(void);
 
 #endif

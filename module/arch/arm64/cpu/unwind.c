@@ -5,8 +5,6 @@
  * caller of a function that has none at the moment: a leaf, a prologue, memcpy(). For those we make
  * up the record.
  */
-#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
-
 #include <linux/hash.h>
 #include <linux/sched/task_stack.h>
 #include <linux/stacktrace.h>
@@ -19,12 +17,10 @@
 #define CACHE_BITS	5
 
 /* Used only on its own CPU, in the handler. */
-struct hwbp_unwind_cache {
-	struct unwind_cached {
-		unsigned long pc;
-		unsigned int generation;
-		enum hwbp_frame_state state;
-	} entries[1 << CACHE_BITS];
+struct unwind_cached {
+	unsigned long pc;
+	unsigned int generation;
+	enum hwbp_frame_state state;
 };
 
 struct unwind_walk {
@@ -32,7 +28,7 @@ struct unwind_walk {
 	bool past_pc;
 };
 
-static struct hwbp_unwind_cache __percpu *unwind_caches __read_mostly;
+static DEFINE_PER_CPU(struct unwind_cached [1 << CACHE_BITS], unwind_cache);
 static unsigned int text_generation __read_mostly;
 
 static void (*kernel_stack_walk)(bool (*consume)(void *cookie, unsigned long addr), void *cookie,
@@ -45,8 +41,7 @@ void hwbp_arch_forget_text(void)
 
 static enum hwbp_frame_state unwind_frame_state(unsigned long pc)
 {
-	struct unwind_cached *cached =
-		&this_cpu_ptr(unwind_caches)->entries[hash_long(pc, CACHE_BITS)];
+	struct unwind_cached *cached = this_cpu_ptr(&unwind_cache[hash_long(pc, CACHE_BITS)]);
 	unsigned int generation = READ_ONCE(text_generation);
 
 	if (unlikely(cached->pc != pc || cached->generation != generation))
@@ -118,32 +113,6 @@ unsigned int hwbp_arch_unwind(struct hwbp_origin *origin, unsigned long *stack, 
 	return depth;
 }
 
-u64 hwbp_arch_signature(const struct pt_regs *regs)
-{
-	u64 signature = regs->pc ^ ror64(regs->sp, 32);
-	unsigned int i;
-
-	for (i = 0; i < ARRAY_SIZE(regs->regs); i++)
-		signature = ror64(signature, 29) * GOLDEN_RATIO_64 + regs->regs[i];
-	return signature;
-}
-
-bool hwbp_arch_is_interruptible(const struct pt_regs *regs)
-{
-	return interrupts_enabled(regs);
-}
-
-static bool unwind_read(const void *from, unsigned long *word)
-{
-	const unsigned long addr = hwbp_arch_untag((unsigned long)from);
-	struct hwbp_value value;
-
-	if (addr < PAGE_OFFSET || !hwbp_arch_peek(addr, sizeof(*word), &value))
-		return false;
-	*word = value.word[0];
-	return true;
-}
-
 /*
  * The kernel's unwinder tells no stack pointers, so this follows the frame records itself, and
  * trusts none of them. The entry code's record lies in the saved registers, and they lie right
@@ -152,24 +121,23 @@ static bool unwind_read(const void *from, unsigned long *word)
 bool hwbp_arch_interrupted_between(const struct hwbp_origin *origin, unsigned long low,
 				   unsigned long high)
 {
-	unsigned long pc = origin->regs.pc, fp = origin->regs.regs[HWBP_REG_FP], sp;
+	unsigned long pc = origin->regs.pc, fp = origin->regs.regs[HWBP_REG_FP];
 	unsigned int depth;
 
-	for (depth = 0; depth < 2 * HWBP_STACK_MAX; depth++) {
-		const struct pt_regs *saved = (void *)fp - offsetof(struct pt_regs, stackframe);
-		const unsigned long *record = (unsigned long *)fp;
-		const void *next_fp = &record[0], *next_pc = &record[1];
+	for (depth = 0; depth < 2 * HWBP_STACK_MAX && fp; depth++) {
+		const unsigned long saved = hwbp_arch_untag(fp) - offsetof(struct pt_regs, stackframe);
+		const unsigned long sp = saved + sizeof(struct pt_regs) + fp - hwbp_arch_untag(fp);
+		unsigned long next_fp = hwbp_arch_untag(fp), next_pc = next_fp + sizeof(long);
 
-		if (hwbp_arch_is_entry(pc) && unwind_read(&saved->sp, &sp) &&
-		    sp == (unsigned long)(saved + 1)) {
+		if (hwbp_arch_is_entry(pc) &&
+		    hwbp_peek(saved + offsetof(struct pt_regs, sp), sizeof(sp), 0) == sp) {
 			if (low < sp && sp <= high)
 				return true;
-			next_fp = &saved->regs[HWBP_REG_FP];
-			next_pc = &saved->pc;
+			next_fp = saved + offsetof(struct pt_regs, regs[HWBP_REG_FP]);
+			next_pc = saved + offsetof(struct pt_regs, pc);
 		}
-		if (!unwind_read(next_fp, &fp) || !unwind_read(next_pc, &pc))
-			break;
-		pc = hwbp_strip_pac(pc);
+		fp = hwbp_peek(next_fp, sizeof(fp), 0);
+		pc = hwbp_strip_pac(hwbp_peek(next_pc, sizeof(pc), 0));
 	}
 	return false;
 }
@@ -195,17 +163,6 @@ int hwbp_arch_frames_below(const struct hwbp_origin *origin, unsigned long sp)
 
 int hwbp_unwind_init(void)
 {
-	kernel_stack_walk = hwbp_kernel_function("arch_stack_walk");
-	if (!kernel_stack_walk) {
-		pr_err("the kernel has no arch_stack_walk(): it needs CONFIG_STACKTRACE\n");
-		return -ENOENT;
-	}
-
-	unwind_caches = alloc_percpu(struct hwbp_unwind_cache);
-	return unwind_caches ? 0 : -ENOMEM;
-}
-
-void hwbp_unwind_exit(void)
-{
-	free_percpu(unwind_caches);
+	kernel_stack_walk = hwbp_needed_function("arch_stack_walk");
+	return kernel_stack_walk ? 0 : -ENOENT;
 }

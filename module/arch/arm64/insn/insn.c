@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Given the registers: the addresses and data of a load or store, and where a branch leads. */
 #include <linux/build_bug.h>
-#include <linux/stddef.h>
+#include <linux/kernel.h>
 
 #include "decode.h"
 #include "insn.h"
@@ -136,26 +136,10 @@ static bool condition_holds(unsigned int cond, u64 pstate)
 {
 	bool n = pstate & PSR_N_BIT, z = pstate & PSR_Z_BIT;
 	bool c = pstate & PSR_C_BIT, v = pstate & PSR_V_BIT;
-	bool inverted = cond & 1;
+	const bool holds[] = { z, c, n, v, c && !z, n == v, n == v && !z };
 
-	switch (cond >> 1) {
-	case 0:		/* EQ, NE */
-		return z != inverted;
-	case 1:		/* CS, CC */
-		return c != inverted;
-	case 2:		/* MI, PL */
-		return n != inverted;
-	case 3:		/* VS, VC */
-		return v != inverted;
-	case 4:		/* HI, LS */
-		return (c && !z) != inverted;
-	case 5:		/* GE, LT */
-		return (n == v) != inverted;
-	case 6:		/* GT, LE */
-		return (n == v && !z) != inverted;
-	default:	/* AL, and NV, which also means always */
-		return true;
-	}
+	/* Each odd condition is the opposite of the one before, but NV means always, as AL does. */
+	return cond / 2 == ARRAY_SIZE(holds) || holds[cond / 2] != cond % 2;
 }
 
 bool hwbp_branch_taken(const struct hwbp_insn *insn, const struct pt_regs *regs)
