@@ -68,7 +68,7 @@ static int ports_make(const struct hwbp_test_batch *batch)
 	return 0;
 }
 
-static __visible_frame void hwbp_test_set_speed(struct hwbp_test_nic *nic, u32 speed)
+static __visible_frame void hwbp_test_set_nic_speed(struct hwbp_test_nic *nic, u32 speed)
 {
 	WRITE_ONCE(nic->mtu, NOT_WATCHED);
 	WRITE_ONCE(nic->speed, speed);
@@ -84,7 +84,7 @@ static int ports_store(const struct hwbp_test_batch *batch)
 		struct hwbp_test_nic *nic = READ_ONCE(hwbp_test_ports[port]);
 
 		if (nic)
-			hwbp_test_set_speed(nic, value);
+			hwbp_test_set_nic_speed(nic, value);
 	}
 	return 0;
 }
@@ -99,8 +99,8 @@ static int replace(const struct hwbp_test_batch *batch, bool with_null)
 	for_each_value(value, batch) {
 		swap(objects[0][port], objects[1][port]);
 		WRITE_ONCE(hwbp_test_ports[port], with_null ? NULL : objects[0][port]);
-		hwbp_test_set_speed(objects[0][port], with_null ? NOT_WATCHED : value);
-		hwbp_test_set_speed(objects[1][port], NOT_WATCHED);
+		hwbp_test_set_nic_speed(objects[0][port], with_null ? NOT_WATCHED : value);
+		hwbp_test_set_nic_speed(objects[1][port], NOT_WATCHED);
 	}
 	return 0;
 }
