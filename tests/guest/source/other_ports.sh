@@ -41,6 +41,15 @@ test_ranges_and_mappings_are_refused() {
 	assert_names
 }
 
+test_arrays_locks_polling_and_processes_are_refused() {
+	load
+	refused EOPNOTSUPP 'add kmalloc_caches[*4]->0/4:w' 'for arm64 only'
+	refused EOPNOTSUPP 'add jiffies/4:w,unlocked=raw_spinlock:jiffies_lock' 'unlocked.* for arm64 only'
+	refused EOPNOTSUPP 'add jiffies/4:w,poll=1ms' 'poll.* for arm64 only'
+	refused EOPNOTSUPP 'add user:1:0x400000/4:w' 'user:.* for arm64 only'
+	assert_names
+}
+
 test_turns_work_everywhere() {
 	local i
 
