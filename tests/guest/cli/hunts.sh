@@ -61,10 +61,10 @@ test_an_array_behind_pointers() {
 	need_config PROC_KCORE
 	need_config KALLSYMS_ALL
 	exec 5>file 6>other
-	assert_status 0 hwbp watch -q "task($$)->files->fdt->fd[*6]->f_pos:w,name=w,comm=dd" -- \
+	assert_status 0 hwbp watch -q "task($$)->files->fdt->fd[*6]->f_pos:w,name=w" -- \
 		sh -c 'dd if=/dev/zero bs=1 count=7 >&5 2>/dev/null; dd if=/dev/zero bs=1 count=9 >&6 2>/dev/null'
 	assert_match "$OUTPUT" 'warning: task\([0-9]+\)->files->fdt->fd is at 0x[0-9a-f]+ now'
-	assert_match "$OUTPUT" '^w: (7 hits, exact|[0-9]+ hits, exact; 7 kept)'
+	assert_match "$OUTPUT" '^w: 7 hits, exact'
 }
 
 test_objects_that_take_turns() {

@@ -38,7 +38,7 @@ resolves() {
 
 	shift 2
 	line=$(hwbp add --dry-run "$@" "$watch") || fail "cannot resolve $watch"
-	assert_eq "${line%,name=*}" "add $expected" "$watch"
+	assert_eq "$(echo "$line" | sed 's/,name=[^,]*//')" "add $expected" "$watch"
 }
 
 # Leave the module's BTF as the only source of its types.
