@@ -4,8 +4,8 @@
  * the array. Each of the source's places is one slot with a mask, on an aligned block that has some
  * of the fields, and is_hit() picks those from all that traps there.
  *
- * The blocks have the least size at which they hold all the fields. If there is none, they take
- * turns, and the share of the fields that is left out counts as given up.
+ * The blocks have the least size at which they hold all the fields, if possible with one to spare
+ * for a new object. If there is none, they take turns, and the share that is left out is given up.
  */
 #include <linux/sizes.h>
 
@@ -21,9 +21,10 @@
  * @source: has a place for each block
  * @array: the trigger, unless follow=once
  * @len: of a field
+ * @nr_blocks: how many places have a slot
  * @first: the element whose turn it is
  * @left_out: the first after that which no block has, or @first if they have all
- * @has_changed: since the size of the blocks was chosen
+ * @has_changed: since the size of the blocks was last checked
  * @present: how many fields there were, added up over all times that the blocks were placed
  * @covered: likewise, those that were in a block
  * @fields: as from hwbp_object_bytes()
@@ -31,7 +32,7 @@
 struct array_source {
 	struct hwbp_source source;
 	struct hwbp_binding array;
-	unsigned int len, first, left_out;
+	unsigned int len, nr_blocks, first, left_out;
 	bool has_changed;
 	u64 present, covered;
 	unsigned long fields[HWBP_ELEMENTS_MAX];
@@ -49,27 +50,38 @@ static void array_count(struct hwbp_source *source, unsigned long addr)
 	hwbp_source_count(source, is_field(addr) ? HWBP_BOUND : addr ? HWBP_SKIPPED : HWBP_NONE);
 }
 
+static unsigned long array_block_of(const struct hwbp_source *source, unsigned long addr)
+{
+	return round_down(addr, source->objects->binding.len);
+}
+
 static void array_read(struct hwbp_source *source)
 {
 	struct array_source *array = to_array(source);
+	struct hwbp_object *block;
 	unsigned long addr;
 	unsigned int i;
 
 	for (i = 0; i < source->spec->nr_elements; i++) {
-		addr = hwbp_peek(source->target.addr + i * sizeof(addr), sizeof(addr), HWBP_NO_POINTER);
+		addr = source->target.addr + i * sizeof(addr);
+		addr = hwbp_peek(addr, sizeof(addr), HWBP_NO_POINTER);
 		addr = hwbp_object_bytes(addr, source->spec->arrows[0], array->len);
 		if (addr == array->fields[i])
 			continue;
 		WRITE_ONCE(array->fields[i], addr);
 		array->has_changed = true;
 		array_count(source, addr);
+		/* Other CPUs may have used the pointer already. A move has them count as late. */
+		block = hwbp_object_at(source, array_block_of(source, addr));
+		if (block && is_field(addr))
+			hwbp_binding_move(&block->binding, block->binding.addr);
 	}
 }
 
 /* Keep the block that has @addr. If there is none and @may_bind, give it a spare place. */
 static bool array_hold(struct hwbp_source *source, unsigned long addr, bool may_bind)
 {
-	const unsigned long block = round_down(addr, source->objects->binding.len);
+	const unsigned long block = array_block_of(source, addr);
 	struct hwbp_object *object = hwbp_object_at(source, block);
 
 	if (object)
@@ -180,7 +192,7 @@ static bool array_is_hit(const struct hwbp_source *source, const struct hwbp_bin
 /* Sleeps. Is each field in a block of @size that is safe, and are there at most @most of those? */
 static bool array_fits(const struct array_source *array, unsigned long size, unsigned int most)
 {
-	unsigned long blocks[HWBP_OBJECTS_MAX];
+	unsigned long blocks[HWBP_OBJECTS_MAX] = {};
 	unsigned int i, j, count = 0;
 
 	for (i = 0; i < 2 * array->source.spec->nr_elements; i++) {
@@ -188,9 +200,9 @@ static bool array_fits(const struct array_source *array, unsigned long size, uns
 		const struct hwbp_span byte = { field + i % 2 * (array->len - 1), 1 };
 		const struct hwbp_span block = { round_down(byte.addr, size), size };
 
-		for (j = 0; j < min_t(uint, count, ARRAY_SIZE(blocks)) && blocks[j] != block.addr; j++)
+		for (j = 0; j < ARRAY_SIZE(blocks) && blocks[j] != block.addr; j++)
 			;
-		if (!is_field(field) || j < min_t(uint, count, ARRAY_SIZE(blocks)))
+		if (!is_field(field) || j < ARRAY_SIZE(blocks))
 			continue;
 		if (count == most || hwbp_cover_trouble(&block, &byte))
 			return false;
@@ -201,16 +213,23 @@ static bool array_fits(const struct array_source *array, unsigned long size, uns
 
 static unsigned long array_block_size(const struct array_source *array)
 {
+	unsigned int most = array->nr_blocks - array->array.is_trigger;
 	unsigned long size;
 
-	for (size = BLOCK_MIN; size <= BLOCK_MAX; size *= 2)
-		if (array_fits(array, size, array->source.nr_objects))
-			return size;
+	/* While there is no object, guess. */
+	if (array_fits(array, BLOCK_MIN, 0))
+		return BLOCK_OF_TURNS;
+	for (; most <= array->nr_blocks; most++)
+		for (size = BLOCK_MIN; size <= BLOCK_MAX; size *= 2)
+			if (array_fits(array, size, most))
+				return size;
 	return array_fits(array, BLOCK_OF_TURNS, UINT_MAX) ? BLOCK_OF_TURNS : BLOCK_MIN;
 }
 
+/* The blocks change their size only while the watch is off. */
 static bool array_poll(struct hwbp_source *source)
 {
+	const unsigned long size = source->objects->binding.len;
 	struct array_source *array = to_array(source);
 
 	scoped_guard(hwbp_source, source) {
@@ -218,11 +237,14 @@ static bool array_poll(struct hwbp_source *source)
 
 		array->first = array->left_out;
 		array_place(source, takes_turns);
-		if (!takes_turns || !array->has_changed || !source->started)
+		if (!array->has_changed || !source->started)
 			return false;
 		array->has_changed = false;
 	}
-	return array_block_size(array) != source->objects->binding.len;
+	if (array_fits(array, size, array->nr_blocks) || array_block_size(array) == size)
+		return false;
+	WRITE_ONCE(source->sampled, true);
+	return true;
 }
 
 static int array_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
@@ -244,17 +266,30 @@ static int array_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 	span = (struct hwbp_span) { source->target.addr, source->target.len, HWBP_ACCESS_W };
 	if (array->array.is_trigger)
 		hwbp_binding_set(&array->array, &span, false);
-	scoped_guard(hwbp_source, source)
-		array_read(source);
-	array->has_changed = false;
-	span.size = array_block_size(array);
-	hwbp_source_set_objects(source, &(struct hwbp_span) { -2 * span.size, span.size, spec->access });
+	span = (struct hwbp_span) { -2UL * BLOCK_MAX, BLOCK_MIN, spec->access };
+	hwbp_source_set_objects(source, &span);
 	return 0;
 }
 
+/* The last place is planned last. Then it is known how many blocks there are. */
 static const char *array_plan(struct hwbp_binding *binding, unsigned int most)
 {
+	struct hwbp_source *source = binding->source;
+	struct array_source *array = to_array(source);
+	struct hwbp_object *object;
+	unsigned long size;
+
 	binding->nr_slots = min(binding->nr_slots, 1U);
+	if (binding != &source->objects[source->nr_objects - 1].binding)
+		return NULL;
+	scoped_guard(hwbp_source, source)
+		array_read(source);
+	array->nr_blocks = 0;
+	hwbp_for_each_object(object, source)
+		array->nr_blocks += object->binding.nr_slots;
+	size = array_block_size(array);
+	hwbp_for_each_object(object, source)
+		object->binding.len = size;
 	return NULL;
 }
 
@@ -268,7 +303,8 @@ static int array_alloc(struct hwbp_source *source)
 	hwbp_for_each_object(object, source)
 		object->binding.finding = finding;
 	if (hwbp_spec_live_pointers(source->spec))
-		hwbp_source_add_trigger(source, &to_array(source)->array, &calls, HWBP_ACCESS_W, NULL);
+		hwbp_source_add_trigger(source, &to_array(source)->array, &calls, HWBP_ACCESS_W,
+					NULL);
 	return finding ? 0 : -ENOMEM;
 }
 
