@@ -3,9 +3,9 @@
  * The user source: user:PID:ADDRESS. The kernel has two ways to a process's bytes, and each is an
  * object here: the process's own address, and the linear map, as for a pinned page.
  *
- * The first is armed on a CPU only while that runs the process in the kernel. The port parks it when
- * the process itself touches the bytes, and it is armed again at each way into the kernel that can
- * lead to an access. The page is pinned, so it cannot move, nor become another's.
+ * The first is armed on a CPU only while that runs the process. The port parks it when the process
+ * itself touches the bytes, and it is armed again at each way into the kernel that can lead to an
+ * access. The page is pinned, so it cannot move, nor become another's.
  */
 #include <linux/mmu_notifier.h>
 #include <linux/pid_namespace.h>
@@ -16,16 +16,14 @@
 
 /**
  * struct user_source - some bytes of one process
- * @source: its first object is their own address
+ * @source: its first object is their own address, and the second lies in @page
  * @notifier: tells of changes to their mapping, and has the mm
- * @page: pinned
- * @is_stale: another page may be mapped there now
+ * @page: pinned, or NULL. It changes under the commands lock
  */
 struct user_source {
 	struct hwbp_source source;
 	struct mmu_interval_notifier notifier;
 	struct page *page;
-	bool is_stale;
 };
 
 #define to_user(ptr)	container_of(ptr, struct user_source, source)
@@ -60,7 +58,8 @@ static void user_switched(struct hwbp_source *source, const struct task_struct *
 static bool user_is_hit(const struct hwbp_source *source, const struct hwbp_binding *binding,
 			const struct hwbp_span *span, unsigned long pc, const struct pt_regs *regs)
 {
-	return !binding->in_user || current->mm == to_user(binding->source)->notifier.mm;
+	return !READ_ONCE(source->ended) &&
+	       (!binding->in_user || current->mm == to_user(binding->source)->notifier.mm);
 }
 
 static bool user_invalidate(struct mmu_interval_notifier *notifier,
@@ -76,61 +75,104 @@ static bool user_invalidate(struct mmu_interval_notifier *notifier,
 		WRITE_ONCE(source->ended, true);
 		hwbp_for_each_object(object, source)
 			hwbp_object_release(object);
-	} else if (range->event == MMU_NOTIFY_CLEAR && !user->is_stale && !source->ended) {
-		WRITE_ONCE(user->is_stale, true);
-		hwbp_source_count(source, source->objects->held ? HWBP_GIVEN_UP : HWBP_NONE);
+	} else if (range->event == MMU_NOTIFY_CLEAR) {
+		hwbp_object_give_up(source, source->objects + 1);
 	}
 	return true;
 }
 
+static void user_recount(struct hwbp_source *source)
+{
+	hwbp_objects_recount(source);
+	if (!source->objects[1].held && !source->ended)
+		hwbp_source_count(source, HWBP_SKIPPED);
+}
+
+static void user_unpin(struct user_source *user)
+{
+	if (user->page)
+		unpin_user_page(user->page);
+	user->page = NULL;
+}
+
+/* Watch the page that is mapped now. Returns -EAGAIN if that changed meanwhile, as a pin may do. */
+static int user_pin(struct user_source *user)
+{
+	const unsigned long sequence = mmu_interval_read_begin(&user->notifier);
+	struct hwbp_source *source = &user->source;
+	const unsigned long addr = source->spec->offset;
+	struct mm_struct *mm = user->notifier.mm;
+	unsigned long linear;
+	struct page *page;
+
+	user_unpin(user);
+	/* For writing if the mapping allows that, or the next store would go to a copy. */
+	mmap_read_lock(mm);
+	if (pin_user_pages_remote(mm, addr, 1, FOLL_LONGTERM | FOLL_WRITE, &page, NULL) == 1 ||
+	    pin_user_pages_remote(mm, addr, 1, FOLL_LONGTERM, &page, NULL) == 1)
+		user->page = page;
+	mmap_read_unlock(mm);
+	if (!user->page)
+		return -EFAULT;
+
+	linear = hwbp_arch_untag((unsigned long)page_address(page)) + offset_in_page(addr);
+	guard(hwbp_source)(source);
+	if (source->ended || mmu_interval_read_retry(&user->notifier, sequence))
+		return -EAGAIN;
+	hwbp_source_count(source, hwbp_object_bind(source, source->objects + 1, linear, 0));
+	return 0;
+}
+
+/* This keeps to the mm, since the pid may have gone to another process by now. */
 static bool user_poll(struct hwbp_source *source)
 {
-	return READ_ONCE(to_user(source)->is_stale) && !READ_ONCE(source->ended);
+	struct user_source *user = to_user(source);
+
+	if (READ_ONCE(source->ended)) {
+		user_unpin(user);
+	} else if (user->notifier.mm && !READ_ONCE(source->objects[1].held) &&
+		   mmget_not_zero(user->notifier.mm)) {
+		user_pin(user);
+		mmput(user->notifier.mm);
+	}
+	return false;
 }
 
 static void user_unresolve(struct hwbp_source *source)
 {
-	struct user_source *user = to_user(source);
 	struct hwbp_object *object;
 
-	mmu_interval_notifier_remove(&user->notifier);
-	if (user->page)
-		unpin_user_page(user->page);
-	user->page = NULL;
-	user->is_stale = false;
+	mmu_interval_notifier_remove(&to_user(source)->notifier);
+	to_user(source)->notifier.mm = NULL;
+	user_unpin(to_user(source));
 	hwbp_for_each_object(object, source)
 		object->held = false;
 }
 
-/* For writing if the mapping allows that, or the next store would go to a copy. */
-static struct page *user_pin(struct mm_struct *mm, unsigned long addr)
-{
-	struct page *page = NULL;
-
-	mmap_read_lock(mm);
-	if (pin_user_pages_remote(mm, addr, 1, FOLL_LONGTERM | FOLL_WRITE, &page, NULL) != 1 &&
-	    pin_user_pages_remote(mm, addr, 1, FOLL_LONGTERM, &page, NULL) != 1)
-		page = NULL;
-	mmap_read_unlock(mm);
-	return page;
-}
-
-static int user_follow_mapping(struct user_source *user, struct mm_struct *mm, unsigned long addr)
+static int user_attach(struct hwbp_source *source, struct mm_struct *mm)
 {
 	static const struct mmu_interval_notifier_ops ops = { .invalidate = user_invalidate };
-	/* The first pin may itself replace the page, which the notifier is not to hear of. */
-	struct page *first = user_pin(mm, addr);
-	int ret = -EFAULT;
+	const unsigned long addr = source->spec->offset;
+	struct user_source *user = to_user(source);
+	int ret = addr >> 55 ? -EFAULT :
+			       mmu_interval_notifier_insert(&user->notifier, mm, addr, 1, &ops);
 
-	if (first) {
-		ret = mmu_interval_notifier_insert(&user->notifier, mm, addr, 1, &ops);
-		user->page = ret ? NULL : user_pin(mm, addr);
-		unpin_user_page(first);
-	}
-	if (ret || user->page)
+	if (ret)
 		return ret;
-	user_unresolve(&user->source);
-	return -EFAULT;
+	ret = user_pin(user);
+	if (ret == -EAGAIN)
+		ret = user_pin(user);
+	if (ret == -EFAULT) {
+		user_unresolve(source);
+		return ret;
+	}
+	guard(hwbp_source)(source);
+	if (!source->ended) {
+		source->objects->held = !hwbp_binding_move(&source->objects->binding, addr);
+		hwbp_source_count(source, source->objects->held ? HWBP_BOUND : HWBP_SKIPPED);
+	}
+	hwbp_source_count(source, ret ? HWBP_SKIPPED : HWBP_NONE);
+	return 0;
 }
 
 static int user_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
@@ -138,7 +180,6 @@ static int user_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 	const struct hwbp_spec *spec = source->spec;
 	const struct hwbp_span bytes = hwbp_source_object_bytes(spec);
 	const unsigned int column = spec->column.target;
-	struct hwbp_object *object = source->objects;
 	struct task_struct *task;
 	struct mm_struct *mm;
 	int ret;
@@ -157,26 +198,17 @@ static int user_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 		mm = task ? get_task_mm(task) : NULL;
 	}
 	if (!mm)
-		return hwbp_refuse(why, -ESRCH, column, "give the pid as the initial namespace has it",
-				   "there is no process %d that has memory of its own", spec->process);
-	ret = spec->offset >> 55 ? -EFAULT : user_follow_mapping(to_user(source), mm, spec->offset);
+		return hwbp_refuse(why, -ENOENT, column, "give the pid of the initial namespace",
+				   "there is no process %d, or it is a kernel thread",
+				   spec->process);
+	hwbp_source_set_objects(source, &bytes);
+	source->objects->binding.in_user = true;
+	ret = user_attach(source, mm);
 	mmput(mm);
-	if (ret == -ENOMEM)
-		return hwbp_refuse_memory(why);
-	if (ret)
+	if (ret == -EFAULT)
 		return hwbp_refuse(why, -EINVAL, column, "take the address from /proc/PID/maps",
 				   "process %d has no RAM at 0x%lx", spec->process, spec->offset);
-
-	hwbp_source_set_objects(source, &bytes);
-	object->binding.in_user = true;
-	guard(hwbp_source)(source);
-	if (source->ended)
-		return 0;
-	object->held = !hwbp_binding_move(&object->binding, spec->offset);
-	hwbp_source_count(source, HWBP_BOUND);
-	hwbp_source_count(source, hwbp_object_bind(source, object + 1, offset_in_page(spec->offset) +
-				  hwbp_arch_untag((unsigned long)page_address(to_user(source)->page)), 0));
-	return 0;
+	return ret ? hwbp_refuse_memory(why) : 0;
 }
 
 /* In user space a mask would lead the kernel to give our exceptions to a debugger. */
@@ -195,7 +227,7 @@ const struct hwbp_source_ops hwbp_user_source = {
 	.unresolve = user_unresolve,
 	.poll = user_poll,
 	.plan = user_plan,
-	.recount = hwbp_objects_recount,
+	.recount = user_recount,
 	.tap = &user_tap,
 	.tapped = user_tapped,
 	.calls.is_hit = user_is_hit,
