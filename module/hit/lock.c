@@ -4,13 +4,20 @@
  * nothing, since a race is just when another has it.
  *
  * A sleeping lock names its holder. A spinlock does not, so a named one has a trigger on its locked
- * byte, through which each CPU sees itself take and drop it. What cannot be proved either way is not
- * blamed, and is counted against the verdict.
+ * byte, through which each CPU sees itself take and drop it. What cannot be proved either way is
+ * not blamed, and is counted against the verdict.
  */
 #include "kernel/compat/lock.h"
 #include "filter.h"
 
 enum holding { NOT_HELD, HELD, IN_DOUBT };
+
+static const unsigned int lock_sizes[] = {
+	[HWBP_LOCK_SPIN] = sizeof(spinlock_t),
+	[HWBP_LOCK_RAW_SPIN] = sizeof(raw_spinlock_t),
+	[HWBP_LOCK_MUTEX] = sizeof(struct mutex),
+	[HWBP_LOCK_RWSEM] = sizeof(struct rw_semaphore),
+};
 
 static bool lock_spins(enum hwbp_lock_kind kind)
 {
@@ -84,16 +91,14 @@ static enum holding lock_of_owner(unsigned long owner)
 	       hwbp_hit_context() <= most ? HELD : NOT_HELD;
 }
 
-/* To hold it for reading is no right to write. Of the readers, only the latest is named. */
+/* To hold it for reading is no right to write. It names one reader, who may have left. */
 static enum holding lock_of_rwsem(unsigned long lock, const struct hwbp_hit_info *info)
 {
 	const u64 count = lock_read(lock, sizeof(long));
 
 	if (hwbp_rwsem_is_written(count))
 		return lock_of_owner(lock + HWBP_RWSEM_OWNER);
-	if (info->access & HWBP_ACCESS_W || !hwbp_rwsem_is_read(count))
-		return NOT_HELD;
-	return lock_of_owner(lock + HWBP_RWSEM_OWNER) ?: IN_DOUBT;
+	return info->access & HWBP_ACCESS_W || !hwbp_rwsem_is_read(count) ? NOT_HELD : IN_DOUBT;
 }
 
 bool hwbp_lock_is_held(struct hwbp_account *account, const struct hwbp_hit_info *info)
@@ -106,13 +111,18 @@ bool hwbp_lock_is_held(struct hwbp_account *account, const struct hwbp_hit_info 
 	const unsigned long lock = name->in_object ? object + name->offset : rule->lock;
 	enum holding holding;
 
+	/* A range may take in the lock, which nobody holds in order to take it. */
+	if (info->span_addr >= lock &&
+	    info->span_addr + info->span_size <= lock + lock_sizes[name->kind])
+		return true;
 	if (lock_spins(name->kind))
 		holding = lock_of_spinner(rule, lock);
 	else if (name->kind == HWBP_LOCK_RWSEM)
 		holding = lock_of_rwsem(lock, info);
+	else if (name->kind == HWBP_LOCK_MUTEX)
+		holding = lock_of_owner(lock + HWBP_MUTEX_OWNER);
 	else
-		holding = lock_of_owner(lock + (name->kind == HWBP_LOCK_MUTEX ? HWBP_MUTEX_OWNER :
-										HWBP_SPINLOCK_OWNER));
+		holding = lock_of_owner(lock + HWBP_SPINLOCK_OWNER);
 	account->counts.lock_doubts += holding == IN_DOUBT;
 	return holding != NOT_HELD;
 }
