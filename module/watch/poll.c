@@ -31,7 +31,8 @@ static u64 poll_lapses(const struct hwbp_watch *watch)
 			if (READ_ONCE(account->off) != HWBP_ON ||
 			    (!binding->is_trigger && hwbp_binding_is_behind(account->binding)))
 				return IS_OFF;
-			sum += READ_ONCE(account->counts.gaps) + READ_ONCE(account->counts.blind_spots);
+			sum += READ_ONCE(account->counts.gaps);
+			sum += READ_ONCE(account->counts.blind_spots);
 		}
 	}
 	return sum;
@@ -146,8 +147,8 @@ int hwbp_poll_start(struct hwbp_watch *watch, struct hwbp_refusal *why)
 	struct hwbp_shadow *shadow;
 
 	if (trouble)
-		return hwbp_refuse(why, -EINVAL, watch->spec.column.poll_ns, "drop poll, or mend that",
-				   "cannot poll: %s", trouble);
+		return hwbp_refuse(why, -EINVAL, watch->spec.column.poll_ns,
+				   "drop poll, or mend that", "cannot poll: %s", trouble);
 	shadow = kvzalloc(sizeof(*shadow) + 2 * len, HWBP_GFP);
 	if (!shadow)
 		return hwbp_refuse_memory(why);
