@@ -10,6 +10,7 @@
 #include <fcntl.h>
 #include <pthread.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -112,6 +113,25 @@ static void do_futex(const struct order *order)
 			     FUTEX_OP(FUTEX_OP_ADD, 1, FUTEX_OP_CMP_EQ, 0)));
 }
 
+static void skip_instruction(__attribute__((unused)) int number,
+			     __attribute__((unused)) siginfo_t *info, void *context)
+{
+	((ucontext_t *)context)->uc_mcontext.pc += 4;
+}
+
+static void do_signal(const struct order *order)
+{
+	const stack_t stack = { .ss_sp = BUFFER, .ss_size = order->at + sizeof(long) - BUFFER };
+	const struct sigaction action = {
+		.sa_sigaction = skip_instruction, .sa_flags = SA_ONSTACK | SA_SIGINFO
+	};
+
+	must(sigaltstack(&stack, NULL));
+	must(sigaction(SIGILL, &action, NULL));
+	for_each_value(order)
+		asm volatile("str wzr, [%0]; udf #0" : : "r" (order->at) : "memory");
+}
+
 static void do_pinned(const struct order *order)
 {
 	const int run = must(open("/sys/kernel/debug/hwbp_test/run", O_WRONLY));
@@ -172,6 +192,7 @@ static const struct {
 	{ "write", do_write },		/* copy_from_user() of one byte */
 	{ "put", do_put },		/* put_user() of 1 to COUNT in the word */
 	{ "futex", do_futex },		/* the kernel adds 1 to it, atomically */
+	{ "signal", do_signal },	/* store, and take a signal on a stack that ends there */
 	{ "pinned", do_pinned },	/* the test driver stores in it, through a pinned page */
 	{ "remote", do_remote },	/* process_vm_writev() of one byte, to the first process */
 	{ "map", do_map },		/* these take the buffer from OFFSET to its end */
