@@ -96,7 +96,7 @@ test_range_that_takes_in_its_lock() {
 	for kind in $KINDS; do
 		offset=$(value_of $DRIVER/lock "$kind")
 		echo "$kind object" >$DRIVER/lock
-		control "add hwbp_test_nic/$((offset + 40)):rw,name=w,unlocked=$kind:object+$offset"
+		control "add hwbp_test_nic/$((offset + 16)):rw,name=w,unlocked=$kind:object+$offset"
 		trigger held-mostly -n 100 --cpus 0
 		assert_stats w kept=2 exact=yes
 		control "del w"

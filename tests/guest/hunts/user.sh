@@ -18,17 +18,35 @@ watch_user() {
 	control "add user:$PROCESS:0x10000000+${1:-64}/${2:-4:w},name=w"
 }
 
+# Such a copy may fault half way, so it is deferred: a hit with a gap, and with no values.
+copies_with_mops() {
+	has_cpu_feature mops && kernel_at_least 6.15
+}
+
+# copy ORDER...: each after the gap of the one before.
+copy() {
+	local order
+
+	for order; do
+		ask "$order"
+		wait_for stat_is w state armed
+	done
+}
+
+assert_copies() {
+	assert_stats w "hits=$1" "inexact=$(copies_with_mops && echo gaps || echo none)"
+}
+
 test_copy_to_user_at_the_edges() {
 	watch_user
 	ask read 63 5
 	ask read 68 5
 	assert_stats w hits=0 exact=yes
-	ask read 64 2
-	ask read 67 1
-	assert_stats w hits=3 exact=yes
-	assert_eq "$(events | fields addr new pid)" \
-		"0x10000040 0x1 $PROCESS 0x10000040 0x2 $PROCESS 0x10000043 0x1 $PROCESS"
-	ask expect 64 0x1000002
+	copy 'read 64' 'read 65' 'read 67'
+	assert_copies 3
+	assert_eq "$(events | fields addr pid)" \
+		"0x10000040 $PROCESS 0x10000041 $PROCESS 0x10000043 $PROCESS"
+	ask expect 64 0x1000101
 }
 
 test_put_user() {
@@ -54,18 +72,14 @@ test_copy_from_user() {
 	ask put 64 5
 	ask expect 64 5
 	ask write 68 5
-	ask write 64 3
-	assert_stats w hits=3 exact=yes
+	copy 'write 64' 'write 64' 'write 67'
+	assert_copies 3
 }
 
 test_several_doublewords() {
-	local offset
-
 	watch_user 68 16:w
-	for offset in 67 68 72 83 84; do
-		ask read $offset
-	done
-	assert_stats w hits=3 exact=yes
+	copy 'read 67' 'read 68' 'read 72' 'read 83' 'read 84'
+	assert_copies 3
 }
 
 test_pinned_page_and_process_vm_writev() {
@@ -74,10 +88,9 @@ test_pinned_page_and_process_vm_writev() {
 	ask pinned 68 5
 	ask pinned 64 10
 	assert_stats w hits=10 exact=yes
-	ask child remote 63 5
-	ask child remote 64 7
-	assert_stats w hits=17 exact=yes
-	ask expect 64 7
+	copy 'child remote 63' 'child remote 64' 'child remote 65'
+	assert_copies 12
+	ask expect 64 0x101
 }
 
 test_proc_pid_mem() {
