@@ -2,23 +2,13 @@
 /* hwbp: exact watchpoints on kernel memory. Parameters, loading and unloading. */
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
-#include <linux/module.h>
-
 #include "fs/files.h"
 #include "heap/arena.h"
-#include "hit/action.h"
-#include "hit/trace.h"
+#include "hit/deliver.h"
 #include "holders/explain.h"
 #include "kernel/percpu.h"
-#include "kernel/symbol.h"
 #include "kernel/tasks.h"
-#include "record/dump.h"
 #include "record/error_log.h"
-#include "record/frame_text.h"
-#include "record/ring.h"
-#include "slot/binding.h"
-#include "source/check.h"
-#include "watch/run.h"
 #include "watch/watches.h"
 
 /* They point into the module's arguments, which last as long as it does. */

@@ -1,10 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A file that reads as a text of its own: made when it was opened, or by the last query written. */
-#include <linux/module.h>
-#include <linux/string.h>
-
 #include "holders/snapshot.h"
-#include "kernel/alloc.h"
 #include "kernel/locks.h"
 #include "record/error_log.h"
 #include "source/check.h"

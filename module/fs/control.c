@@ -11,9 +11,6 @@
  * enabled=no rely on that.
  */
 #include <linux/jhash.h>
-#include <linux/module.h>
-#include <linux/seq_file.h>
-#include <linux/sizes.h>
 #include <linux/uaccess.h>
 
 #include "kernel/alloc.h"

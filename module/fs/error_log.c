@@ -13,8 +13,7 @@ static int error_log_open(struct inode *inode, struct file *file)
 }
 
 /* So that `echo > error_log` succeeds. */
-static ssize_t error_log_write(struct file *file, const char __user *buf, size_t count,
-			       loff_t *pos)
+static ssize_t error_log_write(struct file *file, const char __user *buf, size_t count, loff_t *pos)
 {
 	return count;
 }

@@ -3,14 +3,11 @@
  * The rings of all CPUs as one stream of lines, in time order: the shared `events`, a watch's own,
  * and its `recent`, which is the same stream over a copy.
  */
-#include <linux/module.h>
 #include <linux/poll.h>
 #include <linux/sched/signal.h>
-#include <linux/sizes.h>
 
 #include "kernel/alloc.h"
 #include "kernel/locks.h"
-#include "record/hit_text.h"
 #include "record/ring.h"
 #include "files.h"
 
@@ -111,8 +108,7 @@ static long events_pause_left(struct events_reader *reader)
 	long left = reader->caught_up + reader->pause - jiffies;
 	long busy = jiffies - reader->rested;
 
-	if ((reader->losing || reader->self_fed > 0) &&
-	    busy > (long)msecs_to_jiffies(PAUSE_MAX_MS))
+	if ((reader->losing || reader->self_fed > 0) && busy > (long)msecs_to_jiffies(PAUSE_MAX_MS))
 		left = REST_FACTOR * min_t(long, busy, REST_MAX / REST_FACTOR);
 	else if (left <= 0 || left > reader->pause)
 		return 0;

@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The `sites` file. The first read takes a copy, so a slow reader sees one moment and delays nobody. */
-#include <linux/seq_file.h>
 #include <linux/sort.h>
 
 #include "kernel/alloc.h"
-#include "record/frame_text.h"
-#include "record/hit_text.h"
 #include "record/sites.h"
 #include "watch/watch.h"
 #include "files.h"

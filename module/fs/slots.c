@@ -6,13 +6,8 @@
 #include <linux/ctype.h>
 #include <linux/idr.h>
 #include <linux/pid_namespace.h>
-#include <linux/string.h>
 
 #include "holders/explain.h"
-#include "kernel/alloc.h"
-#include "record/hit.h"
-#include "slot/port_ops.h"
-#include "source/check.h"
 #include "source/source.h"
 #include "files.h"
 

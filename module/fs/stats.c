@@ -1,11 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The `stats` file, and each watch's own. */
-#include <linux/mm.h>
-#include <linux/seq_file.h>
-
-#include "hit/throttle.h"
+#include "hit/gap.h"
 #include "kernel/alloc.h"
-#include "watch/room.h"
 #include "watch/verdict.h"
 #include "files.h"
 

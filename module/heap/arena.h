@@ -9,7 +9,6 @@
 #include <linux/hashtable.h>
 #include <linux/mm.h>
 
-#include "kernel/arch.h"
 #include "kernel/fake_slab.h"
 #include "record/hit.h"
 

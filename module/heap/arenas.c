@@ -7,10 +7,7 @@
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
 #include <linux/gfp.h>
-#include <linux/mm.h>
-#include <linux/module.h>
 #include <linux/sched/clock.h>
-#include <linux/slab.h>
 #include <linux/workqueue.h>
 
 #include "kernel/alloc.h"

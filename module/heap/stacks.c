@@ -2,7 +2,6 @@
 /* The kernel's stack depot is not in every kernel, takes a lock, and never gives memory back. */
 #include <linux/hash.h>
 #include <linux/kernel.h>
-#include <linux/string.h>
 
 #include "arena.h"
 

@@ -3,8 +3,6 @@
 #ifndef HWBP_HIT_ACCOUNT_H
 #define HWBP_HIT_ACCOUNT_H
 
-#include <linux/irq_work.h>
-
 #include "kernel/text_set.h"
 #include "record/ring.h"
 #include "slot/binding.h"

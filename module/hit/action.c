@@ -2,15 +2,10 @@
 /* What a kept hit also does: a report in the kernel's log, the end of tracing, or a panic. */
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
-#include <linux/irq_work.h>
 #include <linux/kernel.h>
-#include <linux/percpu.h>
 #include <linux/ratelimit.h>
 
-#include "record/frame_text.h"
-#include "record/hit_text.h"
-#include "slot/port_ops.h"
-#include "action.h"
+#include "deliver.h"
 
 #define WARN_INTERVAL_NS	(5ULL * NSEC_PER_SEC)
 #define WARN_BURST		DEFAULT_RATELIMIT_BURST

@@ -16,11 +16,9 @@
  * Other accesses pass unseen meanwhile, so each deferral is a gap.
  */
 #include <linux/hash.h>
-#include <linux/sched/clock.h>
 
 #include <asm/irq_regs.h>
 
-#include "deferred_rearm.h"
 #include "gap.h"
 
 #define RETRY_MIN_NS	(20 * NSEC_PER_USEC)

@@ -5,10 +5,7 @@
  * allocations, printk or wake-ups here, and nothing of another CPU's is written.
  */
 #include "record/sites.h"
-#include "action.h"
-#include "deferred_rearm.h"
 #include "deliver.h"
-#include "gap.h"
 
 #define FOLD_PAUSE_NS	(10 * NSEC_PER_MSEC)
 

@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The options that filter hits, cheapest first. */
-#include <linux/bitops.h>
-
-#include "filter.h"
-#include "throttle.h"
+#include "deliver.h"
 
 #define FILTER_DEPTH	128
 

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Turning a watch off and on again on one CPU, and the account of that. */
-#include <linux/sched/clock.h>
-
 #include "kernel/compat/core.h"
 #include "gap.h"
 #include "unseen.h"

@@ -8,7 +8,7 @@
  * not blamed, and is counted against the verdict.
  */
 #include "kernel/compat/lock.h"
-#include "filter.h"
+#include "deliver.h"
 
 enum holding { NOT_HELD, HELD, IN_DOUBT };
 

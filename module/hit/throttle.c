@@ -14,12 +14,10 @@
  * Buckets and budgets hold time. Each is kept as the moment at which it was, or will be, empty.
  */
 #include <linux/math64.h>
-#include <linux/sched/clock.h>
 #include <linux/sched/rt.h>
 
 #include "gap.h"
 #include "rate.h"
-#include "throttle.h"
 
 #define BATCH_MAX		256U
 #define THROTTLE_MIN_NS		(100 * NSEC_PER_MSEC)

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The trace event hwbp:hit: kept hits, for ftrace, perf and BPF. */
-
-#include "trace.h"
+#include "deliver.h"
 
 #ifdef CONFIG_EVENT_TRACING
 
@@ -11,9 +10,6 @@
 #include <linux/rcupdate.h>
 #include <linux/string.h>
 #include <linux/trace_events.h>
-
-#include "record/frame_text.h"
-#include "record/hit_text.h"
 
 /* ftrace formats a line into one page, and drops what does not fit. */
 #define FRAMES_TEXT_MAX	2560

@@ -73,8 +73,7 @@ TRACE_EVENT(hit,
 			   strscpy_pad(__entry->comm, text->comm, sizeof(__entry->comm));
 			   memcpy(__get_dynamic_array(stack), hit->stack,
 				  __get_dynamic_array_len(stack));
-			   memcpy(__get_str(values), text->values,
-				  __get_dynamic_array_len(values));
+			   memcpy(__get_str(values), text->values, __get_dynamic_array_len(values));
 			   memcpy(__get_str(extra), text->extra, __get_dynamic_array_len(extra));
 			   memcpy(__get_dynamic_array(allocated_by),
 				  text->story->allocated_by.frames,

@@ -5,8 +5,6 @@
 #ifndef HWBP_HIT_UNSEEN_H
 #define HWBP_HIT_UNSEEN_H
 
-#include <linux/sizes.h>
-
 #include "account.h"
 
 /**

@@ -1,7 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-
-#include "kernel/alloc.h"
-#include "slot/masks.h"
 #include "explain.h"
 
 #define EVICTIONS_MAX	6	/* that one remedy lists */

@@ -3,11 +3,9 @@
  * Two things are folded. Reservations that differ only in their CPU become one numbered line, and
  * CPUs with the same load, the same lines and the same registers become one row.
  */
-#include <linux/mm.h>
 #include <linux/smp.h>
 #include <linux/sort.h>
 
-#include "kernel/alloc.h"
 #include "explain.h"
 
 #define TYPICAL_LINE_SIZE	256
@@ -51,8 +49,7 @@ static int compare_but_cpu(const struct hwbp_reservation *a, const struct hwbp_r
 	       (b->scope.cpu == HWBP_ANY_CPU) - (a->scope.cpu == HWBP_ANY_CPU) ?:
 	       memcmp(&a->holder, &b->holder, sizeof(a->holder)) ?:
 	       (a->holder.percpu_slot ? 0 : compare(a->span.addr, b->span.addr)) ?:
-	       compare(a->span.size, b->span.size) ?:
-	       compare(a->span.access, b->span.access);
+	       compare(a->span.size, b->span.size) ?: compare(a->span.access, b->span.access);
 }
 
 static int compare_for_lines(const void *first, const void *second)

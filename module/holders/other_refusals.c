@@ -13,7 +13,6 @@
 #include <linux/user_namespace.h>
 #include <linux/workqueue.h>
 
-#include "kernel/alloc.h"
 #include "kernel/pmu_hook.h"
 #include "kernel/symbol.h"
 #include "record/error_log.h"

@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/kallsyms.h>
 #include <linux/pid.h>
-#include <linux/rcupdate.h>
-#include <linux/string.h>
 
 #include "record/hit_text.h"
-#include "reservation.h"
+#include "snapshot.h"
 
 const char *hwbp_slot_type_name(enum hwbp_slot_type type)
 {
@@ -70,8 +67,7 @@ void hwbp_put_span_keys(struct hwbp_textbuf *out, const struct hwbp_span *span, 
 		if (IS_ENABLED(CONFIG_KALLSYMS_ALL) || span->access == HWBP_ACCESS_X)
 			put_symbol(out, " symbol=", span->addr);
 	}
-	hwbp_put(out, " length=%lu access=%s", span->size,
-		 hwbp_any_access_name(span->access));
+	hwbp_put(out, " length=%lu access=%s", span->size, hwbp_any_access_name(span->access));
 }
 
 static void put_task_keys(struct hwbp_textbuf *out, const char *key,

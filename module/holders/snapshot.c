@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/hw_breakpoint.h>
 #include <linux/sort.h>
 
-#include "kernel/alloc.h"
 #include "kernel/compat/bp_counters.h"
 #include "kernel/locks.h"
 #include "snapshot.h"

@@ -3,8 +3,90 @@
 #ifndef HWBP_HOLDERS_SNAPSHOT_H
 #define HWBP_HOLDERS_SNAPSHOT_H
 
+#include <linux/perf_event.h>
+#include <linux/sched.h>
+
 #include "kernel/alloc.h"
-#include "reservation.h"
+#include "slot/port_ops.h"
+#include "syntax/textbuf.h"
+#include "admission.h"
+
+/* A copy of what one perf event has reserved, and the words for it. */
+#define hwbp_put(out, ...)	hwbp_textbuf_printf(out, __VA_ARGS__)
+
+enum hwbp_holder_kind {
+	HWBP_HOLDER_WATCH,
+	HWBP_HOLDER_STEP,
+	HWBP_HOLDER_KERNEL,
+	HWBP_HOLDER_PERF_CPU,
+	HWBP_HOLDER_PERF_TASK,
+	HWBP_HOLDER_PTRACE,
+	HWBP_HOLDER_UNATTRIBUTED,
+};
+
+enum hwbp_target_state { HWBP_TARGET_LIVE, HWBP_TARGET_STOPPED, HWBP_TARGET_EXITED };
+
+struct hwbp_task_name {
+	pid_t pid;			/* in the initial namespace; 0 for no task */
+	char comm[TASK_COMM_LEN];
+};
+
+/*
+ * What is the same for all the per-CPU events of one request. It is compared with memcmp(), so it
+ * starts zeroed. Its pointers are never followed.
+ */
+struct hwbp_holder {
+	enum hwbp_holder_kind kind;
+	char name[HWBP_NAME_SIZE];	/* of a watch */
+	unsigned int sharers;		/* other watches in its slot */
+	const void *percpu_slot;	/* of a watch that has another address on each CPU */
+	unsigned long handler;		/* of another user in the kernel */
+	struct hwbp_task_name owner;	/* the process that has the event, or the tracer */
+	struct hwbp_task_name target;	/* a thread */
+	pid_t target_process;
+	enum hwbp_target_state target_state;
+	bool enabled;
+	bool inherited;
+	bool detached;			/* by its CPU going offline, or its target's exit */
+};
+
+struct hwbp_reservation {
+	enum hwbp_slot_type type;
+	struct hwbp_scope scope;
+	struct hwbp_span span;
+	struct hwbp_holder holder;
+	u64 event_id;			/* 0 if unattributed */
+	const void *file_event;		/* that a file of an unknown owner refers to, or NULL */
+	unsigned int line;		/* its number in the listing */
+};
+
+static inline enum hwbp_slot_type hwbp_slot_type_of(enum hwbp_access access)
+{
+	if (IS_ENABLED(CONFIG_HAVE_MIXED_BREAKPOINTS_REGS) || (access & HWBP_ACCESS_RW))
+		return HWBP_SLOT_DATA;
+	return HWBP_SLOT_CODE;
+}
+
+/* "data", "code", or "shared" where one set of registers serves both */
+const char *hwbp_slot_type_name(enum hwbp_slot_type type);
+
+/* Also "?": perf reserves a slot, or refuses to, before it validates the request. */
+const char *hwbp_any_access_name(enum hwbp_access access);
+
+/* These two take a task that cannot be freed meanwhile, and do not sleep. */
+void hwbp_name_thread(struct hwbp_task_name *name, const struct task_struct *task);
+void hwbp_name_process(struct hwbp_task_name *name, const struct task_struct *task);
+
+/* The next three write " key=value" pairs. */
+void hwbp_put_span_keys(struct hwbp_textbuf *out, const struct hwbp_span *span, bool per_cpu);
+void hwbp_put_holder_keys(struct hwbp_textbuf *out, const struct hwbp_holder *holder);
+void hwbp_put_state_keys(struct hwbp_textbuf *out, const struct hwbp_holder *holder);
+
+/* The rest write prose: "pid 7 (sh)", "probe_hit[module]", "jiffies/8:w" and a whole phrase. */
+void hwbp_put_task(struct hwbp_textbuf *out, const struct hwbp_task_name *name);
+void hwbp_put_address(struct hwbp_textbuf *out, unsigned long addr);
+void hwbp_put_span(struct hwbp_textbuf *out, const struct hwbp_span *span);
+void hwbp_put_reservation(struct hwbp_textbuf *out, const struct hwbp_reservation *res);
 
 #define HWBP_SNAPSHOT_MAX	65536	/* reservations of known holders */
 

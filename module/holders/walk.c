@@ -16,8 +16,8 @@
 #include <linux/sched/task.h>
 #include <linux/sort.h>
 
-#include "kernel/compat/perf_context.h"
-#include "kernel/perf.h"
+#include "kernel/compat/core.h"
+#include "kernel/pmu_hook.h"
 #include "slot/slot.h"
 #include "snapshot.h"
 

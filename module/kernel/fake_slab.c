@@ -18,7 +18,6 @@
 
 #include "compat/slab.h"
 #include "alloc.h"
-#include "arch.h"
 #include "fake_slab.h"
 #include "locks.h"
 #include "slab_cache.h"

@@ -10,8 +10,28 @@
 #include <linux/delay.h>
 #include <linux/uaccess.h>
 
-#include "perf.h"
 #include "pmu_hook.h"
+
+/* A way into perf's private structures. */
+struct perf_event *hwbp_dummy_event_create(void)
+{
+	struct perf_event_attr attr = {
+		.type = PERF_TYPE_SOFTWARE,
+		.config = PERF_COUNT_SW_DUMMY,
+		.size = sizeof(attr),
+		.disabled = 1,
+	};
+	struct perf_event *event = ERR_PTR(-ENODEV);
+	unsigned int cpu;
+
+	/* Making the event takes the hotplug lock, so the CPU can go away first. */
+	for_each_online_cpu(cpu) {
+		event = perf_event_create_kernel_counter(&attr, cpu, NULL, NULL, NULL);
+		if (event != ERR_PTR(-ENODEV))
+			break;
+	}
+	return event;
+}
 
 /* Set before a stand-in is in place. */
 struct hwbp_pmu_ops hwbp_pmu_real __ro_after_init;

@@ -23,4 +23,9 @@ void hwbp_pmu_hook_stop(void);
 /* Wait until every task that had let go of the module has also left its text. */
 void hwbp_await_stragglers(void);
 
+/* A way into perf's private structures. It takes the hotplug lock, and may give an ERR_PTR. */
+
+/* An event on some CPU that counts nothing and takes no slot. */
+struct perf_event *hwbp_dummy_event_create(void);
+
 #endif

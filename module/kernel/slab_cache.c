@@ -9,12 +9,10 @@
  */
 #include <linux/kernfs.h>
 #include <linux/kobject.h>
-#include <linux/string.h>
 
 #include "alloc.h"
 #include "locks.h"
 #include "slab_cache.h"
-#include "symbol.h"
 
 #define SURVEY_CACHE	"hwbp_survey"
 

@@ -10,7 +10,6 @@
 
 #include <linux/rculist.h>
 #include <linux/sched.h>
-#include <linux/string.h>
 
 #include "kernel/compat/symbol.h"
 #include "symbol.h"

@@ -14,7 +14,6 @@
 #include <linux/kernel.h>
 #include <linux/sched.h>
 #include <linux/sizes.h>
-#include <linux/string.h>
 #include <linux/uaccess.h>
 
 #include "kernel/compat/symbol.h"

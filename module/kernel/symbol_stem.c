@@ -4,8 +4,6 @@
  * instructions. But it has an index of them by name, in which f.cold and f.isra.0 follow f. Recent
  * kernels with KALLSYMS_ALL name that index and the other tables. scripts/kallsyms.c makes them.
  */
-#include <linux/kallsyms.h>
-
 #include "symbol.h"
 
 #define MARKER_STEP	256	/* kallsyms_markers has the place of one name in so many */

@@ -3,7 +3,6 @@
 #include <linux/sched/signal.h>
 #include <linux/sched/task.h>
 
-#include "arch.h"
 #include "symbol.h"
 #include "tasks.h"
 

@@ -2,7 +2,6 @@
 #include <linux/errno.h>
 #include <linux/hash.h>
 #include <linux/kernel.h>
-#include <linux/string.h>
 
 #include "text_set.h"
 

@@ -3,7 +3,7 @@
 #ifndef HWBP_KERNEL_TRACEPOINTS_H
 #define HWBP_KERNEL_TRACEPOINTS_H
 
-#include "compat/cfi.h"
+#include "compat/core.h"
 #include "compat/ftrace.h"
 
 /*

@@ -10,10 +10,9 @@
 #include <linux/sched/clock.h>
 
 #include "kernel/alloc.h"
-#include "kernel/compat/panic.h"
+#include "kernel/compat/core.h"
 #include "kernel/locks.h"
-#include "dump.h"
-#include "hit_text.h"
+#include "recent.h"
 
 #define DUMP_EVENTS	16
 #define DUMP_WIDTH	800	/* printk() cuts a line at about 1,000 bytes */

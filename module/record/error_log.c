@@ -2,10 +2,7 @@
 /* The last refusals and hints, in words. */
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
-#include <linux/mutex.h>
 #include <linux/sched/clock.h>
-#include <linux/seq_file.h>
-#include <linux/string.h>
 
 #include "kernel/alloc.h"
 #include "error_log.h"

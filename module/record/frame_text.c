@@ -4,12 +4,10 @@
  * names that unread hits and sites still need are kept here.
  */
 #include <linux/hashtable.h>
-#include <linux/kallsyms.h>
-#include <linux/slab.h>
 
 #include "kernel/alloc.h"
 #include "kernel/locks.h"
-#include "frame_text.h"
+#include "hit_text.h"
 
 #define DEPARTED_MAX	8192
 #define CACHE_WAYS	4

@@ -2,7 +2,6 @@
 /* The one spelling of a hit, for `events`, `sites`, the kernel's log and the trace event. */
 #include <linux/bitops.h>
 #include <linux/math64.h>
-#include <linux/string.h>
 
 #include "syntax/hex.h"
 #include "hit_text.h"
@@ -203,8 +202,7 @@ int hwbp_extra_text(char *buf, size_t size, const struct hwbp_hit_info *info,
 	}
 	if (info->offset != HWBP_NO_OBJECT) {
 		line_word(&line, " object=0x", info->addr - info->offset);
-		line_number(&line, info->offset < 0 ? " offset=-" : " offset=",
-			    abs(info->offset));
+		line_number(&line, info->offset < 0 ? " offset=-" : " offset=", abs(info->offset));
 	}
 	if (story)
 		hit_put_bug(&line, story);

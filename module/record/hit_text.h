@@ -4,7 +4,63 @@
 #define HWBP_HIT_TEXT_H
 
 #include "entry.h"
-#include "frame_text.h"
+
+/* Code addresses as text, also after their module has gone. */
+
+/* Enough for any frame. Longer symbol names are cut. */
+#define HWBP_FRAME_TEXT_SIZE	256
+
+/* The instruction that was at @addr at @time. Any context. Returns what scnprintf() does. */
+int hwbp_frame_text(char *buf, size_t size, unsigned long addr, u64 time);
+
+/* The same for @stack[@index], which is mostly the address after a call. */
+int hwbp_caller_text(char *buf, size_t size, const unsigned long *stack, unsigned int index,
+		     u64 time);
+
+/*
+ * The names of code that is loaded. Looking one up costs more than the rest of a line, and a slow
+ * reader can keep a CPU busy enough to cause the next hits itself. It starts as all zeros.
+ */
+struct hwbp_frame_cache {
+	unsigned int generation;	/* of the set of modules */
+	struct hwbp_cached_frame {
+		unsigned long addr;
+		u8 back, len;
+		char text[118];
+	} frames[512];
+};
+
+/* " pc=... stack=...". @buf has room for all frames, and @cache may be NULL. */
+int hwbp_frames_text(char *buf, const struct hwbp_hit *hit, struct hwbp_frame_cache *cache);
+
+/* " bound_by=...", or nothing. @buf has room for it, and any @cache was just used for @hit. */
+int hwbp_bound_by_text(char *buf, const struct hwbp_hit *hit, struct hwbp_frame_cache *cache);
+
+/* The same for " allocated_by=... freed_by=...". */
+int hwbp_story_frames_text(char *buf, const struct hwbp_story *story,
+			   struct hwbp_frame_cache *cache);
+
+#define HWBP_FRAMES_TEXT_SIZE \
+	((HWBP_STACK_MAX + 2 + 2 * HWBP_CALLERS_MAX) * (sizeof(" stack=") + HWBP_FRAME_TEXT_SIZE))
+
+/* Text of a module that is about to be freed. */
+struct hwbp_departure {
+	const struct module *mod;
+	bool init_only;
+	u64 time;
+};
+
+/* Keep the names of those frames of @hit that depart. With the commands lock; may sleep. */
+void hwbp_frames_keep(const struct hwbp_hit *hit, const struct hwbp_departure *departure);
+
+/* The same for @depth callers that ran at @time, or after it. */
+void hwbp_callers_keep(const unsigned long *stack, unsigned int depth, u64 time,
+		       const struct hwbp_departure *departure);
+
+/* With the commands lock. A module is coming, or the names of its text have been kept. */
+void hwbp_frames_invalidate(void);
+
+void hwbp_frames_exit(void);
 
 #define HWBP_COMM_TEXT_SIZE	(4 * TASK_COMM_LEN)
 #define HWBP_VALUES_TEXT_SIZE	(2 * (sizeof(" old=0x") + 2 * HWBP_VALUE_MAX))

@@ -7,12 +7,10 @@
 #define HWBP_RECORD_RECENT_H
 
 #include <linux/kref.h>
-#include <linux/mutex.h>
 #include <linux/sizes.h>
 #include <linux/wait.h>
 
-#include "entry.h"
-#include "frame_text.h"
+#include "hit_text.h"
 
 /* Each segment starts with an entry, so a reader that was overtaken knows where to go on. */
 #define HWBP_RECENT_SEGMENT	SZ_16K
@@ -146,5 +144,14 @@ int hwbp_recent_take(const struct hwbp_recent *recent, struct hwbp_recent_cursor
 
 /* hwbp_frames_keep() for all that any reader may yet get, of any stream. Sleeps. */
 void hwbp_recent_keep_frames(const struct hwbp_departure *departure);
+
+/* dump=oops: printing watches' latest events when the kernel dies. */
+
+/* With the commands lock. The first returns false if there is no memory; the second takes any. */
+bool hwbp_dump_add(const struct hwbp_recent *recent);
+void hwbp_dump_remove(const struct hwbp_recent *recent);
+
+int hwbp_dump_init(void);
+void hwbp_dump_exit(void);
 
 #endif

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Pointing slots at a binding, and keeping every CPU up to date as it moves. */
-#include <linux/irq_work.h>
 #include <linux/sched/clock.h>
 
 #include "kernel/compat/core.h"

@@ -7,8 +7,7 @@
 #include <linux/percpu.h>
 
 #include "cover.h"
-#include "masks.h"
-#include "registers.h"
+#include "port_ops.h"
 #include "slot.h"
 
 struct hwbp_binding;

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What a port gets where it has nothing of its own to do, and the proof of its masks. */
-#include "masks.h"
+#include "port_ops.h"
 
 int __weak hwbp_arch_init(void) { return 0; }
 void __weak hwbp_arch_exit(void) {}

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reserving slots from perf. */
-
 #include <linux/idr.h>
 #include <linux/module.h>
 #include <linux/smp.h>

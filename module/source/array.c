@@ -7,8 +7,6 @@
  * The blocks have the least size at which they hold all the fields, if possible with one to spare
  * for a new object. If there is none, they take turns, and the share that is left out is given up.
  */
-#include <linux/sizes.h>
-
 #include "kernel/alloc.h"
 #include "objects.h"
 

@@ -9,9 +9,6 @@
  * at the end of the prologue. The last trigger lies on `until`, or on do_exit() for a call that
  * never returns. The calls of do_exit() itself end at do_task_dead().
  */
-#include <linux/sched/clock.h>
-
-#include "kernel/compat/sched.h"
 #include "call.h"
 
 static struct call *call_of(const struct hwbp_object *object)

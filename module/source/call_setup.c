@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The operations of the call source: its triggers, and its probes. */
-#include "kernel/symbol.h"
-#include "kernel/tracepoints.h"
 #include "call.h"
 
 static void call_switched(struct hwbp_source *source, const struct task_struct *next)

@@ -15,7 +15,6 @@
 #include "kernel/percpu.h"
 #include "kernel/tasks.h"
 #include "record/error_log.h"
-#include "slot/masks.h"
 #include "check.h"
 
 #define UNHASH		"print kernel pointers with %px; for user space, write user:PID:ADDRESS"
@@ -349,8 +348,7 @@ static int check_text(const struct candidate *c)
 		return refuse_target(c, "take the offset from a disassembly",
 				     "is not aligned as an instruction is");
 	hwbp_find_installers();
-	if (refuse_ban(c, any_module(addr, in_noinstr) ? HWBP_BAN_NOINSTR :
-							 hwbp_code_ban(addr)))
+	if (refuse_ban(c, any_module(addr, in_noinstr) ? HWBP_BAN_NOINSTR : hwbp_code_ban(addr)))
 		return c->why->err;
 	if (!IS_ENABLED(CONFIG_KPROBES))
 		return 0;
@@ -373,8 +371,7 @@ int hwbp_target_check(const struct hwbp_spec *spec, const struct hwbp_target *ta
 	const struct candidate c = { spec, target, { addr, target->len }, why };
 	int err;
 
-	err = check_address(&c) ?:
-	      spec->access == HWBP_ACCESS_X ? check_text(&c) : check_data(&c);
+	err = check_address(&c) ?: spec->access == HWBP_ACCESS_X ? check_text(&c) : check_data(&c);
 	if (err)
 		return err;
 

@@ -3,8 +3,6 @@
  * A frame goes before its call returns. A tail call, a tracer's return trampoline or an interrupt
  * may then use its place, and must not be blamed for that.
  */
-#include "kernel/symbol.h"
-#include "record/hit.h"
 #include "call.h"
 
 int hwbp_frame_resolve(struct hwbp_source *source, struct hwbp_refusal *why)

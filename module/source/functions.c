@@ -2,10 +2,7 @@
 /* From a name, in an option such as `ignore` or in a query, to the function and its clones. */
 #include <linux/bits.h>
 #include <linux/cred.h>
-#include <linux/rcupdate.h>
-#include <linux/string.h>
 
-#include "kernel/symbol.h"
 #include "check.h"
 
 static bool is_function(const struct hwbp_symbol *symbol)

@@ -1,19 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Setting a heap watch up, and ending it. heap.h has the plan. */
-#include <linux/module.h>
 #include <linux/seq_file.h>
-#include <linux/sizes.h>
 
-#include "heap/arena.h"
 #include "kernel/alloc.h"
 #include "kernel/compat/slab.h"
 #include "kernel/compat/symbol.h"
 #include "kernel/locks.h"
 #include "kernel/slab_cache.h"
-#include "kernel/symbol.h"
-#include "record/frame_text.h"
-#include "slot/masks.h"
-#include "check.h"
 #include "heap.h"
 
 /* If there is no such block, the default is the largest that there is, down to the least. */

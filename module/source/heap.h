@@ -12,8 +12,6 @@
 #define HWBP_SOURCE_HEAP_H
 
 #include "heap/arena.h"
-#include "kernel/text_set.h"
-#include "record/hit.h"
 #include "source.h"
 
 /* For tasks that were preempted between an allocation and its swap, and for each CPU's. */

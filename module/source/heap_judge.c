@@ -8,11 +8,9 @@
  * rests on a free that did happen, and a gap can only hide bugs.
  */
 #include <linux/hash.h>
-#include <linux/sched/clock.h>
 
 #include "kernel/compat/slab.h"
 #include "kernel/slab_cache.h"
-#include "check.h"
 #include "heap.h"
 
 /* So that they work with memory tags, the kernel's string routines read no further ahead. */

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Hearing of each allocation and free, and telling by its stack whether it is the module's. */
 #include <linux/hash.h>
-#include <linux/module.h>
 
 #include "allocator.h"
 #include "heap.h"

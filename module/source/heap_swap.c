@@ -13,8 +13,7 @@
  */
 #include <linux/tracepoint.h>
 
-#include "hit/throttle.h"
-#include "slot/port_ops.h"
+#include "hit/gap.h"
 #include "heap.h"
 
 /* Asking the throttle reads the clock. */

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Making the source that a spec asks for. No other file knows the kinds. */
-#include "hit/filter.h"
+#include "hit/deliver.h"
 #include "kernel/alloc.h"
-#include "record/hit.h"
 #include "source.h"
 
 int hwbp_check_port(const struct hwbp_spec *spec, struct hwbp_refusal *why)

@@ -1,6 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/sched/clock.h>
-
 #include "kernel/alloc.h"
 #include "objects.h"
 

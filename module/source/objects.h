@@ -3,7 +3,6 @@
 #ifndef HWBP_SOURCE_OBJECTS_H
 #define HWBP_SOURCE_OBJECTS_H
 
-#include "check.h"
 #include "source.h"
 
 /* In place of an address: there is an object, but not in memory that can be watched. */

@@ -8,7 +8,6 @@
  */
 #include <linux/uaccess.h>
 
-#include "kernel/symbol.h"
 #include "objects.h"
 
 /**

@@ -4,13 +4,11 @@
  * to, and check.c applies them to a watch that is added.
  */
 #include <linux/mm.h>
-#include <linux/sched.h>
 
 #include "hit/account.h"
 #include "kernel/compat/symbol.h"
 #include "kernel/locks.h"
 #include "kernel/percpu.h"
-#include "kernel/symbol.h"
 #include "check.h"
 
 /* A port may have rules of its own for a move. Exceptions off. */

@@ -5,7 +5,6 @@
  * Then it gives the object a place in the watch, or takes that back.
  */
 #include <linux/jiffies.h>
-#include <linux/sched/clock.h>
 #include <linux/stacktrace.h>
 
 #include "allocator.h"

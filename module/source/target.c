@@ -1,13 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* From the target of a watch, as it was written, to an address and a length. */
-#include <linux/kallsyms.h>
-#include <linux/rcupdate.h>
-#include <linux/string.h>
-
 #include "kernel/compat/symbol.h"
-#include "kernel/symbol.h"
-#include "slot/port_ops.h"
-#include "syntax/textbuf.h"
 #include "check.h"
 
 #define LEN_OF_SYMBOL_MAX	8

@@ -4,7 +4,6 @@
  * is read with hwbp_arch_peek(), which neither faults nor reads a device.
  */
 #include <linux/ctype.h>
-#include <linux/kallsyms.h>
 #include <linux/memory_hotplug.h>
 #include <linux/vmalloc.h>
 
@@ -13,9 +12,7 @@
 #include "kernel/compat/symbol.h"
 #include "kernel/percpu.h"
 #include "kernel/slab_cache.h"
-#include "kernel/symbol.h"
 #include "kernel/tasks.h"
-#include "record/frame_text.h"
 #include "record/hit_text.h"
 #include "check.h"
 

@@ -3,15 +3,10 @@
  * Following other modules. COMING is told before a module's init runs, LIVE before its init
  * memory is freed, and GOING after its exit has run or its init has failed.
  */
-#include <linux/module.h>
-#include <linux/sched/clock.h>
 #include <linux/workqueue.h>
 
 #include "record/error_log.h"
-#include "record/frame_text.h"
 #include "record/sites.h"
-#include "room.h"
-#include "run.h"
 #include "watches.h"
 
 #define POLL_MS	250

@@ -1,13 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Putting a binding on a CPU, looking at it there, and taking it off. Each change is an IPI. */
-#include <linux/sched/clock.h>
 #include <linux/smp.h>
 
 #include "hit/gap.h"
-#include "hit/throttle.h"
 #include "record/sites.h"
-#include "slot/plan.h"
-#include "on_cpu.h"
+#include "watch.h"
 
 struct call {
 	void (*fn)(struct call *call);

@@ -6,13 +6,8 @@
  *
  * The last two cannot be undone. So they happen only if all that the command arms will then fit.
  */
-#include <linux/mm.h>
-#include <linux/sizes.h>
-
 #include "holders/explain.h"
-#include "source/check.h"
-#include "room.h"
-#include "run.h"
+#include "watch.h"
 
 /* What joining may add to the bytes that a host's slots cover. */
 #define NEIGHBOURHOOD	SZ_4K

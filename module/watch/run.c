@@ -3,9 +3,6 @@
 #include <linux/cpuhotplug.h>
 
 #include "hit/gap.h"
-#include "kernel/compat/core.h"
-#include "on_cpu.h"
-#include "run.h"
 #include "verdict.h"
 
 LIST_HEAD(hwbp_watches);

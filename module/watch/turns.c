@@ -2,8 +2,7 @@
 /* A turn is an ordinary arming, and the wait for the next is an ordinary gap. */
 #include <linux/workqueue.h>
 
-#include "room.h"
-#include "run.h"
+#include "watch.h"
 
 #define TURN_MS	100
 

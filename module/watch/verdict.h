@@ -3,7 +3,7 @@
 #ifndef HWBP_WATCH_VERDICT_H
 #define HWBP_WATCH_VERDICT_H
 
-#include "on_cpu.h"
+#include "watch.h"
 
 enum hwbp_inexact {
 	HWBP_INEXACT_NEVER_ARMED,

@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* One watch: its memory, and finding what its spec names. */
-#include "hit/filter.h"
+#include "hit/deliver.h"
 #include "kernel/alloc.h"
-#include "record/dump.h"
 #include "record/sites.h"
-#include "source/check.h"
-#include "run.h"
+#include "watch.h"
 #include "verdict.h"
 
 static void watch_set_state(struct hwbp_watch *watch, enum hwbp_state state)

@@ -136,4 +136,67 @@ void hwbp_watch_unresolve(struct hwbp_watch *watch);
 /* Its memory may have gone while it had no slots. */
 int hwbp_watch_check_again(const struct hwbp_watch *watch, struct hwbp_refusal *why);
 
+/* A watch's binding on one CPU. All of it needs the watches lock, and no hotplug but its own. */
+struct hwbp_reading {
+	struct hwbp_counts counts;	/* with the gap that is still open */
+	u64 late_ns, beside;
+	u32 rate;			/* 0 if it has never been there */
+	enum hwbp_off off;
+};
+
+/*
+ * Does nothing if it is on @cpu already. On failure it has no slot there, and a gap until
+ * the next start or stop. -EPERM means HWBP_HEALTH_DEAD.
+ */
+int hwbp_start_on_cpu(struct hwbp_binding *shared, unsigned int cpu);
+void hwbp_stop_on_cpu(struct hwbp_binding *shared, unsigned int cpu);
+
+void hwbp_reset_on_cpu(struct hwbp_binding *shared, unsigned int cpu, bool only_limit);
+void hwbp_read_on_cpu(struct hwbp_binding *shared, unsigned int cpu, struct hwbp_reading *reading);
+
+/* A watch on all its CPUs. All but the last two need the commands lock, and take the others. */
+
+/* One try, with the slots that are planned or joined. If perf refuses a binding, it says which. */
+int hwbp_watch_take_slots(struct hwbp_watch *watch, const struct hwbp_binding **refused);
+
+/* Try again to start an armed watch on the CPUs that lack it. */
+void hwbp_watch_complete(struct hwbp_watch *watch);
+
+void hwbp_watch_disarm(struct hwbp_watch *watch);
+
+/* Enabling does not arm it. */
+void hwbp_watch_set_disabled(struct hwbp_watch *watch, bool disabled);
+void hwbp_watch_reset(struct hwbp_watch *watch);
+
+/* At the end of a change: open or close the gap of the watch as a whole, as its state demands. */
+void hwbp_watch_update_gap(struct hwbp_watch *watch);
+
+/* Following CPUs as they come and go. */
+int hwbp_hotplug_init(void);
+void hwbp_hotplug_exit(void);
+
+/* Arming a watch, also when slots are short. All of it needs the commands lock alone. */
+
+/*
+ * Get the slots that a watch lacks, on all its CPUs or on some. One that is to have none is left
+ * alone. Others may be queued afterwards: see hwbp_turns_review().
+ */
+int hwbp_watch_arm(struct hwbp_watch *watch, struct hwbp_refusal *why);
+
+/* Arm a watch that is queued, at the cost of any turn that began before @before. It may fail. */
+void hwbp_watch_take_turn(struct hwbp_watch *watch, u64 before);
+
+/* share=yes: is it waiting for its turn at the slots? */
+static inline bool hwbp_watch_is_queued(const struct hwbp_watch *watch)
+{
+	return watch->spec.takes_turns && hwbp_watch_lacks_slots(watch) &&
+	       !hwbp_watch_is_done(watch);
+}
+
+/* After an arming, and the update of its gap. Starts the turns if a watch is queued now. */
+void hwbp_turns_review(void);
+
+/* This one needs no lock. */
+void hwbp_turns_exit(void);
+
 #endif

@@ -1,12 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The set of watches, and the commands that change it. */
 #include <linux/ctype.h>
-#include <linux/irq_work.h>
 #include <linux/workqueue.h>
 
-#include "source/check.h"
-#include "room.h"
-#include "run.h"
 #include "watches.h"
 
 /* Under the commands lock. */

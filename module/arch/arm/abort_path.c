@@ -5,20 +5,13 @@
  * on that way, and no step may end there. Nor may a kprobe be there, whose own exception would
  * lengthen the way. Our part of it is marked __kprobes.
  */
-#include <linux/irq_work.h>
-#include <linux/kallsyms.h>
-#include <linux/mm.h>
-#include <linux/perf_event.h>
 #include <linux/sched/task_stack.h>
 #include <linux/sched_clock.h>
-#include <linux/sizes.h>
-#include <linux/slab.h>
 #include <linux/vmalloc.h>
 
 #include "kernel/compat/core.h"
 #include "kernel/slab_cache.h"
 #include "kernel/tasks.h"
-#include "memory.h"
 #include "parts.h"
 
 #define VECTORS_START	0xffff0000

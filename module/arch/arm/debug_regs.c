@@ -7,7 +7,6 @@
 #include <linux/percpu.h>
 
 #include "kernel/symbol.h"
-#include "slot/port_ops.h"
 #include "debug_regs.h"
 
 static_assert(ARM_MAX_BRP <= HWBP_SLOTS_MAX && ARM_MAX_WRP <= HWBP_SLOTS_MAX);

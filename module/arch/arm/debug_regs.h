@@ -4,9 +4,8 @@
 #define HWBP_ARM_DEBUG_REGS_H
 
 #include <linux/bitops.h>
-#include <linux/hw_breakpoint.h>
 
-#include "slot/registers.h"
+#include "slot/port_ops.h"
 
 #define HWBP_CTRL_ENABLE	BIT(0)
 #define HWBP_CTRL_UNSEEN	BIT(22)		/* a mismatch breakpoint, with which the kernel steps */

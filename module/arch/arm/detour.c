@@ -13,7 +13,6 @@
 #include <linux/kprobes.h>
 #include <linux/stringify.h>
 
-#include "debug_regs.h"
 #include "parts.h"
 
 /* Softirq, interrupt and FIQ can nest between the two, and so can hits in a tracer in each. */

@@ -4,7 +4,6 @@
 #define HWBP_ARM_INSN_H
 
 #include <linux/bits.h>
-#include <linux/types.h>
 
 #include "syntax/access.h"
 

@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Asking the MMU what an address is, and touching it without a risk. */
 #include <linux/mm.h>
-#include <linux/sizes.h>
 #include <linux/vmalloc.h>
 
-#include "memory.h"
+#include "parts.h"
 
 #define PAR_FAULT		BIT(0)
 #define PAR_SUPERSECTION	BIT(1)
@@ -122,8 +121,7 @@ bool hwbp_arch_peek(unsigned long addr, unsigned int size, struct hwbp_value *va
 bool hwbp_memory_fetch(u32 pc, u32 *opcode)
 {
 	*opcode = 0;
-	return pc >= TASK_SIZE && IS_ALIGNED(pc, HWBP_INSN_SIZE) &&
-	       memory_try("ldr", *opcode, pc);
+	return pc >= TASK_SIZE && IS_ALIGNED(pc, HWBP_INSN_SIZE) && memory_try("ldr", *opcode, pc);
 }
 
 bool hwbp_arch_is_mapped(unsigned long addr)

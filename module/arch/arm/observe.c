@@ -4,8 +4,7 @@
  * whatever other CPUs do. The rest is read from RAM just before and after.
  */
 #include "hit/deliver.h"
-#include "memory.h"
-#include "observe.h"
+#include "parts.h"
 
 static void observe_start(struct hwbp_hit_info *info, const struct hwbp_cpu_binding *binding,
 			  unsigned long pc, const struct hwbp_span *span)
@@ -83,8 +82,7 @@ void hwbp_observe_after(struct hwbp_observation *observation, enum hwbp_pass pas
 			info->access = access;
 			observe_complete(info, old, new);
 			if (!info->has_new)
-				info->has_new = hwbp_arch_peek(info->addr, info->size,
-							       &info->new);
+				info->has_new = hwbp_arch_peek(info->addr, info->size, &info->new);
 			hwbp_access_end(hit->binding, info);
 			hwbp_deliver(hit->binding->account, pass, info, regs);
 		}

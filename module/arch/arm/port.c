@@ -3,7 +3,6 @@
 #include <asm/thread_notify.h>
 
 #include "parts.h"
-#include "step.h"
 
 int hwbp_arch_check(const struct hwbp_spec *spec, unsigned long addr, struct hwbp_refusal *why)
 {

@@ -7,9 +7,7 @@
  * the mask. So a step begins only when its end is certain and its memory is proved.
  */
 #include "hit/gap.h"
-#include "memory.h"
 #include "parts.h"
-#include "step.h"
 
 struct hwbp_trap __percpu *hwbp_traps __read_mostly;
 

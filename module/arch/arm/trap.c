@@ -5,12 +5,9 @@
  * instruction, and not from what the kernel names, so one call serves them all, and a call for
  * which there is no reason does no harm.
  */
-#include "arch/trap_before/program.h"
 #include "hit/deliver.h"
 #include "installed.h"
-#include "memory.h"
 #include "parts.h"
-#include "step.h"
 
 #define ARGUMENT_REGS	4
 

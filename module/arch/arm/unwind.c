@@ -3,12 +3,8 @@
  * Call stacks. The kernel's unwinder does the walk, from its tables. Those are right only where a
  * function's frame is whole, so in a prologue or an epilogue we make up the frame that they expect.
  */
-#include <linux/sched.h>
-
 #include "arch/hooks/return_hooks.h"
 #include "kernel/compat/arm_stacktrace.h"
-#include "slot/port_ops.h"
-#include "memory.h"
 #include "parts.h"
 
 /* A function that holds the unwinder's lock calls nothing that goes deeper than this. */

@@ -9,7 +9,6 @@
  *	cpu/	registers, the MMU, stacks
  *	insn/	what an instruction means; pure code
  */
-#include "hit/account.h"
 #include "kernel/percpu.h"
 #include "kernel/tracepoints.h"
 #include "cpu/memory.h"

@@ -7,7 +7,6 @@
 #include <asm/paca.h>
 
 #include "arch/trap_after/handler.h"
-#include "kernel/symbol.h"
 #include "kernel/tasks.h"
 #include "parts.h"
 

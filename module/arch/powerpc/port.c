@@ -1,14 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* How a watch maps to POWER's DAWR. The kernel emulates the access, then calls the handler. */
 #include <linux/mm.h>
-#include <linux/sizes.h>
 
 #include <asm/debug.h>
 #include <asm/sstep.h>
 
 #include "arch/trap_after/handler.h"
-#include "kernel/symbol.h"
-#include "slot/registers.h"
 #include "parts.h"
 
 /* Only the hypervisor can read a DAWR. */

@@ -3,7 +3,6 @@
  * The kernel cannot emulate larx and stcx. When one hits, it disables the event on that CPU, and
  * calls no handler. So we look for such events, count the time as a gap, and enable them again.
  */
-#include <linux/sched/clock.h>
 #include <linux/workqueue.h>
 
 #include "arch/trap_after/handler.h"

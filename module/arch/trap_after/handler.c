@@ -3,7 +3,6 @@
 #include <linux/uaccess.h>
 
 #include "hit/deliver.h"
-#include "slot/registers.h"
 #include "handler.h"
 
 DEFINE_PER_CPU(unsigned int, hwbp_masked_depth);

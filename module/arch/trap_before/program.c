@@ -5,7 +5,6 @@
  */
 #include "installed.h"
 #include "program.h"
-#include "step_slot.h"
 
 unsigned int hwbp_arch_slot_count(enum hwbp_slot_type type)
 {

@@ -3,6 +3,8 @@
 #ifndef HWBP_TRAP_BEFORE_PROGRAM_H
 #define HWBP_TRAP_BEFORE_PROGRAM_H
 
+#include <linux/perf_event.h>
+
 #include "slot/binding.h"
 
 /* The slots that hold just what @event asks for, at @addr. Another user's may look the same. */
@@ -24,5 +26,43 @@ static inline unsigned long hwbp_parking_of(const struct perf_event *event)
 
 /* The log2 of a mask's size, or 0, is kept in bits of perf's copy that the kernel ignores. */
 #define hwbp_ctrl_order(ctrl) ((ctrl).__reserved)
+
+/*
+ * The step slot, for the ports that get past a hit with a breakpoint after it. This also defines
+ * hwbp_arch_trap_ns() for them.
+ */
+enum hwbp_step_slot_state {
+	HWBP_STEP_SLOT_NONE,	/* no breakpoint was spare */
+	HWBP_STEP_SLOT_DEAF,	/* it is there, but did not fire */
+	HWBP_STEP_SLOT_READY,
+};
+
+/* Written only on its own CPU, and never during a step. */
+DECLARE_PER_CPU(enum hwbp_step_slot_state, hwbp_step_slot_state);
+
+/* Exceptions off. */
+static inline bool hwbp_step_slot_is(enum hwbp_step_slot_state state)
+{
+	return raw_cpu_read(hwbp_step_slot_state) == state;
+}
+
+/* The slot waits at @parking. @fires runs with interrupts off, and takes one exception from it. */
+int hwbp_step_slot_init(unsigned long parking, perf_overflow_handler_t handler,
+			bool (*fires)(void));
+void hwbp_step_slot_exit(void);
+
+/* For the hotplug callbacks. */
+void hwbp_step_slot_get(unsigned int cpu);
+void hwbp_step_slot_put(unsigned int cpu);
+
+/* Both take the hotplug lock. The second says why some CPU has no step slot, or returns NULL. */
+void hwbp_step_slots_get(void);
+const char *hwbp_step_slot_trouble(void);
+
+/*
+ * From the port. Exceptions off, where no step can be active: clean up after one that died in an
+ * oops.
+ */
+void hwbp_step_abandon(void);
 
 #endif

@@ -3,13 +3,10 @@
  * Getting the step slot from perf, and proving it. With nodebugmon, an OS lock or an external
  * debugger the registration succeeds and nothing fires, and a step would mask interrupts for good.
  */
-#include <linux/cpu.h>
 #include <linux/sched/clock.h>
 
-#include "slot/port_ops.h"
-#include "slot/slot.h"
 #include "kernel/locks.h"
-#include "step_slot.h"
+#include "program.h"
 
 #define PROOF_ROUNDS	16
 
@@ -97,8 +94,7 @@ const char *hwbp_step_slot_trouble(void)
 	return trouble;
 }
 
-int hwbp_step_slot_init(unsigned long parking, perf_overflow_handler_t handler,
-			bool (*fires)(void))
+int hwbp_step_slot_init(unsigned long parking, perf_overflow_handler_t handler, bool (*fires)(void))
 {
 	slot_fires = fires;
 	step_slot.first.addr = parking;

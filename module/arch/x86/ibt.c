@@ -8,7 +8,7 @@
  */
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
-#include "kernel/compat/cfi.h"
+#include "kernel/compat/core.h"
 #include "slot/port_ops.h"
 
 #ifdef CONFIG_X86_KERNEL_IBT

@@ -7,7 +7,6 @@
 
 #include "arch/trap_after/handler.h"
 #include "hit/deliver.h"
-#include "slot/registers.h"
 
 /* As negative as the -1 that each exception starts with, so it too means "no system call". */
 #define ORIG_AX_NUMBERED	-2UL

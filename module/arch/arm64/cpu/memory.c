@@ -2,7 +2,6 @@
 /* What the handler may know of memory. It never reads anything but RAM. */
 #include <linux/mm.h>
 #include <linux/sched/task_stack.h>
-#include <linux/sizes.h>
 
 #include "hit/deliver.h"
 #include "kernel/tasks.h"

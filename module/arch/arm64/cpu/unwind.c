@@ -10,7 +10,6 @@
 #include <linux/stacktrace.h>
 
 #include "kernel/compat/kprobes.h"
-#include "kernel/symbol.h"
 #include "record/hit.h"
 #include "memory.h"
 

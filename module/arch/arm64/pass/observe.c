@@ -6,7 +6,6 @@
  * Values come from the registers wherever those tell, since that holds for a device too and
  * whatever other CPUs do. The rest is read from RAM just before and after.
  */
-#include "hit/deferred_rearm.h"
 #include "hit/deliver.h"
 #include "cpu/debug_regs.h"
 #include "cpu/memory.h"

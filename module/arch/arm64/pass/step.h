@@ -3,7 +3,6 @@
 #ifndef HWBP_ARM64_STEP_H
 #define HWBP_ARM64_STEP_H
 
-#include "arch/trap_before/step_slot.h"
 #include "cpu/debug_regs.h"
 #include "observe.h"
 

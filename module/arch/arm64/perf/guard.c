@@ -3,13 +3,9 @@
  * Turning the guard on and off. A CPU is guarded while it has proxies, and it keeps them
  * only if it has shown that they work.
  */
-#include <linux/cpu.h>
-#include <linux/mm.h>
-#include <linux/slab.h>
-
 #include "kernel/alloc.h"
 #include "kernel/locks.h"
-#include "kernel/perf.h"
+#include "kernel/pmu_hook.h"
 #include "perf.h"
 
 #define NOT_GUARDED	"the self-test failed, or perf has a breakpoint from before hwbp was " \

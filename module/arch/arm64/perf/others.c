@@ -4,7 +4,6 @@
  * access, and hand each of them just the hits that are its own.
  */
 #include "hit/deliver.h"
-#include "kernel/symbol.h"
 #include "perf.h"
 
 DEFINE_PER_CPU(struct hwbp_guard_counts, hwbp_guard_counts);

@@ -3,7 +3,6 @@
 #include <linux/mm.h>
 
 #include "kernel/locks.h"
-#include "kernel/symbol.h"
 #include "trap.h"
 
 #define PROBE_ORDER	4

@@ -3,12 +3,9 @@
  * Accesses for which the kernel calls no handler of ours. We see their debug exceptions before the
  * kernel's own handlers do, through an ftrace callback on each: a tap.
  */
-#include <linux/kprobes.h>
-
 #include <asm/debug-monitors.h>
 
 #include "hit/deliver.h"
-#include "hit/gap.h"
 #include "kernel/compat/kprobes.h"
 #include "kernel/compat/uaccess.h"
 #include "kernel/tracepoints.h"
