@@ -24,6 +24,7 @@ hwbp-y := $(patsubst $(src)/%.c,%.o,$(sort $(wildcard $(hwbp-dirs:%=$(src)/%/*.c
 hwbp-y := $(filter-out $(addprefix module/,$(hwbp-left-out)),$(hwbp-y))
 
 ccflags-y += -I$(src)/module -I$(src)/module/include -I$(src)/module/arch/$(hwbp-arch)
+ccflags-y += -D'pr_fmt(fmt)=KBUILD_MODNAME ": " fmt'
 ccflags-y += -DHWBP_VERSION='"$(shell cat $(src)/VERSION)"'
 
 # The handler can interrupt the function tracer, and must not call back into it.

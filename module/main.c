@@ -1,13 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* hwbp: exact watchpoints on kernel memory. Parameters, loading and unloading. */
-#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
-
 #include "fs/files.h"
 #include "heap/arena.h"
 #include "hit/deliver.h"
 #include "holders/explain.h"
-#include "kernel/percpu.h"
-#include "kernel/tasks.h"
+#include "kernel/places.h"
 #include "record/error_log.h"
 #include "watch/watches.h"
 
@@ -84,8 +81,7 @@ static const struct part {
 	{ NULL, hwbp_error_log_clear },
 	{ NULL, hwbp_frames_exit },
 	{ hwbp_symbol_init, NULL },
-	{ hwbp_percpu_init, NULL },
-	{ hwbp_tasks_init, NULL },
+	{ hwbp_places_init, NULL },
 	{ hwbp_quick_check_init, NULL },
 	{ rings_init, hwbp_rings_exit },
 	{ hwbp_dump_init, hwbp_dump_exit },

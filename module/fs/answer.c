@@ -23,11 +23,14 @@ static void set_answer(struct answer *answer, char *text)
 	answer->pos = 0;
 }
 
-/* It takes over @text, which is for kvfree(). */
-static int answer_open(struct file *file, char *text)
+static int answer_open(struct inode *inode, struct file *file)
 {
-	struct answer *answer = kzalloc(sizeof(*answer), HWBP_GFP);
+	char *text = inode->i_private ? NULL : hwbp_slots_listing(HWBP_CHECK_COUNTERS);
+	struct answer *answer;
 
+	if (IS_ERR(text))
+		return PTR_ERR(text);
+	answer = kzalloc(sizeof(*answer), HWBP_GFP);
 	if (!answer) {
 		kvfree(text);
 		return -ENOMEM;
@@ -35,7 +38,7 @@ static int answer_open(struct file *file, char *text)
 	mutex_init(&answer->lock);
 	set_answer(answer, text);
 	file->private_data = answer;
-	return 0;
+	return inode->i_private ? stream_open(inode, file) : 0;
 }
 
 static ssize_t answer_read(struct file *file, char __user *buf, size_t count, loff_t *pos)
@@ -54,21 +57,6 @@ static int answer_release(struct inode *inode, struct file *file)
 	kfree(answer);
 	return 0;
 }
-
-static int slots_open(struct inode *inode, struct file *file)
-{
-	char *text = hwbp_slots_listing(HWBP_CHECK_COUNTERS);
-
-	return IS_ERR(text) ? PTR_ERR(text) : answer_open(file, text);
-}
-
-const struct file_operations hwbp_slots_fops = {
-	.owner = THIS_MODULE,
-	.open = slots_open,
-	.read = answer_read,
-	.llseek = default_llseek,
-	.release = answer_release,
-};
 
 /* The `whatis` file: write 0xADDRESS, phys:0xADDRESS or symbol:NAME, and read what is there. */
 int hwbp_whatis_ask(const char *line, char **answer, struct hwbp_refusal *why)
@@ -96,23 +84,18 @@ int hwbp_whatis_ask(const char *line, char **answer, struct hwbp_refusal *why)
 	return 0;
 }
 
-static int query_open(struct inode *inode, struct file *file)
-{
-	stream_open(inode, file);
-	return answer_open(file, NULL);
-}
-
 static ssize_t query_write(struct file *file, const char __user *buf, size_t count, loff_t *pos)
 {
 	/* A line's end, and one byte more to tell that it is too long. */
-	char *line __free(hwbp_memory) = memdup_user_nul(buf, min_t(size_t, count, HWBP_LINE_MAX + 3));
+	const size_t taken = min_t(size_t, count, HWBP_LINE_MAX + 3);
+	char *line __free(hwbp_memory) = memdup_user_nul(buf, taken);
 	typeof(hwbp_whatis_ask) *ask = file_inode(file)->i_private;
 	static struct hwbp_refusal why;		/* under the commands lock */
 	char *text = NULL;
 	size_t len;
 
-	if (IS_ERR(line))
-		return PTR_ERR(line);
+	if (IS_ERR(line) || !ask)
+		return ask ? PTR_ERR(line) : -EINVAL;
 	len = strlen(line);
 	if (len && line[len - 1] == '\n')
 		line[--len] = '\0';
@@ -130,9 +113,10 @@ static ssize_t query_write(struct file *file, const char __user *buf, size_t cou
 	return IS_ERR(text) ? PTR_ERR(text) : count;
 }
 
-const struct file_operations hwbp_query_fops = {
+const struct file_operations hwbp_answer_fops = {
 	.owner = THIS_MODULE,
-	.open = query_open,
+	.open = answer_open,
+	.llseek = default_llseek,
 	.read = answer_read,
 	.write = query_write,
 	.release = answer_release,

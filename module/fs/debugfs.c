@@ -1,11 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The tree under /sys/kernel/debug/hwbp. It shows kernel addresses and data: root only. */
-#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
-
 #include <linux/debugfs.h>
 
+#include "record/error_log.h"
 #include "watch/watches.h"
 #include "files.h"
+
+/* Opening `error_log` with O_TRUNC empties it, as in tracefs. */
+static int error_log_open(struct inode *inode, struct file *file)
+{
+	if ((file->f_mode & FMODE_WRITE) && (file->f_flags & O_TRUNC))
+		hwbp_error_log_clear();
+	return single_open(file, hwbp_error_log_show, NULL);
+}
+
+/* So that `echo > error_log` succeeds. */
+static ssize_t error_log_write(struct file *file, const char __user *buf, size_t count, loff_t *pos)
+{
+	return count;
+}
+
+static const struct file_operations error_log_fops = HWBP_SEQ_FOPS(error_log_open, error_log_write);
 
 struct debugfs_entry {
 	const char *name;
@@ -72,12 +87,12 @@ int hwbp_debugfs_init(void)
 {
 	static const struct debugfs_entry entries[] = {
 		{ "stats", 0400, &hwbp_stats_fops },
-		{ "error_log", 0600, &hwbp_error_log_fops },
+		{ "error_log", 0600, &error_log_fops },
 		{ "guard", 0600, &hwbp_guard_fops },
 		{ "events", 0400, &hwbp_events_fops },
-		{ "slots", 0400, &hwbp_slots_fops },
-		{ "slots_query", 0600, &hwbp_query_fops, hwbp_slots_ask },
-		{ "whatis", 0600, &hwbp_query_fops, hwbp_whatis_ask },
+		{ "slots", 0400, &hwbp_answer_fops },
+		{ "slots_query", 0600, &hwbp_answer_fops, hwbp_slots_ask },
+		{ "whatis", 0600, &hwbp_answer_fops, hwbp_whatis_ask },
 		{}
 	};
 	int ret;

@@ -11,8 +11,7 @@
 int hwbp_debugfs_init(void);
 void hwbp_debugfs_exit(void);
 
-extern const struct file_operations hwbp_error_log_fops, hwbp_guard_fops;
-extern const struct file_operations hwbp_slots_fops, hwbp_stats_fops;
+extern const struct file_operations hwbp_guard_fops, hwbp_stats_fops;
 
 /* For a file that @opener opens with single_open(). */
 #define HWBP_SEQ_FOPS(opener, writer) {								\
@@ -29,8 +28,8 @@ extern const struct file_operations hwbp_slots_fops, hwbp_stats_fops;
 int hwbp_slots_ask(const char *line, char **answer, struct hwbp_refusal *why);
 int hwbp_whatis_ask(const char *line, char **answer, struct hwbp_refusal *why);
 
-/* The inode's private data is one of those. */
-extern const struct file_operations hwbp_query_fops;
+/* The inode's private data is one of those, or NULL for `slots`. */
+extern const struct file_operations hwbp_answer_fops;
 
 /* For debugfs_create_file_unsafe(): the proxy of debugfs_create_file() drops ->flush(). */
 extern const struct file_operations hwbp_control_fops;

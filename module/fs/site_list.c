@@ -38,7 +38,7 @@ static struct site_list *site_list_gather(const struct hwbp_watch *watch)
 		count = hwbp_sites_count(table);
 		for (i = 0; i < count; i++)
 			hwbp_sites_copy(table, i, &list->sites[list->count++]);
-		list->unplaced += hwbp_sites_unplaced(table);
+		list->unplaced += READ_ONCE(table->unplaced);
 		list->full |= count == HWBP_SITES_MAX;
 		cond_resched();
 	}

@@ -53,23 +53,22 @@ static int hwbp_stats_show(struct seq_file *m, void *unused)
 
 	/* So that no watch shows whose add may yet be refused. */
 	guard(hwbp_commands)();
-	scoped_guard(hwbp_watches) {
-		hwbp_for_each_watch(watch)
-			width = max_t(int, width, strlen(watch->spec.name));
+	guard(hwbp_watches)();
+	hwbp_for_each_watch(watch)
+		width = max_t(int, width, strlen(watch->spec.name));
 
-		seq_printf(m, "%-*s %-9s %-6s %10s %10s %10s %8s %s\n", width, "NAME", "STATE", "ACCESS",
-			   "HITS", "KEPT", "LOST", "GAPS", "EXACT");
-		hwbp_for_each_watch(watch) {
-			struct hwbp_verdict verdict;
-			const struct hwbp_counts *counts = &verdict.total.counts;
+	seq_printf(m, "%-*s %-9s %-6s %10s %10s %10s %8s %s\n", width, "NAME", "STATE", "ACCESS",
+		   "HITS", "KEPT", "LOST", "GAPS", "EXACT");
+	hwbp_for_each_watch(watch) {
+		struct hwbp_verdict verdict;
+		const struct hwbp_counts *counts = &verdict.total.counts;
 
-			hwbp_watch_read(watch, &verdict, NULL);
-			seq_printf(m, "%-*s %-9s %-6s %10llu %10llu %10llu %8llu %s\n", width,
-				   watch->spec.name, stats_state(watch, verdict.total.off),
-				   hwbp_access_name(hwbp_access_to_trap(&watch->spec)),
-				   hwbp_counts_hits(counts), stats_kept(counts), counts->lost, counts->gaps,
-				   stats_exact(verdict.inexact));
-		}
+		hwbp_watch_read(watch, &verdict, NULL);
+		seq_printf(m, "%-*s %-9s %-6s %10llu %10llu %10llu %8llu %s\n", width,
+			   watch->spec.name, stats_state(watch, verdict.total.off),
+			   hwbp_access_name(hwbp_access_to_trap(&watch->spec)),
+			   hwbp_counts_hits(counts), stats_kept(counts), counts->lost, counts->gaps,
+			   stats_exact(verdict.inexact));
 	}
 	return 0;
 }
@@ -198,18 +197,16 @@ static int hwbp_watch_stats_show(struct seq_file *m, void *unused)
 	if (!cpus)
 		return -ENOMEM;
 
-	scoped_guard(hwbp_watches) {
-		hwbp_watch_read(watch, &verdict, cpus);
-		stats_show_keys(m, watch, &verdict.total);
-		stats_show_verdict(m, watch, &verdict);
-		stats_show_cover(m, watch, &verdict.total);
-		seq_printf(m, "offered: %lu\n", verdict.offered);
-		seq_printf(m, "coverage_percent: %u\n", verdict.coverage_percent);
-		if (watch->source->ops->show)
-			watch->source->ops->show(watch->source, m);
-		stats_show_cpus(m, watch, cpus);
-	}
-
+	guard(hwbp_watches)();
+	hwbp_watch_read(watch, &verdict, cpus);
+	stats_show_keys(m, watch, &verdict.total);
+	stats_show_verdict(m, watch, &verdict);
+	stats_show_cover(m, watch, &verdict.total);
+	seq_printf(m, "offered: %lu\n", verdict.offered);
+	seq_printf(m, "coverage_percent: %u\n", verdict.coverage_percent);
+	if (watch->source->ops->show)
+		watch->source->ops->show(watch->source, m);
+	stats_show_cpus(m, watch, cpus);
 	return 0;
 }
 

@@ -4,8 +4,6 @@
  * are freed. So a work looks at the slabs' counts, and gives each slab back once it is empty. Until
  * the last has gone, hwbp holds a reference to itself.
  */
-#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
-
 #include <linux/gfp.h>
 #include <linux/sched/clock.h>
 #include <linux/workqueue.h>

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What a kept hit also does: a report in the kernel's log, the end of tracing, or a panic. */
-#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
-
 #include <linux/kernel.h>
 #include <linux/ratelimit.h>
 

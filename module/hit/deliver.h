@@ -142,14 +142,9 @@ static __always_inline void hwbp_deliver_filtered(struct hwbp_account *account, 
 	hwbp_deliver_count(account, pass);
 }
 
-/**
- * hwbp_deliver() - filter, record and count one hit
- * @account: that of the binding that was hit
- * @pass: how the CPU got past the instruction
- * @info: what the instruction did
- * @regs: from just before or just after the instruction at @info->pc
- *
- * A port asks the source's is_hit() before the access, and delivers only what that accepts.
+/*
+ * Filter, record and count one hit. @regs is from just before or just after the instruction. A port
+ * asks the source's is_hit() before the access, and delivers only what that accepts.
  */
 static __always_inline void hwbp_deliver(struct hwbp_account *account, enum hwbp_pass pass,
 					 const struct hwbp_hit_info *info,
@@ -165,12 +160,7 @@ static __always_inline void hwbp_deliver(struct hwbp_account *account, enum hwbp
 		hwbp_deliver_count(account, pass);
 }
 
-/**
- * hwbp_deliver_deferred() - park a watch until the access has retired, and count a gap
- * @account: that of the binding that trapped
- * @info: what the instruction is about to do, or NULL if that is no hit
- * @regs: from just before the instruction
- */
+/* The same before an access, with hwbp_rearm_defer(). @info is NULL if it is no hit. */
 void hwbp_deliver_deferred(struct hwbp_account *account, const struct hwbp_hit_info *info,
 			   const struct pt_regs *regs);
 

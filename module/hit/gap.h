@@ -5,24 +5,14 @@
 
 #include "account.h"
 
-/**
- * hwbp_gap_park() - park a watch on this CPU and open a gap, until hwbp_gap_unpark()
- * @account: the watch's, on this CPU
- * @why: the reason that the gap will give
- *
- * Context: Exceptions off.
- * Return: false if it is off already.
- */
+/* Exceptions off. Park a watch on this CPU, and open a gap. False if it is off already. */
 bool hwbp_gap_park(struct hwbp_account *account, enum hwbp_off why);
 void hwbp_gap_unpark(struct hwbp_account *account);
 
 /* Exceptions off. If the watch is parked for this reason, unpark it and record nothing. */
 void hwbp_gap_cancel(struct hwbp_account *account, enum hwbp_off why);
 
-/*
- * The account alone, for its owner. The last two write to this CPU's ring, and so need exceptions
- * off.
- */
+/* The account alone, for its owner. The last two write to this CPU's ring: exceptions off. */
 void hwbp_gap_begin(struct hwbp_account *account, enum hwbp_off why);
 void hwbp_gap_restart(struct hwbp_account *account);	/* the counts were cleared */
 u64 hwbp_gap_open_ns(const struct hwbp_account *account);
@@ -52,14 +42,9 @@ void hwbp_throttle_refill(struct hwbp_account *account);
 /* For the account's owner. If the binding is attached, a start must follow. */
 void hwbp_throttle_reset(struct hwbp_account *account);
 
-/**
- * hwbp_throttle_is_strained() - has this CPU used half of what it may before the watch is paused?
- * @account: the watch's, on this CPU
- *
- * A source that can choose its load should take no new objects meanwhile. It ends with time, also
- * if nothing traps.
- *
- * Context: Any.
+/*
+ * Any context. Has this CPU used half of what it may before the watch is paused? A source that can
+ * choose its load should take no new objects meanwhile. It ends with time, also if nothing traps.
  */
 bool hwbp_throttle_is_strained(const struct hwbp_account *account);
 
@@ -79,23 +64,10 @@ static __always_inline void hwbp_throttle_note(struct hwbp_account *account)
 
 /* Parking a watch until an access has retired. */
 
-/**
- * hwbp_rearm_defer() - park a watch, and re-arm it once the access has had time to retire
- * @account: the watch's, on this CPU
- * @regs: from just before the access
- *
- * Context: The handler.
- */
+/* In the handler. Park a watch until the access that is at @regs has had time to retire. */
 void hwbp_rearm_defer(struct hwbp_account *account, const struct pt_regs *regs);
 
-/**
- * hwbp_rearm_is_repeat() - is this a deferred access, come again because it had not retired?
- * @account: the watch's, on this CPU
- * @regs: from just before the access
- *
- * Context: The handler.
- * Return: true only once for each deferral.
- */
+/* The same. Has a deferred access come again, as it had not retired? True once for each. */
 bool hwbp_rearm_is_repeat(struct hwbp_account *account, const struct pt_regs *regs);
 
 /* Equal for two exceptions between which the interrupted code has made no progress. */

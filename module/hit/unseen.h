@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/*
- * Noticing that watched bytes have changed with no hit to explain it. All of it has exceptions off.
- */
+/* Noticing that watched bytes have changed with no hit to explain it. Exceptions off. */
 #ifndef HWBP_HIT_UNSEEN_H
 #define HWBP_HIT_UNSEEN_H
 

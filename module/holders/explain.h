@@ -24,15 +24,10 @@ struct hwbp_room {
 	enum hwbp_check check;
 };
 
-/**
- * hwbp_need_explain() - find out whether a request fits, and why not
- * @request: what is asked for
- * @room: gets the result, unless it is NULL
- * @why: unless NULL, is filled in as if perf had refused the request, even after an error. If the request turns
- *	out to fit, it says that the holders are unattributed or gone.
- *
- * Context: Sleeps, and takes the hotplug lock.
- * Return: 0 or an errno.
+/*
+ * Does @request fit, and why not? @room and @why may be NULL. @why is filled in as if perf had
+ * refused the request, even after an error; if it fits, the holders are said to be unattributed or
+ * gone. Sleeps, and takes the hotplug lock. Returns 0 or an errno.
  */
 int hwbp_need_explain(const struct hwbp_need *request, struct hwbp_room *room,
 		      struct hwbp_refusal *why);
@@ -40,10 +35,7 @@ int hwbp_need_explain(const struct hwbp_need *request, struct hwbp_room *room,
 /* As above. The slots for @access that are free on every online CPU, or 0 if that is not known. */
 unsigned int hwbp_slots_free(enum hwbp_access access);
 
-/*
- * Logging the ENOSPC that other users of the slots get. The first returns 0: where it does not
- * work, the state says so.
- */
+/* Logging the ENOSPC that other users get. Where that does not work, only the state says so. */
 int hwbp_other_refusals_init(void);
 void hwbp_other_refusals_exit(void);
 

@@ -113,13 +113,9 @@ long hwbp_walk_reservations(struct hwbp_reservation *found, size_t room);
 /* "no", "counters" or "probe" */
 const char *hwbp_check_name(enum hwbp_check check);
 
-/**
- * hwbp_snapshot_take() - find all reservations
- * @check: HWBP_CHECK_COUNTERS disturbs no one, and falls back to no check. HWBP_CHECK_PROBE needs
- *	the commands lock, so that it cannot make hwbp's own requests fail.
- *
- * Context: Sleeps, and takes the hotplug lock.
- * Return: The snapshot, or an ERR_PTR.
+/*
+ * Or an ERR_PTR. It takes the hotplug lock. HWBP_CHECK_COUNTERS disturbs no one, and falls back to
+ * no check. HWBP_CHECK_PROBE needs the commands lock, lest it make our own requests fail.
  */
 struct hwbp_snapshot *hwbp_snapshot_take(enum hwbp_check check);
 void hwbp_snapshot_free(struct hwbp_snapshot *snapshot);
@@ -134,10 +130,7 @@ unsigned int hwbp_snapshot_holders(const struct hwbp_snapshot *snapshot, enum hw
 				   unsigned int cpu,
 				   const struct hwbp_reservation *holders[HWBP_SLOTS_MAX]);
 
-/*
- * The text of the `slots` file: a string for kvfree(), or an ERR_PTR. The context is that of
- * hwbp_snapshot_take().
- */
+/* The text of `slots`, for kvfree(), or an ERR_PTR. In the context of hwbp_snapshot_take(). */
 char *hwbp_slots_listing(enum hwbp_check check);
 
 #endif

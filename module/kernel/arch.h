@@ -68,15 +68,7 @@ static inline bool hwbp_arch_may_be_linear(unsigned long addr) { return true; }
 /* Any context. */
 bool hwbp_arch_is_mapped(unsigned long addr);
 
-/**
- * hwbp_arch_peek() - read memory, if that has no side effect
- * @addr: the first byte
- * @size: at most HWBP_VALUE_MAX
- * @value: gets the bytes
- *
- * Context: Exceptions off.
- * Return: false if the bytes are not mapped, or are anything but write-back RAM.
- */
+/* Exceptions off. Read at most HWBP_VALUE_MAX bytes. False if they are not mapped RAM. */
 bool hwbp_arch_peek(unsigned long addr, unsigned int size, struct hwbp_value *value);
 
 /* The same for at most 8 bytes. Returns @otherwise if they cannot be read. */

@@ -6,8 +6,6 @@
  * The function that can is in the same source file, so the search for it starts at sprint_symbol().
  * It is usually close by, but AutoFDO and the like can put it anywhere in the kernel's text.
  */
-#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
-
 #include <linux/rculist.h>
 #include <linux/sched.h>
 

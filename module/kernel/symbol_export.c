@@ -9,8 +9,6 @@
  * followed by their strings. So search from an exported constant for its own entry, and from there
  * take in the entries on both sides whose names are among the same strings.
  */
-#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
-
 #include <linux/kernel.h>
 #include <linux/sched.h>
 #include <linux/sizes.h>

@@ -3,8 +3,6 @@
  * The dying code may hold any lock, and other CPUs may have been stopped anywhere. So this takes no
  * lock, allocates nothing and waits for nobody. Both notifiers run before the log goes to pstore.
  */
-#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
-
 #include <linux/kdebug.h>
 #include <linux/rculist.h>
 #include <linux/sched/clock.h>

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The last refusals and hints, in words. */
-#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
-
 #include <linux/sched/clock.h>
 
 #include "kernel/alloc.h"

@@ -128,16 +128,9 @@ void hwbp_recent_skip_old(const struct hwbp_recent *recent, struct hwbp_recent_c
 bool hwbp_recent_has_news(const struct hwbp_recent *recent,
 			  const struct hwbp_recent_cursor *cursors);
 
-/**
- * hwbp_recent_take() - read the oldest event of all CPUs, and step past it
- * @recent: whose events
- * @cursors: from hwbp_recent_rewind()
- * @horizon: the latest time to take
- * @item: gets the event, and how many hits before it were lost
- * @room: of HWBP_ENTRY_MAX bytes, gets the entry that @item points at
- *
- * Context: Any, and with no lock.
- * Return: The event's CPU, or -ENOENT if there is none.
+/*
+ * Any context, and with no lock. Read the oldest event of all CPUs up to the time @horizon, and
+ * step past it. Its entry goes to @room, of HWBP_ENTRY_MAX bytes. Returns its CPU, or -ENOENT.
  */
 int hwbp_recent_take(const struct hwbp_recent *recent, struct hwbp_recent_cursor *cursors,
 		     u64 horizon, struct hwbp_ring_item *item, u64 *room);

@@ -37,10 +37,7 @@ extern struct hwbp_ring __percpu *hwbp_rings;
 /* All watches' events. Its readers share its @tails, under hwbp_rings_mutex. */
 extern struct hwbp_recent *hwbp_shared_events;
 
-/*
- * Exceptions off. Each entry, of this ring or of a watch's own, is made between these two. The
- * first returns its time.
- */
+/* Exceptions off. Each entry, of any ring, is made between these two. This returns its time. */
 static inline u64 hwbp_ring_begin(struct hwbp_ring *ring)
 {
 	WRITE_ONCE(ring->sequence, ring->sequence + 1);
@@ -58,16 +55,7 @@ static inline void hwbp_ring_end(struct hwbp_ring *ring)
 /* For hwbp_ring_put(). If there is no room, it counts a hit as lost. */
 bool hwbp_ring_make_room(struct hwbp_ring *ring, enum hwbp_entry_type type, u64 time);
 
-/**
- * hwbp_ring_put() - append a hit or a gap to the shared ring
- * @ring: this CPU's
- * @entry: its body is copied
- * @type: what the body is
- * @size: from hwbp_entry_size()
- *
- * Context: Exceptions off.
- * Return: false if it does not fit.
- */
+/* Exceptions off. Copy the body of @entry to the shared ring. False if it does not fit. */
 static __always_inline bool hwbp_ring_put(struct hwbp_ring *ring, const struct hwbp_entry *entry,
 					  enum hwbp_entry_type type, size_t size)
 {

@@ -5,24 +5,13 @@
 #include "kernel/alloc.h"
 #include "sites.h"
 
-#define INDEX_BITS	9
-#define INDEX_SIZE	BIT(INDEX_BITS)
+#define INDEX_SIZE	BIT(HWBP_SITES_INDEX_BITS)
 
 /* A struct hwbp_hit follows, with room for the table's greatest depth. */
 struct site_entry {
 	unsigned int sequence;		/* odd while the entry changes */
 	u64 hits, net, unknown;
 	u64 last[];
-};
-
-struct hwbp_sites {
-	unsigned int count;
-	unsigned int stride;
-	unsigned long unplaced;
-	struct site_entry *latest;	/* the one that was hit last, or NULL */
-	int latest_number;
-	u8 index[INDEX_SIZE];		/* an entry's number plus 1, or 0 */
-	u64 entries[];
 };
 
 static_assert(HWBP_SITES_MAX < U8_MAX && HWBP_SITES_MAX < INDEX_SIZE);
@@ -126,7 +115,7 @@ static noinline int sites_add(struct hwbp_sites *sites, const struct hwbp_hit *h
 	for (i = 0; i < depth; i++)
 		key = key * 33 + hit->stack[i];
 
-	for (bucket = hash_long(key, INDEX_BITS); sites->index[bucket];
+	for (bucket = hash_long(key, HWBP_SITES_INDEX_BITS); sites->index[bucket];
 	     bucket = (bucket + 1) % INDEX_SIZE) {
 		const unsigned int number = sites->index[bucket] - 1;
 		struct site_entry *entry = sites_entry(sites, number);
@@ -203,9 +192,4 @@ void hwbp_sites_copy(const struct hwbp_sites *sites, unsigned int index, struct 
 		/* See above. */
 		smp_rmb();
 	} while ((sequence & 1) || READ_ONCE(entry->sequence) != sequence);
-}
-
-unsigned long hwbp_sites_unplaced(const struct hwbp_sites *sites)
-{
-	return READ_ONCE(sites->unplaced);
 }

@@ -6,8 +6,16 @@
 #include "hit.h"
 
 #define HWBP_SITES_MAX	192
+#define HWBP_SITES_INDEX_BITS	9
 
-struct hwbp_sites;
+struct hwbp_sites {
+	unsigned int count, stride;
+	unsigned long unplaced;		/* the hits that found the table full */
+	struct site_entry *latest;	/* the one that was hit last, or NULL */
+	int latest_number;
+	u8 index[BIT(HWBP_SITES_INDEX_BITS)];	/* an entry's number plus 1, or 0 */
+	u64 entries[];
+};
 
 /* A reader's copy of a site. @last is a struct hwbp_hit whose stack is the site's. */
 struct hwbp_site {
@@ -36,8 +44,5 @@ void hwbp_sites_clear(struct hwbp_sites *sites);
 /* From any CPU, with the commands or the watches lock. Sites are only ever appended. */
 unsigned int hwbp_sites_count(const struct hwbp_sites *sites);
 void hwbp_sites_copy(const struct hwbp_sites *sites, unsigned int index, struct hwbp_site *copy);
-
-/* The hits that found the table full. */
-unsigned long hwbp_sites_unplaced(const struct hwbp_sites *sites);
 
 #endif

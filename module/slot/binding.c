@@ -385,10 +385,7 @@ static __always_inline int binding_move(struct hwbp_binding *binding, unsigned l
 	} else if (is_here) {
 		binding_follow_own(copy, generation, former);
 	} else if (in_nmi()) {
-		/*
-		 * An NMI may have interrupted code with exceptions off, or perf, and may send no
-		 * IPI.
-		 */
+		/* It may have interrupted perf or a handler, and may send no IPI. */
 		irq_work_queue(&relay_work);
 		return 0;
 	}
@@ -440,16 +437,11 @@ int hwbp_bindings_init(void)
 {
 	unsigned int cpu;
 
-	queue_on_cpu = hwbp_kernel_function("irq_work_queue_on");
-	if (!queue_on_cpu) {
-		pr_err(KBUILD_MODNAME ": cannot find the kernel's irq_work_queue_on()\n");
-		return -ENOENT;
-	}
-
+	queue_on_cpu = hwbp_needed_function("irq_work_queue_on");
 	relay_work = IRQ_WORK_INIT_HARD(relay_to_all);
 	for_each_possible_cpu(cpu)
 		per_cpu(follow_work, cpu) = IRQ_WORK_INIT_HARD(follow_in_interrupt);
-	return 0;
+	return queue_on_cpu ? 0 : -ENOENT;
 }
 
 void hwbp_bindings_exit(void)

@@ -189,15 +189,7 @@ static inline bool hwbp_binding_is_behind(const struct hwbp_cpu_binding *binding
 /* Where @binding is to be on @cpu, or 0. Any context. */
 unsigned long hwbp_binding_addr(const struct hwbp_binding *binding, unsigned int cpu);
 
-/**
- * hwbp_binding_pieces() - what the slots of a binding would hold
- * @binding: which says how many there are, and if they have masks
- * @range: the bytes to watch
- * @pieces: gets them, as perf lists them
- *
- * Context: Any.
- * Return: Their number, or 0 if @range does not fit.
- */
+/* Any context. What the slots would hold for @range. Returns how many, or 0 if it won't fit. */
 unsigned int hwbp_binding_pieces(const struct hwbp_binding *binding, const struct hwbp_span *range,
 				 struct hwbp_span pieces[HWBP_ARCH_PIECES_MAX]);
 
@@ -219,10 +211,7 @@ void hwbp_binding_shed_slot(void *slots);
  */
 void hwbp_binding_share_traps(struct hwbp_cpu_binding *binding);
 
-/*
- * Exceptions off, and in no step. Bring this CPU's bindings up to date. Returns true if one has
- * moved.
- */
+/* Exceptions off, and in no step. Bring this CPU's bindings up to date. True if one has moved. */
 bool hwbp_bindings_follow(void);
 
 /*

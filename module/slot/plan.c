@@ -94,9 +94,7 @@ void hwbp_binding_join(struct hwbp_binding *binding, struct hwbp_binding *host)
 	lockdep_assert_held(&hwbp_commands_mutex);
 
 	guard(hwbp_watches)();
-	/*
-	 * Breakpoints share a slot only on one instruction. Alone, a cover is no worse than pieces.
-	 */
+	/* Breakpoints share only one instruction. Alone, a cover is no worse than pieces. */
 	WRITE_ONCE(host->masked, host->access != HWBP_ACCESS_X);
 	binding->masked = host->masked;
 	binding->nr_slots = host->nr_slots;

@@ -49,25 +49,13 @@ void hwbp_arch_exit(void);
 void hwbp_arch_cpu_up(unsigned int cpu);
 void hwbp_arch_cpu_down(unsigned int cpu);
 
-/**
- * hwbp_arch_prepare() - get what the port lacks, before a watch is armed
- * @for_range: the watch has more than HWBP_VALUE_MAX bytes
- *
- * Context: With the commands lock alone.
- */
+/* With the commands lock alone. Get what the port lacks, before a watch or a range is armed. */
 void hwbp_arch_prepare(bool for_range);
 
 /* The time that one debug exception takes on this CPU, or 0 if unknown. */
 u32 hwbp_arch_trap_ns(void);
 
-/**
- * hwbp_arch_check() - refuse what this architecture cannot watch
- * @spec: the watch
- * @addr: its first byte
- * @why: gets the refusal
- *
- * Return: 0 or an errno.
- */
+/* Refuse what this architecture cannot watch. @addr is the first byte. */
 int hwbp_arch_check(const struct hwbp_spec *spec, unsigned long addr, struct hwbp_refusal *why);
 
 /*
@@ -77,20 +65,10 @@ int hwbp_arch_check(const struct hwbp_spec *spec, unsigned long addr, struct hwb
 unsigned int hwbp_arch_split(const struct hwbp_span *span,
 			     struct hwbp_span pieces[HWBP_ARCH_PIECES_MAX]);
 
-/**
- * hwbp_arch_handler() - what perf is to call for a slot
- * @access: what the slot traps
- *
- * Return: A handler that gets the CPU past the instruction, and hands the hit to hit/deliver.h.
- */
+/* What perf is to call: it gets the CPU past the instruction, and delivers the hit. */
 perf_overflow_handler_t hwbp_arch_handler(enum hwbp_access access);
 
-/**
- * hwbp_arch_bind() - fill in a binding's @port
- * @binding: has just been attached, or has gained or lost a sharer
- *
- * Context: Exceptions off.
- */
+/* Exceptions off. Fill in @port, after an attach, or when a sharer has come or gone. */
 void hwbp_arch_bind(struct hwbp_cpu_binding *binding);
 
 /**
@@ -131,22 +109,12 @@ enum hwbp_health {
 	HWBP_HEALTH_DEAD,	/* this CPU delivers no debug exceptions */
 };
 
-/**
- * hwbp_arch_audit() - see that the registers really hold a binding, and mend them if not
- * @binding: one of this CPU's
- *
- * Context: Exceptions off, in an IPI or in a task.
- * Return: What was found.
- */
+/* Exceptions off, in an IPI or a task. Do this CPU's registers hold @binding? If not, mend them. */
 enum hwbp_health hwbp_arch_audit(struct hwbp_cpu_binding *binding);
 
-/**
- * hwbp_arch_origin() - make registers from which the unwinder finds just @pc and its callers
- * @origin: gets them, and must be on the stack
- * @regs: from just before or just after the instruction
- * @pc: the instruction
- *
- * Context: The handler.
+/*
+ * In the handler. Make registers in @origin, on the stack, from which the unwinder finds just @pc
+ * and its callers. @regs is from just before or just after that instruction.
  */
 void hwbp_arch_origin(struct hwbp_origin *origin, const struct pt_regs *regs, unsigned long pc);
 
@@ -184,10 +152,7 @@ typedef void (*hwbp_mapping_fn)(unsigned long addr, phys_addr_t phys, size_t siz
 /* Sleeps. Each of the kernel's mappings but the linear one. They may have gone already. */
 void hwbp_arch_each_mapping(hwbp_mapping_fn fn, void *data);
 
-/*
- * Exceptions off. Take the slots and @live of a simple binding to its address: 0, or aligned as
- * before.
- */
+/* Exceptions off. Take a simple binding, and its @live, to its address: 0, or aligned alike. */
 void hwbp_arch_shift(struct hwbp_cpu_binding *binding);
 
 /* A place in a function's frame: @offset from SP or the frame pointer, once the pc is @end. */

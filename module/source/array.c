@@ -140,10 +140,9 @@ static void array_place(struct hwbp_source *source, bool is_new_turn)
 
 static bool array_refresh(const struct hwbp_binding *trigger)
 {
-	hwbp_source_lock(trigger->source);
+	guard(hwbp_source_raw)(trigger->source);
 	array_read(trigger->source);
 	array_place(trigger->source, false);
-	hwbp_source_unlock(trigger->source);
 	return false;
 }
 

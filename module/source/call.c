@@ -186,7 +186,7 @@ static void call_awaited_reached(struct hwbp_source *source, const struct hwbp_b
 {
 	struct call *call = container_of(trigger, struct call, awaited);
 
-	hwbp_source_lock(source);
+	guard(hwbp_source_raw)(source);
 	if (trigger->addr == regs->pc && call_is_current(call, regs->sp)) {
 		const bool has_returned = call->phase == CALL_IN_BODY && call->sp == regs->sp;
 
@@ -195,7 +195,6 @@ static void call_awaited_reached(struct hwbp_source *source, const struct hwbp_b
 		else if (has_returned || call->phase == CALL_IN_PROLOGUE)
 			hwbp_source_count(source, call_go_on(source, call, regs));
 	}
-	hwbp_source_unlock(source);
 }
 
 /*
@@ -231,12 +230,11 @@ static void call_end(struct hwbp_source *source, const struct hwbp_call_regs *re
 static void call_entry_reached(struct hwbp_source *source, const struct hwbp_binding *trigger,
 			       const struct hwbp_call_regs *regs)
 {
-	hwbp_source_lock(source);
+	guard(hwbp_source_raw)(source);
 	if (unlikely(to_calls(source)->end.addr == regs->pc))
 		call_end(source, regs);
 	if (READ_ONCE(source->running))
 		hwbp_source_count(source, call_enter(source, regs));
-	hwbp_source_unlock(source);
 }
 
 static void call_end_reached(struct hwbp_source *source, const struct hwbp_binding *trigger,
@@ -246,10 +244,9 @@ static void call_end_reached(struct hwbp_source *source, const struct hwbp_bindi
 	if (regs->pc != trigger->first_addr)
 		return hwbp_frees_reached(source, trigger, regs);
 
-	hwbp_source_lock(source);
+	guard(hwbp_source_raw)(source);
 	if (to_calls(source)->entry.addr != regs->pc)
 		call_end(source, regs);
-	hwbp_source_unlock(source);
 }
 
 /* What the trigger waits for, for one call or all, may pass unseen. Later hits would be wrong. */
@@ -257,11 +254,10 @@ static void call_paused(struct hwbp_source *source, const struct hwbp_binding *t
 {
 	struct call *call;
 
-	hwbp_source_lock(source);
+	guard(hwbp_source_raw)(source);
 	for_each_call(call, source)
 		if (trigger == &call->awaited || trigger->calls != call->awaited.calls)
 			call_give_up(source, call);
-	hwbp_source_unlock(source);
 }
 
 /* A binding cannot move during a hit. It stays until the return, and no more accesses count. */

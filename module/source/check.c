@@ -12,8 +12,7 @@
 #include <linux/sizes.h>
 
 #include "kernel/locks.h"
-#include "kernel/percpu.h"
-#include "kernel/tasks.h"
+#include "kernel/places.h"
 #include "record/error_log.h"
 #include "check.h"
 

@@ -16,16 +16,9 @@ struct hwbp_target {
 	char module[HWBP_MODULE_SIZE];	/* that it is a part of, and goes with; or empty */
 };
 
-/**
- * hwbp_target_resolve() - find a watch's address and length, and check them
- * @spec: the watch as it was written
- * @target: gets the result
- * @why: gets the refusal
- *
- * Modules that are COMING count as loaded, and those that are GOING do not.
- *
- * Context: Sleeps.
- * Return: 0, a refusal's errno, or -EAGAIN (no refusal) if @spec names a module that is not loaded.
+/*
+ * Find a watch's address and length, and check them. Returns 0, a refusal's errno, or -EAGAIN and
+ * no refusal if its module is not loaded. One that is COMING is, and one that is GOING is not.
  */
 int hwbp_target_resolve(const struct hwbp_spec *spec, struct hwbp_target *target,
 			struct hwbp_refusal *why);
@@ -102,9 +95,7 @@ enum hwbp_ban hwbp_code_ban(unsigned long addr);
 /* Is any of @span in @mod's text, data or per-CPU data? */
 bool hwbp_covers_module(const struct hwbp_span *span, const struct module *mod);
 
-/*
- * Exceptions off. May @binding move to @addr? May a breakpoint move to an instruction that has run?
- */
+/* Exceptions off. May @binding move to @addr, or a breakpoint to an instruction that has run? */
 bool hwbp_may_bind(const struct hwbp_binding *binding, unsigned long addr);
 
 static inline bool hwbp_may_break(unsigned long addr)
@@ -127,15 +118,7 @@ static inline bool hwbp_may_bind_in_task(const struct hwbp_binding *binding, uns
 	       cover.addr + cover.size <= task + ALIGN(sizeof(*current), __alignof__(*current));
 }
 
-/**
- * hwbp_target_check() - refuse what would never fire, or what the handler would not survive
- * @spec: the watch as it was written
- * @target: what it was resolved to, now or earlier
- * @why: gets the refusal
- *
- * Context: Sleeps.
- * Return: 0, or the refusal's errno.
- */
+/* Refuse a resolved @target that would never fire, or that the handler would not survive. */
 int hwbp_target_check(const struct hwbp_spec *spec, const struct hwbp_target *target,
 		      struct hwbp_refusal *why);
 
@@ -153,8 +136,6 @@ int hwbp_check_task_offset(const struct hwbp_spec *spec, struct hwbp_refusal *wh
 
 /* Tell error_log and dmesg if a @target that has passed the check is probably not what is meant. */
 void hwbp_target_hint(const struct hwbp_spec *spec, const struct hwbp_target *target);
-
-/* The same for any other reason. */
 void hwbp_hint(const struct hwbp_spec *spec, const char *remedy, const char *cause);
 
 /* Refuse any watch, at @column, if the kernel is locked down for confidentiality. */

@@ -32,7 +32,7 @@ static noinline void frees_end(struct hwbp_source *source, struct call *call, un
 	if (arch_spin_trylock(&source->lock)) {
 		if (call->object->binding.addr == addr)
 			to_calls(source)->release(call);
-		hwbp_source_unlock(source);
+		arch_spin_unlock(&source->lock);
 	}
 }
 

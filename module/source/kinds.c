@@ -103,11 +103,9 @@ err:
 
 void hwbp_source_free(struct hwbp_source *source)
 {
-	struct hwbp_object *objects = source->objects;
-
 	if (source->ops->free)
 		source->ops->free(source);
-	kfree(objects);
+	kfree(source->objects);
 	kfree(source);
 }
 

@@ -123,9 +123,9 @@ static void mappings_reached(struct hwbp_source *source, const struct hwbp_bindi
 		size -= addr;
 	}
 
-	hwbp_source_lock(source);
+	guard(hwbp_source_raw)(source);
 	if (!READ_ONCE(source->running))
-		goto out;
+		return;
 	mappings_release(source, addr, size);
 	if (function == MAP_PAGES)
 		mappings_coming_pages(source, addr, size, (void *)call->args[3], call->return_to);
@@ -133,8 +133,6 @@ static void mappings_reached(struct hwbp_source *source, const struct hwbp_bindi
 		mappings_coming(source, addr, call->args[2], size, call->return_to);
 	else if (function == MAP_FIXED && call->args[2])
 		mappings_coming(source, addr, call->args[1] & PAGE_MASK, size, call->return_to);
-out:
-	hwbp_source_unlock(source);
 }
 
 /* Exceptions off. What is not mapped is not known to be anything else. */

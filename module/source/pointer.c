@@ -78,12 +78,8 @@ static bool pointer_walk_and_bind(struct hwbp_source *source)
 /* Without the lock, another CPU could undo our move with an older finding. */
 static bool pointer_refresh(const struct hwbp_binding *trigger)
 {
-	bool moved;
-
-	hwbp_source_lock(trigger->source);
-	moved = pointer_walk_and_bind(trigger->source);
-	hwbp_source_unlock(trigger->source);
-	return moved;
+	guard(hwbp_source_raw)(trigger->source);
+	return pointer_walk_and_bind(trigger->source);
 }
 
 /* No reset makes it certain again that the memory is still the object's. */
@@ -120,12 +116,11 @@ static void pointer_paused(struct hwbp_source *source, const struct hwbp_binding
 {
 	struct pointer_source *chain = to_chain(source);
 
-	hwbp_source_lock(source);
+	guard(hwbp_source_raw)(source);
 	if (trigger == &chain->until)
 		pointer_lose_sight(source);
 	hwbp_binding_park(&source->objects->binding);
 	chain->latest = 0;
-	hwbp_source_unlock(source);
 }
 
 static void pointer_reached(struct hwbp_source *source, const struct hwbp_binding *trigger,
@@ -135,10 +130,9 @@ static void pointer_reached(struct hwbp_source *source, const struct hwbp_bindin
 
 	if (hwbp_call_arg(call, (spec->until_arg ?: 1) - 1) != hwbp_arch_untag(spec->object))
 		return;
-	hwbp_source_lock(source);
+	guard(hwbp_source_raw)(source);
 	WRITE_ONCE(source->ended, true);
 	pointer_walk_and_bind(source);
-	hwbp_source_unlock(source);
 }
 
 /*

@@ -8,7 +8,7 @@
 #include "hit/account.h"
 #include "kernel/compat/symbol.h"
 #include "kernel/locks.h"
-#include "kernel/percpu.h"
+#include "kernel/places.h"
 #include "check.h"
 
 /* A port may have rules of its own for a move. Exceptions off. */

@@ -26,7 +26,7 @@ bool hwbp_slab_lock(struct hwbp_slab_source *slab, struct hwbp_irqflags *irqflag
 		hwbp_exceptions_restore(irqflags);
 		return false;
 	}
-	hwbp_source_lock(&slab->source);
+	arch_spin_lock(&slab->source.lock);
 	WRITE_ONCE(slab->locked_by, smp_processor_id() + 1);
 	return true;
 }
@@ -34,7 +34,7 @@ bool hwbp_slab_lock(struct hwbp_slab_source *slab, struct hwbp_irqflags *irqflag
 void hwbp_slab_unlock(struct hwbp_slab_source *slab, const struct hwbp_irqflags *irqflags)
 {
 	WRITE_ONCE(slab->locked_by, 0);
-	hwbp_source_unlock(&slab->source);
+	arch_spin_unlock(&slab->source.lock);
 	hwbp_exceptions_restore(irqflags);
 }
 

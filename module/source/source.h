@@ -141,20 +141,13 @@ struct hwbp_source {
  * Exceptions off. This is the one lock that a handler takes. Its holder has exceptions off too, and
  * so is never interrupted, and waits for nothing.
  */
-static inline void hwbp_source_lock(struct hwbp_source *source)
-{
-	arch_spin_lock(&source->lock);
-}
-
-static inline void hwbp_source_unlock(struct hwbp_source *source)
-{
-	arch_spin_unlock(&source->lock);
-}
+DEFINE_LOCK_GUARD_1(hwbp_source_raw, struct hwbp_source, arch_spin_lock(&_T->lock->lock),
+		    arch_spin_unlock(&_T->lock->lock))
 
 /* The same for code that has exceptions on. */
 DEFINE_LOCK_GUARD_1(hwbp_source, struct hwbp_source,
-		    ({ hwbp_exceptions_off(&_T->irqflags); hwbp_source_lock(_T->lock); }),
-		    ({ hwbp_source_unlock(_T->lock); hwbp_exceptions_restore(&_T->irqflags); }),
+		    ({ hwbp_exceptions_off(&_T->irqflags); arch_spin_lock(&_T->lock->lock); }),
+		    ({ arch_spin_unlock(&_T->lock->lock); hwbp_exceptions_restore(&_T->irqflags); }),
 		    struct hwbp_irqflags irqflags)
 
 /* Any context. All of a source's bookkeeping goes through here. */

@@ -10,9 +10,8 @@
 #include "heap/arena.h"
 #include "kernel/compat/slab.h"
 #include "kernel/compat/symbol.h"
-#include "kernel/percpu.h"
+#include "kernel/places.h"
 #include "kernel/slab_cache.h"
-#include "kernel/tasks.h"
 #include "record/hit_text.h"
 #include "check.h"
 
@@ -170,19 +169,16 @@ static bool is_percpu_pointer(struct question *q, unsigned long pointer)
 static bool is_module(struct question *q)
 {
 	const struct module *mod;
-	bool found = false;
 
-	scoped_guard(rcu)
-		hwbp_for_each_module(mod) {
-			found = within_module(q->byte.addr, mod);
-			if (found) {
-				say(q, "kind: module\nmodule: %s", mod->name);
-				break;
-			}
-		}
-	if (found)
+	guard(rcu)();
+	hwbp_for_each_module(mod) {
+		if (!within_module(q->byte.addr, mod))
+			continue;
+		say(q, "kind: module\nmodule: %s", mod->name);
 		say_symbol(q, q->byte.addr);
-	return found;
+		return true;
+	}
+	return false;
 }
 
 /* Without KALLSYMS_ALL its bounds have no names. But all of it is mapped at one offset. */

@@ -156,7 +156,7 @@ void hwbp_watch_disarm(struct hwbp_watch *watch)
 	hwbp_source_stop(watch->source);
 	scoped_guard(hwbp_watches) {
 		watch->armed_ns += ktime_get_ns() - watch->armed_since;
-		hwbp_watch_update_findings(watch);
+		hwbp_watch_compare(watch, &(struct hwbp_reading) {}, NULL, false);
 		hwbp_watch_follow_bytes(watch, false);
 		watch_stop_all(watch);
 		watch->state = HWBP_STATE_UNARMED;

@@ -6,7 +6,7 @@
  * compares the bytes itself. But some gaps are found only afterwards, by the audit of that reading.
  * So the changes between two readings count only if there was no such blind spot between them.
  */
-#include "kernel/tasks.h"
+#include "kernel/places.h"
 #include "verdict.h"
 
 static void add_reading(struct hwbp_reading *sum, const struct hwbp_reading *one)
@@ -124,8 +124,8 @@ static bool is_on_stack(struct hwbp_watch *watch)
 	return span.addr == watch->findings.on_stack;
 }
 
-static void read_and_compare(struct hwbp_watch *watch, struct hwbp_reading *total,
-			     struct hwbp_reading *cpus, bool afresh)
+void hwbp_watch_compare(struct hwbp_watch *watch, struct hwbp_reading *total,
+			struct hwbp_reading *cpus, bool afresh)
 {
 	bool hits_compare = hwbp_watch_account(watch, raw_smp_processor_id())->binding->last_known;
 	struct hwbp_findings *findings = &watch->findings;
@@ -199,7 +199,7 @@ void hwbp_watch_read(struct hwbp_watch *watch, struct hwbp_verdict *verdict,
 
 	if (READ_ONCE(source->running))
 		hwbp_source_look(source);
-	read_and_compare(watch, &verdict->total, cpus, false);
+	hwbp_watch_compare(watch, &verdict->total, cpus, false);
 	read_objects(source, verdict);
 
 	/* A watch that has had nothing to watch has proved nothing. */
@@ -225,12 +225,5 @@ void hwbp_watch_start_findings(struct hwbp_watch *watch)
 	if (addr && !hwbp_binding_extent(watch->binding, addr).size)
 		watch->gaps++;
 	is_on_stack(watch);
-	read_and_compare(watch, &total, NULL, true);
-}
-
-void hwbp_watch_update_findings(struct hwbp_watch *watch)
-{
-	struct hwbp_reading total;
-
-	read_and_compare(watch, &total, NULL, false);
+	hwbp_watch_compare(watch, &total, NULL, true);
 }

@@ -45,10 +45,13 @@ struct hwbp_verdict {
 void hwbp_watch_read(struct hwbp_watch *watch, struct hwbp_verdict *verdict,
 		     struct hwbp_reading *cpus);
 
+/* The part of that which looks for unseen changes; @afresh, only from now on. */
+void hwbp_watch_compare(struct hwbp_watch *watch, struct hwbp_reading *total,
+			struct hwbp_reading *cpus, bool afresh);
+
 /* When the watch has been armed or reset, and before it is disarmed. */
 void hwbp_watch_follow_bytes(struct hwbp_watch *watch, bool follow);
 void hwbp_watch_start_findings(struct hwbp_watch *watch);
-void hwbp_watch_update_findings(struct hwbp_watch *watch);
 
 /* poll.c. The first two need the commands lock alone, for a watch that has no slots. */
 int hwbp_poll_start(struct hwbp_watch *watch, struct hwbp_refusal *why);

@@ -11,7 +11,7 @@
 
 #include "kernel/compat/core.h"
 #include "kernel/slab_cache.h"
-#include "kernel/tasks.h"
+#include "kernel/places.h"
 #include "parts.h"
 
 #define VECTORS_START	0xffff0000

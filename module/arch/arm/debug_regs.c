@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The debug registers, whose accessors the kernel keeps to itself. */
-#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
-
 #include <linux/cpu_pm.h>
 #include <linux/kprobes.h>
 #include <linux/percpu.h>

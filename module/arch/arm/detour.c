@@ -26,7 +26,7 @@ static_assert(sizeof(struct pt_regs) + HWBP_DETOUR_SPARE == FRAME_SIZE);
 struct detour_stack {
 	unsigned int depth;
 	struct detour {
-		u32 pc, psr, trigger;
+		u32 pc, psr, fault;
 	} waiting[NESTING_MAX];
 };
 
@@ -101,7 +101,7 @@ void __kprobes hwbp_detour_handler(struct perf_event *event, struct perf_sample_
 	barrier();
 	detour->pc = regs->ARM_pc;
 	detour->psr = regs->ARM_cpsr;
-	detour->trigger = hwbp_type_of(event) == HWBP_SLOT_DATA ? event->hw.info.trigger : 0;
+	detour->fault = hwbp_type_of(event) == HWBP_SLOT_DATA ? event->hw.info.trigger : 0;
 	regs->ARM_pc = entry;
 	raw_local_irq_restore(flags);
 }
@@ -119,7 +119,7 @@ __used void __kprobes hwbp_detour_run(struct pt_regs *regs)
 		trace_hardirqs_off();
 	preempt_enable_notrace();
 
-	hwbp_trap(regs, detour->trigger);
+	hwbp_trap(regs, detour->fault);
 
 	if (interrupts_enabled(regs))
 		trace_hardirqs_on();

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Keeping kprobes out of some functions until unload. That rules out NOKPROBE_SYMBOL(). */
-#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
-
 #include <linux/kprobes.h>
 
 #include "parts.h"

@@ -49,17 +49,14 @@ static inline u32 *hwbp_regs(const struct pt_regs *regs)
 }
 
 /*
- * Exceptions off, once for each exception. @trigger is the address that the kernel reported for a
+ * Exceptions off, once for each exception. @fault is the address that the kernel reported for a
  * watchpoint, or 0. Every change to @regs takes effect, except one to SP.
  */
-void hwbp_trap(struct pt_regs *regs, unsigned long trigger);
+void hwbp_trap(struct pt_regs *regs, unsigned long fault);
 
 int hwbp_unwind_init(void);
 
-/*
- * What the handler may know of memory. It never reads anything but RAM. All of it has exceptions
- * off.
- */
+/* What the handler may know of memory. It reads nothing but RAM. Exceptions off. */
 enum hwbp_memory {
 	HWBP_MEMORY_NONE,	/* the access may fault */
 	HWBP_MEMORY_OTHER,
@@ -115,9 +112,7 @@ void hwbp_observe_after(struct hwbp_observation *observation, enum hwbp_pass pas
 /* The access will not run. */
 void hwbp_observe_cancel(const struct hwbp_observation *observation);
 
-/*
- * Running one instruction, or one sequence, with interrupts masked. All of it has exceptions off.
- */
+/* Running one instruction, or one sequence, with interrupts masked. Exceptions off. */
 
 /* What is about to run. */
 struct hwbp_decoded {

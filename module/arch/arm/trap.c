@@ -186,7 +186,7 @@ static unsigned long trap_distance(const struct hwbp_cpu_binding *binding, unsig
  * it does, the kernel has most likely mixed up two aborts: give up a watch only when this repeats.
  */
 static noinline void trap_unexplained(struct hwbp_trap *trap, const struct pt_regs *regs,
-				      unsigned long trigger)
+				      unsigned long fault)
 {
 	u64 signature = hwbp_signature(regs);
 	bool is_hit, repeated = signature == trap->unexplained;
@@ -197,17 +197,17 @@ static noinline void trap_unexplained(struct hwbp_trap *trap, const struct pt_re
 	hwbp_for_each_binding(binding) {
 		if (!binding->live)
 			hwbp_park_again(binding);
-		nearest = min(nearest, trap_distance(binding, trigger));
+		nearest = min(nearest, trap_distance(binding, fault));
 	}
 
 	is_hit = trap->decoded.insn.class == HWBP_INSN_OPAQUE && nearest < sizeof(union hwbp_data);
-	if (!trigger || nearest == ULONG_MAX || (!is_hit && !repeated))
+	if (!fault || nearest == ULONG_MAX || (!is_hit && !repeated))
 		return;
 
 	hwbp_for_each_binding(binding) {
 		const struct hwbp_span span = { binding->addr, binding->len, binding->access };
 
-		if (trap_distance(binding, trigger) != nearest)
+		if (trap_distance(binding, fault) != nearest)
 			continue;
 		if (is_hit)
 			hwbp_observe_defer(binding, &span, NULL, regs);
@@ -216,7 +216,7 @@ static noinline void trap_unexplained(struct hwbp_trap *trap, const struct pt_re
 	}
 }
 
-void hwbp_trap(struct pt_regs *regs, unsigned long trigger)
+void hwbp_trap(struct pt_regs *regs, unsigned long fault)
 {
 	struct hwbp_trap *trap = this_cpu_ptr(hwbp_traps);
 	struct hwbp_decoded *decoded = &trap->decoded;
@@ -230,7 +230,7 @@ void hwbp_trap(struct pt_regs *regs, unsigned long trigger)
 	trap_read_decoded(decoded, regs);
 	if (!trap_defer(decoded, regs, false, &audience)) {
 		if (!moved)
-			trap_unexplained(trap, regs, trigger);
+			trap_unexplained(trap, regs, fault);
 		return;
 	}
 	if (!audience.any || trap_follow(decoded, regs))

@@ -9,7 +9,7 @@
  *	cpu/	registers, the MMU, stacks
  *	insn/	what an instruction means; pure code
  */
-#include "kernel/percpu.h"
+#include "kernel/places.h"
 #include "kernel/tracepoints.h"
 #include "cpu/memory.h"
 #include "trap/trap.h"

@@ -9,7 +9,7 @@ hwbp-hot += arch/trap_before/program hit/filter slot/cover source/frees
 hwbp-hot += $(addprefix arch/arm64/,port trap/plain trap/watchpoint trap/breakpoint trap/trap)
 hwbp-hot += $(addprefix arch/arm64/,perf/installed perf/others pass/step pass/observe pass/emulate)
 hwbp-hot += $(addprefix arch/arm64/,cpu/unwind cpu/memory insn/insn insn/decode insn/decode_memory)
-hwbp-hot += arch/arm64/cpu/divert heap/arena source/heap_probes source/heap_swap source/heap_judge
+hwbp-hot += heap/arena source/heap_probes source/heap_swap source/heap_judge
 hwbp-hot-flags := -fno-stack-protector $(call cc-option,-ftrivial-auto-var-init=uninitialized)
 # Registers of low numbers are used most, so trying each in turn beats a table.
 hwbp-hot-flags += -fno-jump-tables $(call cc-option,-fno-bit-tests)

@@ -7,8 +7,7 @@
 #include <asm/paca.h>
 
 #include "arch/trap_after/handler.h"
-#include "kernel/tasks.h"
-#include "parts.h"
+#include "kernel/places.h"
 
 /* ioremap() has a region of its own, just below the array of struct page. */
 static bool is_io(unsigned long addr)

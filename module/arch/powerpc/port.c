@@ -6,7 +6,6 @@
 #include <asm/sstep.h>
 
 #include "arch/trap_after/handler.h"
-#include "parts.h"
 
 /* Only the hypervisor can read a DAWR. */
 struct arch_hw_breakpoint __percpu *hwbp_written __ro_after_init;

@@ -25,6 +25,11 @@ struct hwbp_origin {
 	unsigned long frame_addr;	/* what @frame is a copy of */
 };
 
+/* What the kernel last wrote to each DAWR, or NULL without KALLSYMS_ALL. */
+extern struct arch_hw_breakpoint __percpu *hwbp_written;
+
+int hwbp_unwind_init(void);
+
 bool hwbp_arch_is_entry(unsigned long addr);
 #define hwbp_arch_is_entry hwbp_arch_is_entry
 

@@ -8,7 +8,6 @@
 #include "arch/trap_after/handler.h"
 #include "hit/gap.h"
 #include "kernel/locks.h"
-#include "parts.h"
 
 #define ROUND_MS	100
 
@@ -81,16 +80,15 @@ static void reenable_all(struct work_struct *work)
 
 	/* Rounds go on for as long as there is a binding, so wait for one that is coming. */
 	guard(hwbp_commands)();
-	scoped_guard(hwbp_watches) {
-		for_each_cpu(cpu, &hwbp_cpus) {
-			hlist_for_each_entry(binding, per_cpu_ptr(&hwbp_bindings, cpu), node) {
-				if (is_disabled(binding))
-					reenable(binding, cpu);
-				schedule_round();
-			}
+	guard(hwbp_watches)();
+	for_each_cpu(cpu, &hwbp_cpus) {
+		hlist_for_each_entry(binding, per_cpu_ptr(&hwbp_bindings, cpu), node) {
+			if (is_disabled(binding))
+				reenable(binding, cpu);
+			schedule_round();
 		}
-		WRITE_ONCE(last_round, start);
 	}
+	WRITE_ONCE(last_round, start);
 }
 
 void hwbp_arch_prepare(bool for_range)

@@ -8,7 +8,6 @@
 
 #include "arch/hooks/return_hooks.h"
 #include "arch/trap_after/handler.h"
-#include "parts.h"
 
 #define SCAN_MAX	256	/* instructions */
 

@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * Writing and auditing a slot, on arm and arm64. Each has a debug_regs.h and an installed.h, with
- * the same functions.
- */
+/* Writing and auditing a slot, on arm and arm64, whose installed.h have the same functions. */
 #include "installed.h"
 #include "program.h"
 

@@ -27,10 +27,7 @@ static inline unsigned long hwbp_parking_of(const struct perf_event *event)
 /* The log2 of a mask's size, or 0, is kept in bits of perf's copy that the kernel ignores. */
 #define hwbp_ctrl_order(ctrl) ((ctrl).__reserved)
 
-/*
- * The step slot, for the ports that get past a hit with a breakpoint after it. This also defines
- * hwbp_arch_trap_ns() for them.
- */
+/* The step slot: a breakpoint after a hit, to get past it. It defines hwbp_arch_trap_ns() too. */
 enum hwbp_step_slot_state {
 	HWBP_STEP_SLOT_NONE,	/* no breakpoint was spare */
 	HWBP_STEP_SLOT_DEAF,	/* it is there, but did not fire */
@@ -59,10 +56,7 @@ void hwbp_step_slot_put(unsigned int cpu);
 void hwbp_step_slots_get(void);
 const char *hwbp_step_slot_trouble(void);
 
-/*
- * From the port. Exceptions off, where no step can be active: clean up after one that died in an
- * oops.
- */
+/* From the port. Exceptions off, outside any step: clean up after one that died in an oops. */
 void hwbp_step_abandon(void);
 
 #endif

@@ -6,8 +6,6 @@
  *
  * This is done whether or not the CPU enforces IBT, so that it is tested on those that do not.
  */
-#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
-
 #include "kernel/compat/core.h"
 #include "slot/port_ops.h"
 

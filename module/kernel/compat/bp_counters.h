@@ -12,16 +12,7 @@ struct hwbp_bp_counts {
 	unsigned int all_tasks;		/* at least so many in all */
 };
 
-/**
- * hwbp_bp_counts_read() - read perf's counters
- * @type: data or code
- * @capacity: the slots of that type on each CPU
- * @cpu: any possible CPU
- * @counts: gets the result
- *
- * Context: Sleeps.
- * Return: false if this kernel hides the counters, or they make no sense.
- */
+/* Sleeps. A CPU has @capacity such slots. False if the counters are hidden, or make no sense. */
 bool hwbp_bp_counts_read(enum bp_type_idx type, unsigned int capacity, unsigned int cpu,
 			 struct hwbp_bp_counts *counts);
 

@@ -4,7 +4,7 @@
 #include <linux/sched/task_stack.h>
 
 #include "hit/deliver.h"
-#include "kernel/tasks.h"
+#include "kernel/places.h"
 #include "memory.h"
 
 /* Interrupts stay off for as long as a proved access takes. */

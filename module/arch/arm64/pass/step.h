@@ -88,10 +88,7 @@ static inline unsigned long hwbp_step_parking(void)
 	return (unsigned long)hwbp_step_rest;
 }
 
-/*
- * With interrupts off, and debug exceptions on. Returns whether a step of this @kind comes to its
- * end.
- */
+/* With interrupts off, and debug exceptions on. Does a step of this @kind come to its end? */
 bool hwbp_step_try(enum hwbp_step_kind kind);
 
 #endif

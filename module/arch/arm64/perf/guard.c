@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * Turning the guard on and off. A CPU is guarded while it has proxies, and it keeps them
- * only if it has shown that they work.
- */
+/* Turning the guard on and off. A CPU is guarded while it has proxies that are shown to work. */
 #include "kernel/alloc.h"
 #include "kernel/locks.h"
 #include "kernel/pmu_hook.h"

@@ -6,7 +6,7 @@
  * It is compiled three times. The parameter @bare is a constant: insn->bare, or 0 for any form.
  */
 #include "hit/deliver.h"
-#include "kernel/percpu.h"
+#include "kernel/places.h"
 #include "cpu/memory.h"
 #include "pass/emulate.h"
 #include "trap.h"

@@ -33,10 +33,7 @@ static void kprobes_on_brk(const struct hwbp_tap *tap, unsigned int index, const
 	const struct kprobe *probe;
 	struct hwbp_insn insn;
 
-	/*
-	 * With debug exceptions masked, this may be within the handler or other code that has them
-	 * off.
-	 */
+	/* Debug exceptions are masked within the handler, and in some other code. */
 	if (user_mode(regs) || regs->pstate & PSR_D_BIT ||
 	    hlist_empty(this_cpu_ptr(&hwbp_bindings)))
 		return;

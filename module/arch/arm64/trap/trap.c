@@ -8,7 +8,7 @@ bool hwbp_trap_is_extra_call(struct hwbp_trap *trap, struct perf_event *event,
 			     const struct pt_regs *regs)
 {
 	struct hwbp_extra_calls *extra = &trap->extra;
-	bool is_extra = extra->left && extra->trigger == counter_arch_bp(event)->trigger &&
+	bool is_extra = extra->left && extra->fault == counter_arch_bp(event)->trigger &&
 			extra->pc == regs->pc;
 
 	extra->left = is_extra ? extra->left - 1 : 0;
@@ -21,12 +21,12 @@ void hwbp_trap_expect_calls(struct hwbp_trap *trap, struct perf_event *event,
 {
 	const struct hwbp_installed *installed = this_cpu_ptr(hwbp_installed);
 	const enum hwbp_slot_type type = hwbp_type_of(event);
-	const unsigned long trigger = counter_arch_bp(event)->trigger;
-	const unsigned long addr = hwbp_arch_untag(trigger);
+	const unsigned long fault = counter_arch_bp(event)->trigger;
+	const unsigned long addr = hwbp_arch_untag(fault);
 	const unsigned long granule = round_down(addr, hwbp_granule_of(event));
 	unsigned int slot;
 
-	trap->extra = (struct hwbp_extra_calls) { .trigger = trigger, .pc = regs->pc };
+	trap->extra = (struct hwbp_extra_calls) { .fault = fault, .pc = regs->pc };
 	hwbp_for_each_slot(slot, (installed->ours[type] | installed->guarded[type]) &
 				 -(hwbp_slots_of(event) << 1))
 		if (installed->events[type][slot]->attr.bp_type & access &&

@@ -16,7 +16,7 @@
  */
 struct hwbp_extra_calls {
 	unsigned int left;
-	unsigned long trigger, pc;
+	unsigned long fault, pc;
 };
 
 /*
@@ -29,10 +29,7 @@ struct hwbp_match {
 	struct hwbp_cpu_binding *binding;
 };
 
-/*
- * Used only on its own CPU, with exceptions off. What each hit needs comes first, for short
- * offsets.
- */
+/* Only for its own CPU, with exceptions off. What each hit needs is first, for short offsets. */
 struct hwbp_trap {
 	struct hwbp_extra_calls extra;
 	struct hwbp_installed installed;

@@ -62,13 +62,13 @@ static bool watchpoint_emulate(struct hwbp_trap *trap, struct hwbp_decoded *deco
 }
 
 /* The watchpoints that the kernel takes for an exact match of the reported address. */
-static unsigned long watchpoints_at(unsigned long trigger)
+static unsigned long watchpoints_at(unsigned long fault)
 {
-	unsigned long granule = round_down(trigger, HWBP_WATCH_GRANULE), slots = 0;
+	unsigned long granule = round_down(fault, HWBP_WATCH_GRANULE), slots = 0;
 	unsigned int slot;
 
 	hwbp_for_each_slot(slot, hwbp_slots_within(HWBP_SLOT_DATA, granule, granule))
-		if (hwbp_read_ctrl(HWBP_SLOT_DATA, slot) & HWBP_CTRL_BYTE(trigger - granule))
+		if (hwbp_read_ctrl(HWBP_SLOT_DATA, slot) & HWBP_CTRL_BYTE(fault - granule))
 			slots |= BIT(slot);
 	return slots;
 }
@@ -82,7 +82,7 @@ static noinline void watchpoint_pass_unknown(struct perf_event *event,
 					     const struct hwbp_decoded *decoded,
 					     struct pt_regs *regs)
 {
-	const unsigned long trigger = hwbp_arch_untag(counter_arch_bp(event)->trigger);
+	const unsigned long fault = hwbp_arch_untag(counter_arch_bp(event)->trigger);
 	const unsigned long guarded = raw_cpu_read(hwbp_installed->guarded[HWBP_SLOT_DATA]);
 	bool for_perf = hwbp_slots_of(event) & guarded;
 	const struct hwbp_cpu_binding *chosen = for_perf ? NULL : hwbp_binding_of(event);
@@ -99,8 +99,8 @@ static noinline void watchpoint_pass_unknown(struct perf_event *event,
 		    (binding != chosen && chosen_is_live && !binding->shared->masked))
 			continue;
 		if (binding->shared->masked) {
-			is_hit &= trigger - span.addr < span.size;
-			span.addr = is_hit ? trigger : span.addr;
+			is_hit &= fault - span.addr < span.size;
+			span.addr = is_hit ? fault : span.addr;
 			span.size = 1;
 		} else {
 			is_hit &= binding == chosen;
@@ -114,7 +114,7 @@ static noinline void watchpoint_pass_unknown(struct perf_event *event,
 	if (!for_perf)
 		return;
 	/* A proxy is called for more than its register traps: see hwbp_trapped_access(). */
-	slots = hwbp_others_trapping(hwbp_slots_of(event) | (guarded & watchpoints_at(trigger)),
+	slots = hwbp_others_trapping(hwbp_slots_of(event) | (guarded & watchpoints_at(fault)),
 				     read_sysreg(esr_el1) & ESR_ELx_WNR ? HWBP_ACCESS_W :
 									      HWBP_ACCESS_R);
 	/* An atomic that is reported as a write must not trap for ever. */
@@ -164,12 +164,12 @@ watchpoint_survey(const struct hwbp_decoded *decoded)
 
 /* What the exception tells the kernel, which takes an atomic for a write. */
 static enum hwbp_access watchpoint_reported_access(const struct hwbp_decoded *decoded,
-						   unsigned long trigger)
+						   unsigned long fault)
 {
 	unsigned int i;
 
 	for (i = 0; i < decoded->nr_spans; i++)
-		if (trigger - decoded->spans[i].addr < decoded->spans[i].size)
+		if (fault - decoded->spans[i].addr < decoded->spans[i].size)
 			return decoded->spans[i].access;
 	return HWBP_ACCESS_W;
 }
@@ -192,8 +192,8 @@ static void watchpoint_pass_any(struct hwbp_trap *trap, struct perf_event *event
 				struct hwbp_decoded *decoded,
 				const struct watchpoint_survey *survey, struct pt_regs *regs)
 {
-	unsigned long trigger = hwbp_arch_untag(counter_arch_bp(event)->trigger);
-	enum hwbp_access reported = watchpoint_reported_access(decoded, trigger);
+	unsigned long fault = hwbp_arch_untag(counter_arch_bp(event)->trigger);
+	enum hwbp_access reported = watchpoint_reported_access(decoded, fault);
 	struct hwbp_step *step = &trap->step;
 	unsigned long slots = watchpoint_slots(trap, decoded), unhandled;
 
@@ -219,7 +219,7 @@ static void watchpoint_pass_any(struct hwbp_trap *trap, struct perf_event *event
 	/* Another user's slot that is not on the reported address needs an exception of its own. */
 	unhandled = slots & ~watchpoints_handled(trap);
 	if (unhandled && step->kind == HWBP_STEP_SINGLE)
-		slots &= ~unhandled | watchpoints_at(trigger);
+		slots &= ~unhandled | watchpoints_at(fault);
 	hwbp_step_mute(step, HWBP_SLOT_DATA, slots);
 passed:
 	hwbp_trap_expect_calls(trap, event, reported, regs);
