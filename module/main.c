@@ -3,7 +3,7 @@
 #include "fs/files.h"
 #include "heap/arena.h"
 #include "hit/deliver.h"
-#include "holders/explain.h"
+#include "holders/holders.h"
 #include "kernel/places.h"
 #include "record/error_log.h"
 #include "watch/watches.h"

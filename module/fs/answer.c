@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A file that reads as a text of its own: made when it was opened, or by the last query written. */
-#include "holders/snapshot.h"
+#include "holders/holders.h"
 #include "kernel/locks.h"
 #include "record/error_log.h"
 #include "source/check.h"
@@ -101,7 +101,6 @@ static ssize_t query_write(struct file *file, const char __user *buf, size_t cou
 		line[--len] = '\0';
 	if (len && line[len - 1] == '\r')
 		line[--len] = '\0';
-
 	scoped_guard(hwbp_commands) {
 		if (ask(line, &text, &why)) {
 			hwbp_error_log(HWBP_LOG_QUIETLY, line, &why);

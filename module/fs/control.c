@@ -281,7 +281,6 @@ static int control_flush(struct file *filp, fl_owner_t id)
 
 	if (!(filp->f_mode & FMODE_WRITE))
 		return 0;
-
 	guard(hwbp_commands)();
 	batch.size = file->held_len;
 	err = run_lines(&batch);
@@ -307,7 +306,6 @@ static void show_watch(struct seq_file *m, const struct hwbp_watch *watch)
 	spec->disabled = watch->disabled;
 	if (strlen("add ") + hwbp_spec_format(spec, NULL, 0) > HWBP_LINE_MAX)
 		spec->disabled = false;
-
 	hwbp_spec_format(spec, file->shown, sizeof(file->shown));
 	seq_printf(m, "%s %s\n", restores ? "add" : verbs[watch->owner_type], file->shown);
 	if (watch->disabled)

@@ -104,9 +104,7 @@ int hwbp_debugfs_init(void)
 		pr_warn("there is no debugfs: only actions and the trace event will show hits\n");
 	else	/* Even the names of watches are root's business, whatever the mount allows. */
 		d_inode(top_dir)->i_mode &= ~0077;
-
 	watches_dir = debugfs_create_dir("watches", top_dir);
-
 	/* The proxy would not pass on a flush of `control`, which goes only with the module. */
 	ret = debugfs_check(watches_dir) ?: hwbp_watches_show(&watch_files) ?:
 	      debugfs_populate(top_dir, entries) ?:

@@ -112,7 +112,6 @@ static long events_pause_left(struct events_reader *reader)
 		left = REST_FACTOR * min_t(long, busy, REST_MAX / REST_FACTOR);
 	else if (left <= 0 || left > reader->pause)
 		return 0;
-
 	reader->rested = jiffies + left;
 	reader->losing = false;
 	return left;
@@ -144,14 +143,12 @@ static ssize_t events_copy(struct events_reader *reader, char __user *buf, size_
 				events_note_caught_up(reader);
 			break;
 		}
-
 		len = min(reader->len - reader->done, count - copied);
 		if (copy_to_user(buf + copied, reader->line + reader->done, len))
 			return copied ?: -EFAULT;
 		reader->done += len;
 		reader->backlog += len;
 		copied += len;
-
 		if (signal_pending(current))
 			break;
 		cond_resched();
@@ -166,7 +163,6 @@ static ssize_t events_read(struct file *file, char __user *buf, size_t count, lo
 
 	if (!(file->f_flags & O_NONBLOCK) && !events_have_ended(reader))
 		events_pause(reader);
-
 	while (count) {
 		const bool ended = events_have_ended(reader);
 
@@ -176,7 +172,6 @@ static ssize_t events_read(struct file *file, char __user *buf, size_t count, lo
 		mutex_unlock(&reader->mutex);
 		if (ret || ended)
 			return ret;
-
 		if (file->f_flags & O_NONBLOCK)
 			return -EAGAIN;
 		if (signal_pending(current) ||

@@ -65,7 +65,6 @@ static ssize_t guard_write(struct file *file, const char __user *buf, size_t cou
 
 	if (copy_from_user(text, buf, min(count, sizeof(text) - 1)))
 		return -EFAULT;
-
 	value = strim(text);
 	if (count >= sizeof(text) || (strcmp(value, "0") && strcmp(value, "1")))
 		return guard_refuse(-EINVAL, "the guard is either off or on", "write 0 or 1");

@@ -28,7 +28,6 @@ static struct site_list *site_list_gather(const struct hwbp_watch *watch)
 	if (!list)
 		return NULL;
 	memset(list, 0, sizeof(*list));
-
 	for_each_possible_cpu(cpu) {
 		const struct hwbp_sites *table = hwbp_watch_account(watch, cpu)->sites;
 		unsigned int count;
@@ -118,7 +117,6 @@ static void site_list_show_one(struct seq_file *m, const struct hwbp_site *site)
 	seq_puts(m, text);
 	site_list_show_net(m, site);
 	seq_putc(m, '\n');
-
 	hwbp_frame_text(text, sizeof(text), hit->info.pc, hit->time);
 	seq_printf(m, "  0x%lx %s\n", hit->info.pc, text);
 	for (i = 0; i < hit->depth; i++) {

@@ -7,7 +7,7 @@
 #include <linux/idr.h>
 #include <linux/pid_namespace.h>
 
-#include "holders/explain.h"
+#include "holders/holders.h"
 #include "source/source.h"
 #include "files.h"
 
@@ -45,7 +45,6 @@ static int take_task(struct query *query, const char **cursor)
 		memcpy(number, digits, len);
 	if (kstrtoint(number, 10, &pid) || pid <= 0)
 		return hwbp_refuse(query->why, -EINVAL, column, USAGE, "this is not a pid");
-
 	/* The address only identifies the task, so no reference is needed. */
 	rcu_read_lock();
 	query->request.task = (unsigned long)pid_task(idr_find(&init_pid_ns.idr, pid), PIDTYPE_PID);
@@ -54,7 +53,6 @@ static int take_task(struct query *query, const char **cursor)
 		return hwbp_refuse(query->why, -ESRCH, column,
 				   "give the pid as the initial pid namespace has it",
 				   "there is no task %d", pid);
-
 	*cursor = skip_spaces(digits + len);
 	return 0;
 }
@@ -74,7 +72,6 @@ static int resolve_span(struct query *query)
 	}
 	if (spec->symbol[0] || spec->base == HWBP_BASE_PERCPU)
 		err = hwbp_target_resolve(spec, &target, query->why);
-
 	if (err == -EAGAIN)
 		return hwbp_refuse(query->why, -ENOENT, spec->column.target, "load it first",
 				   "module %s is not loaded, so the address is unknown",
@@ -131,7 +128,6 @@ static int parse_request(struct query *query, const char *cursor)
 	err = err ?: choose_cpus(query);
 	if (err)
 		return err;
-
 	request->is_watch = query->spec.when == HWBP_WHEN_ALWAYS;
 	request->objects = query->spec.objects;
 	request->pointers = hwbp_spec_live_pointers(&query->spec);
@@ -153,7 +149,6 @@ static void put_answer(struct hwbp_textbuf *out, const struct query *query,
 		 request->needed, room->slots, hwbp_check_name(room->check));
 	if (admitted)
 		return;
-
 	hwbp_put(out, "cause: ");
 	for (cause = query->why->cause; *cause; cause++)
 		hwbp_put(out, "%c%s", *cause, *cause == '\n' ? "  " : "");
@@ -176,7 +171,6 @@ static char *explain(struct query *query)
 	}
 	if (err)
 		return ERR_PTR(err);
-
 	out.buf = kmalloc(out.size, HWBP_GFP);
 	if (!out.buf)
 		return ERR_PTR(-ENOMEM);

@@ -2,7 +2,7 @@
 /* The `stats` file, and each watch's own. */
 #include "hit/gap.h"
 #include "kernel/alloc.h"
-#include "watch/verdict.h"
+#include "watch/watch.h"
 #include "files.h"
 
 static const char * const inexact_names[HWBP_INEXACT_REASONS] = {
@@ -56,7 +56,6 @@ static int hwbp_stats_show(struct seq_file *m, void *unused)
 	guard(hwbp_watches)();
 	hwbp_for_each_watch(watch)
 		width = max_t(int, width, strlen(watch->spec.name));
-
 	seq_printf(m, "%-*s %-9s %-6s %10s %10s %10s %8s %s\n", width, "NAME", "STATE", "ACCESS",
 		   "HITS", "KEPT", "LOST", "GAPS", "EXACT");
 	hwbp_for_each_watch(watch) {
@@ -83,7 +82,6 @@ static void stats_show_target(struct seq_file *m, const struct hwbp_watch *watch
 	size = seq_get_buf(m, &buf);
 	len = hwbp_spec_format_target(&watch->spec, buf, size);
 	seq_commit(m, len < size ? len : -1);
-
 	/* For a per-CPU symbol, that of the first CPU. */
 	if (!hwbp_watch_is_pending(watch))
 		addr = hwbp_source_addr(watch->source, cpumask_first(cpu_possible_mask));
@@ -196,7 +194,6 @@ static int hwbp_watch_stats_show(struct seq_file *m, void *unused)
 
 	if (!cpus)
 		return -ENOMEM;
-
 	guard(hwbp_watches)();
 	hwbp_watch_read(watch, &verdict, cpus);
 	stats_show_keys(m, watch, &verdict.total);

@@ -12,7 +12,6 @@
 #include <linux/sched/clock.h>
 #include <linux/sizes.h>
 
-#include "kernel/slab_cache.h"
 #include "arena.h"
 
 #define RED_ZONE_MIN		32U
@@ -166,13 +165,11 @@ static struct hwbp_heap_slab *quarantine_evict(struct hwbp_arena *arena)
 	if (!index || (s64)(local_clock() - object->freed_at) < QUARANTINE_MIN_NS)
 		return NULL;
 	arena->oldest = object->next;
-
 	/* It may be this object's free, which could store to it again. */
 	if (hwbp_frees_pending(slab) > 0) {
 		quarantine_add(arena, object);
 		return slab;
 	}
-
 	__set_bit(index % HWBP_SLAB_OBJECTS, slab->spare);
 	if (++slab->nr_spare == slab->nr_objects) {
 		hlist_del_init(&slab->node);
@@ -208,7 +205,6 @@ static struct hwbp_heap_slab *arena_make_room(struct hwbp_arena *arena,
 	    (shape->cache && !arena_hold_cache(arena, shape->cache)))
 		return NULL;
 	slab = slab_open(arena, shape);
-
 	for (left = EVICTIONS_MAX; !slab && left; left--) {
 		evicted = quarantine_evict(arena);
 		if (!evicted)
@@ -231,7 +227,6 @@ void *hwbp_arena_take(struct hwbp_arena *arena, const struct hwbp_shape *shape, 
 	__clear_bit(index, slab->spare);
 	if (!--slab->nr_spare)
 		hlist_del_init(&slab->node);
-
 	object = &slab->objects[index];
 	if (object->state != HWBP_HEAP_UNUSED) {
 		arena_note_reuse(arena, object->freed_at);

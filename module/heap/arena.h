@@ -7,9 +7,8 @@
 #define HWBP_HEAP_ARENA_H
 
 #include <linux/hashtable.h>
-#include <linux/mm.h>
 
-#include "kernel/fake_slab.h"
+#include "kernel/slab_cache.h"
 #include "record/hit.h"
 
 /* The call stacks that allocate and free objects. Each is kept once, and known by a number. */

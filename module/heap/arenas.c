@@ -10,7 +10,6 @@
 
 #include "kernel/alloc.h"
 #include "kernel/pmu_hook.h"
-#include "kernel/slab_cache.h"
 #include "arena.h"
 
 #define SWEEP_JIFFIES	(HZ / 2)
@@ -56,7 +55,6 @@ static struct page *block_alloc(unsigned long nr_pages)
 		if (block_is_whole(&pieces, piece, nr_pages, order))
 			block = pfn_to_page(round_down(page_to_pfn(piece), nr_pages));
 	}
-
 	list_for_each_entry_safe(piece, next, &pieces, lru) {
 		list_del_init(&piece->lru);
 		if (block && page_to_pfn(piece) - page_to_pfn(block) < nr_pages)
@@ -206,7 +204,6 @@ struct hwbp_arena *hwbp_arena_create(size_t size)
 		return NULL;
 	}
 	arena_lay_out(arena, block);
-
 	guard(mutex)(&arenas_mutex);
 	if (list_empty(&arenas) &&
 	    sysfs_create_link(THIS_MODULE->holders_dir, &THIS_MODULE->mkobj.kobj, HOLDER))
@@ -228,7 +225,6 @@ void hwbp_arena_retire(struct hwbp_arena *arena)
 	kvfree(arena->stacks);
 	arena->stacks = NULL;
 	bitmap_fill(arena->taken, arena->nr_pages);
-
 	in_use = arena_drain(arena);
 	if (in_use)
 		pr_info("%lu objects of a heap watch are still in use. hwbp cannot be unloaded until they are freed\n",

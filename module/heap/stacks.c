@@ -32,7 +32,6 @@ static __always_inline u16 stacks_find_or_add(struct hwbp_stacks *stacks,
 	}
 	if (stacks->count >= count_max)
 		return 0;
-
 	kept = &stacks->kept[++stacks->count];
 	kept->hash = hash;
 	kept->next = *bucket;

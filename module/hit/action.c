@@ -62,7 +62,6 @@ static noinline void action_print(const struct action_report *report)
 	if (report->unreported)
 		pr_err("%lu hits on CPU %u came too fast to be printed\n", report->unreported,
 		       hit->cpu);
-
 	len = hwbp_details_text(text, sizeof(text), hit);
 	if (story->bug)
 		hwbp_extra_text(text + len, sizeof(text) - len, &hit->info, story);
@@ -95,13 +94,11 @@ static void action_warn(struct action_cpu *action, const struct hwbp_hit *hit,
 		action->interval_start = hit->time;
 		action->warned = 0;
 	}
-
 	/* Pairs with action_work(). */
 	if (action->warned == WARN_BURST || smp_load_acquire(&action->printing)) {
 		action->unreported++;
 		return;
 	}
-
 	action_capture(&action->warning, hit, story, regs);
 	action->warning.unreported = action->unreported;
 	action->unreported = 0;

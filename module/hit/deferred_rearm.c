@@ -68,7 +68,6 @@ bool hwbp_rearm_is_repeat(struct hwbp_account *account, const struct pt_regs *re
 		return true;
 	if (!rearm_is_preemptible(hwbp_hit_context()))
 		return false;
-
 	/* A task that was preempted before its access may go on here. */
 	for_each_possible_cpu(cpu)
 		if (rearm_take_repeat(&per_cpu_ptr(cpus, cpu)->account->deferral, signature))
@@ -83,7 +82,6 @@ static bool rearm_may_be_buried(const struct hwbp_deferral *hit)
 		return false;
 	if (hit->context == HWBP_CTX_TASK && in_serving_softirq())
 		return true;
-
 	/* Its task was preempted, or is in preempt_schedule_irq() on the way there or back. */
 	return rearm_is_preemptible(hit->context) &&
 	       (READ_ONCE(hit->task) != current || (preempt_count() & PREEMPT_MASK));
@@ -109,7 +107,6 @@ static bool rearm_retired(u64 signature, bool give_up)
 			waiting = true;
 			continue;
 		}
-
 		if (!stuck && !rearm_may_be_buried(hit))
 			WRITE_ONCE(hit->task, NULL);
 		hwbp_gap_unpark(account);

@@ -60,7 +60,6 @@ static noinline size_t deliver_unwind(struct hwbp_hit *hit, enum hwbp_record rec
 	hit->depth = hwbp_unwind(regs, hit->info.pc, hit->stack, HWBP_STACK_MAX);
 	if (record != HWBP_RECORD_REGS)
 		return hwbp_entry_size(hwbp_hit_size(hit->depth));
-
 	deliver_regs((struct hwbp_saved_regs *)&hit->stack[hit->depth], &hit->info, regs);
 	return hwbp_entry_size(hwbp_hit_size(hit->depth) + sizeof(struct hwbp_saved_regs));
 }
@@ -94,7 +93,6 @@ static noinline bool deliver_fold(struct hwbp_account *account, const struct hwb
 		fold->first_addr = info->addr;
 		return false;
 	}
-
 	account->counts.folded++;
 	if (account->sites)
 		hwbp_sites_add_again(account->sites, fold->site);

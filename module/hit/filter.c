@@ -20,7 +20,6 @@ static bool filter_words(const struct hwbp_condition *condition, u64 value, unsi
 			number ^= BIT_ULL(63);
 		}
 	}
-
 	switch (condition->test) {
 	case HWBP_TEST_EQ:
 		return value == number;
@@ -52,11 +51,9 @@ static noinline bool filter_stack(struct hwbp_account *account, unsigned long pc
 
 	hwbp_throttle_note(account);
 	depth = hwbp_unwind(regs, pc, frames, FILTER_DEPTH);
-
 	/* The unwinder passes over the first caller where it cannot tell if there is a frame. */
 	wanted = !rule->spec->caller[0] ||
 		 hwbp_text_set_has(&functions->caller, hwbp_arch_link(regs) - 1);
-
 	/* A call can be its function's last instruction, so look at the call and not past it. */
 	for (i = 0; ; pc = frames[i++] - 1) {
 		if (!past_entry && hwbp_text_set_has(&functions->ignore_caller, pc))
@@ -91,7 +88,6 @@ static bool filter_condition(const struct hwbp_account *account, const struct hw
 		return info->access != HWBP_ACCESS_R &&
 		       (!info->has_old || !info->has_new || is_cut ||
 			memcmp(&info->old, &info->new, sizeof(info->old)));
-
 	if (!(condition->on_old ? info->has_old : info->has_new) || info->size > sizeof(u64))
 		return true;
 	return filter_words(condition, (condition->on_old ? &info->old : &info->new)->word[0],

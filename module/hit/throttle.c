@@ -124,7 +124,6 @@ void hwbp_throttle_start(struct hwbp_account *account)
 
 	if (bucket->rate)
 		return;
-
 	WRITE_ONCE(rule->storm_ends, 0);
 	bucket->rate = rule->spec->rate;
 	bucket->burst_ns = NSEC_PER_SEC;
@@ -253,7 +252,6 @@ static void throttle_settle(struct hwbp_account *account, u64 now)
 		throttle_charge_budget(account, filtered, now);
 	if (bucket->payer == HWBP_PAYER_BOTH)
 		bucket->empty_at -= throttle_price(refund, bucket->rate);
-
 	bucket->payer = throttle_choose_payer(account, now);
 	bucket->gaps = account->counts.gaps;
 	bucket->filtered = account->counts.filtered;
@@ -278,7 +276,6 @@ static u32 throttle_draw(struct hwbp_account *account, u64 now)
 	/* Or a storm would flare up whenever it moved to a CPU that has had time to save. */
 	if (throttle_in_storm(rule, now))
 		depth = NSEC_PER_SEC;
-
 	bucket->empty_at = clamp_t(s64, bucket->empty_at, now - depth, now);
 	tokens = min_t(u64, tokens, mul_u64_u32_div(now - bucket->empty_at, rate, NSEC_PER_SEC));
 	bucket->empty_at += throttle_price(tokens, rate);
@@ -314,11 +311,9 @@ void hwbp_throttle_refill(struct hwbp_account *account)
 		account->tokens = S32_MAX;
 		return;
 	}
-
 	now = local_clock();
 	if (account->rule->spec->rate == HWBP_RATE_DEFAULT)
 		throttle_settle(account, now);
-
 	/* The batch's first token pays for this hit. */
 	bucket->batch = bucket->payer == HWBP_PAYER_BOTH ? throttle_draw(account, now) : BATCH_MAX;
 	account->tokens = bucket->batch;

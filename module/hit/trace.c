@@ -60,7 +60,6 @@ void hwbp_trace_hit(const struct hwbp_hit *hit, const struct hwbp_story *story,
 	/* Not every architecture's exception entry wakes RCU on an idle CPU. */
 	if (!rcu_is_watching())
 		return;
-
 	hwbp_comm_text(text.comm, sizeof(text.comm), hit->comm);
 	hwbp_values_text(text.values, sizeof(text.values), &hit->info);
 	hwbp_extra_text(text.extra, sizeof(text.extra), &hit->info, story);
@@ -113,7 +112,6 @@ static enum print_line_t print_hit(struct trace_iterator *iter, int flags,
 	ret = trace_raw_output_prep(iter, event);
 	if (ret != TRACE_TYPE_HANDLED)
 		return ret;
-
 	trace_seq_printf(seq, "watch=%s cpu=%u pid=%d comm=%s ctx=%s access=%s addr=0x%lx size=%u",
 			 entry->watch, entry->cpu, entry->pid, entry->comm, entry->ctx,
 			 entry->access, entry->addr, entry->size);
@@ -125,7 +123,6 @@ static enum print_line_t print_hit(struct trace_iterator *iter, int flags,
 	print_array(seq, entry, allocated_by, entry->since, room);
 	print_array(seq, entry, freed_by, entry->since, room);
 	trace_seq_putc(seq, '\n');
-
 	return trace_handle_return(seq);
 }
 

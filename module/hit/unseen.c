@@ -42,7 +42,6 @@ static bool known_peek(unsigned long addr, unsigned int len, struct hwbp_value *
 
 	if (len <= HWBP_VALUE_MAX)
 		return hwbp_arch_peek(addr, len, bytes);
-
 	/* Each step can be undone, so a change of one word always shows. */
 	*bytes = (struct hwbp_value) {};
 	for (done = 0; done < len; done += HWBP_VALUE_MAX) {
@@ -137,7 +136,6 @@ void __hwbp_access_end(struct hwbp_cpu_binding *binding, const struct hwbp_hit_i
 			hwbp_last_known_resume(known);
 		return;
 	}
-
 	/* What a hit could not read is not worth reading now. */
 	if (!info->has_old || !info->has_new)
 		WRITE_ONCE(known->stale, true);
@@ -161,7 +159,6 @@ void hwbp_access_completed(struct hwbp_cpu_binding *binding, struct hwbp_hit_inf
 		if (info->has_new)
 			return;
 	}
-
 	info->has_new = hwbp_arch_peek(info->addr, info->size, &info->new);
 	info->has_old = info->has_new && info->access == HWBP_ACCESS_R;
 	info->old = info->new;
@@ -178,7 +175,6 @@ bool hwbp_last_known_look(struct hwbp_last_known *known)
 
 	if (!known_take(known, &known->changed))
 		return false;
-
 	before = known->bytes;
 	known->changed = known_read(known);
 	if (!known->changed || memcmp(&before, &known->bytes, sizeof(before)))

@@ -27,7 +27,6 @@ void hwbp_loads_compute(const struct hwbp_scope *taken, size_t count, unsigned l
 	size_t i;
 
 	memset(loads, 0, nr_cpus * sizeof(*loads));
-
 	for (i = 0; i < count; i++) {
 		const struct hwbp_scope *scope = &taken[i];
 
@@ -37,18 +36,15 @@ void hwbp_loads_compute(const struct hwbp_scope *taken, size_t count, unsigned l
 		}
 		if (task != HWBP_NO_TASK && scope->task != task)
 			continue;
-
 		if (!i || scope->task != scope[-1].task)
 			unbound = 0;
 		if (!i || hwbp_scope_compare(scope, scope - 1))
 			bound = 0;
-
 		if (scope->cpu == HWBP_ANY_CPU)
 			raise_load(&everywhere, scope->task, ++unbound);
 		else
 			raise_load(&loads[scope->cpu], scope->task, unbound + ++bound);
 	}
-
 	for (cpu = 0; cpu < nr_cpus; cpu++)
 		raise_load(&loads[cpu], everywhere.task, everywhere.per_task);
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "explain.h"
+#include "holders.h"
 
 #define EVICTIONS_MAX	6	/* that one remedy lists */
 
@@ -42,7 +42,6 @@ static void put_cause(struct hwbp_textbuf *out, const struct explanation *ex)
 		 load->cpu_wide + load->per_task + needed);
 	if (ex->room >= needed)
 		hwbp_put(out, "\nso the rest were unattributed, or have been released since");
-
 	for (i = 0; i < ex->holder_count; i++) {
 		hwbp_put(out, "\nheld by ");
 		hwbp_put_reservation(out, ex->holders[i]);
@@ -144,7 +143,6 @@ static void put_evictions(struct hwbp_textbuf *out, struct explanation *ex)
 		evict(ex->snapshot, &ex->evicted[count].holder);
 		apply_rule(ex);
 	}
-
 	begin_option(out);
 	for (i = 0; i < count; i++) {
 		if (i)
@@ -221,7 +219,6 @@ static void put_sharing(struct hwbp_textbuf *out, const struct explanation *ex)
 			holder = &ex->holders[i]->holder;
 	if (!holder || ex->request->task != HWBP_NO_TASK || ex->request->needed > ex->capacity)
 		return;
-
 	begin_option(out);
 	if (hwbp_masks_are_usable() && ex->type == HWBP_SLOT_DATA)
 		hwbp_put(out, "watch neighbours as one range; or ");
@@ -247,7 +244,6 @@ static void put_remedy(struct hwbp_textbuf *out, struct explanation *ex)
 	put_evictions(out, ex);
 	if (out->len)
 		return;
-
 	if (ex->request->needed > ex->capacity)
 		hwbp_put(out, "none: this machine has too few such slots");
 	else
@@ -267,7 +263,6 @@ int hwbp_need_explain(const struct hwbp_need *request, struct hwbp_room *room,
 			    request->preface ?: "", request->preface ? "\n" : "", err);
 	if (err)
 		return err;
-
 	ex->request = request;
 	ex->type = hwbp_slot_type_of(request->span.access);
 	ex->capacity = hwbp_arch_slot_count(ex->type);

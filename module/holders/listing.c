@@ -6,7 +6,7 @@
 #include <linux/smp.h>
 #include <linux/sort.h>
 
-#include "explain.h"
+#include "holders.h"
 
 #define TYPICAL_LINE_SIZE	256
 
@@ -77,7 +77,6 @@ static void number_lines(struct listing *listing)
 	for (i = 0; i < count; i++)
 		order[i] = &listing->snapshot->list[i];
 	sort(order, count, sizeof(*order), compare_for_lines, NULL);
-
 	for (i = 0; i < count; i++) {
 		if (!i || compare_but_cpu(order[i - 1], order[i]))
 			first = listing->line_count + 1;
@@ -174,7 +173,6 @@ static void put_row(struct hwbp_textbuf *out, const struct row *row, const struc
 	for (i = 0; i < row->holder_count; i++)
 		hwbp_put(out, "%s%u", i ? "," : " holders=", row->holder_lines[i]);
 	hwbp_put(out, "\n");
-
 	for (i = 0; i < capacity; i++) {
 		if (!row->registers[i].size)
 			continue;
@@ -216,7 +214,6 @@ static void put_line(struct hwbp_textbuf *out, const struct hwbp_reservation *re
 	else
 		hwbp_put(out, " cpus=%*pbl", cpumask_pr_args(cpus));
 	hwbp_put_holder_keys(out, holder);
-
 	if (holder->kind == HWBP_HOLDER_UNATTRIBUTED) {
 		hwbp_put(out, res->scope.task == HWBP_NO_TASK ? " scope=cpu" : " scope=task");
 	} else if (holder->kind != HWBP_HOLDER_STEP) {
@@ -257,7 +254,6 @@ static void put_listing(struct hwbp_textbuf *out, struct listing *listing)
 		 hwbp_other_refusals_state());
 	if (snapshot->check == HWBP_CHECK_NONE)
 		hwbp_put(out, "# On this kernel only a probe shows unattributed reservations.\n");
-
 	for (type = 0; type < HWBP_SLOT_TYPES; type++) {
 		if (type == HWBP_SLOT_CODE && hwbp_slot_type_of(HWBP_ACCESS_X) != type)
 			break;

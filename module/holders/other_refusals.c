@@ -17,7 +17,7 @@
 #include "kernel/symbol.h"
 #include "record/error_log.h"
 #include "slot/slot.h"
-#include "explain.h"
+#include "holders.h"
 
 #define PENDING_MAX	8
 #define WAIT_MAX	(5 * HZ)
@@ -246,7 +246,6 @@ void hwbp_other_refusals_exit(void)
 
 	if (logging)
 		hwbp_pmu_hook_stop();
-
 	for (i = 0; i < PENDING_MAX; i++) {
 		while (atomic_read_acquire(&incidents[i].users))
 			msleep(20);
@@ -254,7 +253,6 @@ void hwbp_other_refusals_exit(void)
 	}
 	cancel_delayed_work_sync(&root_budget.log_skipped);
 	cancel_delayed_work_sync(&user_budget.log_skipped);
-
 	/* A task can be preempted between its last put_incident() and leaving our text. */
 	if (tasks_have_waited)
 		hwbp_await_stragglers();

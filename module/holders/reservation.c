@@ -2,7 +2,7 @@
 #include <linux/pid.h>
 
 #include "record/hit_text.h"
-#include "snapshot.h"
+#include "holders.h"
 
 const char *hwbp_slot_type_name(enum hwbp_slot_type type)
 {

@@ -3,7 +3,7 @@
 
 #include "kernel/compat/bp_counters.h"
 #include "kernel/locks.h"
-#include "snapshot.h"
+#include "holders.h"
 
 /* Stands for the unknown target of unattributed per-task events. No task has this address. */
 #define UNKNOWN_TASK	1UL
@@ -70,14 +70,12 @@ static int gather(struct hwbp_snapshot *snapshot)
 		if (count < 0)
 			return count;
 	} while (count > room && room < HWBP_SNAPSHOT_MAX);
-
 	WRITE_ONCE(last_count, count);
 	snapshot->truncated = count > room;
 	snapshot->count = min_t(size_t, count, room);
 	snapshot->scopes = kvmalloc_array(room + spare, sizeof(*snapshot->scopes), HWBP_GFP);
 	if (!snapshot->scopes)
 		return -ENOMEM;
-
 	sort_snapshot(snapshot);
 	drop_duplicates(snapshot);
 	return 0;
@@ -148,7 +146,6 @@ static int count_admitted(enum hwbp_slot_type type, unsigned int cpu, struct tas
 	attr.bp_len = HW_BREAKPOINT_LEN_4;
 	attr.bp_type = type == HWBP_SLOT_DATA ? HW_BREAKPOINT_W : HW_BREAKPOINT_X;
 	attr.disabled = 1;
-
 	for (count = 0; count < hwbp_arch_slot_count(type); count++) {
 		events[count] = perf_event_create_kernel_counter(&attr, cpu, task,
 								 hwbp_probe_handler, NULL);
@@ -158,7 +155,6 @@ static int count_admitted(enum hwbp_slot_type type, unsigned int cpu, struct tas
 	}
 	for (i = 0; i < count; i++)
 		unregister_hw_breakpoint(events[i]);
-
 	return err && err != -ENOSPC ? err : count;
 }
 
@@ -174,12 +170,10 @@ static int probe_cpu(enum hwbp_slot_type type, unsigned int cpu, const struct hw
 	int wide_room, task_room;
 
 	lockdep_assert_held(&hwbp_commands_mutex);
-
 	scoped_guard(hwbp_hotplug)
 		wide_room = cpu_online(cpu) ? count_admitted(type, cpu, NULL) : -ENODEV;
 	if (wide_room < 0 && wide_room != -ENODEV)
 		return wide_room;
-
 	*counts = (struct hwbp_bp_counts){ known->cpu_wide, known->per_task };
 	if (wide_room == hwbp_load_room(known, capacity))
 		return 0;
@@ -191,7 +185,6 @@ static int probe_cpu(enum hwbp_slot_type type, unsigned int cpu, const struct hw
 	task_room = count_admitted(type, cpu, current);
 	if (task_room < 0)
 		return task_room;
-
 	counts->cpu_wide = max(capacity - task_room - own, 0);
 	if (wide_room >= 0)
 		counts->busiest = max(capacity - wide_room - (int)counts->cpu_wide, 0);
@@ -254,7 +247,6 @@ static void reconcile(struct hwbp_snapshot *snapshot, struct comparison *cmp,
 		else
 			cmp[scope->cpu].bound[type]++;
 	}
-
 	for_each_possible_cpu(cpu) {
 		const struct hwbp_bp_counts *counts = &cmp[cpu].counts[type];
 		const struct hwbp_load *known = &snapshot->loads[cpu];
@@ -287,7 +279,6 @@ static int gather_and_check(struct hwbp_snapshot *snapshot, struct comparison *c
 		err = probe_cpus(snapshot, cmp);
 	if (err || snapshot->check == HWBP_CHECK_NONE)
 		return err;
-
 	for (type = 0; type < HWBP_SLOT_TYPES; type++)
 		reconcile(snapshot, cmp, type);
 	return 0;
@@ -307,7 +298,6 @@ struct hwbp_snapshot *hwbp_snapshot_take(enum hwbp_check check)
 	kvfree(cmp);
 	if (!err)
 		return snapshot;
-
 	hwbp_snapshot_free(snapshot);
 	return ERR_PTR(err);
 }

@@ -19,7 +19,7 @@
 #include "kernel/compat/core.h"
 #include "kernel/pmu_hook.h"
 #include "slot/slot.h"
-#include "snapshot.h"
+#include "holders.h"
 
 /* perf's TASK_TOMBSTONE, as the owner of an event that the kernel made. */
 #define KERNEL_OWNER	((struct task_struct *)-1L)
@@ -41,11 +41,9 @@ static int locate_cpu_contexts(void)
 
 	if (READ_ONCE(cpu_contexts))
 		return 0;
-
 	anchor = hwbp_dummy_event_create();
 	if (IS_ERR(anchor))
 		return PTR_ERR(anchor);
-
 	base = (unsigned long)anchor->ctx - per_cpu_offset(anchor->cpu);
 	WRITE_ONCE(cpu_contexts, (struct perf_event_context __percpu *)base);
 	perf_event_release_kernel(anchor);
@@ -71,7 +69,6 @@ static struct hwbp_reservation *copy_event(struct walk *walk, const struct perf_
 
 	if (walk->count++ >= walk->room)
 		return NULL;
-
 	res = &walk->found[walk->count - 1];
 	res->event_id = event->id;
 	res->span.addr = event->attr.bp_addr;
@@ -80,7 +77,6 @@ static struct hwbp_reservation *copy_event(struct walk *walk, const struct perf_
 	res->type = hwbp_slot_type_of(res->span.access);
 	res->scope.task = (unsigned long)target;
 	res->scope.cpu = event->cpu;
-
 	res->holder.kind = target ? HWBP_HOLDER_PERF_TASK : HWBP_HOLDER_PERF_CPU;
 	res->holder.enabled = READ_ONCE(event->state) >= PERF_EVENT_STATE_INACTIVE;
 	res->holder.inherited = event->parent;
@@ -109,13 +105,11 @@ static void visit_opened_events(struct walk *walk, struct task_struct *task)
 
 	if (list_empty(&task->perf_event_list))
 		return;
-
 	guard(mutex)(&task->perf_event_mutex);
 	list_for_each_entry(event, &task->perf_event_list, owner_entry) {
 		if (event->attr.type != PERF_TYPE_BREAKPOINT)
 			continue;
 		copy_owned_event(walk, event, task);
-
 		scoped_guard(mutex, &event->child_mutex)
 			list_for_each_entry(child, &event->child_list, child_list)
 				copy_owned_event(walk, child, task);
@@ -164,7 +158,6 @@ static void visit_context(struct walk *walk, struct perf_event_context *ctx)
 
 		if (event->attr.type != PERF_TYPE_BREAKPOINT || (owner && owner != KERNEL_OWNER))
 			continue;
-
 		raw_spin_lock_irq(&ctx->lock);
 		if (READ_ONCE(event->ctx) == ctx && (event->attach_state & PERF_ATTACH_CONTEXT))
 			res = copy_event(walk, event);
@@ -220,7 +213,6 @@ static int adopt_from_file(const void *data, struct file *file, unsigned int fd)
 	res = bsearch(event, walk->found, walk->count, sizeof(*res), compare_file_event);
 	if (!res || res->holder.owner.pid)
 		return 0;
-
 	while (res > walk->found && res[-1].file_event == event)
 		res--;
 	for (; res < walk->found + walk->count && res->file_event == event; res++)
@@ -239,7 +231,6 @@ static void visit_files(struct walk *walk, struct task_struct *task)
 				 READ_ONCE(task->group_leader->files) == READ_ONCE(task->files);
 	if (seen_in_leader)
 		return;
-
 	task_lock(task);
 	iterate_fd(task->files, 0, adopt_from_file, &adoption);
 	task_unlock(task);
@@ -260,7 +251,6 @@ static void visit_tasks(struct walk *walk, void (*visit)(struct walk *, struct t
 		rcu_read_unlock();
 		if (!pid)
 			return;
-
 		if (task) {
 			visit(walk, task);
 			put_task_struct(task);
@@ -277,7 +267,6 @@ long hwbp_walk_reservations(struct hwbp_reservation *found, size_t room)
 
 	if (err)
 		return err;
-
 	/* In this order, an event whose opener exits meanwhile is found twice, not missed. */
 	visit_tasks(&walk, visit_opened_events);
 	for_each_possible_cpu(cpu) {
@@ -285,7 +274,6 @@ long hwbp_walk_reservations(struct hwbp_reservation *found, size_t room)
 		visit_context(&walk, per_cpu_ptr(cpu_contexts, cpu));
 	}
 	visit_tasks(&walk, visit_task_contexts);
-
 	if (walk.has_orphans && walk.count <= room) {
 		sort(found, walk.count, sizeof(*found), compare_file_events, NULL);
 		visit_tasks(&walk, visit_files);

@@ -18,9 +18,8 @@
 
 #include "compat/slab.h"
 #include "alloc.h"
-#include "fake_slab.h"
-#include "locks.h"
 #include "slab_cache.h"
+#include "locks.h"
 
 #define PATTERN_SIZE		1001
 #define PATTERN_USERSIZE	997
@@ -178,7 +177,6 @@ static const char *survey(const struct kmem_cache *cache, const void *object)
 	if (IS_ENABLED(CONFIG_KASAN_GENERIC) ||
 	    hwbp_arch_untag((unsigned long)object) != (unsigned long)object)
 		return "KASAN is on, and has the allocator to itself";
-
 	if (!survey_members(cache) ||
 	    (*slab_word(page, COUNTERS_WORD) & COUNTERS_OBJECTS) >> __ffs(COUNTERS_OBJECTS) !=
 	    page_size((struct page *)page) / PATTERN_STRIDE)
@@ -198,7 +196,6 @@ int hwbp_fake_slabs_prepare(const char **cause)
 	lockdep_assert_held(&hwbp_commands_mutex);
 	if (pattern)
 		return 0;
-
 	cache = kmem_cache_create_usercopy("hwbp_heap", PATTERN_SIZE, 64, flags, 0,
 					   PATTERN_USERSIZE, pattern_construct);
 	object = cache ? kmem_cache_alloc(cache, HWBP_GFP) : NULL;

@@ -18,7 +18,6 @@ bool hwbp_any_task(const struct hwbp_span *span, hwbp_task_test_t test)
 	scoped_guard(rcu)
 		for_each_process_thread(process, thread)
 			found |= test(span, thread);
-
 	/* The idle tasks are on no list. */
 	for_each_possible_cpu(cpu) {
 		thread = idle_task_of(cpu);
@@ -72,7 +71,6 @@ int hwbp_places_init(void)
 	idle_task_of = hwbp_needed_function("idle_task");
 	if (!is_inside || !idle_task_of)
 		return -ENOENT;
-
 	/* More than a step lies between two CPUs' copies: the room for modules' variables. */
 	for (step = SZ_4K; step; step /= 2) {
 		while (is_inside(copy - below - step))

@@ -66,7 +66,6 @@ static int pmu_find(void)
 	dummy = hwbp_dummy_event_create();
 	if (IS_ERR(dummy))
 		return PTR_ERR(dummy);
-
 	rcu_read_lock();
 	list_for_each_entry_rcu(pmu, &dummy->pmu->entry, entry) {
 		if (!is_breakpoint_pmu(pmu))
@@ -75,7 +74,6 @@ static int pmu_find(void)
 		hwbp_pmu_real = (struct hwbp_pmu_ops) { pmu->event_init, pmu->add, pmu->del };
 	}
 	rcu_read_unlock();
-
 	perf_event_release_kernel(dummy);
 	return breakpoint_pmu ? 0 : -ENODEV;
 }
@@ -130,7 +128,6 @@ int hwbp_pmu_hook_start(void (*refused)(const struct perf_event *event))
 	/* Nothing could tell when a preempted task has left the stand-in. */
 	if (IS_ENABLED(CONFIG_PREEMPTION) && !IS_ENABLED(CONFIG_TASKS_RCU))
 		return -EOPNOTSUPP;
-
 	ret = pmu_find();
 	if (ret)
 		return ret;

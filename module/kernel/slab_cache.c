@@ -129,7 +129,6 @@ int hwbp_slab_family_get(struct hwbp_slab_family *family, const char *name)
 	if (!cache || !get_cache(cache))
 		return -ENOENT;
 	family->named = cache;
-
 	/* Until the reference was taken, another cache could have got that address. */
 	ret = hwbp_slab_family_is_stale(family, name) ? -ENOENT : is_typesafe(cache, name);
 	if (ret < 0) {
@@ -165,7 +164,6 @@ static int survey_cache(struct kmem_cache *cache)
 
 	if (!object)
 		return -ENOMEM;
-
 	offset = find_kobject(SURVEY_CACHE, &mergeable) - (unsigned long)cache;
 	for (i = 0; i < sizeof(struct page) / sizeof(void *); i++)
 		if (((void **)virt_to_head_page(object))[i] == cache)
@@ -189,7 +187,6 @@ int hwbp_slab_survey_layout(void)
 	int ret;
 
 	lockdep_assert_held(&hwbp_commands_mutex);
-
 	if (kobject_offset)
 		return 0;
 	cache = kmem_cache_create(SURVEY_CACHE, sizeof(long), 0, 0, construct);

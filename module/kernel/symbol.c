@@ -235,7 +235,6 @@ int __init hwbp_symbol_init(void)
 	kallsyms.is_module_address = hwbp_needed_function("is_module_address");
 	if (!kallsyms.is_module_address)
 		return -ENOENT;
-
 	kallsyms.each = hwbp_kernel_function("kallsyms_on_each_symbol");
 	if (HWBP_KALLSYMS_CAN_MATCH)
 		kallsyms.each_match = hwbp_kernel_function("kallsyms_on_each_match_symbol");

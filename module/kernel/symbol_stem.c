@@ -103,7 +103,6 @@ void hwbp_kernel_symbols_of_stems(const char *stems, hwbp_symbol_fn fn, void *da
 
 	if (!find_tables(&tables))
 		return hwbp_kernel_symbols_each(NULL, fn, data);
-
 	for (; *stems; stems = hwbp_next_stem(stems)) {
 		if (stems[strcspn(stems, ":+")] == ':')
 			stems = strchr(stems, ':') + 1;

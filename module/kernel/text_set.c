@@ -16,7 +16,6 @@ int hwbp_text_set_add(struct hwbp_text_set *set, unsigned long start, unsigned l
 
 	if (!size)
 		return 0;
-
 	/* The new range replaces those that it touches, from @first to before @next. */
 	for (next = first; next < set->count && set->range[next].start <= new.end; next++) {
 		new.start = min(new.start, set->range[next].start);
@@ -27,7 +26,6 @@ int hwbp_text_set_add(struct hwbp_text_set *set, unsigned long start, unsigned l
 	memmove(set->range + first + 1, set->range + next, (set->count - next) * sizeof(new));
 	set->range[first] = new;
 	set->count += first + 1 - next;
-
 	for (granule = start / HWBP_TEXT_SET_GRANULE;
 	     granule <= (start + size - 1) / HWBP_TEXT_SET_GRANULE; granule++)
 		__set_bit(granule % HWBP_TEXT_SET_BITS, set->filter);
@@ -75,12 +73,10 @@ static bool note_function(const struct hwbp_symbol *symbol, void *data)
 	/* The symbols come in the order of their addresses. */
 	if (!hwbp_is_within(hwbp_sections.text, symbol->addr))
 		return symbol->addr >= hwbp_sections.text.addr;
-
 	while (*name == '_')
 		name++;
 	if (strnlen(name, 3) < 3 || !test_bit(prefix_hash(name), search->prefixes))
 		return false;
-
 	for (i = 0; i < search->count && !search->error; i++)
 		if (hwbp_name_is_listed(name, search->sets[i].names))
 			search->error = hwbp_text_set_add(search->sets[i].set, symbol->addr,

@@ -126,7 +126,6 @@ bool hwbp_dump_add(const struct hwbp_recent *recent)
 	struct dump *dump = kvzalloc(struct_size(dump, cursors, nr_cpu_ids), HWBP_GFP);
 
 	lockdep_assert_held(&hwbp_commands_mutex);
-
 	if (!dump)
 		return false;
 	dump->recent = recent;
@@ -139,7 +138,6 @@ void hwbp_dump_remove(const struct hwbp_recent *recent)
 	struct dump *dump;
 
 	lockdep_assert_held(&hwbp_commands_mutex);
-
 	list_for_each_entry(dump, &dumps, node) {
 		if (dump->recent != recent)
 			continue;

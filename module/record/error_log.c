@@ -62,7 +62,6 @@ void hwbp_error_log(enum hwbp_log how, const char *command, const struct hwbp_re
 	hwbp_refusal_format(why, command, entry->text, size);
 	if (how == HWBP_LOG_ALOUD)
 		announce(entry->text, !why->err);
-
 	guard(mutex)(&error_log_lock);
 	entry->time_ns = local_clock();
 	entry->unprivileged = unprivileged;

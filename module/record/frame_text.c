@@ -78,7 +78,6 @@ static int frame_format_cached(char *buf, size_t size, unsigned long addr, unsig
 		memcpy(buf, cached->text, len + 1);
 		return len;
 	}
-
 	len = frame_format(buf, size, addr, back, "]");
 	/* BPF programs and trampolines come and go with no notice. */
 	if (len < sizeof(cached->text) && strchr(buf, '+') && !strstr(buf, "[bpf]") &&
@@ -174,7 +173,6 @@ int hwbp_frames_text(char *buf, const struct hwbp_hit *hit, struct hwbp_frame_ca
 		for (i = 0; i < ARRAY_SIZE(cache->frames); i++)
 			cache->frames[i].len = 0;
 	}
-
 	out = frame_append(buf, " pc=", hit->info.pc, 0, hit->time, cache);
 	return frame_append_stack(out, " stack=", hit->stack, hit->depth, hit->time, cache) - buf;
 }
@@ -218,12 +216,10 @@ static void frame_keep(unsigned long addr, unsigned int back, u64 time,
 	if (departure->init_only ? !within_module_init(addr - back, departure->mod) :
 				   !within_module(addr - back, departure->mod))
 		return;
-
 	scoped_guard(rcu)
 		known = frame_find_departed(addr - back, time);
 	if (known)
 		return;
-
 	len = frame_format(text, sizeof(text), addr, back, departure->init_only ? "]" : ":unloaded]");
 	frame = kmalloc(struct_size(frame, text, len + 1), HWBP_GFP);
 	if (!frame)
@@ -231,7 +227,6 @@ static void frame_keep(unsigned long addr, unsigned int back, u64 time,
 	frame->addr = addr - back;
 	frame->until = departure->time;
 	memcpy(frame->text, text, len + 1);
-
 	hash_add_rcu(departed, &frame->node, frame->addr);
 	list_add_tail(&frame->age, &departed_by_age);
 	departed_count++;

@@ -144,7 +144,6 @@ static void hit_put_value(struct line *line, const struct hwbp_value *value, boo
 
 	if (!known)
 		return line_puts(line, "?");
-
 	while (i && !value->word[i])
 		i--;
 	line_word(line, "0x", value->word[i]);
@@ -241,7 +240,6 @@ static int event_regs_text(char *buf, size_t size, const struct hwbp_hit *hit,
 	}
 	for (i = 0; i != HWBP_ARCH_SAVED_REGS; i++)
 		line_word(&line, i ? ",0x" : " regs=0x", saved->regs[i]);
-
 	line_word(&line, " around=0x", saved->around_addr);
 	line_puts(&line, ":");
 	for (i = 0; i < HWBP_AROUND_PIECES; i++) {

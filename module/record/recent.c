@@ -63,7 +63,6 @@ static struct hwbp_recent *recent_alloc(const char *name, const struct cpumask *
 	strscpy(recent->name, name, sizeof(recent->name));
 	cpumask_copy(&recent->cpus, cpus);
 	recent->size = size;
-
 	for_each_cpu_and(cpu, cpus, cpu_possible_mask) {
 		struct hwbp_recent_ring *ring = &recent->rings[cpu];
 
@@ -331,7 +330,6 @@ int hwbp_recent_take(const struct hwbp_recent *recent, struct hwbp_recent_cursor
 	}
 	if (oldest < 0 || !recent_peek(&recent->rings[oldest], &cursors[oldest], item, room, 0))
 		return -ENOENT;
-
 	cursor = &cursors[oldest];
 	if (item->entry)
 		recent_step(&recent->rings[oldest], cursor, item->entry);

@@ -51,7 +51,6 @@ u64 hwbp_rings_horizon(void)
 
 	/* Pairs with hwbp_ring_begin(). */
 	smp_mb();
-
 	for_each_possible_cpu(cpu) {
 		const unsigned int *sequence = &per_cpu_ptr(hwbp_rings, cpu)->sequence;
 		/* Both loads pair with hwbp_ring_end(). */
@@ -104,7 +103,6 @@ int hwbp_rings_init(unsigned int kb)
 		free_percpu(hwbp_rings);
 		return -ENOMEM;
 	}
-
 	for_each_possible_cpu(cpu) {
 		struct hwbp_ring *ring = per_cpu_ptr(hwbp_rings, cpu);
 

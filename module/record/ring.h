@@ -67,7 +67,6 @@ static __always_inline bool hwbp_ring_put(struct hwbp_ring *ring, const struct h
 	if (unlikely((long)(ring->limit - shared->head.position) < 0) &&
 	    !hwbp_ring_make_room(ring, type, entry->body[0]))
 		return false;
-
 	copy = hwbp_recent_next(shared);
 	if (known)
 		*(struct hwbp_hit *)copy->body = *(const struct hwbp_hit *)entry->body;
@@ -86,7 +85,6 @@ static inline void hwbp_wake(struct hwbp_waker *waker)
 	/* Pairs with the barrier in a reader's wait: either it sees our entry, or we see it. */
 	if (!wq_has_sleeper(&hwbp_readers))
 		return;
-
 	WRITE_ONCE(waker->asked, true);
 	/* Pairs with wake_timer(): either it sees @asked, or we see that it has finished. */
 	smp_mb();

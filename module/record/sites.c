@@ -76,7 +76,6 @@ static noinline int sites_append(struct hwbp_sites *sites, unsigned int bucket,
 		hwbp_sites_add_again(sites, -ENOSPC);
 		return -ENOSPC;
 	}
-
 	entry = sites_entry(sites, sites->count);
 	*entry = (struct site_entry) {};
 	sites_count(entry, &hit->info);
@@ -114,7 +113,6 @@ static noinline int sites_add(struct hwbp_sites *sites, const struct hwbp_hit *h
 
 	for (i = 0; i < depth; i++)
 		key = key * 33 + hit->stack[i];
-
 	for (bucket = hash_long(key, HWBP_SITES_INDEX_BITS); sites->index[bucket];
 	     bucket = (bucket + 1) % INDEX_SIZE) {
 		const unsigned int number = sites->index[bucket] - 1;

@@ -33,7 +33,6 @@ unsigned int hwbp_binding_pieces(const struct hwbp_binding *binding, const struc
 		trapped.access = hwbp_arch_cover_access(range->access);
 		return hwbp_cover(&trapped, READ_ONCE(binding->nr_slots), pieces);
 	}
-
 	count = hwbp_arch_split(range, pieces);
 	return count > binding->nr_slots ? 0 : count;
 }
@@ -153,7 +152,6 @@ void hwbp_binding_attach(struct hwbp_cpu_binding *binding)
 			break;
 		}
 	}
-
 	binding->len = binding->shared->len;
 	binding->access = binding->shared->access;
 	binding->is_trigger = binding->shared->is_trigger;
@@ -161,9 +159,7 @@ void hwbp_binding_attach(struct hwbp_cpu_binding *binding)
 	binding->triggered_at = 0;
 	binding->late_until = local_clock();
 	hlist_add_head(&binding->node, this_cpu_ptr(&hwbp_bindings));
-
 	binding_review(binding);
-
 	/* Fully ordered. Pairs with hwbp_binding_move(): we see the move, or it sees us. */
 	atomic_fetch_inc(&binding->shared->nr_attached);
 	binding_copy(binding, current);
@@ -180,7 +176,6 @@ void hwbp_binding_detach(struct hwbp_cpu_binding *binding)
 	atomic_dec(&binding->shared->nr_attached);
 	binding->live = false;
 	binding->is_simple = false;
-
 	while (before->sharer != binding)
 		before = before->sharer;
 	if (before == binding)
@@ -377,7 +372,6 @@ static __always_inline int binding_move(struct hwbp_binding *binding, unsigned l
 	WRITE_ONCE(binding->addr, addr);
 	/* Fully ordered. Pairs with binding_copy() and hwbp_binding_attach(). */
 	generation = atomic_inc_return(&binding->generation);
-
 	if (likely(shifts && copy->generation + 1 == generation)) {
 		copy->generation = generation;
 		copy->addr = addr;

@@ -3,7 +3,7 @@
 
 #include "kernel/alloc.h"
 #include "kernel/locks.h"
-#include "plan.h"
+#include "binding.h"
 
 /* Wherever a range lands, two blocks cover it with less than its own size to spare. */
 #define SLOTS_TO_MOVE_A_RANGE	2U
@@ -29,7 +29,6 @@ void hwbp_binding_plan(struct hwbp_binding *binding, unsigned int most)
 		binding->nr_slots = min(most, SLOTS_TO_MOVE_A_RANGE);
 	else
 		binding->nr_slots = hwbp_binding_pieces(binding, &range, pieces);
-
 	if (binding->nr_slots > most && (!most || hwbp_masks_are_usable())) {
 		binding->masked = true;
 		binding->nr_slots = most;
@@ -61,13 +60,11 @@ int hwbp_binding_open(struct hwbp_binding *binding, const char *name, bool all_c
 	int ret = 0;
 
 	lockdep_assert_held(&hwbp_commands_mutex);
-
 	if (!binding->nr_slots)
 		return 0;
 	binding->slots = kcalloc(binding->nr_slots, sizeof(*binding->slots), HWBP_GFP);
 	if (!binding->slots)
 		return -ENOMEM;
-
 	hwbp_binding_pieces(binding, &range, pieces);
 	for (i = 0; i < binding->nr_slots && !ret; i++) {
 		struct hwbp_slot *slot = &binding->slots[i];
@@ -92,7 +89,6 @@ void hwbp_binding_join(struct hwbp_binding *binding, struct hwbp_binding *host)
 	unsigned int i;
 
 	lockdep_assert_held(&hwbp_commands_mutex);
-
 	guard(hwbp_watches)();
 	/* Breakpoints share only one instruction. Alone, a cover is no worse than pieces. */
 	WRITE_ONCE(host->masked, host->access != HWBP_ACCESS_X);
@@ -124,7 +120,6 @@ static void binding_leave(struct hwbp_binding *binding)
 			WRITE_ONCE(binding->slots[i].bindings, heir->cpus);
 		}
 	}
-
 	/* A handler may have started from this binding. */
 	kick_all_cpus_sync();
 }
@@ -148,7 +143,6 @@ struct hwbp_slot *hwbp_binding_squeeze(struct hwbp_binding *binding)
 	struct hwbp_binding *sharer;
 
 	lockdep_assert_held(&hwbp_watches_mutex);
-
 	WRITE_ONCE(binding->nr_slots, binding->nr_slots - 1);
 	hwbp_for_each_sharer(sharer, binding)
 		WRITE_ONCE(sharer->nr_slots, binding->nr_slots);

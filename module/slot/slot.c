@@ -70,7 +70,6 @@ struct perf_event *hwbp_slot_fill(struct hwbp_slot *slot, unsigned int cpu)
 
 	if (*entry)
 		return *entry;
-
 	if (slot->percpu)
 		addr = (unsigned long)per_cpu_ptr((void __percpu *)addr, cpu);
 	slot_attr(slot, addr, &attr);
@@ -132,7 +131,6 @@ const struct hwbp_slot *hwbp_slot_of(const struct perf_event *event)
 	const struct hwbp_slot *slot = event->overflow_handler_context;
 
 	lockdep_assert_held(&event->ctx->lock);
-
 	/* The events with which the slot diagnostics look around have no context. */
 	return hwbp_is_own_handler(event->overflow_handler) ? slot : NULL;
 }

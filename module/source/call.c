@@ -72,7 +72,6 @@ static __always_inline enum hwbp_outcome call_bind(struct hwbp_source *source, s
 		outcome = hwbp_object_bind(source, call->object, addr, call->return_to);
 	if (outcome == HWBP_BOUND && !call_sees_frees(source))
 		outcome = HWBP_SKIPPED;
-
 	if (outcome != HWBP_BOUND) {
 		hwbp_call_release(call);
 	} else if (source->spec->when == HWBP_WHEN_DURING) {
@@ -170,7 +169,6 @@ static noinline enum hwbp_outcome call_go_on(struct hwbp_source *source, struct 
 		addr = (prologue->from_fp ? regs->fp : regs->sp) + prologue->offset;
 		return call_bind(source, call, call_bytes(source, addr));
 	}
-
 	call->object->base = hwbp_call_arg(regs, 0);
 	addr = call_bytes(source, regs->args[0]);
 	/* Its former life has ended by some other way than `until`. */
@@ -243,7 +241,6 @@ static void call_end_reached(struct hwbp_source *source, const struct hwbp_bindi
 	/* It has been lent to frees.c. */
 	if (regs->pc != trigger->first_addr)
 		return hwbp_frees_reached(source, trigger, regs);
-
 	guard(hwbp_source_raw)(source);
 	if (to_calls(source)->entry.addr != regs->pc)
 		call_end(source, regs);

@@ -31,7 +31,6 @@ static int call_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 	if (spec->on_caller && !IS_ENABLED(CONFIG_TRACING))
 		return hwbp_refuse(why, -EOPNOTSUPP, spec->column.cpus, "leave cpus out",
 				   "cpus=caller needs the sched_switch tracepoint (CONFIG_TRACING)");
-
 	ret = hwbp_source_set_trigger(&calls->entry, &spec->function, spec->column.function,
 				      &source->target, why);
 	if (!ret && spec->until.name[0])

@@ -188,7 +188,6 @@ static int check_address(const struct candidate *c)
 		return refuse_target(c,
 				     "for the kernel's accesses write user:PID:ADDRESS; for the process's own use perf or gdb",
 				     "is in user space");
-
 	/* Where init memory stays mapped it is used again, so a bare address in it is good. */
 	if (((is_named && !c->target->module[0]) || !mapped) && !c->target->percpu &&
 	    hwbp_is_within(hwbp_sections.init, first))
@@ -351,7 +350,6 @@ static int check_text(const struct candidate *c)
 		return c->why->err;
 	if (!IS_ENABLED(CONFIG_KPROBES))
 		return 0;
-
 	listed = hwbp_kernel_function_once("within_kprobe_blacklist");
 	if (!listed)
 		return refuse_target(c, "use a data watch",
@@ -373,7 +371,6 @@ int hwbp_target_check(const struct hwbp_spec *spec, const struct hwbp_target *ta
 	err = check_address(&c) ?: spec->access == HWBP_ACCESS_X ? check_text(&c) : check_data(&c);
 	if (err)
 		return err;
-
 	err = hwbp_arch_check(spec, addr, why);
 	if (err == -EINVAL && !spec->symbol[0] && !target->percpu && hwbp_is_percpu_offset(addr))
 		return refuse_percpu_offset(&c, "is not safe to watch, and may be");

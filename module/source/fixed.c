@@ -10,7 +10,6 @@ static int fixed_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 
 	if (ret)
 		return ret;
-
 	source->target = found;
 	range = (struct hwbp_span) { found.addr, found.len, hwbp_access_to_trap(source->spec) };
 	hwbp_binding_set(&source->objects->binding, &range, found.percpu);
@@ -25,7 +24,6 @@ static int fixed_move(struct hwbp_source *source, unsigned long addr)
 	/* The checks of an instruction sleep, and a name may be resolved again at any time. */
 	if (source->spec->symbol[0] || binding->access == HWBP_ACCESS_X || binding->percpu)
 		return -EOPNOTSUPP;
-
 	addr = hwbp_arch_untag(addr);
 	guard(hwbp_exceptions)();
 	if (!addr || (hwbp_is_kernel_memory(addr, binding->len) && hwbp_may_bind(binding, addr)))

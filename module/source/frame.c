@@ -16,7 +16,6 @@ int hwbp_frame_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 		return hwbp_refuse(why, -EOPNOTSUPP, spec->column.target,
 				   "watch the word after the array, as sp+OFFSET",
 				   "this kernel has no canaries (CONFIG_STACKPROTECTOR_PER_TASK)");
-
 	calls->kretprobe = hwbp_kernel_symbol_once("kretprobe_trampoline");
 	prologue->function_size = hwbp_symbol_size(source->target.addr);
 	if (hwbp_arch_find_prologue(source->target.addr, canary, prologue))

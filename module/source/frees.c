@@ -11,7 +11,7 @@
  * long as a slab object is bound. What else could be freed is not watched there, and nor are slab
  * objects if there are no slots for those.
  */
-#include "holders/explain.h"
+#include "holders/holders.h"
 #include "allocator.h"
 #include "call.h"
 
@@ -48,7 +48,6 @@ static noinline void frees_check(struct hwbp_source *source, struct call *call, 
 	if (!virt_addr_valid((void *)addr) ||
 	    start < hwbp_arch_untag((unsigned long)page_address(virt_to_head_page((void *)addr))))
 		return;
-
 	/* A large allocation has its pages to itself. Without the caches' layout, it is a guess. */
 	cache = hwbp_slab_cache_word ? hwbp_slab_cache_of((void *)addr) : NULL;
 	if (cache && addr - start >= kmem_cache_size((struct kmem_cache *)cache))
@@ -138,7 +137,6 @@ void hwbp_frees_reached(struct hwbp_source *source, const struct hwbp_binding *t
 		frees_scan(source, (void *)regs->args[trigger == &calls->cache_free], false);
 	else
 		hwbp_frees_tapped(source, 0, (const unsigned long *)regs->args);
-
 	for_each_call(call, source) {
 		const unsigned long addr = READ_ONCE(call->object->binding.addr);
 
@@ -203,7 +201,6 @@ int hwbp_frees_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 	source->probes = IS_ENABLED(CONFIG_TRACING) ? probes : NULL;
 	if (IS_ENABLED(CONFIG_TRACING))
 		return 0;
-
 	is_in_module = hwbp_kernel_function_once("is_module_address");
 	bulk_free = hwbp_kernel_symbol_once("kmem_cache_free_bulk");
 	calls->end.is_fixed = false;

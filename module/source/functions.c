@@ -79,7 +79,6 @@ static bool note_function(const struct hwbp_symbol *symbol, void *data)
 	/* A variable of that name is no function. Nor is clang's f.name, a static variable in f. */
 	if (!matches || !is_function(symbol))
 		return false;
-
 	functions->missing &= ~matches;
 	search->full |= hwbp_text_set_add(functions, symbol->addr,
 					  symbol->size ?: hwbp_symbol_size(symbol->addr));

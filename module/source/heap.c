@@ -6,7 +6,6 @@
 #include "kernel/compat/slab.h"
 #include "kernel/compat/symbol.h"
 #include "kernel/locks.h"
-#include "kernel/slab_cache.h"
 #include "heap.h"
 
 /* If there is no such block, the default is the largest that there is, down to the least. */
@@ -82,14 +81,12 @@ static int heap_find_module(struct hwbp_heap_source *heap, struct hwbp_refusal *
 	if (!strcmp(spec->module, THIS_MODULE->name))
 		return hwbp_refuse(why, -EINVAL, spec->column.target, "name another module",
 				   "hwbp cannot watch its own heap");
-
 	scoped_guard(rcu)
 		hwbp_for_each_module(mod)
 			if (!strcmp(mod->name, spec->module))
 				heap->module = mod;
 	if (!heap->module)
 		return -EAGAIN;
-
 	strscpy(heap->source.target.module, spec->module, sizeof(heap->source.target.module));
 	heap->text[0] = hwbp_module_part(heap->module, HWBP_MODULE_TEXT);
 	heap->text[1] = hwbp_module_part(heap->module, HWBP_MODULE_INIT_TEXT);
@@ -106,11 +103,9 @@ static int heap_find_callers(struct hwbp_heap_source *heap, struct hwbp_refusal 
 
 	if (ret)
 		return ret;
-
 	for (i = 0; i < ARRAY_SIZE(heap->callers.filter); i++)
 		heap->callers.filter[i] = hwbp_slab_text.filter[i] | hwbp_slab_wrapper_text.filter[i] |
 					  (heap->module ? 0 : heap->by.filter[i]);
-
 	BUILD_BUG_ON(ARRAY_SIZE(banned) != ARRAY_SIZE(heap->banned));
 	for (i = 0; i < ARRAY_SIZE(banned); i++)
 		heap->banned[i] = hwbp_slab_find(banned[i], &mergeable);
@@ -142,7 +137,6 @@ static int heap_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 	      heap_find_callers(heap, why) ?: heap_make_arena(heap, why);
 	if (ret)
 		return ret;
-
 	/* A free is a write. */
 	span = (struct hwbp_span) {
 		heap->arena->base, hwbp_arena_size(heap->arena), spec->access | HWBP_ACCESS_W
@@ -237,7 +231,6 @@ static int heap_alloc(struct hwbp_source *source)
 		heap->field_start = spec->offset;
 		heap->field_end = spec->len ? spec->offset + spec->len : ULONG_MAX;
 	}
-
 	for (swap = heap->swaps; swap < heap->swaps + ARRAY_SIZE(heap->swaps); swap++) {
 		swap->heap = heap;
 		hlist_add_head(&swap->node, &heap->idle);

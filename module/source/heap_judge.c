@@ -10,7 +10,6 @@
 #include <linux/hash.h>
 
 #include "kernel/compat/slab.h"
-#include "kernel/slab_cache.h"
 #include "heap.h"
 
 /* So that they work with memory tags, the kernel's string routines read no further ahead. */
@@ -153,7 +152,6 @@ static bool judge_free(const struct access *access, const struct hwbp_heap_place
 	while (frames < end && (hwbp_slab_runs(*frames - 1) || within_module(*frames, THIS_MODULE)))
 		frames++;
 	freer = hash_64(hwbp_stack_hash(frames, end - frames) ^ (unsigned long)current, 32) | 1;
-
 	if (object->state == HWBP_HEAP_LIVE) {
 		object->freer = freer;
 		/* kvfree_call_rcu() has already seen who asked for it. */
@@ -164,7 +162,6 @@ static bool judge_free(const struct access *access, const struct hwbp_heap_place
 	}
 	if (is_same_free(place, freer))
 		return false;
-
 	/* Then it does no harm. */
 	if (object->freer != FREER_AGAIN)
 		hwbp_fake_slab_get(page);
@@ -182,7 +179,6 @@ static bool judge_allocator(const struct access *access)
 
 	if (span->access != HWBP_ACCESS_W || span->size != sizeof(void *))
 		return false;
-
 	if (unlikely(heap->invalid_free)) {
 		const unsigned long addr = heap->invalid_free;
 
@@ -242,7 +238,6 @@ static bool judge_other(const struct access *access)
 	/* A wrapper's header is not for the driver. */
 	if (access->heap->module && within_module(access->pc, access->heap->module))
 		start += shape->header;
-
 	if (place.object->state == HWBP_HEAP_LIVE &&
 	    ((span->addr >= start && span->addr + span->size <= end) ||
 	     access_reads_ahead(access, start, end))) {
@@ -303,7 +298,6 @@ bool hwbp_heap_is_hit(const struct hwbp_source *source, const struct hwbp_bindin
 	/* It starts in the memory below, and reads ahead. */
 	if (unlikely(!hwbp_arena_contains(heap->arena, span->addr)))
 		return false;
-
 	place = hwbp_arena_place(heap->arena, span->addr);
 	shape = &place.slab->shape;
 	offset = span->addr - place.addr;
@@ -332,7 +326,6 @@ static void rcu_reached(struct hwbp_source *source, const struct hwbp_binding *t
 	if (!hwbp_arena_contains(heap->arena, addr))
 		return;
 	depth = hwbp_unwind(call->regs, call->pc, cpu->stack, HWBP_CALLERS_MAX);
-
 	arch_spin_lock(&heap->arena->lock);
 	object = hwbp_arena_place(heap->arena, addr).object;
 	if (object->state == HWBP_HEAP_LIVE)

@@ -240,7 +240,6 @@ static void resize_reached(struct hwbp_source *source, const struct hwbp_binding
 		return;
 	depth = hwbp_unwind(call->regs, call->pc, cpu->stack, HWBP_CALLERS_MAX) ?: 1;
 	cpu->stack[0] = call->return_to;
-
 	arch_spin_lock(&heap->arena->lock);
 	place = hwbp_arena_place(heap->arena, addr);
 	shape = place.slab->shape;

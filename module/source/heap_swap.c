@@ -89,7 +89,6 @@ void hwbp_swap_begin(struct hwbp_heap_source *heap, const unsigned long *frames,
 	/* It has missed its breakpoint. */
 	if (swap)
 		swap_drop(swap);
-
 	swap = hlist_entry_safe(heap->idle.first, struct hwbp_swap, node);
 	if (swap && shape && swap_is_affordable(heap)) {
 		swap_move(swap, &heap->waiting);
@@ -121,7 +120,6 @@ static void *swap_object(void *original, void *data)
 		hwbp_source_count(&heap->source, object ? HWBP_BOUND : HWBP_SKIPPED);
 		swap_move(swap, &heap->idle);
 	}
-
 	/* From here on the watch may have gone. */
 	if (!object)
 		return original;

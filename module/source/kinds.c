@@ -50,7 +50,6 @@ static const struct hwbp_source_ops *kind_of(const struct hwbp_spec *spec)
 		return &hwbp_mappings_source;
 	if (spec->nr_elements)
 		return &hwbp_array_source;
-
 	switch (spec->base) {
 	case HWBP_BASE_ARGUMENT:
 	case HWBP_BASE_RETVAL:

@@ -97,7 +97,6 @@ static void mappings_coming_pages(struct hwbp_source *source, unsigned long addr
 		return;
 	if (count > PAGES_MAX)
 		return hwbp_source_count(source, HWBP_SKIPPED);
-
 	for (first = 0; first < count; first = end) {
 		end = first + 1;
 		if (page_to_pfn(pages[first]) - pfn > last_pfn - pfn)
@@ -122,7 +121,6 @@ static void mappings_reached(struct hwbp_source *source, const struct hwbp_bindi
 	} else if (function == MAP_PHYS || !HWBP_MAP_TAKES_SIZE) {
 		size -= addr;
 	}
-
 	guard(hwbp_source_raw)(source);
 	if (!READ_ONCE(source->running))
 		return;
@@ -195,7 +193,6 @@ static void mappings_visit(unsigned long addr, phys_addr_t phys, size_t size, vo
 
 	if (!hwbp_ranges_overlap(phys, size, mappings_phys(source), mappings_len(source)))
 		return;
-
 	scoped_guard(hwbp_exceptions)
 		known = hwbp_object_at(source, start);
 	if (!known && maps_all(addr, phys, 1))
@@ -216,7 +213,6 @@ static void mappings_look(struct hwbp_source *source)
 		hwbp_for_each_object(object, source)
 			if (object->held && mappings_is_other(source, object->binding.addr))
 				hwbp_object_release(object);
-
 	/* It comes first, since it is the one whose bytes are compared, and it never goes. */
 	if (mappings_are_linear(mappings_phys(source)))
 		mappings_found(source, (unsigned long)__va(mappings_phys(source)), true);
@@ -287,7 +283,6 @@ static int mappings_check_ram(const struct hwbp_source *source, unsigned int len
 	if (what)
 		return hwbp_refuse(why, -EINVAL, spec->column.target, "watch other memory",
 				   "this memory holds %s", what);
-
 	for (pfn = PHYS_PFN(phys); pfn <= PHYS_PFN(phys + len - 1); pfn++) {
 		if (!pfn_valid(pfn) || !hwbp_user_maps_page(pfn_to_page(pfn)))
 			continue;
@@ -310,7 +305,6 @@ static int mappings_resolve(struct hwbp_source *source, struct hwbp_refusal *why
 	ret = ret ?: mappings_check_ram(source, found.len, why);
 	if (ret)
 		return ret;
-
 	source->target = found;
 	bytes = hwbp_source_object_bytes(spec);
 	bytes.addr = round_down(bytes.addr, sizeof(u64)) + mappings_phys(source) % sizeof(u64);

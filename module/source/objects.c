@@ -26,7 +26,6 @@ struct hwbp_object *hwbp_object_due(struct hwbp_source *source)
 	hwbp_for_each_object(object, source)
 		if (object->since < oldest->since)
 			oldest = object;
-
 	/* A call ends by itself. */
 	if (source->spec->when == HWBP_WHEN_DURING || object_hold_left_ns(source, oldest) > 0)
 		return NULL;
@@ -83,7 +82,6 @@ int hwbp_pointers_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 	ret = hwbp_target_resolve(base, &found, why);
 	if (ret)
 		return ret;
-
 	if (found.percpu)
 		return hwbp_refuse(why, -EINVAL, column, "give the address of one CPU's copy",
 				   "-> cannot start at a per-CPU variable");

@@ -68,7 +68,6 @@ static bool pointer_walk_and_bind(struct hwbp_source *source)
 	if (!hwbp_source_is_alert(source))
 		addr = 0;
 	watched = pointer_bind(&source->objects->binding, followed ? addr : 0, &moved) && followed;
-
 	if (addr && addr != chain->latest)
 		hwbp_source_count(source, watched ? HWBP_BOUND : HWBP_SKIPPED);
 	chain->latest = addr;
@@ -171,10 +170,8 @@ static int pointer_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 					      &source->end, why);
 	if (ret)
 		return ret;
-
 	hwbp_source_set_objects(source, &bytes);
 	chain->latest = 0;
-
 	scoped_guard(hwbp_source, source) {
 		chain->once = hwbp_pointers_walk(source, source->target.addr, places);
 		pointer_walk_and_bind(source);

@@ -44,7 +44,6 @@ static bool slab_is_hit(const struct hwbp_source *source, const struct hwbp_bind
 		return false;
 	if (source->spec->when == HWBP_WHEN_FREE && may_read_beside(to_slab(source), binding, span))
 		return false;
-
 	depth = hwbp_unwind(regs, pc, stack, ARRAY_SIZE(stack));
 	for (i = 0; i < depth && !hwbp_arch_is_entry(stack[i]); i++)
 		if (hwbp_slab_runs(stack[i] - 1))
@@ -63,7 +62,6 @@ static int slab_find_caches(struct hwbp_slab_source *slab, struct hwbp_refusal *
 	ret = lack ? -EOPNOTSUPP : hwbp_slab_survey();
 	if (!ret)
 		ret = hwbp_slab_family_get(&slab->family, spec->symbol);
-
 	if (ret == -ENOENT)
 		return -EAGAIN;
 	if (ret == -ENOMEM)
@@ -102,14 +100,12 @@ static int slab_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 	if (ret < 0)
 		return ret;
 	bytes.size = ret;
-
 	slab->takes_any = !spec->by[0];
 	slab->holds_tasks = hwbp_slab_family_has(&slab->family, hwbp_slab_cache_of(current));
 	ret = (slab->holds_tasks ? hwbp_check_task_offset(spec, why) : 0) ?:
 	      hwbp_functions_resolve(spec->by, spec->column.by, &slab->by, why);
 	if (ret)
 		return ret;
-
 	hwbp_source_set_objects(source, &bytes);
 	if (slab->family.mergeable && !spec->by[0])
 		hwbp_hint(spec, "pick the objects with by=, or boot with slab_nomerge",

@@ -103,7 +103,6 @@ static enum hwbp_outcome place(struct hwbp_slab_source *slab, unsigned long base
 	/* KFENCE's page goes to an object at another address, with no tracepoint for this one. */
 	if (slab->untraced.in_doubt || hwbp_is_kfence(base))
 		return HWBP_SKIPPED;
-
 	object = hwbp_object_place(source);
 	if (!object) {
 		/* The present tick may be nearly over. */
@@ -111,7 +110,6 @@ static enum hwbp_outcome place(struct hwbp_slab_source *slab, unsigned long base
 			   jiffies + div_u64(hwbp_objects_held_ns(source), TICK_NSEC) - 1);
 		return HWBP_SKIPPED;
 	}
-
 	if (slab->holds_tasks && !hwbp_may_bind_in_task(&object->binding, addr, base))
 		return HWBP_SKIPPED;
 	give_up(slab, object);
@@ -185,7 +183,6 @@ static noinline void take(struct hwbp_slab_source *slab, unsigned long caller, c
 {
 	/* Its last time may have ended without a tracepoint. */
 	on_end(slab, &(struct hwbp_slab_event) { .object = object });
-
 	/* A tracepoint names the cache that its caller gave, which may be the wrong one. */
 	if (!READ_ONCE(slab->source.running) || !is_ours(slab, object))
 		return;

@@ -64,7 +64,6 @@ static void follow(struct hwbp_untraced *untraced, unsigned long sp, unsigned lo
 	if (return_to != untraced->returned.addr && !nr_followed(untraced) && !in_nmi() &&
 	    hwbp_may_break(return_to))
 		hwbp_binding_move(&untraced->returned, return_to);
-
 	if (untraced->nr_calls == ARRAY_SIZE(untraced->calls))
 		untraced->unknown = ++untraced->serial;
 	else

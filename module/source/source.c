@@ -201,7 +201,6 @@ void hwbp_source_lapsed(struct hwbp_source *source)
 	scoped_guard(hwbp_source, source)
 		if (source->ops->lapsed && READ_ONCE(source->running))
 			source->ops->lapsed(source);
-
 	guard(hwbp_exceptions)();
 	hwbp_for_each_source_binding(binding, source) {
 		if (binding->calls->refresh)

@@ -5,7 +5,6 @@
 
 #include "hit/account.h"
 #include "kernel/tracepoints.h"
-#include "slot/plan.h"
 #include "check.h"
 
 struct hwbp_departure;

@@ -33,7 +33,6 @@ static bool note_match(const struct hwbp_symbol *symbol, void *data)
 	}
 	if (search->count++ >= MATCHES_LISTED)
 		return false;
-
 	match = &search->match[i];
 	match->addr = symbol->addr;
 	match->size = symbol->size;
@@ -149,7 +148,6 @@ static int find_symbol(struct search *search, struct hwbp_refusal *why)
 		if (spec->module[0] && !search->module_loaded)
 			return -EAGAIN;
 	}
-
 	if (!search->count)
 		return refuse_unknown(spec, why);
 	return search->count > 1 ? refuse_ambiguous(search, why) : 0;
@@ -179,12 +177,10 @@ static noinline_for_stack int resolve_symbol(const struct hwbp_spec *spec,
 	err = find_symbol(&search, why);
 	if (err)
 		return err;
-
 	strscpy(target->module, match->module, sizeof(target->module));
 	target->len = choose_len(spec, match->size ?: hwbp_symbol_size(match->addr));
 	target->addr = match->addr + spec->offset;
 	last = target->addr + target->len - 1;
-
 	/* A module's per-CPU pointer may well equal the address of something in vmlinux. */
 	if (match->module[0]) {
 		target->percpu = match->percpu_end;
@@ -208,12 +204,10 @@ static void resolve_address(const struct hwbp_spec *spec, struct hwbp_target *ta
 
 	target->addr = span.addr;
 	target->len = span.size;
-
 	/* This is what /proc/kallsyms and System.map have for a per-CPU variable. */
 	target->percpu = !hwbp_is_user_address(target->addr) &&
 			 hwbp_is_kernel_percpu_pointer(target->addr) &&
 			 hwbp_is_kernel_percpu_pointer(target->addr + target->len - 1);
-
 	guard(rcu)();
 	hwbp_for_each_module(mod) {
 		if (!target->percpu && hwbp_covers_module(&span, mod))
@@ -244,7 +238,6 @@ int hwbp_target_resolve(const struct hwbp_spec *spec, struct hwbp_target *target
 	    spec->len != sizeof(long))
 		return hwbp_refuse(why, -EINVAL, spec->column.len, "leave the length out",
 				   "an execution breakpoint covers one instruction");
-
 	if (spec->symbol[0])
 		err = resolve_symbol(spec, target, why);
 	else if (spec->base == HWBP_BASE_PERCPU)

@@ -11,7 +11,6 @@
 #include "kernel/compat/slab.h"
 #include "kernel/compat/symbol.h"
 #include "kernel/places.h"
-#include "kernel/slab_cache.h"
 #include "record/hit_text.h"
 #include "check.h"
 
@@ -88,7 +87,6 @@ static void say_percpu_variable(struct question *q, unsigned long pointer)
 
 	if (pointer - hwbp_kernel_percpu.addr < hwbp_kernel_percpu.size)
 		return say_symbol(q, pointer);
-
 	guard(rcu)();
 	hwbp_for_each_module(mod) {
 		size = hwbp_module_percpu(mod, &start);
@@ -319,7 +317,6 @@ static void whatis_virtual(struct question *q, unsigned long as_given)
 		return say(q, "kind: none");
 	q->is_ram = q->is_mapped && is_ram(q->phys);
 	find_area(addr, &q->area);
-
 	if (!hwbp_any_task(&q->byte, is_stack_of) && !is_percpu(q) && !is_module(q) &&
 	    !is_heap_object(q) && !is_page(q) && !is_image(q) && !is_area(q) &&
 	    (q->is_mapped || !is_bad_pointer(q, as_given)) && !is_freed_area(q))

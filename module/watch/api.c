@@ -53,7 +53,6 @@ void hwbp_watch_del(struct hwbp_watch *watch)
 {
 	if (IS_ERR_OR_NULL(watch))
 		return;
-
 	guard(hwbp_commands)();
 	hwbp_watches_remove(watch);
 }

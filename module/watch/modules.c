@@ -36,20 +36,17 @@ static void modules_arm(struct hwbp_watch *watch)
 	int ret = hwbp_watch_resolve(watch, &why) ?: hwbp_watch_resolve_filters(watch, &why);
 
 	lockdep_assert_held(&hwbp_commands_mutex);
-
 	/* A name in a filter that is unknown is worth a word, but not the loss of the watch. */
 	if (!hwbp_watch_is_done(watch) &&
 	    (!hwbp_watch_names_functions(watch) || rcu_access_pointer(watch->rule.functions)))
 		ret = hwbp_watch_arm(watch, &why) ?: ret;
 	hwbp_watch_update_gap(watch);
 	hwbp_turns_review();
-
 	/* Its target is there, and goes unwatched. */
 	if (ret && ret != -EAGAIN && hwbp_watch_is_pending(watch)) {
 		guard(hwbp_watches)();
 		watch->gaps++;
 	}
-
 	if (ret && ret != -EAGAIN) {
 		hwbp_spec_format(&watch->spec, command, sizeof(command));
 		why.column = 0;
@@ -141,14 +138,12 @@ static int modules_notify(struct notifier_block *nb, unsigned long state, void *
 
 	if (mod == THIS_MODULE)
 		return NOTIFY_DONE;
-
 	guard(hwbp_commands)();
 	if (state == MODULE_STATE_COMING)
 		hwbp_arch_forget_text();
 	else
 		modules_depart(mod, state == MODULE_STATE_LIVE);
 	hwbp_frames_invalidate();
-
 	hwbp_for_each_watch(watch) {
 		/* A module makes its caches in its init, and they do not tell whose they are. */
 		if (watch->source->ops->made_by_init ?

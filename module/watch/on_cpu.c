@@ -106,7 +106,6 @@ static void do_attach(struct call *call)
 	WRITE_ONCE(account->deferral.task, NULL);
 	hwbp_throttle_start(account);
 	hwbp_binding_attach(account->binding);
-
 	/* A gap that ends here has yet to: the slots are still disabled. */
 	account->counts.blind_spots += account->off != HWBP_ON;
 	hwbp_gap_end(account);
@@ -153,7 +152,6 @@ static void remove_from(struct hwbp_binding *shared, unsigned int cpu)
 			hwbp_event_switch(binding->events[i], false);
 	}
 	call_on(shared, cpu, do_detach, NULL);
-
 	for (i = 0; i < nr_own; i++)
 		hwbp_slot_drop(&shared->slots[i], cpu);
 }
@@ -175,11 +173,9 @@ static int add_to(struct hwbp_binding *shared, unsigned int cpu)
 		}
 		binding->events[i] = event;
 	}
-
 	call_on(shared, cpu, do_attach, NULL);
 	for (i = 0; i < binding->nr_events; i++)
 		hwbp_event_switch(binding->events[i], true);
-
 	if (call_on(shared, cpu, do_started, NULL) == HWBP_HEALTH_DEAD)
 		ret = -EPERM;
 	else if (shared->access != HWBP_ACCESS_X && shared->nr_slots &&
@@ -223,7 +219,6 @@ static void do_reset(struct call *call)
 	hwbp_throttle_reset(account);
 	if (!is_attached(account))
 		return;
-
 	hwbp_throttle_start(account);
 	do_first_audit(call);
 }
@@ -249,7 +244,6 @@ static void do_read(struct call *call)
 		do_audit(call);
 		hwbp_binding_share_traps(account->binding);
 	}
-
 	*call->reading = (struct hwbp_reading) {
 		.counts = account->counts,
 		.late_ns = account->binding->late_ns,

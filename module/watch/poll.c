@@ -9,7 +9,7 @@
 #include <linux/kthread.h>
 
 #include "kernel/alloc.h"
-#include "verdict.h"
+#include "watch.h"
 
 #define PERIOD_MIN_NS	(100 * NSEC_PER_USEC)
 #define CHUNK		256UL		/* with exceptions off */

@@ -6,7 +6,7 @@
  *
  * The last two cannot be undone. So they happen only if all that the command arms will then fit.
  */
-#include "holders/explain.h"
+#include "holders/holders.h"
 #include "watch.h"
 
 /* What joining may add to the bytes that a host's slots cover. */
@@ -99,7 +99,6 @@ static unsigned long room_cost(const struct hwbp_binding *host, const struct hwb
 		return host->access == own.access && before.addr == own.addr ? 0 : ULONG_MAX;
 	if (after.size > before.size + NEIGHBOURHOOD)
 		return ULONG_MAX;
-
 	cost = room_cover_bytes(&after, host->nr_slots) - room_cover_bytes(&before, host->nr_slots);
 	/* While some sharers are off, the cover of the others may be any part of the block. */
 	if (cost > NEIGHBOURHOOD || hwbp_cover_trouble(&block, &own) ||
@@ -227,7 +226,6 @@ static bool room_squeeze(struct hwbp_watch *watch)
 	free = hwbp_slots_free(HWBP_ACCESS_RW);
 	if (free >= needed || free + spare < needed)
 		return false;
-
 	for (; free < needed; free++) {
 		struct hwbp_binding *binding = room_find_spare(&spare);
 		struct hwbp_slot *slot;
@@ -272,7 +270,6 @@ static bool room_end_turn(const struct hwbp_watch *watch, enum hwbp_access acces
 	/* One that would keep its slots for good must leave some to take turns at. */
 	if (!longest || (!watch->spec.takes_turns && count == 1))
 		return false;
-
 	hwbp_watch_disarm(longest);
 	hwbp_watch_update_gap(longest);
 	return true;
@@ -392,7 +389,6 @@ static int room_refuse_slots(struct hwbp_watch *watch, const struct hwbp_binding
 		return hwbp_refuse(why, -EINVAL, spec->column.len,
 				   "start and end the range on rounder addresses, or shorten it",
 				   "every cover of this range takes in %s", trouble);
-
 	snprintf(preface, sizeof(preface), "with fewer slots its cover would take in %s", trouble);
 	hwbp_need_explain(&need, NULL, why);
 	return -ENOSPC;
@@ -444,7 +440,6 @@ int hwbp_watch_arm(struct hwbp_watch *watch, struct hwbp_refusal *why)
 		hwbp_watch_complete(watch);
 	if (!hwbp_watch_lacks_slots(watch))
 		return 0;
-
 	ret = hwbp_check_lockdown(0, why);
 	if (ret)
 		return ret;

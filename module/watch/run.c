@@ -3,7 +3,7 @@
 #include <linux/cpuhotplug.h>
 
 #include "hit/gap.h"
-#include "verdict.h"
+#include "watch.h"
 
 LIST_HEAD(hwbp_watches);
 static enum cpuhp_state hotplug_state;
@@ -16,7 +16,6 @@ static int watch_open_slots(struct hwbp_watch *watch, const struct hwbp_binding 
 		const bool all_cpus = binding->is_trigger || hwbp_watch_covers_all(watch);
 		int ret = hwbp_binding_has_sharers(binding) ? 0 :
 			  hwbp_binding_open(binding, watch->spec.name, all_cpus);
-
 		if (ret) {
 			*refused = binding;
 			return ret;
@@ -110,7 +109,6 @@ static int watch_start(struct hwbp_watch *watch, const struct hwbp_binding **ref
 			return ret;
 		}
 	}
-
 	hwbp_source_lapsed(watch->source);
 	hwbp_source_look(watch->source);
 	ret = watch_start_all(watch);
@@ -118,7 +116,6 @@ static int watch_start(struct hwbp_watch *watch, const struct hwbp_binding **ref
 		watch_stop_all(watch);
 		return ret;
 	}
-
 	watch->state = HWBP_STATE_ARMED;
 	watch->armed_since = ktime_get_ns();
 	hwbp_watch_follow_bytes(watch, true);
@@ -152,7 +149,6 @@ void hwbp_watch_disarm(struct hwbp_watch *watch)
 {
 	if (watch->state != HWBP_STATE_ARMED)
 		return;
-
 	hwbp_source_stop(watch->source);
 	scoped_guard(hwbp_watches) {
 		watch->armed_ns += ktime_get_ns() - watch->armed_since;

@@ -7,7 +7,7 @@
  * So the changes between two readings count only if there was no such blind spot between them.
  */
 #include "kernel/places.h"
-#include "verdict.h"
+#include "watch.h"
 
 static void add_reading(struct hwbp_reading *sum, const struct hwbp_reading *one)
 {
@@ -58,7 +58,6 @@ static void read_cpus(struct hwbp_watch *watch, struct hwbp_reading *total,
 	total->counts.blind_spots = watch->gaps + watch->hotplugs;
 	if (watch->off_since)
 		total->counts.gap_ns += ktime_get_ns() - watch->off_since;
-
 	for_each_possible_cpu(cpu) {
 		struct hwbp_reading one = {};
 
@@ -196,12 +195,10 @@ void hwbp_watch_read(struct hwbp_watch *watch, struct hwbp_verdict *verdict,
 	bool had_target;
 
 	lockdep_assert_held(&hwbp_watches_mutex);
-
 	if (READ_ONCE(source->running))
 		hwbp_source_look(source);
 	hwbp_watch_compare(watch, &verdict->total, cpus, false);
 	read_objects(source, verdict);
-
 	/* A watch that has had nothing to watch has proved nothing. */
 	had_target = watch->findings.was_armed && (verdict->bound || !source->ops->finds_objects);
 	verdict->inexact = !had_target << HWBP_INEXACT_NEVER_ARMED |

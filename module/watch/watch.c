@@ -4,12 +4,10 @@
 #include "kernel/alloc.h"
 #include "record/sites.h"
 #include "watch.h"
-#include "verdict.h"
 
 static void watch_set_state(struct hwbp_watch *watch, enum hwbp_state state)
 {
 	lockdep_assert_held(&hwbp_commands_mutex);
-
 	guard(hwbp_watches)();
 	watch->state = state;
 }
@@ -37,7 +35,6 @@ static bool watch_alloc_cpus(struct hwbp_watch *watch, struct hwbp_binding *bind
 	if (!cpus)
 		return false;
 	binding->cpus = &cpus->binding;
-
 	for_each_possible_cpu(cpu) {
 		struct watch_cpu *own = watch_cpu_of(binding, cpu);
 		struct hwbp_account *account = &own->account;
@@ -47,7 +44,6 @@ static bool watch_alloc_cpus(struct hwbp_watch *watch, struct hwbp_binding *bind
 		own->last_known.binding = binding;
 		own->last_known.cpu = cpu;
 		hwbp_last_known_suspend(&own->last_known);
-
 		account->binding = &own->binding;
 		account->rule = &watch->rule;
 		account->filters = hwbp_filter_wanted(spec);
@@ -72,7 +68,6 @@ static bool watch_alloc_records(struct hwbp_watch *watch)
 					       watch->owner_type == HWBP_OWNER_FILE);
 	if (!watch->rule.recent)
 		return false;
-
 	for_each_possible_cpu(cpu) {
 		const struct hwbp_object *object;
 		struct hwbp_sites *sites;
@@ -159,7 +154,6 @@ int hwbp_watch_resolve_filters(struct hwbp_watch *watch, struct hwbp_refusal *wh
 
 	if (!hwbp_watch_names_functions(watch))
 		return 0;
-
 	found = kzalloc(sizeof(*found), HWBP_GFP);
 	if (!found) {
 		watch->callers_lost |= !!spec->caller[0];
@@ -175,7 +169,6 @@ int hwbp_watch_resolve_filters(struct hwbp_watch *watch, struct hwbp_refusal *wh
 	err = hwbp_functions_resolve(spec->caller, spec->column.caller, &found->caller, why);
 	watch->callers_lost |= err && err != -ENOENT;
 	WRITE_ONCE(watch->callers_missing, watch->callers_missing & found->caller.missing);
-
 	found = rcu_replace_pointer(watch->rule.functions, found,
 				    lockdep_is_held(&hwbp_commands_mutex));
 	/* A handler can run where RCU is not watching, but never where an IPI can. */

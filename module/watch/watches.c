@@ -56,7 +56,6 @@ void hwbp_watches_name(struct hwbp_spec *spec)
 				*c = '_';
 		return;
 	}
-
 	do
 		snprintf(spec->name, sizeof(spec->name), "w%u", number++);
 	while (watches_find(spec->name));
@@ -82,15 +81,12 @@ static int watches_admit(struct hwbp_watch *watch, struct hwbp_refusal *why)
 	if (spec->action == HWBP_ACTION_TRACEOFF && !IS_ENABLED(CONFIG_TRACING))
 		return hwbp_refuse(why, -EOPNOTSUPP, spec->column.action, "use action=warn",
 				   "this kernel has no trace to stop (CONFIG_TRACING)");
-
 	ret = hwbp_watch_resolve(watch, why);
 	if (ret && ret != -EAGAIN)
 		return ret;
-
 	if (ret && spec->base == HWBP_BASE_SLAB)
 		hwbp_hint(spec, "if no module is to make it, look the name up in /sys/kernel/slab",
 			  "there is no such cache now, so the watch is pending");
-
 	/* A pending watch may name functions of the module that it waits for. */
 	ret = hwbp_watch_resolve_filters(watch, why);
 	return ret == -ENOENT && hwbp_watch_is_pending(watch) ? 0 : ret;
@@ -167,11 +163,9 @@ struct hwbp_watch *hwbp_watches_add(struct hwbp_spec *spec, enum hwbp_owner_type
 void hwbp_watches_remove(struct hwbp_watch *watch)
 {
 	lockdep_assert_held(&hwbp_commands_mutex);
-
 	if (files)
 		files->remove(watch);
 	hwbp_watch_disarm(watch);
-
 	scoped_guard(hwbp_watches)
 		list_del(&watch->node);
 	nr_watches--;
@@ -258,7 +252,6 @@ int hwbp_watches_apply(const struct hwbp_command *command, struct hwbp_refusal *
 	int ret = 0;
 
 	lockdep_assert_held(&hwbp_commands_mutex);
-
 	if (command->name[0] && !watch)
 		return hwbp_refuse(why, -ENOENT, command->name_column, "stats lists the watches",
 				   "there is no watch named %s", command->name);
@@ -266,7 +259,6 @@ int hwbp_watches_apply(const struct hwbp_command *command, struct hwbp_refusal *
 		return hwbp_refuse(why, -EPERM, command->name_column, "disable it instead",
 				   "%s belongs to a driver, which will drop it itself",
 				   command->name);
-
 	if (verb == HWBP_COMMAND_ENABLE || verb == HWBP_COMMAND_RESET)
 		ret = watches_arm_named(command, why);
 	list_for_each_entry_safe(watch, next, &hwbp_watches, node)
@@ -283,7 +275,6 @@ void hwbp_watches_exit(void)
 	scoped_guard(hwbp_commands)
 		list_for_each_entry_safe(watch, next, &hwbp_watches, node)
 			hwbp_watches_remove(watch);
-
 	hwbp_turns_exit();
 	irq_work_sync(&reap_irq_work);
 	cancel_work_sync(&reap_work);

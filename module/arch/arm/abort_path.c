@@ -131,7 +131,6 @@ static bool routine_reads_from(const struct hwbp_span *routine, unsigned int reg
 
 	if (addr < PAGE_OFFSET)
 		return false;
-
 	for (offset = 0; routine_decode(routine, offset, &insn); offset += HWBP_INSN_SIZE) {
 		bool is_sum = insn.op == HWBP_OP_ADD_IMM;
 
@@ -173,7 +172,6 @@ static bool routine_reads(const struct hwbp_span *routine, unsigned long table_s
 		return true;
 	if (IS_ENABLED(CONFIG_THUMB2_KERNEL))
 		return thumb_routine_reads(routine, span);
-
 	for (offset = 0; routine_decode(routine, offset, &insn); offset += HWBP_INSN_SIZE) {
 		u32 addr = 0;
 
@@ -184,7 +182,6 @@ static bool routine_reads(const struct hwbp_span *routine, unsigned long table_s
 		else if (insn.op == HWBP_OP_SINGLE && insn.rn == HWBP_REG_PC && !insn.indexed)
 			hwbp_memory_fetch(routine->addr + offset + HWBP_PC_AHEAD + insn.offset,
 					  &addr);
-
 		if (routine_reads_from(routine, insn.rt, addr, table_size, span))
 			return true;
 	}
@@ -298,7 +295,6 @@ static bool is_free_page(struct page *page)
 
 	if (page_ref_count(page) || !in_buddy || !drain)
 		return false;
-
 	/* On a CPU's own free list, it would look like a later page of a large allocation. */
 	drain(page_zone(page));
 	return in_buddy(page);
@@ -320,12 +316,10 @@ static const char *later_use(unsigned long addr)
 		return in_spare_stack(addr) ? "is in a kernel stack, which is used" : NULL;
 	if (!virt_addr_valid((void *)addr))
 		return NULL;
-
 	page = virt_to_head_page((void *)addr);
 	if (!PageSlab(page))
 		return !is_free_page(page) ? NULL :
 		       "is in a free page, which may become a task or a perf event that is used";
-
 	hwbp_slab_survey_layout();
 	cache = hwbp_slab_cache_word ? hwbp_slab_cache_of((void *)addr) : NULL;
 	if (!virt_addr_valid(cache) || !PageSlab(virt_to_head_page(cache)))

@@ -176,7 +176,6 @@ static int debug_pm_notify(struct notifier_block *block, unsigned long action, v
 
 	if (action != CPU_PM_ENTER && action != CPU_PM_ENTER_FAILED && action != CPU_PM_EXIT)
 		return NOTIFY_DONE;
-
 	for (type = 0; type < HWBP_SLOT_TYPES; type++) {
 		for (slot = 0; slot < hwbp_slot_counts[type]; slot++) {
 			if (save) {
@@ -209,7 +208,6 @@ int hwbp_debug_regs_init(void)
 		pr_err("the kernel found no usable ARMv7 debug registers: see hw-breakpoint in dmesg\n");
 		return -ENODEV;
 	}
-
 	hwbp_watch_granule = max_len();
 	hwbp_slot_counts[HWBP_SLOT_DATA] = slots(TYPE_DATA);
 	hwbp_slot_counts[HWBP_SLOT_CODE] = slots(TYPE_INST);

@@ -124,7 +124,6 @@ static bool decode_addressing(struct hwbp_insn *insn, bool indexed, s32 amount)
 
 	if ((!pre && back) || ((!pre || back) && insn->rn == HWBP_REG_PC))
 		return false;
-
 	if (indexed) {
 		insn->indexed = true;
 		insn->reads |= BIT(insn->rm);
@@ -161,7 +160,6 @@ static void decode_extra(struct hwbp_insn *insn)
 	if (!decode_addressing(insn, !(insn->opcode & BIT(22)),
 			       field(insn, 11, 8) << 4 | field(insn, 3, 0)))
 		return;
-
 	if (load || !high) {
 		insn->is_signed = high;
 		decode_transfer(insn, HWBP_OP_SINGLE, load, BIT(insn->rt), low ? 2 : 1);
@@ -184,7 +182,6 @@ static void decode_synchronising(struct hwbp_insn *insn)
 	if (insn->rt == HWBP_REG_PC || insn->rn == HWBP_REG_PC ||
 	    (size == 8 && (!exclusive || !starts_pair(insn->rt))))
 		return;
-
 	decode_transfer(insn, exclusive ? HWBP_OP_EXCLUSIVE : HWBP_OP_ORDERED, load,
 			(size == 8 ? 3 : 1) << insn->rt, size);
 	if (exclusive && !load)
@@ -200,7 +197,6 @@ static void decode_multiple(struct hwbp_insn *insn)
 	/* Bit 22 stands for the user's registers, or an exception return. */
 	if (insn->opcode & BIT(22) || !list || insn->rn == HWBP_REG_PC)
 		return;
-
 	insn->offset = (up ? 0 : -size) + (before == up ? 4 : 0);
 	if (insn->opcode & WRITES_BACK)
 		insn->writeback = up ? size : -size;

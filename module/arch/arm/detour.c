@@ -94,7 +94,6 @@ void __kprobes hwbp_detour_handler(struct perf_event *event, struct perf_sample_
 	if (processor_mode(regs) != SVC_MODE || regs->ARM_pc == entry ||
 	    stack->depth == NESTING_MAX)
 		return;
-
 	raw_local_irq_save(flags);
 	preempt_disable_notrace();
 	detour = &stack->waiting[stack->depth++];
@@ -118,9 +117,7 @@ __used void __kprobes hwbp_detour_run(struct pt_regs *regs)
 	if (interrupts_enabled(regs))
 		trace_hardirqs_off();
 	preempt_enable_notrace();
-
 	hwbp_trap(regs, detour->fault);
-
 	if (interrupts_enabled(regs))
 		trace_hardirqs_on();
 	hwbp_monitor_resume(monitor);

@@ -22,7 +22,6 @@ void hwbp_slots_write(struct perf_event *event, unsigned long slots)
 	/* Only the kernel knows which of several twins is this event's. */
 	if (!is_power_of_2(slots))
 		return reinstall(event);
-
 	hwbp_write_value(hwbp_type_of(event), __ffs(slots), info->address);
 	hwbp_write_ctrl(hwbp_type_of(event), __ffs(slots),
 			encode_ctrl_reg(info->ctrl) | HWBP_CTRL_ENABLE);

@@ -18,13 +18,11 @@ static u64 memory_translate(unsigned long addr, bool write)
 		asm volatile("mrrc p15, 0, %Q0, %R0, c7" : "=r" (saved));
 	else
 		asm volatile("mrc p15, 0, %Q0, c7, c4, 0" : "+r" (saved));
-
 	if (write)
 		asm volatile("mcr p15, 0, %0, c7, c8, 1" : : "r" (addr));
 	else
 		asm volatile("mcr p15, 0, %0, c7, c8, 0" : : "r" (addr));
 	isb();
-
 	if (IS_ENABLED(CONFIG_ARM_LPAE)) {
 		asm volatile("mrrc p15, 0, %Q0, %R0, c7" : "=r" (par));
 		asm volatile("mcrr p15, 0, %Q0, %R0, c7" : : "r" (saved));
@@ -45,7 +43,6 @@ static enum hwbp_memory memory_at(unsigned long addr, enum hwbp_access access)
 	par = memory_translate(addr, access & HWBP_ACCESS_W);
 	if (par & PAR_FAULT)
 		return HWBP_MEMORY_NONE;
-
 	if (addr >= PAGE_OFFSET && addr < (unsigned long)high_memory)
 		return HWBP_MEMORY_RAM;
 	if (!IS_ENABLED(CONFIG_ARM_LPAE) && par & PAR_SUPERSECTION)
@@ -132,7 +129,6 @@ bool hwbp_arch_is_mapped(unsigned long addr)
 		memory = memory_at(addr, HWBP_ACCESS_R);
 	if (memory != HWBP_MEMORY_NONE)
 		return true;
-
 	/* A task's page table gets these areas only when it first faults on them. */
 	return (is_vmalloc_addr((void *)addr) || (addr >= MODULES_VADDR && addr < MODULES_END)) &&
 	       vmalloc_to_page((void *)addr);

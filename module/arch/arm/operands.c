@@ -31,7 +31,6 @@ bool hwbp_insn_sp_change(const struct hwbp_insn *insn, s32 *change)
 		return true;
 	if (insn->rn != HWBP_REG_SP)
 		return false;
-
 	if (insn->class == HWBP_INSN_MEMORY) {
 		*change = insn->writeback;
 		return insn->writeback && !insn->indexed && !(insn->list & BIT(HWBP_REG_SP));
@@ -53,7 +52,6 @@ static u32 operand_unit(const struct hwbp_insn *insn, const u32 *regs)
 
 	if (!insn->indexed)
 		return 1;
-
 	switch (insn->shift_type) {
 	case SHIFT_LSL:
 		return index << shift;
@@ -99,7 +97,6 @@ void hwbp_insn_retire(const struct hwbp_insn *insn, u32 *regs, const u32 *data)
 	regs[HWBP_REG_PC] += HWBP_INSN_SIZE;
 	if (insn->access != HWBP_ACCESS_R)
 		return;
-
 	for (list = insn->list; list; list &= list - 1, data++)
 		regs[__builtin_ctz(list)] =
 			insn->is_signed ? sign_extend32(*data, 8 * insn->size - 1) : *data;

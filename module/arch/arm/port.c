@@ -81,7 +81,6 @@ int hwbp_arch_init(void)
 	      thread_register_notifier(&hwbp_reuse_notifier);
 	if (!ret)
 		return 0;
-
 	hwbp_step_slot_exit();
 	hwbp_debug_regs_exit();
 err_traps:

@@ -49,7 +49,6 @@ static int reuse_notify(struct notifier_block *block, unsigned long action, void
 
 	if (action != THREAD_NOTIFY_SWITCH)
 		return NOTIFY_DONE;
-
 	hwbp_for_each_binding(binding) {
 		const struct hwbp_span span = { binding->addr, binding->len, binding->access };
 		const enum hwbp_off off = binding->account->off;

@@ -45,7 +45,6 @@ static bool sequence_allow_branch(struct hwbp_sequence *sequence, const struct h
 	if (target <= store_pc || target - store_pc > REACH ||
 	    (sequence->branches_out && target != sequence->end))
 		return false;
-
 	sequence->branches_out = true;
 	sequence->end = target;
 	return true;
@@ -110,16 +109,13 @@ enum hwbp_sequence_finding hwbp_sequence_find(u32 pc, hwbp_fetch_t fetch,
 	if (!hwbp_insn_read(pc, fetch, store))
 		return HWBP_SEQUENCE_NONE;
 	at_store = store->op == HWBP_OP_EXCLUSIVE && store->access == HWBP_ACCESS_W;
-
 	sequence->start = sequence_seek(at_store ? pc - HWBP_INSN_SIZE : pc, -HWBP_INSN_SIZE, fetch,
 					load);
 	if (!sequence->start || load->access != HWBP_ACCESS_R)
 		return at_store ? HWBP_SEQUENCE_UNPROVED : HWBP_SEQUENCE_NONE;
-
 	store_pc = sequence_seek(sequence->start + HWBP_INSN_SIZE, HWBP_INSN_SIZE, fetch, store);
 	if (!store_pc || store->access != HWBP_ACCESS_W)
 		return HWBP_SEQUENCE_NONE;
-
 	sequence->end = store_pc + HWBP_INSN_SIZE;
 	return sequence_prove(sequence, store_pc, fetch) ? HWBP_SEQUENCE_PROVED :
 							   HWBP_SEQUENCE_UNPROVED;
@@ -147,7 +143,6 @@ enum hwbp_sequence_outcome hwbp_sequence_leave(const struct hwbp_sequence *seque
 			*status = saved;
 		return stored ? HWBP_SEQUENCE_STORED : HWBP_SEQUENCE_LOADED;
 	}
-
 	/* The store came last, so the flags are still those that it saw. */
 	if (!hwbp_insn_runs(&sequence->store, regs))
 		return HWBP_SEQUENCE_LOADED;

@@ -66,7 +66,6 @@ static u32 step_find_end(const struct hwbp_decoded *decoded, const struct pt_reg
 		return decoded->sequence.end;
 	if (!(decoded->insn.writes & BIT(HWBP_REG_PC)))
 		return regs->ARM_pc + HWBP_INSN_SIZE;
-
 	if (decoded->insn.rn != HWBP_REG_SP || span->size < sizeof(u32) ||
 	    !hwbp_arch_peek(span->addr + span->size - sizeof(u32), sizeof(u32), &target))
 		return 0;
@@ -84,7 +83,6 @@ bool hwbp_step_plan(struct hwbp_decoded *decoded, const struct pt_regs *regs)
 	     !hwbp_insn_sp_change(&decoded->insn, &sp_change)) ||
 	    !step_memory_proved(decoded))
 		return false;
-
 	decoded->end_pc = step_find_end(decoded, regs);
 	decoded->end_sp = regs->ARM_sp + sp_change;
 	return hwbp_memory_fetch(decoded->end_pc, &opcode) &&
@@ -111,14 +109,12 @@ void hwbp_step_begin(const struct hwbp_decoded *decoded, struct pt_regs *regs)
 		length = decoded->sequence.end - decoded->sequence.start;
 	}
 	hwbp_observe_before(&step->observation, regs->ARM_pc, &decoded->span);
-
 	step->slot = __ffs(step_find_slot());
 	step->muted[HWBP_SLOT_CODE] = step_slots_on(HWBP_SLOT_CODE, regs->ARM_pc, length);
 	step->muted[HWBP_SLOT_DATA] = step_slots_on(HWBP_SLOT_DATA, decoded->span.addr,
 						    decoded->span.size);
 	step_enable_muted(step, false);
 	hwbp_write_value(HWBP_SLOT_CODE, step->slot, decoded->end_pc);
-
 	step->masked = interrupts_enabled(regs);
 	regs->ARM_cpsr |= PSR_I_BIT;
 	step->active = true;
@@ -175,7 +171,6 @@ bool hwbp_step_arrive(struct pt_regs *regs)
 		hwbp_step_abandon();
 	if (!step->active || regs->ARM_pc != step->decoded.end_pc)
 		return false;
-
 	if (regs->ARM_sp != step->decoded.end_sp) {
 		/*
 		 * The step has arrived, and a tracer in that abort runs the same code. The kernel
@@ -184,7 +179,6 @@ bool hwbp_step_arrive(struct pt_regs *regs)
 		hwbp_set_enabled(HWBP_SLOT_CODE, step->slot, false);
 		return true;
 	}
-
 	step_restore(step);
 	if (step->masked)
 		regs->ARM_cpsr &= ~PSR_I_BIT;
@@ -202,7 +196,6 @@ void hwbp_step_abandon(void)
 
 	if (!step->active)
 		return;
-
 	/* Otherwise the registers may not be touched. */
 	if (hwbp_debug_is_on())
 		step_restore(step);

@@ -45,14 +45,12 @@ static void trap_read_decoded(struct hwbp_decoded *decoded, const struct pt_regs
 		*insn = (struct hwbp_insn) { .class = HWBP_INSN_OPAQUE };
 		return;
 	}
-
 	if (insn->class == HWBP_INSN_MEMORY && hwbp_insn_runs(insn, hwbp_regs(regs))) {
 		decoded->span = hwbp_insn_span(insn, hwbp_regs(regs));
 		hwbp_insn_data(insn, hwbp_regs(regs), decoded->data.words);
 	}
 	if (insn->op != HWBP_OP_EXCLUSIVE && !trap_breaks_within(pc, pc + 1))
 		return;
-
 	decoded->finding = hwbp_sequence_find(pc, hwbp_memory_fetch, sequence);
 	/* A breakpoint after the load would have to be reported in the middle of the step. */
 	if (decoded->finding == HWBP_SEQUENCE_PROVED &&
@@ -101,7 +99,6 @@ static bool trap_defer(const struct hwbp_decoded *decoded, const struct pt_regs 
 		if (!code && !hwbp_span_touches(span, binding))
 			continue;
 		hit = true;
-
 		if (!all && binding->account->rule->spec->rearm != HWBP_REARM_IRQ_WORK) {
 			rest->any = true;
 			rest->all_auto &= binding->account->rule->spec->rearm == HWBP_REARM_AUTO;
@@ -125,7 +122,6 @@ static bool trap_follow(const struct hwbp_decoded *decoded, struct pt_regs *regs
 	if (insn->class == HWBP_INSN_OPAQUE || decoded->finding != HWBP_SEQUENCE_NONE ||
 	    (runs && insn->class != HWBP_INSN_BRANCH))
 		return false;
-
 	trap_deliver_breaks(HWBP_PASS_EMULATED, regs);
 	if (runs)
 		hwbp_insn_follow(insn, hwbp_regs(regs));
@@ -148,13 +144,11 @@ static bool trap_emulate(struct hwbp_trap *trap, struct pt_regs *regs)
 	    !IS_ALIGNED(span->addr, min_t(unsigned long, span->size, sizeof(u32))) ||
 	    hwbp_memory_of(span) != HWBP_MEMORY_RAM)
 		return false;
-
 	hwbp_observe_before(&trap->observation, regs->ARM_pc, span);
 	if (!hwbp_memory_transfer(span, decoded->data.words)) {
 		hwbp_observe_cancel(&trap->observation);
 		return false;
 	}
-
 	trap_deliver_breaks(HWBP_PASS_EMULATED, regs);
 	hwbp_observe_after(&trap->observation, HWBP_PASS_EMULATED, span->access,
 			   span->access == HWBP_ACCESS_R ? &decoded->data : NULL, &decoded->data,
@@ -199,11 +193,9 @@ static noinline void trap_unexplained(struct hwbp_trap *trap, const struct pt_re
 			hwbp_park_again(binding);
 		nearest = min(nearest, trap_distance(binding, fault));
 	}
-
 	is_hit = trap->decoded.insn.class == HWBP_INSN_OPAQUE && nearest < sizeof(union hwbp_data);
 	if (!fault || nearest == ULONG_MAX || (!is_hit && !repeated))
 		return;
-
 	hwbp_for_each_binding(binding) {
 		const struct hwbp_span span = { binding->addr, binding->len, binding->access };
 
@@ -226,7 +218,6 @@ void hwbp_trap(struct pt_regs *regs, unsigned long fault)
 	if (hwbp_step_arrive(regs))
 		return;
 	moved = !trap->step.active && hwbp_bindings_follow();
-
 	trap_read_decoded(decoded, regs);
 	if (!trap_defer(decoded, regs, false, &audience)) {
 		if (!moved)
@@ -235,7 +226,6 @@ void hwbp_trap(struct pt_regs *regs, unsigned long fault)
 	}
 	if (!audience.any || trap_follow(decoded, regs))
 		return;
-
 	/* Even under rearm=step emulation is better than a gap: memset() cannot be stepped. */
 	if (audience.all_auto ? trap_emulate(trap, regs) || trap_step(decoded, regs) :
 				trap_step(decoded, regs) || trap_emulate(trap, regs))

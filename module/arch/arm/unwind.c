@@ -74,7 +74,6 @@ static void unwind_complete_frame(struct pt_regs *regs, s32 sp_offset, bool in_l
 	}
 	if (!unwind_to_caller(regs, &caller) || caller.sp == caller_sp)
 		return;
-
 	regs->ARM_sp += caller_sp - caller.sp;
 	if (!unwind_to_caller(regs, &caller) || caller.sp != caller_sp)
 		regs->ARM_sp = sp;
@@ -98,7 +97,6 @@ void hwbp_arch_origin(struct hwbp_origin *origin, const struct pt_regs *regs, un
 	/* The unwinder prints a warning for text that has no table, such as BPF's. */
 	if (!hwbp_is_text(pc))
 		return;
-
 	/* The registers go with their own pc. */
 	if (IS_ENABLED(CONFIG_ARM_UNWIND) && !thumb_mode(regs))
 		state = hwbp_frame_state(regs->ARM_pc, hwbp_memory_fetch, &sp_offset);
@@ -106,7 +104,6 @@ void hwbp_arch_origin(struct hwbp_origin *origin, const struct pt_regs *regs, un
 		origin->regs.ARM_sp += sp_offset;
 	else if (state != HWBP_FRAME_UNKNOWN)
 		unwind_complete_frame(&origin->regs, sp_offset, state == HWBP_FRAME_IN_LR);
-
 	if (unwind_may_deadlock(&origin->regs))
 		unwind_cut(&origin->regs);
 }

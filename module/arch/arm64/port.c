@@ -62,7 +62,6 @@ bool hwbp_arch_find_prologue(unsigned long function, bool canary, struct hwbp_pr
 		end = hwbp_prologue_end(function, hwbp_memory_fetch);
 	}
 	hwbp_exceptions_restore(&irqflags);
-
 	prologue->end = end;
 	prologue->from_fp = store.rn == HWBP_REG_FP;
 	prologue->offset = store.offset;
@@ -101,7 +100,6 @@ int hwbp_arch_init(void)
 	hwbp_slot_counts[HWBP_SLOT_CODE] = get_num_brps();
 	hwbp_slot_counts[HWBP_SLOT_DATA] = get_num_wrps();
 	hwbp_taps_init();
-
 	ret = hwbp_others_init() ?: hwbp_unwind_init() ?: hwbp_traps_init() ?:
 	      hwbp_perf_hook(&port_handlers);
 	if (!ret) {

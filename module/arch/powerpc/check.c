@@ -66,7 +66,6 @@ static bool is_used_by_exception(const struct hwbp_span *span)
 			 hwbp_span_covers(span, (unsigned long)per_cpu_ptr(hwbp_written, i),
 					  HBP_NUM_MAX * sizeof(struct arch_hw_breakpoint));
 	}
-
 	for (i = 0; i < ARRAY_SIZE(variables); i++) {
 		unsigned long addr = hwbp_kernel_symbol(variables[i]);
 

@@ -64,12 +64,10 @@ unsigned long hwbp_port_find_access(const struct pt_regs *regs, struct hwbp_span
 	else if (!OP_IS_LOAD_STORE(type))
 		return pc;
 	span->access = OP_IS_LOAD(type) ? HWBP_ACCESS_R : HWBP_ACCESS_W;
-
 	if (type == CACHEOP || type == LOAD_VMX || type == STORE_VMX)
 		op.ea = round_down(op.ea, size);
 	else if (op.type & UPDATE)
 		op.ea = regs->gpr[op.update_reg];
-
 	/* A load may have overwritten a register that its address came from. */
 	if (!hwbp_ranges_overlap(op.ea, size, span->addr, span->size) ||
 	    !hwbp_ranges_overlap(op.ea, size, round_down(regs->dar, sizeof(u64)), sizeof(u64)))

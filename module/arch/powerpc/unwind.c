@@ -114,7 +114,6 @@ void hwbp_arch_origin(struct hwbp_origin *origin, const struct pt_regs *regs, un
 	origin->frame = frame_at(origin->frame_addr);
 	if (state.caller_in_lr)
 		origin->frame.lr = regs->link;
-
 	origin->regs.nip = pc;
 	origin->regs.msr = regs->msr;
 	origin->regs.link = origin->frame.lr;

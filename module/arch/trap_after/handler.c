@@ -22,7 +22,6 @@ struct hwbp_cpu_binding *hwbp_hit_binding(const struct perf_event *event, struct
 
 	if (unlikely(__this_cpu_read(hwbp_masked_depth) || user_mode(regs)))
 		return NULL;
-
 	/* The slots of one that is parked or has moved follow by irq_work. */
 	binding = hwbp_binding_of(event);
 	return binding->live && !hwbp_binding_is_behind(binding) ? binding : NULL;
@@ -34,7 +33,6 @@ bool hwbp_handle_count(struct hwbp_cpu_binding *binding)
 
 	if (hwbp_wants_info(account))
 		return false;
-
 	/* A tracer may ask for the values of the next hit. */
 	hwbp_last_known_forget(account->last_known);
 	hwbp_deliver_count(account, HWBP_PASS_COMPLETED);
@@ -52,7 +50,6 @@ void hwbp_watchpoint_handler(struct perf_event *event, struct perf_sample_data *
 	if (!binding || (binding->nr_events > 1 && hwbp_port_is_repeat(binding, regs)) ||
 	    hwbp_handle_count(binding))
 		return;
-
 	span = (struct hwbp_span) { binding->addr, binding->len, binding->access };
 	pc = hwbp_port_find_access(regs, &span);
 	hwbp_hit_locate(&info, binding, pc, &span);
@@ -72,7 +69,6 @@ void hwbp_arch_program(struct perf_event *event, unsigned long addr, unsigned in
 		hwbp_port_set_len(&wanted, len);
 	if (wanted.address == info->address && wanted.len == info->len)
 		return;
-
 	/* x86 goes by the old copy to clear its bits of DR7. */
 	if (installed)
 		event->pmu->del(event, 0);

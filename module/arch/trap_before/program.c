@@ -59,7 +59,6 @@ void hwbp_arch_program(struct perf_event *event, unsigned long addr, unsigned in
 		ctrl.type = access & HWBP_ACCESS_RW;
 	if (info->address == value && !memcmp(&info->ctrl, &ctrl, sizeof(ctrl)))
 		return;
-
 	slots = hwbp_slots_of(event);
 	info->address = value;
 	info->ctrl = ctrl;
@@ -75,7 +74,6 @@ enum hwbp_health hwbp_arch_audit(struct hwbp_cpu_binding *binding)
 	hwbp_step_abandon();
 	if (hwbp_step_slot_is(HWBP_STEP_SLOT_DEAF) || !hwbp_debug_is_on())
 		return HWBP_HEALTH_DEAD;
-
 	for (i = 0; i < binding->nr_events; i++) {
 		struct perf_event *event = binding->events[i];
 		unsigned long slots = hwbp_slots_like(event, counter_arch_bp(event)->address);

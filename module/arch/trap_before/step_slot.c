@@ -48,7 +48,6 @@ void hwbp_step_slot_get(unsigned int cpu)
 
 	if (per_cpu(hwbp_step_slot_state, cpu) == HWBP_STEP_SLOT_READY)
 		return;
-
 	event = hwbp_slot_fill(&step_slot, cpu);
 	if (IS_ERR(event))
 		return;

@@ -66,14 +66,12 @@ void *hwbp_arch_callable(void *function)
 {
 	if (*(const u32 *)function == gen_endbr())
 		return function;
-
 	/* Our callers check the type that precedes their target, and a relay has only one. */
 	if (HWBP_HAS_CFI) {
 		pr_err("cannot call %ps(): build the kernel without X86_KERNEL_IBT, or without CFI\n",
 		       function);
 		return NULL;
 	}
-
 	guard(mutex)(&relays_lock);
 	return relay_to(function);
 }

@@ -104,7 +104,6 @@ static void port_breakpoint(struct perf_event *event, struct perf_sample_data *d
 
 	if (!binding || regs->ip != binding->addr || hwbp_handle_count(binding))
 		return;
-
 	hwbp_hit_locate(&info, binding, regs->ip, &span);
 	for (i = 0; i < HWBP_ARGS_MAX; i++)
 		info.args[i] = regs_get_kernel_argument(regs, i);
@@ -134,7 +133,6 @@ struct hwbp_span hwbp_arch_slot_read(enum hwbp_slot_type type, unsigned int slot
 	if (slot >= HBP_NUM ||
 	    !(dr7 >> slot * DR_ENABLE_SIZE & (DR_LOCAL_ENABLE | DR_GLOBAL_ENABLE)))
 		return (struct hwbp_span) {};
-
 	/* Two bits of type, then two of length. */
 	control = dr7 >> (DR_CONTROL_SHIFT + slot * DR_CONTROL_SIZE);
 	get_debugreg(addr, slot);

@@ -32,7 +32,6 @@ static bool add_histogram(struct hwbp_bp_counts *counts, const struct histogram 
 
 	if (copy_from_kernel_nofault(&histogram, from, sizeof(histogram)))
 		return false;
-
 	for (i = 0; i < capacity; i++) {
 		if (copy_from_kernel_nofault(&tasks, &histogram.count[i], sizeof(tasks)) ||
 		    tasks < 0 || tasks > PID_MAX_LIMIT)
@@ -54,13 +53,11 @@ bool hwbp_bp_counts_read(enum bp_type_idx type, unsigned int capacity, unsigned 
 	*counts = (struct hwbp_bp_counts){};
 	if (!IS_ENABLED(CONFIG_KALLSYMS_ALL))
 		return false;
-
 	/* Both have TYPE_MAX entries. */
 	percpu = hwbp_kernel_symbol_once("bp_cpuinfo");
 	unbound_tasks = (const struct histogram *)hwbp_kernel_symbol_once("tsk_pinned_all");
 	if (!percpu || !unbound_tasks)
 		return false;
-
 	counters = per_cpu_ptr((struct cpu_counters __percpu *)percpu + type, cpu);
 	return !copy_from_kernel_nofault(&counts->cpu_wide, &counters->cpu_wide,
 					 sizeof(counts->cpu_wide)) &&

@@ -25,7 +25,6 @@ bool hwbp_memory_proved(const struct hwbp_span *span)
 	/* A user page can go at any time, and PAN is not part of the answer. */
 	if (!memory_is_kernel(span->addr) || span->size > PROOF_MAX)
 		return false;
-
 	for (;; page += PAGE_SIZE) {
 		enum hwbp_memory memory = hwbp_memory_at(page, span->access);
 
@@ -75,7 +74,6 @@ bool hwbp_arch_peek(unsigned long addr, unsigned int size, struct hwbp_value *va
 	if (!memory_is_kernel(addr) || !memory_is_readable(addr) ||
 	    ((addr ^ last) & PAGE_MASK && !memory_is_readable(last)))
 		return false;
-
 	for (i = 0; i * sizeof(u64) < offset + size; i++)
 		if (!access_load_word(addr - offset + i * sizeof(u64), &words[i]))
 			return false;
@@ -93,7 +91,6 @@ bool hwbp_exception_uses(unsigned long addr, unsigned int size, const struct pt_
 	/* No other stack is larger than a task's. */
 	if (sp - task_stack <= THREAD_SIZE)
 		depth = sp - task_stack;
-
 	return hwbp_ranges_overlap(addr, size, sp - depth, depth) ||
 	       hwbp_ranges_overlap(addr, size, info, sizeof(struct thread_info)) ||
 	       (IS_ENABLED(CONFIG_PREEMPT_RCU) && hwbp_covers_rcu_nesting(&span, current)) ||
@@ -119,7 +116,6 @@ bool hwbp_arch_is_mapped(unsigned long addr)
 	/* The handler has them off already. */
 	if (read_sysreg(daif) & PSR_D_BIT)
 		return !(hwbp_translate(addr, HWBP_ACCESS_R) & HWBP_PAR_FAULT);
-
 	scoped_guard(hwbp_exceptions)
 		par = hwbp_translate(addr, HWBP_ACCESS_R);
 	return !(par & HWBP_PAR_FAULT);

@@ -57,11 +57,9 @@ void hwbp_arch_origin(struct hwbp_origin *origin, const struct pt_regs *regs, un
 	origin->regs.pstate = regs->pstate;
 	origin->regs.regs[HWBP_REG_FP] = regs->regs[HWBP_REG_FP];
 	origin->regs.regs[HWBP_REG_LR] = regs->regs[HWBP_REG_LR];
-
 	/* The registers go with their own pc. No access is a branch: the callers are the same. */
 	if (unwind_frame_state(regs->pc) != HWBP_FRAME_IN_LR)
 		return;
-
 	origin->record.fp = regs->regs[HWBP_REG_FP];
 	origin->record.lr = regs->regs[HWBP_REG_LR];
 	origin->regs.regs[HWBP_REG_FP] = (unsigned long)&origin->record;
@@ -99,7 +97,6 @@ unsigned int hwbp_arch_unwind(struct hwbp_origin *origin, unsigned long *stack, 
 	if (hwbp_returns_may_be_hooked() || fp < (unsigned long)current->stack || fp > last ||
 	    fp % sizeof(long))
 		return unwind_any(origin, stack, max);
-
 	for (depth = 0; depth < max && fp != last; depth++) {
 		const unsigned long *record = (const unsigned long *)fp;
 		const unsigned long next = READ_ONCE_NOCHECK(record[0]);

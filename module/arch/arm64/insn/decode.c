@@ -21,7 +21,6 @@ static void set_opaque(u32 opcode, struct hwbp_insn *insn)
 static bool decode_register_branch(struct hwbp_insn *insn)
 {
 	insn->rn = a64_rn(insn->opcode);
-
 	switch (insn->opcode & 0xfffffc1f) {
 	case 0xd61f0000:
 		insn->op = HWBP_OP_BR;
@@ -44,7 +43,6 @@ static bool decode_branch(struct hwbp_insn *insn)
 	u32 opcode = insn->opcode;
 
 	insn->class = HWBP_INSN_BRANCH;
-
 	if (a64_matches(opcode, 0x7c000000, 0x14000000)) {
 		insn->op = a64_bit(opcode, 31) ? HWBP_OP_BL : HWBP_OP_B;
 		insn->offset = a64_signed_field(opcode, 25, 0) * HWBP_INSN_SIZE;

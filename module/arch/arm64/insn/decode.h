@@ -101,7 +101,6 @@ static inline bool hwbp_fetch_insn(unsigned long pc, hwbp_fetch_t fetch, struct 
 
 	if (!fetch(pc, &opcode))
 		return false;
-
 	hwbp_insn_decode(opcode, insn);
 	return true;
 }

@@ -65,7 +65,6 @@ bool hwbp_decode_compute(struct hwbp_insn *insn)
 
 		if (!a64_matches(insn->opcode, class->mask, class->value))
 			continue;
-
 		insn->class = HWBP_INSN_PLAIN;
 		insn->sets_flags = class->flags == SETS_FLAGS;
 		if (class->destination == DEST_REG)

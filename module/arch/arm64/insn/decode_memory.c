@@ -58,7 +58,6 @@ static void set_second_register(struct hwbp_insn *insn)
 	insn->rt2 = a64_rt2(insn->opcode);
 	if (insn->op != HWBP_OP_LOAD)
 		return;
-
 	insn->unpredictable = insn->rt == insn->rt2;
 	if (insn->form != HWBP_FORM_SIMD)
 		insn->writes |= a64_data_mask(insn->rt2);
@@ -77,7 +76,6 @@ static void set_immediate(struct hwbp_insn *insn, enum indexing indexing, s32 im
 		insn->offset = immediate;
 	if (indexing != INDEX_POST && indexing != INDEX_PRE)
 		return;
-
 	insn->writeback = (s16)immediate;
 	insn->writes |= a64_base_mask(insn->rn);
 	if (insn->form != HWBP_FORM_TAG && (data_registers(insn) & a64_base_mask(insn->rn)))
@@ -102,11 +100,9 @@ static bool set_single(struct hwbp_insn *insn, enum hwbp_insn_form form)
 		set_transfer(insn, HWBP_FORM_SIMD, opc & 1, opc & 2 ? 16 : width, 1);
 		return form == HWBP_FORM_SINGLE && (opc < 2 || width == 1);
 	}
-
 	set_transfer(insn, form, opc, width, 1);
 	if (opc < 2)
 		return true;
-
 	insn->signed_to = opc == 2 ? 8 : 4;
 	return width < insn->signed_to;
 }
@@ -117,7 +113,6 @@ static bool decode_unsigned_offset(struct hwbp_insn *insn)
 		return set_prefetch(insn);
 	if (!set_single(insn, HWBP_FORM_SINGLE))
 		return false;
-
 	insn->offset = (s32)a64_field(insn->opcode, 21, 10) * insn->width;
 	return true;
 }
@@ -131,7 +126,6 @@ static bool decode_signed_offset(struct hwbp_insn *insn)
 		return set_prefetch(insn);
 	if (!set_single(insn, kind == 2 ? HWBP_FORM_UNPRIVILEGED : HWBP_FORM_SINGLE))
 		return false;
-
 	set_immediate(insn, kind ?: INDEX_OFFSET, a64_signed_field(insn->opcode, 20, 12));
 	return true;
 }
@@ -146,7 +140,6 @@ static bool decode_register_offset(struct hwbp_insn *insn)
 		return set_prefetch(insn);
 	if (!set_single(insn, HWBP_FORM_SINGLE))
 		return false;
-
 	if (a64_bit(opcode, 13))
 		insn->addressing = HWBP_ADDR_INDEX;
 	else if (a64_bit(opcode, 15))
@@ -164,7 +157,6 @@ static bool decode_literal(struct hwbp_insn *insn)
 
 	if (opc == 3)
 		return !is_simd(insn->opcode) && set_prefetch(insn);
-
 	if (is_simd(insn->opcode)) {
 		set_transfer(insn, HWBP_FORM_SIMD, true, 4U << opc, 1);
 	} else {
@@ -186,7 +178,6 @@ static bool decode_pair(struct hwbp_insn *insn)
 
 	if (opc == 3)
 		return false;
-
 	if (is_simd(opcode)) {
 		set_transfer(insn, HWBP_FORM_SIMD, load, 4U << opc, 2);
 	} else if (opc != 1) {
@@ -199,7 +190,6 @@ static bool decode_pair(struct hwbp_insn *insn)
 	} else {		/* STGP */
 		set_transfer(insn, HWBP_FORM_TAG, false, 8, 2);
 	}
-
 	scale = insn->form == HWBP_FORM_TAG ? TAG_GRANULE : insn->width;
 	set_second_register(insn);
 	set_immediate(insn, indexing ?: INDEX_OFFSET, a64_signed_field(opcode, 21, 15) * scale);
@@ -217,7 +207,6 @@ static bool decode_exclusive(struct hwbp_insn *insn)
 		set_second_register(insn);
 	if (load)
 		return true;
-
 	insn->rs = a64_rs(opcode);
 	insn->writes = a64_data_mask(insn->rs);
 	insn->unpredictable = insn->rs == insn->rt || (pair && insn->rs == insn->rt2) ||
@@ -249,7 +238,6 @@ static bool decode_ordered_offset(struct hwbp_insn *insn)
 {
 	if (!set_single(insn, HWBP_FORM_SINGLE))
 		return false;
-
 	insn->order = insn->op == HWBP_OP_LOAD ? HWBP_ORDER_ACQUIRE_PC : HWBP_ORDER_RELEASE;
 	insn->offset = a64_signed_field(insn->opcode, 20, 12);
 	return true;
@@ -275,7 +263,6 @@ static bool decode_atomic(struct hwbp_insn *insn)
 
 	if (operation > HWBP_OP_SWP - HWBP_OP_ADD)
 		return false;
-
 	set_atomic(insn, HWBP_OP_ADD + operation, size_field_width(opcode), 1);
 	/* A load into the zero register acquires nothing. */
 	insn->order = ordering(a64_bit(opcode, 23) && insn->rt != HWBP_REG_ZR, a64_bit(opcode, 22));
@@ -296,7 +283,6 @@ static bool decode_cas(struct hwbp_insn *insn)
 		return true;
 	if (insn->rs % 2 || insn->rt % 2)
 		return false;
-
 	insn->rt2 = insn->rt + 1;
 	insn->writes |= a64_data_mask(insn->rs + 1);
 	return true;
@@ -307,7 +293,6 @@ static bool set_structure_indexing(struct hwbp_insn *insn)
 {
 	if (!a64_bit(insn->opcode, 23))
 		return a64_rs(insn->opcode) == 0;
-
 	insn->rs = a64_rs(insn->opcode);
 	set_immediate(insn, INDEX_POST, insn->rs == HWBP_REG_ZR ? insn->size : 0);
 	return true;
@@ -326,7 +311,6 @@ static bool decode_structures(struct hwbp_insn *insn)
 
 	if (!registers[layout] || (interleaved && width == 8 && a64_field(opcode, 11, 10) == 3))
 		return false;
-
 	set_transfer(insn, HWBP_FORM_SIMD, a64_bit(opcode, 22), width, registers[layout]);
 	return set_structure_indexing(insn);
 }
@@ -370,12 +354,10 @@ static bool decode_tags(struct hwbp_insn *insn)
 	insn->op = HWBP_OP_ZERO;
 	insn->access = HWBP_ACCESS_W;
 	insn->rt = a64_rt(opcode);
-
 	if (!indexing) {
 		insn->addressing = HWBP_ADDR_BLOCK;
 		return a64_matches(opcode, 0xfffffc00, 0xd9200000);
 	}
-
 	insn->size = a64_bit(opcode, 23) ? 2 * TAG_GRANULE : TAG_GRANULE;
 	set_immediate(insn, indexing, a64_signed_field(opcode, 20, 12) * TAG_GRANULE);
 	return a64_bit(opcode, 22);
@@ -390,7 +372,6 @@ static bool decode_mops(struct hwbp_insn *insn)
 	insn->rt = a64_rt(opcode);
 	insn->rs = a64_rs(opcode);
 	insn->writes = a64_data_mask(insn->rt) | a64_data_mask(insn->rn);
-
 	if (a64_field(opcode, 23, 22) == 3) {
 		insn->op = HWBP_OP_FILL;
 		insn->access = HWBP_ACCESS_W;
@@ -404,7 +385,6 @@ static bool decode_mops(struct hwbp_insn *insn)
 			return false;
 	}
 	insn->sets_flags = insn->stage == HWBP_MOPS_PROLOGUE;
-
 	return insn->stage <= HWBP_MOPS_EPILOGUE &&
 	       insn->rt != HWBP_REG_ZR && insn->rn != HWBP_REG_ZR &&
 	       insn->rt != insn->rn && insn->rs != insn->rt && insn->rs != insn->rn;
@@ -443,7 +423,6 @@ bool hwbp_decode_memory(struct hwbp_insn *insn)
 	insn->class = HWBP_INSN_MEMORY;
 	insn->addressing = HWBP_ADDR_OFFSET;
 	insn->rn = a64_rn(insn->opcode);
-
 	for (i = 0; i < ARRAY_SIZE(memory_classes); i++) {
 		const struct memory_class *class = &memory_classes[i];
 
@@ -451,7 +430,6 @@ bool hwbp_decode_memory(struct hwbp_insn *insn)
 			continue;
 		if (!class->decode(insn))
 			return false;
-
 		if (insn->unpredictable)
 			insn->emulable = false;
 		return true;

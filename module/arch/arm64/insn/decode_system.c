@@ -9,7 +9,6 @@
 static bool decode_hint(struct hwbp_insn *insn)
 {
 	insn->class = HWBP_INSN_PLAIN;
-
 	switch (a64_field(insn->opcode, 11, 5)) {
 	case 0:			/* NOP */
 	case 32:		/* BTI */
@@ -63,7 +62,6 @@ static bool reads_harmless_register(u32 opcode)
 {
 	if (!a64_bit(opcode, 21))
 		return false;
-
 	switch (a64_field(opcode, 20, 5)) {
 	case SYSTEM(3, 0, 0, 0, 0):	/* MIDR_EL1 */
 	case SYSTEM(3, 0, 0, 0, 5):	/* MPIDR_EL1 */
@@ -90,7 +88,6 @@ static bool decode_cache(struct hwbp_insn *insn)
 {
 	if (a64_bit(insn->opcode, 21))
 		return false;
-
 	switch (a64_field(insn->opcode, 20, 5)) {
 	case SYSTEM(1, 3, 7, 4, 1):	/* DC ZVA */
 	case SYSTEM(1, 3, 7, 4, 4):	/* DC GZVA */
@@ -104,7 +101,6 @@ static bool decode_cache(struct hwbp_insn *insn)
 	default:
 		return false;
 	}
-
 	insn->class = HWBP_INSN_MEMORY;
 	insn->form = HWBP_FORM_CACHE;
 	insn->access = HWBP_ACCESS_W;
@@ -120,12 +116,10 @@ bool hwbp_decode_system(struct hwbp_insn *insn)
 
 	if (a64_matches(opcode, 0xfffff01f, 0xd503201f))
 		return decode_hint(insn);
-
 	if (reads_harmless_register(opcode))
 		insn->writes = a64_data_mask(a64_rt(opcode));
 	else if (!is_barrier(opcode) && !sets_harmless_pstate(opcode))
 		return decode_cache(insn);
-
 	insn->class = HWBP_INSN_PLAIN;
 	return true;
 }

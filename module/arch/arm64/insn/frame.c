@@ -170,7 +170,6 @@ static enum clue clue_at(const struct search *search, unsigned long pc, struct h
 		return CLUE_DEAD_END;
 	if (!may_hold_clue(opcode))
 		return CLUE_NONE;
-
 	hwbp_insn_decode(opcode, insn);
 	if (insn->class == HWBP_INSN_BRANCH)
 		return branch_clue(search, pc, insn);
@@ -189,7 +188,6 @@ static bool visit_branch(struct search *search, unsigned long pc)
 			return false;
 	if (search->nr_branches == BRANCHES_MAX)
 		return false;
-
 	search->branches[search->nr_branches++] = (u32)pc;
 	return true;
 }
@@ -202,7 +200,6 @@ static unsigned long take_branch(struct search *search, unsigned long pc,
 
 	if (!hwbp_branch_is_conditional(insn))
 		return target;
-
 	if (search->nr_forks < FORKS_MAX)
 		search->forks[search->nr_forks++] = insn->offset > 0 ? next : target;
 	return insn->offset > 0 ? target : next;
@@ -219,7 +216,6 @@ static enum hwbp_frame_state search_forwards(struct search *search, unsigned lon
 			return HWBP_FRAME_LINKED;
 		if (clue == CLUE_IN_LR)
 			return HWBP_FRAME_IN_LR;
-
 		if (clue == CLUE_NONE)
 			pc += HWBP_INSN_SIZE;
 		else if (clue == CLUE_BRANCH && visit_branch(search, pc))
@@ -246,7 +242,6 @@ static enum hwbp_frame_state search_backwards(struct search *search, unsigned lo
 		pc -= HWBP_INSN_SIZE;
 		if (!hwbp_fetch_insn(pc, search->fetch, &insn) || insn.opcode == A64_NOP)
 			break;
-
 		if (links_frame(insn.opcode))
 			state = HWBP_FRAME_LINKED;
 		else if (unlinks_frame(&insn) && insn.rt2 == HWBP_REG_LR)
@@ -268,7 +263,6 @@ enum hwbp_frame_state hwbp_frame_state(unsigned long pc, hwbp_fetch_t fetch)
 	search.budget = BUDGET;
 	search.nr_branches = 0;
 	search.nr_forks = 0;
-
 	state = search_forwards(&search, pc);
 	return state == HWBP_FRAME_UNKNOWN ? search_backwards(&search, pc) : state;
 }

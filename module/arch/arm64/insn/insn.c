@@ -40,11 +40,9 @@ static unsigned int mops_spans(const struct hwbp_insn *insn, const struct pt_reg
 		size = -size;
 		back = size;
 	}
-
 	spans[0] = (struct hwbp_span) { regs->regs[insn->rt] - back, size, HWBP_ACCESS_W };
 	if (insn->op == HWBP_OP_FILL)
 		return 1;
-
 	spans[1] = (struct hwbp_span) { regs->regs[insn->rs] - back, size, HWBP_ACCESS_R };
 	return 2;
 }
@@ -56,7 +54,6 @@ unsigned int hwbp_insn_spans(const struct hwbp_insn *insn, const struct pt_regs 
 		return 0;
 	if (insn->addressing == HWBP_ADDR_MOPS)
 		return mops_spans(insn, regs, spans);
-
 	spans->access = insn->access;
 	if (insn->addressing == HWBP_ADDR_BLOCK) {
 		spans->addr = hwbp_base_reg(regs, insn->rn) & ~(block_size - 1UL);
@@ -86,7 +83,6 @@ bool hwbp_insn_data(const struct hwbp_insn *insn, const struct pt_regs *regs, u6
 	if (insn->class != HWBP_INSN_MEMORY || insn->form == HWBP_FORM_SIMD || !insn->width ||
 	    insn->unpredictable)
 		return false;
-
 	if (insn->form == HWBP_FORM_CAS) {
 		first = insn->rs;
 		second = first + 1;
@@ -95,7 +91,6 @@ bool hwbp_insn_data(const struct hwbp_insn *insn, const struct pt_regs *regs, u6
 	if (insn->op != HWBP_OP_STORE &&
 	    (first == HWBP_REG_ZR || (hwbp_insn_is_pair(insn) && second == HWBP_REG_ZR)))
 		return false;
-
 	read_registers(insn, regs, first, second, data);
 	return true;
 }
@@ -172,7 +167,6 @@ void hwbp_insn_follow(const struct hwbp_insn *insn, struct pt_regs *regs)
 		regs->pc = hwbp_reg(regs, insn->rn);
 	else
 		regs->pc += insn->offset;
-
 	if (hwbp_branch_is_call(insn))
 		regs->regs[HWBP_REG_LR] = next;
 

@@ -35,7 +35,6 @@ static __always_inline u64 hwbp_insn_address(const struct hwbp_insn *insn,
 
 	if (likely(insn->addressing == HWBP_ADDR_OFFSET))
 		return hwbp_base_reg(regs, insn->rn) + insn->offset;
-
 	index = hwbp_reg(regs, insn->rs);
 	if (insn->addressing != HWBP_ADDR_INDEX)
 		index = insn->addressing == HWBP_ADDR_INDEX_UXTW ? (u32)index : (u64)(s32)index;

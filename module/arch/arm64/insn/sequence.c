@@ -54,10 +54,8 @@ static bool reaches_stray_store(unsigned long load_pc, hwbp_fetch_t fetch)
 			return false;
 		if (is_exclusive(insn.opcode) && !exclusive_loads(insn.opcode))
 			return true;
-
 		if (hwbp_branch_is_conditional(&insn) && depth < STRAY_FORKS)
 			forks[depth++] = pc + insn.offset;
-
 		if (insn.op == HWBP_OP_B)
 			pc += insn.offset;
 		else if (insn.class == HWBP_INSN_PLAIN || insn.class == HWBP_INSN_NOP ||
@@ -94,14 +92,12 @@ static bool prove_status_test(struct proof *proof, hwbp_fetch_t fetch)
 	if (!hwbp_fetch_insn(pc, fetch, &test) || test.rt != sequence->store.rs ||
 	    test.rt == HWBP_REG_ZR)
 		return false;
-
 	if (test.op == HWBP_OP_CBNZ && test.offset < 0)
 		proof->success_pc = pc + HWBP_INSN_SIZE;
 	else if (test.op == HWBP_OP_CBZ && test.offset > 0)
 		proof->success_pc = pc + test.offset;
 	else
 		return false;
-
 	sequence->end = proof->success_pc;
 	/* A retry that is not the test itself may be given up, as the futex loops do. */
 	sequence->may_skip_store = test.op == HWBP_OP_CBZ;
@@ -115,7 +111,6 @@ static bool prove_branch(struct proof *proof, unsigned long pc, const struct hwb
 
 	if (pc < proof->load_pc || hwbp_branch_is_call(insn) || hwbp_branch_is_indirect(insn))
 		return false;
-
 	if (target <= pc) {
 		if (pc < proof->store_pc || pc >= proof->success_pc || target > proof->load_pc)
 			return false;
@@ -124,7 +119,6 @@ static bool prove_branch(struct proof *proof, unsigned long pc, const struct hwb
 			sequence->start = target;
 		return true;
 	}
-
 	if (pc < proof->store_pc && target > proof->store_pc) {
 		/* A way into the retry that avoids the store would wait for another CPU. */
 		if (target < proof->success_pc)
@@ -149,7 +143,6 @@ static void note_writes(struct proof *proof, unsigned long pc, const struct hwbp
 	proof->written |= insn->writes;
 	if (pc < proof->load_pc)
 		return;
-
 	if (insn->writes & sequence->load.writes) {
 		proof->updates += proof->skips || pc > proof->store_pc ? 2 : 1;
 		sequence->update = insn->opcode;
@@ -171,10 +164,8 @@ static bool prove_insn(struct proof *proof, unsigned long pc, hwbp_fetch_t fetch
 	if (proof->sequence->end - proof->sequence->start > LENGTH_MAX ||
 	    !hwbp_fetch_insn(pc, fetch, &insn))
 		return false;
-
 	if (insn.class == HWBP_INSN_BRANCH)
 		return prove_branch(proof, pc, &insn);
-
 	note_writes(proof, pc, &insn);
 	return insn.class == HWBP_INSN_PLAIN || insn.class == HWBP_INSN_NOP;
 }
@@ -200,7 +191,6 @@ static bool can_undo_update(const struct proof *proof)
 	    a64_rn(update) != sequence->load.rt ||
 	    (sequence->load.width == 8 && !a64_bit(update, 31)))
 		return false;
-
 	return is_add_sub_immediate(update) ||
 	       (is_add_sub_register(update) && !(changed & a64_data_mask(a64_rs(update))));
 }
@@ -246,7 +236,6 @@ static bool prove(struct proof *proof, hwbp_fetch_t fetch)
 	if (load->rn != store->rn || load->size != store->size || load->unpredictable ||
 	    store->unpredictable || !prove_status_test(proof, fetch))
 		return false;
-
 	/* Both ends move outwards as branches are met. */
 	for (pc = proof->load_pc + HWBP_INSN_SIZE; pc < sequence->end; pc += HWBP_INSN_SIZE)
 		if (!prove_insn(proof, pc, fetch))
@@ -254,7 +243,6 @@ static bool prove(struct proof *proof, hwbp_fetch_t fetch)
 	for (pc = sequence->start; pc < proof->load_pc; pc += HWBP_INSN_SIZE)
 		if (!prove_insn(proof, pc, fetch))
 			return false;
-
 	note_what_registers_tell(proof);
 	return proof->retries && !((proof->written | load->writes) & a64_base_mask(load->rn));
 }
@@ -270,15 +258,12 @@ enum hwbp_sequence_finding hwbp_sequence_find(unsigned long pc, hwbp_fetch_t fet
 		return HWBP_SEQUENCE_UNPROVED;
 	at_load = is_exclusive(opcode) && exclusive_loads(opcode);
 	at_store = is_exclusive(opcode) && !at_load;
-
 	if (!at_load && !next_exclusive(&proof.load_pc, -HWBP_INSN_SIZE, true, fetch))
 		return at_store ? HWBP_SEQUENCE_UNPROVED : HWBP_SEQUENCE_NONE;
-
 	proof.store_pc = proof.load_pc;
 	if (!next_exclusive(&proof.store_pc, HWBP_INSN_SIZE, false, fetch))
 		return reaches_stray_store(proof.load_pc, fetch) ? HWBP_SEQUENCE_UNPROVED :
 								   HWBP_SEQUENCE_NONE;
-
 	return prove(&proof, fetch) ? HWBP_SEQUENCE_PROVED : HWBP_SEQUENCE_UNPROVED;
 }
 
@@ -292,7 +277,6 @@ static u64 undo_update(const struct hwbp_sequence *sequence, const struct pt_reg
 		operand = (u64)a64_field(update, 21, 10) << (a64_bit(update, 22) ? 12 : 0);
 	else
 		operand = hwbp_reg(regs, a64_rs(update));
-
 	return hwbp_truncate(subtracted ? value + operand : value - operand, sequence->load.width);
 }
 
@@ -316,7 +300,6 @@ void hwbp_sequence_result(const struct hwbp_sequence *sequence, const struct pt_
 			    hwbp_insn_data(&sequence->load, regs, result->old);
 	if (result->old_known && sequence->update)
 		result->old[0] = undo_update(sequence, regs, result->old[0]);
-
 	if (result->stored) {
 		result->new_known = certain && sequence->tells_new &&
 				    hwbp_insn_data(&sequence->store, regs, result->new);
@@ -335,7 +318,6 @@ unsigned long hwbp_mops_end(unsigned long pc, hwbp_fetch_t fetch)
 
 	if (!hwbp_fetch_insn(pc, fetch, &insn) || insn.addressing != HWBP_ADDR_MOPS)
 		return 0;
-
 	/* The three instructions differ only in their stage field. */
 	next_stage = insn.op == HWBP_OP_FILL ? 1U << 14 : 1U << 22;
 	expected = insn.opcode;

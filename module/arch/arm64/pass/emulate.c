@@ -19,11 +19,9 @@ static bool emulate_pair(const struct hwbp_insn *insn, struct pt_regs *regs, uns
 	/* Nothing is known of the next page, and a fault there could leave half a store. */
 	if (addr % SZ_4K + insn->size > SZ_4K)
 		return false;
-
 	if ((load || want_old) && !access_load_pair(insn, addr, &first, &second))
 		return false;
 	hwbp_pack_pair(first, second, insn->width, result->old);
-
 	if (load) {
 		emulate_set(insn, regs, insn->rt, first);
 		emulate_set(insn, regs, insn->rt2, second);
@@ -45,7 +43,6 @@ static bool emulate_atomic(const struct hwbp_insn *insn, struct pt_regs *regs, u
 
 	if (!access_atomic(insn, addr, operand, &old))
 		return false;
-
 	emulate_set(insn, regs, insn->rt, old);
 	emulate_report(result, HWBP_ACCESS_RW, old, hwbp_atomic_result(insn, old, operand));
 	return emulate_retire(insn, regs);
@@ -66,7 +63,6 @@ static bool emulate_cas(const struct hwbp_insn *insn, struct pt_regs *regs, unsi
 	    !(is_pair ? access_cas_pair(insn, addr, &first, &second, new_first, new_second) :
 			access_cas(insn, addr, &first, new_first)))
 		return false;
-
 	hwbp_pack_pair(first, second, insn->width, result->old);
 	if (first == expected_first && second == expected_second) {
 		hwbp_insn_operand(insn, regs, result->new);

@@ -49,7 +49,6 @@ static __always_inline bool emulate_store(const struct hwbp_insn *insn, struct p
 
 	if (want_old ? !access_exchange(insn, addr, value, &old) : !access_store(insn, addr, value))
 		return false;
-
 	emulate_report(result, HWBP_ACCESS_W, old, hwbp_truncate(value, insn->width));
 	return emulate_retire(insn, regs);
 }
@@ -61,7 +60,6 @@ static __always_inline bool emulate_load(const struct hwbp_insn *insn, struct pt
 
 	if (!access_load(insn, addr, &value))
 		return false;
-
 	emulate_set(insn, regs, insn->rt, value);
 	emulate_report(result, HWBP_ACCESS_R, value, value);
 	return emulate_retire(insn, regs);

@@ -84,11 +84,9 @@ observe_describe(struct hwbp_hit_info *info, const struct hwbp_cpu_binding *bind
 	hwbp_hit_locate(info, binding, decoded->pc, span);
 	info->has_old = observe_peek(info, regs, &info->old);
 	info->has_new = false;
-
 	/* A push takes its bytes back from the exceptions. After any other access they are junk. */
 	if (!info->has_old && !pushes && hwbp_exception_uses(info->addr, info->size, regs))
 		return false;
-
 	if (info->access == HWBP_ACCESS_R && insn->class == HWBP_INSN_MEMORY) {
 		observe_unchanged(info);
 	} else if (insn->op == HWBP_OP_ZERO) {
@@ -110,7 +108,6 @@ static __always_inline const struct hwbp_span *observe_ask(struct hwbp_cpu_bindi
 	/* It traps as a store, but what it uncovers is a device's write. */
 	if (decoded->insn->op == HWBP_OP_INVALIDATE)
 		return NULL;
-
 	for (span = decoded->spans; span < decoded->spans + decoded->nr_spans; span++) {
 		if (!(span->access & binding->access) ||
 		    !hwbp_span_covers(span, binding->addr, binding->len))
@@ -171,7 +168,6 @@ void hwbp_observe_before(struct hwbp_observation *observation, const struct hwbp
 		if (!hwbp_insn_data(insn, regs, observation->expected))
 			memset(observation->expected, 0, sizeof(observation->expected));
 	}
-
 	/* A binding has a watchpoint of its own, or is its watch's only one: all have room. */
 	observation->end = observation->hits;
 	hwbp_for_each_binding(binding) {
@@ -203,14 +199,12 @@ static void observe_outcome(const struct hwbp_observation *observation,
 		hwbp_sequence_result(sequence, regs, outcome);
 		return;
 	}
-
 	outcome->stored = true;
 	outcome->new_known = false;
 	outcome->old_known = insn->access & HWBP_ACCESS_R &&
 			     hwbp_insn_data(insn, regs, outcome->old);
 	if (!outcome->old_known)
 		return;
-
 	if (insn->form == HWBP_FORM_ATOMIC) {
 		outcome->new[0] = hwbp_atomic_result(insn, outcome->old[0],
 						     observation->operand[0]);
@@ -227,7 +221,6 @@ static void observe_complete(struct hwbp_hit_info *info, const struct hwbp_seque
 {
 	if (outcome->old_known)
 		info->has_old = observe_take(&info->old, info, outcome->old);
-
 	if (info->access == HWBP_ACCESS_R)
 		observe_unchanged(info);
 	else if (outcome->new_known)
@@ -246,7 +239,6 @@ static void observe_deliver(struct hwbp_observation *observation, enum hwbp_pass
 
 		if (!outcome->stored)
 			hit->info.access &= HWBP_ACCESS_R;
-
 		if (!(hit->info.access & binding->access)) {
 			if (hit->detailed)
 				hwbp_access_cancel(binding);
@@ -275,7 +267,6 @@ bool hwbp_observe_emulate(struct hwbp_observation *observation, struct hwbp_deco
 		hwbp_observe_cancel(observation);
 		return false;
 	}
-
 	outcome.stored = result.access & HWBP_ACCESS_W;
 	memcpy(outcome.old, result.old, sizeof(outcome.old));
 	memcpy(outcome.new, result.new, sizeof(outcome.new));

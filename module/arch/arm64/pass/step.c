@@ -58,7 +58,6 @@ static __always_inline bool step_wait_at(struct hwbp_step *step, unsigned long e
 	if (unlikely(hwbp_read_value(HWBP_SLOT_CODE, step->slot) != hwbp_step_parking() ||
 		     !step_slot_is_enabled(step->slot)) && !step_recover_slot(step))
 		return false;
-
 	step->end = end;
 	step->masked = 0;
 	step->observing = false;
@@ -139,7 +138,6 @@ static bool step_prove_tags(const struct hwbp_insn *insn, const struct pt_regs *
 	if (!IS_ENABLED(CONFIG_KASAN_HW_TAGS) || insn->class != HWBP_INSN_MEMORY ||
 	    !hwbp_insn_checks_tags(insn))
 		return true;
-
 	count = hwbp_insn_spans(insn, regs, hwbp_zero_block_size(read_sysreg(dczid_el0)), spans);
 	for (i = 0; i < count; i++) {
 		if (!hwbp_tag_can_fault(spans[i].addr, regs->pstate, read_sysreg(sctlr_el1)))
@@ -249,7 +247,6 @@ unsigned long hwbp_step_arrive(struct hwbp_step *step, struct pt_regs *regs)
 
 	if (!step->active || regs->pc != step->end)
 		return 0;
-
 	step_restore(step);
 	regs->pstate &= ~step->masked;
 	if (!step->observing)
@@ -272,7 +269,6 @@ void hwbp_step_begin_kernel(enum hwbp_slot_type type, unsigned long slots, struc
 	}
 	if (!step_wait_at(step, regs->pc))
 		return;
-
 	step->kind = HWBP_STEP_KERNEL;
 	step->start = regs->pc;
 	step_mask(step, STEP_MASK, regs);
@@ -300,7 +296,6 @@ void hwbp_step_abandon(void)
 
 	if (!step->active)
 		return;
-
 	step_restore(step);
 	isb();
 	if (step->observing)
@@ -320,9 +315,7 @@ bool hwbp_step_try(enum hwbp_step_kind kind)
 		began = step_wait_at(step, step->start);
 		isb();
 	}
-
 	hwbp_step_probe();
-
 	guard(hwbp_exceptions)();
 	fired = began && !step->active && step_slot_is_enabled(__ffs(step_find_slot()));
 	if (step->active)

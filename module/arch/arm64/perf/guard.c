@@ -43,12 +43,10 @@ static void guard_enter_cpu(void *unused)
 
 	if (installed->proxies || !hwbp_step_slot_is(HWBP_STEP_SLOT_READY))
 		return;
-
 	scoped_guard(hwbp_exceptions) {
 		installed->proxies = proxies + smp_processor_id() * hwbp_proxies_per_cpu();
 		hwbp_proxies_install();
 	}
-
 	if (!guard_knows_all(installed) || !guard_works(installed->step_event))
 		guard_leave_cpu(NULL);
 }
@@ -95,19 +93,16 @@ const char *hwbp_arch_guard_start(void)
 	unsigned int cpu;
 
 	lockdep_assert_held(&hwbp_commands_mutex);
-
 	if (!all && guard_find_default_handler())
 		all = kvcalloc(nr_cpu_ids * hwbp_proxies_per_cpu(), sizeof(*all), HWBP_GFP);
 	if (!all)
 		return "there was not enough memory: write 1 here to try again";
-
 	hwbp_step_slots_get();
 	cpus_read_lock();
 	proxies = all;
 	for_each_cpu(cpu, &hwbp_cpus)
 		hwbp_guard_cpu_up(cpu);
 	cpus_read_unlock();
-
 	trouble = hwbp_arch_guard_trouble();
 	if (trouble)
 		hwbp_arch_guard_stop();
@@ -119,7 +114,6 @@ void hwbp_arch_guard_stop(void)
 	unsigned int cpu;
 
 	lockdep_assert_held(&hwbp_commands_mutex);
-
 	guard(hwbp_hotplug)();
 	for_each_cpu(cpu, &hwbp_cpus)
 		hwbp_guard_cpu_down(cpu);

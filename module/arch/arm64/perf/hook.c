@@ -21,7 +21,6 @@ static int hook_add(struct perf_event *event, int flags)
 
 	if (!hook_watches_kernel(event))
 		return hwbp_pmu_real.add(event, flags);
-
 	guard(hwbp_exceptions)();
 	ret = hwbp_installed_add(event, flags);
 	if (!ret && event->overflow_handler == hwbp_handlers->step)
@@ -39,7 +38,6 @@ static void hook_del_user(struct perf_event *event, int flags)
 	if (!hwbp_uaccess_has_mops() || READ_ONCE(hwbp_user_traps_are_seen) ||
 	    hwbp_type_of(event) != HWBP_SLOT_DATA || !counter_arch_bp(event)->trigger)
 		return;
-
 	counter_arch_bp(event)->trigger = 0;
 	guard(hwbp_exceptions)();
 	hwbp_for_each_binding(binding)
@@ -53,7 +51,6 @@ static void hook_del(struct perf_event *event, int flags)
 
 	if (!hook_watches_kernel(event))
 		return hook_del_user(event, flags);
-
 	guard(hwbp_exceptions)();
 	hwbp_proxies_withdraw(is_step ? NULL : event);
 	if (is_step)
@@ -69,7 +66,6 @@ static int hook_wake(struct notifier_block *nb, unsigned long action, void *unus
 
 	if (action != CPU_PM_EXIT && action != CPU_PM_ENTER_FAILED)
 		return NOTIFY_DONE;
-
 	guard(hwbp_exceptions)();
 	hwbp_for_each_slot(slot, installed->ours[HWBP_SLOT_DATA])
 		hwbp_slot_restore_mask(installed->events[HWBP_SLOT_DATA][slot], slot);

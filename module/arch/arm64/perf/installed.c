@@ -123,12 +123,10 @@ void hwbp_arch_shift(struct hwbp_cpu_binding *binding)
 		isb();
 		return;
 	}
-
 	for (i = 0; i < binding->nr_pieces; i++, value += HWBP_WATCH_GRANULE)
 		own |= installed_shift(binding->events[i], addr ? max(addr, value) : 0,
 				       HWBP_SLOT_DATA, value);
 	isb();
-
 	/* One look at the registers now spares the first hit a search. */
 	installed = this_cpu_ptr(hwbp_installed);
 	installed->changes++;
@@ -170,7 +168,6 @@ static void installed_note(struct perf_event *event, enum hwbp_slot_type type, u
 		installed->guarded[type] |= BIT(slot);
 	else if (event->overflow_handler != hwbp_handlers->step)
 		installed->foreign[type] |= BIT(slot);
-
 	if (type == HWBP_SLOT_DATA) {
 		hwbp_slot_restore_mask(event, slot);
 		installed_review(event);
@@ -186,7 +183,6 @@ static void installed_forget(struct perf_event *event, enum hwbp_slot_type type)
 	/* The number may be from an earlier load of hwbp. */
 	if (!slots || installed->events[type][__ffs(slots)] != event)
 		return;
-
 	installed->events[type][__ffs(slots)] = NULL;
 	installed->ours[type] &= ~slots;
 	installed->foreign[type] &= ~slots;

@@ -60,7 +60,6 @@ static void proxy_install(struct hwbp_installed *installed, struct perf_event *e
 
 	while (proxy->overflow_handler_context)
 		proxy++;
-
 	*proxy = *installed->step_event;
 	proxy->hw.info = event->hw.info;
 	proxy->hw.info.address = hwbp_arch_untag(event->hw.info.address);
@@ -78,7 +77,6 @@ void hwbp_proxies_install(void)
 
 	if (!installed->proxies || !step)
 		return;
-
 	if (hwbp_slots_of(step))
 		proxy_install(installed, step, hwbp_handlers->step);
 	/* A proxy gets its event's register or a lower one, so none that is yet to come changes. */

@@ -32,7 +32,6 @@ static void breakpoint_deliver(const struct pt_regs *regs, enum hwbp_pass pass,
 		    (which == DEFERRING_WATCHES &&
 		     binding->account->rule->spec->rearm != HWBP_REARM_IRQ_WORK))
 			continue;
-
 		hwbp_hit_locate(&info, binding, regs->pc, &span);
 		if (pass == HWBP_PASS_DEFERRED)
 			hwbp_deliver_deferred(binding->account, &info, regs);
@@ -141,18 +140,15 @@ static __always_inline bool breakpoint_pass_trigger(struct hwbp_trap *trap,
 		if (slots & (slots - 1))
 			return false;
 	}
-
 	breakpoint_tell_source(shared, regs);
 	if (binding->addr != pc || regs->pc != pc)
 		return true;
 	if (!shared->is_fixed)
 		return false;
-
 	if (__READ_ONCE(*(const u32 *)pc) != FTRACE_SAVE_LR || !binding->port.may_emulate) {
 		breakpoint_pass(trap, regs);
 		return true;
 	}
-
 	regs->regs[FTRACE_LR_COPY] = regs->regs[HWBP_REG_LR];
 	regs->pc += HWBP_INSN_SIZE;
 	regs->pstate &= ~(u64)(DBG_SPSR_SS | PSR_BTYPE_MASK);
@@ -173,11 +169,9 @@ static noinline void breakpoint_pass_any(struct hwbp_trap *trap, struct perf_eve
 {
 	if (hwbp_trap_is_extra_call(trap, event, regs))
 		return;
-
 	/* A step may end here, and handlers run in the order of their slots. */
 	hwbp_trap_check_step(trap, regs);
 	breakpoint_end_step(&trap->step, regs);
-
 	if (!trap->step.active)
 		breakpoint_tell_sources(regs);
 	breakpoint_pass(trap, regs);

@@ -103,7 +103,6 @@ static noinline struct hwbp_cpu_binding *plain_search(struct hwbp_trap *trap, un
 	binding = slots & ~own ? NULL : plain_only_overlap(binding, addr, size);
 	if (!binding)
 		return NULL;
-
 	*hwbp_match_of(trap, addr) = (struct hwbp_match) {
 		addr, size, installed->changes, binding
 	};
@@ -126,7 +125,6 @@ static __always_inline struct hwbp_cpu_binding *plain_binding(struct hwbp_trap *
 	if (likely(binding->port.alone_at == changes && binding->live && offset < binding->len &&
 		   (bare || offset + span->size <= binding->len)))
 		return binding;
-
 	/* A binding may move within its mask, and change no register. */
 	match = hwbp_match_of(trap, span->addr);
 	if (match->addr == span->addr && match->size == span->size && match->changes == changes &&
@@ -223,7 +221,6 @@ static __always_inline void plain_pass(struct hwbp_trap *trap, struct perf_event
 		binding = plain_binding(trap, picked, bare, &span);
 	if (unlikely(!binding || hwbp_binding_is_behind(binding)))
 		return hwbp_watchpoint_pass(trap, event, regs, false);
-
 	is_hit = span.access & binding->access && hwbp_ask_source(binding, &span, regs);
 	if (likely(is_hit && hwbp_wants_info(binding->account) ?
 		   plain_record(binding, insn, bare, &span, regs) :
@@ -241,7 +238,6 @@ void hwbp_watchpoint_handler(struct perf_event *event, struct perf_sample_data *
 
 	if (unlikely(user_mode(regs)))
 		return hwbp_user_park();
-
 	insn = hwbp_trap_decode(trap, regs->pc);
 	if (insn->bare == HWBP_ACCESS_W)
 		plain_pass(trap, event, insn, HWBP_ACCESS_W, regs);
@@ -271,14 +267,12 @@ void hwbp_watchpoint_proxy_handler(struct perf_event *proxy, struct perf_sample_
 
 	if (user_mode(regs))
 		return;
-
 	insn = hwbp_trap_decode(trap, regs->pc);
 	if (insn->form != HWBP_FORM_SINGLE || !plain_span(trap, insn, 0, regs, &span) ||
 	    !(span.access & selected.access) ||
 	    !hwbp_span_covers(&span, selected.addr, selected.size) || plain_is_percpu(span.addr) ||
 	    hwbp_watchpoints_near(&trap->installed, span.addr, span.size) != slots)
 		return hwbp_watchpoint_pass(trap, proxy, regs, false);
-
 	hwbp_others_report(HWBP_SLOT_DATA, slots, regs);
 	/* Another CPU has unmapped it since. */
 	if (!hwbp_emulate(insn, regs, span.addr, false, &result)) {

@@ -30,16 +30,13 @@ bool hwbp_arch_mask_works(struct perf_event *event)
 		return false;
 	slot = __ffs(hwbp_slots_of(event));
 	ctrl.len = ARM_BREAKPOINT_LEN_8;
-
 	scoped_guard(hwbp_exceptions) {
 		hwbp_write_wvr(slot, (unsigned long)probe_block);
 		hwbp_write_wcr(slot, encode_ctrl_reg(ctrl) | PROBE_ORDER << HWBP_CTRL_MASK_SHIFT |
 				     HWBP_CTRL_ENABLE);
 		isb();
 	}
-
 	works = hwbp_mask_probe(probe_block + HWBP_WATCH_GRANULE);
-
 	guard(hwbp_exceptions)();
 	hwbp_slots_write(event, BIT(slot));
 	return works;

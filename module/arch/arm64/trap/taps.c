@@ -40,17 +40,14 @@ static void kprobes_on_brk(const struct hwbp_tap *tap, unsigned int index, const
 	probe = find_kprobe((void *)regs->pc);
 	if (!probe)
 		return;
-
 	hwbp_insn_decode(hwbp_kprobe_opcode(probe), &insn);
 	hwbp_decoded_init(&decoded, &insn, regs);
-
 	hwbp_for_each_binding(binding) {
 		struct hwbp_hit_info info = {};
 
 		if (!binding->live || hwbp_binding_is_behind(binding) ||
 		    !hwbp_observe_hit(&info, binding, &decoded, regs))
 			continue;
-
 		/* We shall not be there when the store is done, or a CAS has failed. */
 		binding->account->counts.blind_spots += !!(info.access & HWBP_ACCESS_W);
 		if (insn.form == HWBP_FORM_CAS && binding->access == HWBP_ACCESS_W)
@@ -101,7 +98,6 @@ static void user_copy_on_watchpoint(const struct hwbp_tap *tap, unsigned int ind
 	insn = hwbp_trap_decode(this_cpu_ptr(hwbp_traps), regs->pc);
 	if (insn->form != HWBP_FORM_MOPS)
 		return;
-
 	/* As if our side had trapped: the copy may fault, and so is deferred. */
 	hwbp_bindings_follow();
 	hwbp_decoded_init(&decoded, insn, regs);

@@ -44,7 +44,6 @@ int hwbp_traps_init(void)
 		return -ENOMEM;
 	hwbp_installed = &hwbp_traps->installed;
 	hwbp_steps = &hwbp_traps->step;
-
 	for_each_possible_cpu(cpu)
 		for (i = 0; i < BIT(HWBP_DECODED_BITS); i++)
 			hwbp_insn_decode(0, &per_cpu_ptr(hwbp_traps, cpu)->insns[i]);

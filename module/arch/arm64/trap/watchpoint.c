@@ -147,7 +147,6 @@ watchpoint_survey(const struct hwbp_decoded *decoded)
 	}
 	if (!any_mask)
 		return survey;
-
 	any_hit = survey.any;
 	hwbp_for_each_binding(binding) {
 		if (!binding->shared->masked || hwbp_decoded_overlaps(decoded, binding) ||
@@ -238,7 +237,6 @@ static bool watchpoint_pass_invalidate(struct hwbp_trap *trap, struct perf_event
 	    trap->installed.foreign[HWBP_SLOT_DATA] & ~trap->installed.hidden ||
 	    hwbp_memory_at(decoded->spans->addr, HWBP_ACCESS_W) == HWBP_MEMORY_NONE)
 		return false;
-
 	hwbp_others_report(HWBP_SLOT_DATA, hwbp_others_hit(decoded), regs);
 	if (!hwbp_emulate_invalidate(decoded->insn, regs))
 		return false;
