@@ -22,8 +22,8 @@ extern const struct file_operations hwbp_guard_fops, hwbp_stats_fops;
 #define HWBP_ANSWER_SIZE	4096	/* more than a refusal and the few lines before it */
 
 /*
- * Answer a query, which is @line without its end, under the commands lock. @answer gets a string for
- * kvfree(), or an ERR_PTR. Returns 0, or the errno of a refusal.
+ * Answer a query, which is @line without its end, under the commands lock. @answer gets a string
+ * for kvfree(), or an ERR_PTR. Returns 0, or the errno of a refusal.
  */
 int hwbp_slots_ask(const char *line, char **answer, struct hwbp_refusal *why);
 int hwbp_whatis_ask(const char *line, char **answer, struct hwbp_refusal *why);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The `sites` file. The first read takes a copy, so a slow reader sees one moment and delays nobody. */
+/* The `sites` file. The first read takes a copy: a slow reader sees one moment, and delays none. */
 #include <linux/sort.h>
 
 #include "kernel/alloc.h"

@@ -188,7 +188,8 @@ static void stats_show_cpus(struct seq_file *m, const struct hwbp_watch *watch,
 
 static int hwbp_watch_stats_show(struct seq_file *m, void *unused)
 {
-	struct hwbp_reading *cpus __free(hwbp_memory) = kvcalloc(nr_cpu_ids, sizeof(*cpus), HWBP_GFP);
+	struct hwbp_reading *cpus __free(hwbp_memory) =
+		kvcalloc(nr_cpu_ids, sizeof(*cpus), HWBP_GFP);
 	struct hwbp_watch *watch = m->private;
 	struct hwbp_verdict verdict;
 

@@ -164,8 +164,8 @@ static __always_inline struct hwbp_heap_place hwbp_arena_place(const struct hwbp
 /* The handler takes arena->lock itself. */
 DEFINE_LOCK_GUARD_1(hwbp_arena, struct hwbp_arena,
 		    ({ hwbp_exceptions_off(&_T->irqflags); arch_spin_lock(&_T->lock->lock); }),
-		    ({ arch_spin_unlock(&_T->lock->lock); hwbp_exceptions_restore(&_T->irqflags); }),
-		    struct hwbp_irqflags irqflags)
+		    ({ arch_spin_unlock(&_T->lock->lock);
+		       hwbp_exceptions_restore(&_T->irqflags); }), struct hwbp_irqflags irqflags)
 
 /* Any context. For a kmalloc() of @size that got @bucket bytes, and for an object of @cache. */
 void hwbp_shape_of_kmalloc(struct hwbp_shape *shape, unsigned int size, unsigned int bucket);

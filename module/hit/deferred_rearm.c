@@ -36,11 +36,12 @@ static DEFINE_PER_CPU(struct rearm_cpu, rearm_cpu);
 
 u64 hwbp_signature(const struct pt_regs *regs)
 {
+	const unsigned long *words = (const unsigned long *)regs;
 	u64 signature = 0;
 	unsigned int i;
 
 	for (i = 0; i != HWBP_ARCH_STATE_REGS; i++)
-		signature = ror64(signature, 29) * GOLDEN_RATIO_64 + ((const unsigned long *)regs)[i];
+		signature = ror64(signature, 29) * GOLDEN_RATIO_64 + words[i];
 	return signature;
 }
 

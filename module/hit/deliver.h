@@ -76,7 +76,8 @@ enum hwbp_filters {
 static inline u8 hwbp_filter_wanted(const struct hwbp_spec *spec)
 {
 	return (spec->has_pid ? HWBP_FILTER_PID : 0) | (spec->has_comm ? HWBP_FILTER_COMM : 0) |
-	       (spec->ignore[0] ? HWBP_FILTER_IGNORE : 0) | (spec->lock.kind ? HWBP_FILTER_LOCK : 0) |
+	       (spec->ignore[0] ? HWBP_FILTER_IGNORE : 0) |
+	       (spec->lock.kind ? HWBP_FILTER_LOCK : 0) |
 	       (hwbp_spec_filters_callers(spec) ? HWBP_FILTER_CALLERS : 0) |
 	       (spec->condition.test != HWBP_TEST_NONE ? HWBP_FILTER_IF : 0);
 }

@@ -67,7 +67,7 @@ static noinline bool filter_stack(struct hwbp_account *account, unsigned long pc
 	}
 }
 
-/* Nothing tells an argument's type. An int leaves the upper half 0, and a pointer may have a tag. */
+/* Nothing tells an argument's type. An int has an upper half of 0, a pointer may have a tag. */
 static bool filter_argument(const struct hwbp_condition *condition, unsigned long value)
 {
 	if ((condition->test == HWBP_TEST_EQ || condition->test == HWBP_TEST_NE) &&

@@ -137,7 +137,8 @@ void hwbp_gaps_cpu_up(unsigned int cpu)
 
 	for_each_timer(timer, cpu) {
 		timer->work = IRQ_WORK_INIT_HARD(gap_work);
-		hrtimer_setup(&timer->timer, gap_expire, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
+		hrtimer_setup(&timer->timer, gap_expire, CLOCK_MONOTONIC,
+			      HRTIMER_MODE_REL_PINNED_HARD);
 	}
 }
 

@@ -105,11 +105,11 @@ static inline void hwbp_shadow_note_hit(struct hwbp_shadow *shadow,
 					const struct hwbp_cpu_binding *binding,
 					const struct hwbp_hit_info *info)
 {
-	const unsigned long end = min(info->span_addr + info->span_size, binding->addr + binding->len);
+	unsigned long end = min(info->span_addr + info->span_size, binding->addr + binding->len);
 
 	if (info->access & HWBP_ACCESS_W && info->addr - binding->addr < binding->len)
-		hwbp_shadow_read(shadow, binding->addr, info->addr - binding->addr, end - info->addr,
-				 true);
+		hwbp_shadow_read(shadow, binding->addr, info->addr - binding->addr,
+				 end - info->addr, true);
 }
 
 static inline void hwbp_last_known_forget(struct hwbp_last_known *known)

@@ -253,7 +253,8 @@ static void put_remedy(struct hwbp_textbuf *out, struct explanation *ex)
 int hwbp_need_explain(const struct hwbp_need *request, struct hwbp_room *room,
 		      struct hwbp_refusal *why)
 {
-	struct hwbp_snapshot *snapshot __free(hwbp_snapshot) = hwbp_snapshot_take(HWBP_CHECK_COUNTERS);
+	struct hwbp_snapshot *snapshot __free(hwbp_snapshot) =
+		hwbp_snapshot_take(HWBP_CHECK_COUNTERS);
 	struct explanation *ex __free(hwbp_memory) = kzalloc(sizeof(*ex), HWBP_GFP);
 	const int err = ex ? PTR_ERR_OR_ZERO(snapshot) : -ENOMEM;
 
@@ -267,7 +268,8 @@ int hwbp_need_explain(const struct hwbp_need *request, struct hwbp_room *room,
 	ex->type = hwbp_slot_type_of(request->span.access);
 	ex->capacity = hwbp_arch_slot_count(ex->type);
 	ex->snapshot = snapshot;
-	if (request->task != HWBP_NO_TASK || !cpumask_and(&ex->cpus, request->cpus, cpu_online_mask))
+	if (request->task != HWBP_NO_TASK ||
+	    !cpumask_and(&ex->cpus, request->cpus, cpu_online_mask))
 		cpumask_copy(&ex->cpus, request->cpus);
 	apply_rule(ex);
 	if (room)

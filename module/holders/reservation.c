@@ -41,7 +41,9 @@ static bool put_symbol(struct hwbp_textbuf *out, const char *prefix, unsigned lo
 
 	if (!hwbp_symbol_at(addr, name, &symbol))
 		return false;
-	hwbp_put(out, addr == symbol.addr ? "%s%s" : "%s%s+0x%lx", prefix, name, addr - symbol.addr);
+	hwbp_put(out, "%s%s", prefix, name);
+	if (addr != symbol.addr)
+		hwbp_put(out, "+0x%lx", addr - symbol.addr);
 	hwbp_put(out, "%s%s", symbol.tag, *symbol.tag ? "]" : "");
 	return true;
 }

@@ -31,7 +31,7 @@ int hwbp_text_set_add(struct hwbp_text_set *set, unsigned long start, unsigned l
 
 /**
  * struct hwbp_named_text - functions of vmlinux, for a set
- * @names: ends with NULL. A name has at least three characters, and no leading underscore. It stands
+ * @names: ends with NULL. A name has over two characters, and no leading underscore. It stands
  *	for itself with any of those, with "_noprof", and with a compiler's suffix such as
  *	".isra.0". One that ends in '*' is a prefix. The kernel need not have them all
  * @set: gets their text

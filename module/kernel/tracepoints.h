@@ -32,7 +32,7 @@ void hwbp_probes_detach(const struct hwbp_probe *probes, void *data);
 #define HWBP_TAP_FUNCTIONS	5
 
 /**
- * struct hwbp_tap - an ftrace callback on functions of vmlinux. It needs no slot, and is also called
+ * struct hwbp_tap - an ftrace callback on functions of vmlinux. It needs no slot, and is called
  * where debug exceptions are masked
  * @functions: their names. One may be missing
  * @called: gets the index of one that is about to run, and its first three arguments. Any context

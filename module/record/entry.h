@@ -8,8 +8,8 @@
 enum hwbp_entry_type { HWBP_ENTRY_HIT, HWBP_ENTRY_GAP, HWBP_ENTRY_CHANGE };
 
 /*
- * A struct hwbp_hit, hwbp_gap or hwbp_change follows. Each starts with its time. After a hit's stack
- * may come a struct hwbp_saved_regs, and then a struct hwbp_story: @size tells which.
+ * A struct hwbp_hit, hwbp_gap or hwbp_change follows. Each starts with its time. After a hit's
+ * stack may come a struct hwbp_saved_regs, and then a struct hwbp_story: @size tells which.
  */
 struct hwbp_entry {
 	u16 size;		/* with this header; a multiple of its size */

@@ -292,7 +292,8 @@ static int event_change_text(char *buf, size_t size, const struct hwbp_change *c
 {
 	const struct hwbp_hit_info *info = &change->info;
 	int len = scnprintf(buf, size, " watch=%s cpu=%u unseen=%lu addr=0x%lx offset=%d size=%u",
-			    change->watch, cpu, info->span_size, info->addr, info->offset, info->size);
+			    change->watch, cpu, info->span_size, info->addr, info->offset,
+			    info->size);
 
 	len += hwbp_values_text(buf + len, size - len, info);
 	len += scnprintf(buf + len, size - len, " since=");

@@ -66,7 +66,7 @@ struct hwbp_binding_calls {
  * @is_left_out: a trigger that its source can do without, and that is to get no slot
  * @calls: the source's
  * @finding: if it takes in many objects: what @calls.is_hit has just found on each CPU
- * @functions: for a trigger in the kernel: its function, or any others after a '+' if that is missing
+ * @functions: for a trigger in the kernel: its function, or one after a '+' if that is missing
  * @source: for @calls; opaque here
  * @source_node: in the list of the bindings of @source
  * @masked: its slots have a cover of it, which may take in more than its bytes
@@ -236,8 +236,8 @@ void hwbp_bindings_refresh(void);
 int hwbp_binding_move(struct hwbp_binding *binding, unsigned long addr);
 
 /*
- * Exceptions off, and not in an NMI. Point only this CPU's copy of @binding at @addr, or at 0, until
- * @binding itself moves. Returns whether the copy is now live.
+ * Exceptions off, and not in an NMI. Point only this CPU's copy of @binding at @addr, or at 0,
+ * until @binding itself moves. Returns whether the copy is now live.
  */
 bool hwbp_binding_point(const struct hwbp_binding *binding, unsigned long addr);
 

@@ -82,7 +82,8 @@ static int refuse_percpu_offset(const struct candidate *c, const char *what)
 	snprintf(cause, sizeof(cause),
 		 "%s a per-CPU pointer, as from alloc_percpu(): an offset into each CPU's area",
 		 what);
-	snprintf(remedy, sizeof(remedy), "watch each CPU's copy, as in percpu:0x%lx", c->spec->offset);
+	snprintf(remedy, sizeof(remedy), "watch each CPU's copy, as in percpu:0x%lx",
+		 c->spec->offset);
 	return refuse_target(c, remedy, cause);
 }
 

@@ -2,10 +2,10 @@
 /*
  * A function may free its argument, and the memory may have its next owner before the call returns.
  *
- * The allocators' tracepoints tell of a free before they touch the object. A bulk free and a
- * pool have none, and are tapped. Without ftrace, a bulk free shows when the allocator writes to the
- * watched bytes, or else when it hands them out again.
- * vfree() shows as the free of the page, and vunmap() when the address maps another.
+ * The allocators' tracepoints tell of a free before they touch the object. A bulk free and a pool
+ * have none, and are tapped. Without ftrace, a bulk free shows when the allocator writes to the
+ * watched bytes, or else when it hands them out again. vfree() shows as the free of the page, and
+ * vunmap() when the address maps another.
  *
  * A kernel without tracepoints gets breakpoints on the slab allocator's three ways to free, for as
  * long as a slab object is bound. What else could be freed is not watched there, and nor are slab
@@ -213,7 +213,7 @@ int hwbp_frees_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 
 void hwbp_frees_start(struct hwbp_source *source)
 {
-	const unsigned int others = 2 + source->nr_objects;	/* the entry, the end and the returns */
+	const unsigned int others = 2 + source->nr_objects;	/* entry, end and returns */
 	struct call_source *calls = to_calls(source);
 
 	calls->kfree.is_left_out = !bulk_free || hwbp_slots_free(HWBP_ACCESS_X) < others + 2;

@@ -104,7 +104,8 @@ static int heap_find_callers(struct hwbp_heap_source *heap, struct hwbp_refusal 
 	if (ret)
 		return ret;
 	for (i = 0; i < ARRAY_SIZE(heap->callers.filter); i++)
-		heap->callers.filter[i] = hwbp_slab_text.filter[i] | hwbp_slab_wrapper_text.filter[i] |
+		heap->callers.filter[i] = hwbp_slab_text.filter[i] |
+					  hwbp_slab_wrapper_text.filter[i] |
 					  (heap->module ? 0 : heap->by.filter[i]);
 	BUILD_BUG_ON(ARRAY_SIZE(banned) != ARRAY_SIZE(heap->banned));
 	for (i = 0; i < ARRAY_SIZE(banned); i++)

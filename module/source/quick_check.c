@@ -83,7 +83,7 @@ static unsigned long peek_group_leader(unsigned long task)
 {
 	const unsigned long place = task + offsetof(struct task_struct, group_leader);
 
-	return hwbp_is_user_address(place) ? 0 : hwbp_arch_untag(hwbp_peek(place, sizeof(place), 0));
+	return hwbp_is_user_address(place) ? 0 : hwbp_arch_untag(hwbp_peek(place, sizeof(long), 0));
 }
 
 /* The list of tasks is too long to search. But a task's group leader is its own group leader. */

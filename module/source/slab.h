@@ -75,7 +75,8 @@ void hwbp_slab_free_reached(struct hwbp_source *source, const struct hwbp_bindin
 
 extern const struct hwbp_binding_calls hwbp_untraced_entry_calls, hwbp_untraced_return_calls;
 extern struct hwbp_tap hwbp_untraced_tap;
-void hwbp_untraced_tapped(struct hwbp_source *source, unsigned int index, const unsigned long *args);
+void hwbp_untraced_tapped(struct hwbp_source *source, unsigned int index,
+			  const unsigned long *args);
 void hwbp_slab_paused(struct hwbp_source *source, const struct hwbp_binding *trigger);
 void hwbp_untraced_look(struct hwbp_source *source);
 

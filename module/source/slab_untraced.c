@@ -168,7 +168,8 @@ static bool none_is_allocating(const struct hwbp_untraced *untraced)
 	bool found = false;
 
 	walk_stack = hwbp_kernel_function_once("stack_trace_save_tsk");
-	allocators[0] = (struct hwbp_span) { untraced->bulk.addr, hwbp_symbol_size(untraced->bulk.addr) };
+	allocators[0].addr = untraced->bulk.addr;
+	allocators[0].size = hwbp_symbol_size(untraced->bulk.addr);
 	allocators[1] = (struct hwbp_span) {
 		untraced->nolock.addr, hwbp_symbol_size(untraced->nolock.addr)
 	};
@@ -182,7 +183,8 @@ static bool none_is_allocating(const struct hwbp_untraced *untraced)
 			if (!READ_ONCE(task->on_cpu) && is_allocating(task))
 				return false;
 			if (READ_ONCE(task->on_cpu))
-				smp_call_function_single(task_cpu(task), look_at_running, &found, true);
+				smp_call_function_single(task_cpu(task), look_at_running, &found,
+							 true);
 		} while (switches != READ_ONCE(task->nvcsw) + READ_ONCE(task->nivcsw));
 	}
 	return !found;

@@ -146,8 +146,8 @@ DEFINE_LOCK_GUARD_1(hwbp_source_raw, struct hwbp_source, arch_spin_lock(&_T->loc
 /* The same for code that has exceptions on. */
 DEFINE_LOCK_GUARD_1(hwbp_source, struct hwbp_source,
 		    ({ hwbp_exceptions_off(&_T->irqflags); arch_spin_lock(&_T->lock->lock); }),
-		    ({ arch_spin_unlock(&_T->lock->lock); hwbp_exceptions_restore(&_T->irqflags); }),
-		    struct hwbp_irqflags irqflags)
+		    ({ arch_spin_unlock(&_T->lock->lock);
+		       hwbp_exceptions_restore(&_T->irqflags); }), struct hwbp_irqflags irqflags)
 
 /* Any context. All of a source's bookkeeping goes through here. */
 static __always_inline void hwbp_source_count(struct hwbp_source *source, enum hwbp_outcome outcome)
@@ -203,8 +203,8 @@ s32 hwbp_source_offset(const struct hwbp_spec *spec);
 /* source.c: for the kinds. */
 
 /*
- * For @alloc: make @trigger, a part of the kind's struct, one of the bindings. It starts out with no
- * address, and traps @access. With @functions, it is a breakpoint that gets to stay on one of those.
+ * For @alloc: make @trigger, a part of the kind's struct, one of the bindings. It starts with no
+ * address, and traps @access. With @functions, it is a breakpoint that stays on one of those.
  */
 void hwbp_source_add_trigger(struct hwbp_source *source, struct hwbp_binding *trigger,
 			     const struct hwbp_binding_calls *calls, enum hwbp_access access,

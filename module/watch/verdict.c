@@ -70,8 +70,10 @@ static void read_cpus(struct hwbp_watch *watch, struct hwbp_reading *total,
 
 enum known_step { FORGET, LOOK, SETTLE, SUSPEND, RESUME };
 
-static bool take_step(struct hwbp_last_known *known, enum known_step step)
+static bool take_step(const struct hwbp_account *account, enum known_step step)
 {
+	struct hwbp_last_known *known = account->last_known;
+
 	guard(hwbp_exceptions)();
 	if (step == LOOK || step == SETTLE)
 		return step == LOOK ? hwbp_last_known_look(known) : hwbp_last_known_settle(known);
@@ -92,7 +94,7 @@ static unsigned int count_copies(const struct hwbp_watch *watch, enum known_step
 		for_each_cpu(cpu, &hwbp_cpus) {
 			if (object->binding.percpu && !hwbp_watch_covers(watch, cpu))
 				continue;
-			count += take_step(hwbp_account_of(&object->binding, cpu)->last_known, step);
+			count += take_step(hwbp_account_of(&object->binding, cpu), step);
 			if (!object->binding.percpu)
 				break;
 		}
@@ -190,6 +192,7 @@ static void read_objects(const struct hwbp_source *source, struct hwbp_verdict *
 void hwbp_watch_read(struct hwbp_watch *watch, struct hwbp_verdict *verdict,
 		     struct hwbp_reading *cpus)
 {
+	const struct hwbp_findings *found = &watch->findings;
 	const struct hwbp_reading *total = &verdict->total;
 	struct hwbp_source *source = watch->source;
 	bool had_target;
@@ -200,13 +203,13 @@ void hwbp_watch_read(struct hwbp_watch *watch, struct hwbp_verdict *verdict,
 	hwbp_watch_compare(watch, &verdict->total, cpus, false);
 	read_objects(source, verdict);
 	/* A watch that has had nothing to watch has proved nothing. */
-	had_target = watch->findings.was_armed && (verdict->bound || !source->ops->finds_objects);
+	had_target = found->was_armed && (verdict->bound || !source->ops->finds_objects);
 	verdict->inexact = !had_target << HWBP_INEXACT_NEVER_ARMED |
 			   !!total->counts.gaps << HWBP_INEXACT_GAPS |
-			   (watch->findings.unseen || watch->findings.polled) << HWBP_INEXACT_UNSEEN |
+			   (found->unseen || found->polled) << HWBP_INEXACT_UNSEEN |
 			   !!verdict->skipped << HWBP_INEXACT_SKIPPED |
 			   !!total->late_ns << HWBP_INEXACT_LATE |
-			   watch->findings.kprobes << HWBP_INEXACT_KPROBES |
+			   found->kprobes << HWBP_INEXACT_KPROBES |
 			   (READ_ONCE(watch->callers_missing) || READ_ONCE(watch->callers_lost))
 			   << HWBP_INEXACT_NO_CALLER |
 			   !!total->counts.lock_doubts << HWBP_INEXACT_LOCK_HOLDER |

@@ -194,8 +194,8 @@ static bool routines_read(const struct hwbp_text_set *set, unsigned long table_s
 	const struct hwbp_text_set_range *at;
 
 	for (at = set->range; at < set->range + set->count; at++)
-		if (routine_reads(&(struct hwbp_span) { at->start, at->end - at->start }, table_size,
-				  span))
+		if (routine_reads(&(struct hwbp_span) { at->start, at->end - at->start },
+				  table_size, span))
 			return true;
 	return false;
 }

@@ -8,7 +8,7 @@
 #include "slot/port_ops.h"
 
 #define HWBP_CTRL_ENABLE	BIT(0)
-#define HWBP_CTRL_UNSEEN	BIT(22)		/* a mismatch breakpoint, with which the kernel steps */
+#define HWBP_CTRL_UNSEEN	BIT(22)	/* a mismatch breakpoint, with which the kernel steps */
 
 /* A set of slots of one type is a bitmap in one word. */
 #define hwbp_for_each_slot(slot, slots)	for_each_set_bit(slot, &(slots), HWBP_SLOTS_MAX)

@@ -17,9 +17,9 @@ unsigned int hwbp_arch_slot_count(enum hwbp_slot_type type)
 
 struct hwbp_span hwbp_arch_slot_read(enum hwbp_slot_type type, unsigned int slot)
 {
-	const struct arch_hw_breakpoint *brk = hwbp_written ? this_cpu_ptr(hwbp_written + slot) : NULL;
+	const struct arch_hw_breakpoint *brk = this_cpu_ptr(hwbp_written + slot);
 
-	if (!brk || !(brk->type & HW_BRK_TYPE_RDWR))
+	if (!hwbp_written || !(brk->type & HW_BRK_TYPE_RDWR))
 		return (struct hwbp_span) {};
 	return (struct hwbp_span) {
 		brk->address, brk->len, (brk->type & HW_BRK_TYPE_READ ? HWBP_ACCESS_R : 0) |

@@ -19,7 +19,8 @@ struct hwbp_span hwbp_arch_slot_read(enum hwbp_slot_type type, unsigned int slot
 	if (!ctrl.enabled || !ctrl.len || raw & HWBP_CTRL_UNSEEN)
 		return (struct hwbp_span) {};
 	return (struct hwbp_span) {
-		hwbp_read_value(type, slot) + __ffs(ctrl.len), order ? BIT(order) : hweight8(ctrl.len),
+		hwbp_read_value(type, slot) + __ffs(ctrl.len),
+		order ? BIT(order) : hweight8(ctrl.len),
 		type == HWBP_SLOT_CODE ? HWBP_ACCESS_X : ctrl.type
 	};
 }

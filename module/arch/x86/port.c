@@ -146,7 +146,8 @@ static bool port_is_installed(struct perf_event *event)
 	for (slot = 0; slot < HBP_NUM; slot++) {
 		const struct hwbp_span reg = hwbp_arch_slot_read(HWBP_SLOT_DATA, slot);
 
-		if (reg.addr == counter_arch_bp(event)->address && reg.access == event->attr.bp_type)
+		if (reg.addr == counter_arch_bp(event)->address &&
+		    reg.access == event->attr.bp_type)
 			return true;
 	}
 	return false;

@@ -20,7 +20,8 @@ static inline struct hwbp_guard_##name hwbp_take_##name(parameter)		\
 #define DEFINE_LOCK_GUARD_0(name, ...)	     HWBP_DEFINE_GUARD(name, void, void, NULL, __VA_ARGS__)
 #define DEFINE_LOCK_GUARD_1(name, type, ...) HWBP_DEFINE_GUARD(name, type, type * l, l, __VA_ARGS__)
 #define HWBP_GUARD(name, id) \
-	struct hwbp_guard_##name id __attribute__((__cleanup__(hwbp_drop_##name))) = hwbp_take_##name
+	struct hwbp_guard_##name id __attribute__((__cleanup__(hwbp_drop_##name))) = \
+		hwbp_take_##name
 #define guard(name)	HWBP_GUARD(name, __UNIQUE_ID(guard))
 #define scoped_guard(name, ...) \
 	for (HWBP_GUARD(name, held)(__VA_ARGS__), *done = NULL; !done; done = &held)

@@ -121,7 +121,7 @@ bool hwbp_arch_interrupted_between(const struct hwbp_origin *origin, unsigned lo
 	unsigned int depth;
 
 	for (depth = 0; depth < 2 * HWBP_STACK_MAX && fp; depth++) {
-		const unsigned long saved = hwbp_arch_untag(fp) - offsetof(struct pt_regs, stackframe);
+		unsigned long saved = hwbp_arch_untag(fp) - offsetof(struct pt_regs, stackframe);
 		const unsigned long sp = saved + sizeof(struct pt_regs) + fp - hwbp_arch_untag(fp);
 		unsigned long next_fp = hwbp_arch_untag(fp), next_pc = next_fp + sizeof(long);
 

@@ -25,7 +25,7 @@ static struct kprobe *(*find_kprobe)(void *addr) __ro_after_init;
  * Work out what the probed instruction is about to touch, and deliver the hits that its
  * watchpoints would have had. Interrupts stay masked until the copy has run.
  */
-static void kprobes_on_brk(const struct hwbp_tap *tap, unsigned int index, const unsigned long *args)
+static void kprobes_on_brk(const struct hwbp_tap *tap, unsigned int nr, const unsigned long *args)
 {
 	struct pt_regs *regs = (struct pt_regs *)args[HWBP_BRK_REGS_ARGUMENT];
 	struct hwbp_cpu_binding *binding;
