@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What all kinds of source share. */
+#include <linux/mm.h>
 #include <trace/events/sched.h>
 
 #include "kernel/alloc.h"

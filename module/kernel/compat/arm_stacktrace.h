@@ -3,6 +3,7 @@
 #ifndef HWBP_COMPAT_ARM_STACKTRACE_H
 #define HWBP_COMPAT_ARM_STACKTRACE_H
 
+#include <linux/sched.h>
 #include <asm/stacktrace.h>
 
 #ifdef HWBP_HAVE_ARM_WALK_BY_FRAME

@@ -3,6 +3,7 @@
 #ifndef HWBP_COMPAT_UACCESS_H
 #define HWBP_COMPAT_UACCESS_H
 
+#include <linux/mm.h>
 #include <linux/uaccess.h>
 
 #ifndef HWBP_HAVE_UACCESS_PRIVILEGED
