@@ -9,7 +9,7 @@ load_acme
 
 # In percent. Sorting is a little more than linear, and ticks land where they will.
 SLACK=15
-read -r BUFFER <$DRIVER/arena
+read -r BUFFER <"$DRIVER/arena"
 LIMIT=
 missed=0
 
@@ -95,7 +95,7 @@ watches() {
 	api="add $(target_address hwbp_test_buffer) 4 :w,name=api"
 	list_watches $(($1 - 1)) >list
 	free=$(free_kib)
-	echo "$api" >$DRIVER/api
+	echo "$api" >"$DRIVER/api"
 	figure_up_to 600000 "debugfs: add" time-write "$HWBP/control" "$(cat list)"
 	figure "bytes in the kernel" held_since "$free"
 	trigger arena-memset --size 4000 --cpus all -n "$CPUS"
@@ -103,8 +103,8 @@ watches() {
 	figure_up_to 90000 "debugfs: read stats" time-read "$HWBP/stats"
 	figure "debugfs: read slots" time-read "$HWBP/slots"
 	figure "API: 100 moves among them" scenario_ns move -n 100
-	figure "API: a del among them" time-write $DRIVER/api del
-	figure "API: an add among them" time-write $DRIVER/api "$api"
+	figure "API: a del among them" time-write "$DRIVER/api" del
+	figure "API: an add among them" time-write "$DRIVER/api" "$api"
 
 	for command in stats "stats --json" "stats --prometheus" report "report --json" slots; do
 		# shellcheck disable=SC2086
@@ -115,7 +115,7 @@ watches() {
 	timed "hwbp add -f" hwbp add -f list
 	assert_eq "$(grep -c '^add ' "$HWBP/control")" $(($1 - 1)) "watches of the list"
 	figure_up_to 230000 "debugfs: del" time-write "$HWBP/control" "del all"
-	echo del >$DRIVER/api
+	echo del >"$DRIVER/api"
 }
 
 # write_stacks COUNT CPUS: a script that makes so many hits, no two with the same stack.

@@ -1,148 +1,194 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * Each kind of target in turn. A scenario makes one access inside for each round, and those with
- * objects also store all ones outside. So a filtered hit is always wrong, and an exact count has
- * each round.
- */
+/* Each kind of target in turn: add a watch, make accesses, and hold its stats against them. */
 #include <errno.h>
 #include <inttypes.h>
 #include <sched.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
-#include "soak.h"
+#include "hunts.h"
 
-#define IN_DRIVER	"hwbp_test:hwbp_test_"
-#define INSIDE		",if=new!=0xffffffff"
-
-/* The most rounds, which take about a second under QEMU. */
-#define FIXED		60000
-#define MOVING		4000
-
-/* A watch's address, as the driver tells it after @key in @file. */
-struct place {
-	const char *prefix, *file, *key;
-};
-
-static const struct place arena = { "", DRIVER "/arena", "" };
-static const struct place linear = { "", DRIVER "/page", "linear: " };
-static const struct place physical = { "phys:", DRIVER "/page", "phys: " };
-
-static const struct hunt {
-	const char *kind, *scenario;
-	unsigned int most_rounds;
-	const struct place *place;	/* comes before @watch, unless NULL */
-	const char *watch;
-} hunts[] = {
-	{ "per-CPU", "percpu", FIXED, NULL, IN_DRIVER "percpu/4:w" },
-	{ "instruction", "call", MOVING, NULL, IN_DRIVER "callee:x" },
-	{ "caller", "percpu", FIXED, NULL, IN_DRIVER "percpu/4:w,caller=hwbp_test_run_batch" },
-	{ "ignore_caller", "percpu", FIXED, NULL, IN_DRIVER "percpu/4:w,ignore_caller=do_exit" },
-	{ "read", "arena-load", FIXED, &arena, "/1:rw" },
-	{ "range", "arena-store offset=5000", FIXED, &arena, "/8772:w" },
-	{ "aliases", "alias", FIXED, &linear, "/4:w,aliases=all" },
-	{ "physical", "linear", FIXED, &physical, "/4:w" },
-	{ "new mapping", "remap", MOVING, &physical, "/4:w" },
-	{ "pointer", "relink", MOVING, NULL, IN_DRIVER "priv->16->8/4:w" INSIDE },
-	{ "call", "xmit", MOVING, NULL, "arg2+8/4:w,during=" IN_DRIVER "xmit" INSIDE },
-	{ "tail call", "xmit-tail", MOVING, NULL,
-	  "arg2+8/4:w,during=" IN_DRIVER "xmit,cpus=caller" INSIDE },
-	{ "stack frame", "frame offset=16", MOVING, NULL,
-	  "canary:w,during=" IN_DRIVER "parse" INSIDE },
-	{ "lifetime", "life", MOVING, NULL,
-	  "retval+8/4:w,from=" IN_DRIVER "alloc,until=" IN_DRIVER "free,until_arg=2" INSIDE },
-	{ "live slab", "slab-live", MOVING, NULL,
-	  "slab:hwbp_test_object+24/4:w,while=live" INSIDE },
-	{ "freed slab", "slab-free", MOVING, NULL,
-	  "slab:hwbp_test_object+24/4:w,while=free,hold=1us" INSIDE },
-};
+/* A watch that needs many slots has to wait for the other actors to leave them. */
+#define ADD_TRIES	8
 
 static struct score {
-	uint64_t hits, exact, inexact;
-} scores[ARRAY_SIZE(hunts)];
+	uint64_t hits, exact, inexact, refused, ms;
+} scores[HUNTS_MAX];
 
-/* Returns false if there is no slot for it, or if this kernel has no such watch. */
-static bool add_watch(const struct hunt *hunt)
+/* Returns 0, ENOSPC, or EOPNOTSUPP if this kernel has no such watch. */
+static int add_watch(const struct hunt *hunt)
 {
-	char address[32] = "";
+	const struct place *place = hunt->place;
+	char target[128] = "";
 	int error;
 
-	if (hunt->place)
-		snprintf(address, sizeof(address), "%s0x%" PRIx64, hunt->place->prefix,
-			 read_address(hunt->place->file, hunt->place->key));
-	error = try_write(HWBP "/control", "add %s%s,name=hunt,rate=off\n", address, hunt->watch);
+	if (hunt->setup.file)
+		must_write(hunt->setup.file, "%s", hunt->setup.text);
+	if (place && place->file)
+		snprintf(target, sizeof(target), "%s0x%" PRIx64, place->prefix,
+			 read_address(place->file, place->key));
+	else if (place)
+		snprintf(target, sizeof(target), "%s%d:%p", place->prefix, getpid(), USER_WORD);
+	error = try_write(HWBP "/control", "add %s%s,name=hunt,rate=off\n", target, hunt->watch);
 	if (error != ENOSPC && error != EOPNOTSUPP)
 		must(error, hunt->kind);
-	return !error;
+	return error;
 }
 
-/* That other CPUs were late to follow a move is no excuse, if this one did it all. */
-static bool must_be_exact(const char *stats)
+static void make_accesses(const struct hunt *hunt, unsigned int rounds)
+{
+	if (hunt->scenario) {
+		must(try_write(DRIVER "/run", "%s n=%u", hunt->scenario, rounds), hunt->kind);
+		return;
+	}
+	while (rounds--) {
+		atomic_store(USER_WORD, UINT32_MAX);
+		if (syscall(SYS_getcpu, USER_WORD, NULL, NULL))
+			must(errno, "getcpu");
+	}
+}
+
+static bool stayed_on_one_cpu(const char *stats)
 {
 	cpu_set_t cpus;
 
-	if (!strstr(stats, "\ninexact: late\n"))
-		return strstr(stats, "\nexact: yes\n");
 	return !stat_value(stats, "\nhotplugs:") && !sched_getaffinity(0, sizeof(cpus), &cpus) &&
 	       CPU_COUNT(&cpus) == 1;
+}
+
+/* Does the verdict give a reason for which this hunt's hits may be too few? */
+static bool owns_a_miss(const struct hunt *hunt, const char *stats)
+{
+	char reasons[128], *rest = reasons;
+	const char *reason;
+
+	if (strstr(stats, "\nexact: yes\n"))
+		return false;
+	if (sscanf(stat_text(stats, "\ninexact:"), "%127s", reasons) != 1)
+		fail("no reason in:\n%s", stats);
+	while ((reason = strsep(&rest, ","))) {
+		/* That other CPUs were late to follow a move is no excuse, if one did it all. */
+		if (!strcmp(reason, "late") && stayed_on_one_cpu(stats))
+			continue;
+		/* Nor are objects that went unwatched, if the hits are held against the others. */
+		if (hunt->yield == ONE_FOR_EACH_OBJECT &&
+		    (!strcmp(reason, "sampled") || !strcmp(reason, "skipped")))
+			continue;
+		if (strcmp(reason, "unseen"))
+			return true;
+	}
+	return false;
 }
 
 static void check(const struct hunt *hunt, unsigned int rounds)
 {
 	struct score *score = &scores[hunt - hunts];
+	uint64_t hits, kept, unseen, right_hits = rounds, right_kept;
 	char stats[4096];
-	uint64_t hits;
 
 	read_file(HWBP "/watches/hunt/stats", stats, sizeof(stats));
-	if (stat_value(stats, "\nfiltered:"))
-		fail("a hit outside the target, in %s:\n%s", hunt->scenario, stats);
 	hits = stat_value(stats, "\nhits:");
+	kept = stat_value(stats, "\nkept:");
+	unseen = stat_value(stats, "\nunseen:");
 	score->hits += hits;
 	totals[TOTAL_HITS] += hits;
 	totals[TOTAL_OBJECTS] += stat_value(stats, "\nbound:");
 
-	if (!must_be_exact(stats))
+	if (hunt->yield == ONE_FOR_EACH_OBJECT)
+		right_hits = stat_value(stats, "\nbound:");
+	else if (hunt->yield != ONE_FOR_EACH_ROUND)
+		right_hits = 0;
+	right_kept = right_hits / (hunt->keeps_one_in ?: 1);
+
+	if (!hunt->keeps_one_in && kept != hits)
+		fail("%s: a hit outside the target:\n%s", hunt->kind, stats);
+	/* What is stored through a skipped mapping is rightly unseen. */
+	if (unseen > (hunt->yield == ONLY_UNSEEN || stat_value(stats, "\nskipped:") ? rounds : 0))
+		fail("%s: a change that nobody made, in %u rounds:\n%s", hunt->kind, rounds, stats);
+	/* A deferred access, which is a gap, may be counted twice. */
+	if ((hits > right_hits || kept > right_kept) &&
+	    !(right_hits && stat_value(stats, "\ngaps:")))
+		fail("%s: a false report, in %u rounds:\n%s", hunt->kind, rounds, stats);
+
+	if (owns_a_miss(hunt, stats))
 		score->inexact++;
-	else if (hits == rounds)
-		score->exact++;
+	else if (hits != right_hits || kept != right_kept)
+		fail("%s: a miss, in %u rounds:\n%s", hunt->kind, rounds, stats);
+	else if (hunt->yield == ONLY_UNSEEN && !unseen && !stat_value(stats, "\nhotplugs:"))
+		fail("%s: no change was noticed, in %u rounds:\n%s", hunt->kind, rounds, stats);
 	else
-		fail("exact, after %u rounds of %s:\n%s", rounds, hunt->scenario, stats);
+		score->exact++;
 }
 
 /* A watch by name may lose its module at any time. An address is good only while that stays. */
 static void let_driver_go(const struct hunt *hunt)
 {
-	if (hunt->place)
+	if (hunt->place || hunt->setup.file)
 		return;
 	pthread_rwlock_unlock(&driver_lock);
 	pthread_rwlock_rdlock(&driver_lock);
 }
 
-void hunt_a_target(unsigned int index)
+/* Returns false if there was no slot for it. */
+static bool try_hunt(const struct hunt *hunt)
 {
-	const struct hunt *hunt = &PICK(hunts);
 	const unsigned int rounds = 1 + random_below(hunt->most_rounds);
+	uint64_t start;
+	int error;
 
-	(void)index;
-	nap(20);
 	move_to_random_cpu();
 	pthread_rwlock_rdlock(&hwbp_lock);
 	pthread_rwlock_rdlock(&driver_lock);
-	if (add_watch(hunt)) {
+	start = milliseconds();
+	error = add_watch(hunt);
+	if (!error) {
 		let_driver_go(hunt);
-		must(try_write(DRIVER "/run", "%s n=%u", hunt->scenario, rounds), hunt->scenario);
+		make_accesses(hunt, rounds);
 		let_driver_go(hunt);
 		check(hunt, rounds);
 		must_write(HWBP "/control", "del hunt\n");
 	}
+	scores[hunt - hunts].ms += milliseconds() - start;
 	pthread_rwlock_unlock(&driver_lock);
 	pthread_rwlock_unlock(&hwbp_lock);
+	return error != ENOSPC;
 }
 
-void print_hunts(void)
+void hunt_a_target(unsigned int index)
 {
-	printf("%10s %7s %7s\n", "hits", "exact", "inexact");
-	for (size_t i = 0; i < ARRAY_SIZE(hunts); i++)
-		printf("%10" PRIu64 " %7" PRIu64 " %7" PRIu64 "  %s\n", scores[i].hits,
-		       scores[i].exact, scores[i].inexact, hunts[i].kind);
+	const struct hunt *hunt = &hunts[random_below(nr_hunts)];
+
+	(void)index;
+	for (unsigned int tries = 0; tries < ADD_TRIES; tries++) {
+		if (try_hunt(hunt))
+			return;
+		nap(20);
+	}
+	scores[hunt - hunts].refused++;
+}
+
+void prepare_hunts(void)
+{
+	const int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE | MAP_POPULATE;
+
+	if (mmap(USER_WORD, sizeof(*USER_WORD), PROT_READ | PROT_WRITE, flags, -1, 0) != USER_WORD)
+		must(errno, "mmap");
+}
+
+/* With no other actor left. Chance may have passed a kind over, in a short soak. */
+void finish_hunts(void)
+{
+	printf("%10s %7s %7s %7s %7s\n", "hits", "exact", "inexact", "no slot", "ms");
+	for (unsigned int i = 0; i < nr_hunts; i++) {
+		const struct score *score = &scores[i];
+
+		if (!score->exact && !try_hunt(&hunts[i]))
+			fail("%s: no slot, with no other watch", hunts[i].kind);
+		printf("%10" PRIu64 " %7" PRIu64 " %7" PRIu64 " %7" PRIu64 " %7" PRIu64 "  %s\n",
+		       score->hits, score->exact, score->inexact, score->refused, score->ms,
+		       hunts[i].kind);
+	}
 }

@@ -42,13 +42,18 @@ bool ledger_reset(struct ledger *ledger)
 	return true;
 }
 
-uint64_t stat_value(const char *stats, const char *key)
+const char *stat_text(const char *stats, const char *key)
 {
 	const char *line = strstr(stats, key);
 
 	if (!line)
 		fail("no%s in:\n%s", key, stats);
-	return strtoull(line + strlen(key), NULL, 10);
+	return line + strlen(key);
+}
+
+uint64_t stat_value(const char *stats, const char *key)
+{
+	return strtoull(stat_text(stats, key), NULL, 10);
 }
 
 /* Returns the watch's hits. */
@@ -65,6 +70,8 @@ uint64_t ledger_check(const struct ledger *ledger)
 	hits = stat_value(stats, "\nhits:");
 	if (stat_value(stats, "\nfiltered:") + stat_value(stats, "\nkept:") != hits)
 		fail("filtered and kept do not add up to hits:\n%s", stats);
+	if (stat_value(stats, "\nunseen:"))
+		fail("%s reports a change that nobody made:\n%s", ledger->name, stats);
 
 	totals[TOTAL_SHARED] += !!stat_value(stats, "\nsharers:");
 	if (stat_value(stats, "\ngaps:"))

@@ -4,7 +4,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "soak.h"
@@ -27,6 +26,8 @@ static const char *const total_names[TOTALS] = {
 	[TOTAL_BOUNDED] = "counts within bounds, under traffic",
 	[TOTAL_GAPS] = "counts with a gap",
 	[TOTAL_OBJECTS] = "objects bound",
+	[TOTAL_HEAP_CHECKS] = "rightful accesses checked by heap watches",
+	[TOTAL_HEAP_FIELD] = "hits on a field of the heap's objects",
 	[TOTAL_HEAP_BUGS] = "bugs caught by heap watches",
 	[TOTAL_SHARED] = "counts checked in a shared slot",
 	[TOTAL_ADDS] = "watches added and deleted",
@@ -137,15 +138,13 @@ static void stop_actors(void)
 	pthread_rwlock_unlock(&hwbp_lock);
 	for (unsigned int i = 0; i < nr_actors; i++)
 		must(pthread_join(actors[i].thread, NULL), "pthread_join");
+	finish_hunts();
 	unload_module("hwbp");
 }
 
 static unsigned int seconds(void)
 {
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec;
+	return milliseconds() / 1000;
 }
 
 int main(int argc, char **argv)
@@ -164,6 +163,7 @@ int main(int argc, char **argv)
 	setlinebuf(stdout);
 	printf("soak: SEED=%u, %u s, %u CPUs\n", seed, duration, nr_cpus);
 
+	prepare_hunts();
 	pthread_rwlock_wrlock(&hwbp_lock);
 	start_actors(make_traffic, nr_cpus);
 	start_actors(use_a_watch, WRITERS);
@@ -181,8 +181,8 @@ int main(int argc, char **argv)
 	while (seconds() - start < duration || totals[TOTAL_HITS] < least_hits) {
 		unsigned int now = seconds();
 
-		/* Most actors need hwbp to stay, so that gets three quarters of the time. */
-		if (4 * long_seconds <= 3 * (now - start)) {
+		/* Most actors need hwbp to stay, so that gets seven eighths of the time. */
+		if (8 * long_seconds <= 7 * (now - start)) {
 			long_cycle();
 			long_seconds += seconds() - now;
 		} else {
@@ -196,7 +196,6 @@ int main(int argc, char **argv)
 	}
 	stop_actors();
 
-	print_hunts();
 	printf("\n%10u  seconds\n", seconds() - start);
 	for (unsigned int i = 0; i < TOTALS; i++)
 		printf("%10" PRIu64 "  %s\n", totals[i], total_names[i]);

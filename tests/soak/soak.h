@@ -32,6 +32,8 @@ enum total {
 	TOTAL_BOUNDED,
 	TOTAL_GAPS,
 	TOTAL_OBJECTS,
+	TOTAL_HEAP_CHECKS,
+	TOTAL_HEAP_FIELD,
 	TOTAL_HEAP_BUGS,
 	TOTAL_SHARED,
 	TOTAL_ADDS,
@@ -52,6 +54,7 @@ extern _Atomic uint64_t totals[TOTALS];
 _Noreturn __printf(1, 2) void fail(const char *format, ...);
 void random_seed(unsigned int seed, unsigned int stream);
 unsigned int random_below(unsigned int limit);
+uint64_t milliseconds(void);
 void nap(unsigned int max_ms);
 void move_to_random_cpu(void);
 __printf(2, 3) int try_write(const char *path, const char *format, ...);
@@ -79,6 +82,7 @@ void ledger_open(struct ledger *ledger);
 void ledger_opened(struct ledger *ledger);
 bool ledger_reset(struct ledger *ledger);
 uint64_t ledger_check(const struct ledger *ledger);
+const char *stat_text(const char *stats, const char *key);
 uint64_t stat_value(const char *stats, const char *key);
 
 /* traffic.c */
@@ -96,7 +100,8 @@ void toggle_guard(unsigned int index);
 
 /* hunts.c: each kind of target. */
 void hunt_a_target(unsigned int index);
-void print_hunts(void);
+void prepare_hunts(void);
+void finish_hunts(void);
 
 /* heap.c */
 void hunt_in_the_heap(unsigned int index);

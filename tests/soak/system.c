@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "soak.h"
@@ -50,6 +51,14 @@ void random_seed(unsigned int seed, unsigned int stream)
 unsigned int random_below(unsigned int limit)
 {
 	return erand48(random_state) * limit;
+}
+
+uint64_t milliseconds(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * 1000ULL + now.tv_nsec / 1000000;
 }
 
 void nap(unsigned int max_ms)
@@ -108,7 +117,7 @@ uint64_t read_address(const char *path, const char *key)
 	found = strstr(text, key);
 	if (!found)
 		fail("%s has no %s", path, key);
-	return strtoull(found + strlen(key), NULL, 16);
+	return strtoull(found + strlen(key), NULL, 0);
 }
 
 int load_module(const char *name, const char *parameters)
