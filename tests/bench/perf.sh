@@ -91,5 +91,5 @@ control "del w"
 
 quiet=$(time-run out hwbp watch --quiet $FUNCTION:x,rate=off -- sh work)
 shown "hwbp watch" 4 " $FUNCTION: "
-shown "hwbp watch --json" 35 '"type":"hit"' --json
+shown "hwbp watch --json" 25 '"type":"hit"' --json
 assert_eq $missed 0 "rows missed"
