@@ -28,7 +28,6 @@ struct events_reader {
 	bool losing;		/* it has met a loss since */
 	int self_fed;		/* of the latest hits, how many more were on its task than not */
 	char line[HWBP_EVENT_TEXT_SIZE];
-	struct hwbp_frame_cache names;
 
 	struct hwbp_recent *recent;
 	bool diverts;
@@ -59,8 +58,7 @@ static bool events_take(struct events_reader *reader, u64 horizon)
 		return false;
 	len = item.lost ? hwbp_loss_text(reader->line, size, &item, cpu) : 0;
 	if (item.entry) {
-		len += hwbp_entry_text(reader->line + len, size - len, item.entry, cpu,
-				       &reader->names);
+		len += hwbp_entry_text(reader->line + len, size - len, item.entry, cpu);
 		events_note_author(reader, item.entry);
 	}
 	reader->len = len;

@@ -113,7 +113,7 @@ static void site_list_show_one(struct seq_file *m, const struct hwbp_site *site)
 	hwbp_extra_text(text, sizeof(text), &hit->info, NULL);
 	seq_puts(m, text);
 	BUILD_BUG_ON(sizeof(text) < sizeof(" bound_by=") + HWBP_FRAME_TEXT_SIZE);
-	hwbp_bound_by_text(text, hit, NULL);
+	hwbp_bound_by_text(text, hit);
 	seq_puts(m, text);
 	site_list_show_net(m, site);
 	seq_putc(m, '\n');

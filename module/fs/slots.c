@@ -128,7 +128,8 @@ static int parse_request(struct query *query, const char *cursor)
 	err = err ?: choose_cpus(query);
 	if (err)
 		return err;
-	request->is_watch = query->spec.when == HWBP_WHEN_ALWAYS;
+	request->is_watch = query->spec.when == HWBP_WHEN_ALWAYS &&
+			    query->spec.base != HWBP_BASE_HEAP;
 	request->objects = query->spec.objects;
 	request->pointers = hwbp_spec_live_pointers(&query->spec);
 	request->needed = query_slots_each(query) * hwbp_spec_fewest_objects(&query->spec) +

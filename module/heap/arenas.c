@@ -9,6 +9,7 @@
 #include <linux/workqueue.h>
 
 #include "kernel/alloc.h"
+#include "kernel/compat/slab.h"
 #include "kernel/pmu_hook.h"
 #include "arena.h"
 
@@ -63,6 +64,20 @@ static struct page *block_alloc(unsigned long nr_pages)
 			__free_pages(piece, order);
 	}
 	return block;
+}
+
+/*
+ * Pieces come in the order of the free list, and the 64 of a large block are seldom together there.
+ * CONFIG_CONTIG_ALLOC looks for a block by address, and moves what is in its way.
+ */
+static struct page *block_search(unsigned long nr_pages)
+{
+	struct page *(*search)(unsigned long nr_pages, gfp_t gfp, int nid, nodemask_t *nodes) =
+		hwbp_kernel_function_once(HWBP_CONTIG_ALLOCATOR);
+
+	if (!search || nr_pages > (hwbp_memory_to_spare() >> PAGE_SHIFT) / 2)
+		return NULL;
+	return search(nr_pages, HWBP_GFP, numa_mem_id(), NULL);
 }
 
 static void *table_alloc(size_t size)
@@ -195,7 +210,7 @@ struct hwbp_arena *hwbp_arena_create(size_t size)
 		return NULL;
 	arena->nr_pages = size >> PAGE_SHIFT;
 	if (arena_alloc_tables(arena) && try_module_get(THIS_MODULE)) {
-		block = block_alloc(arena->nr_pages);
+		block = block_alloc(arena->nr_pages) ?: block_search(arena->nr_pages);
 		if (!block)
 			module_put(THIS_MODULE);
 	}

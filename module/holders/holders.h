@@ -144,7 +144,7 @@ struct hwbp_need {
 	unsigned int objects;		/* of a watch, which has a slot or more for each */
 	const struct cpumask *cpus;	/* not empty */
 	unsigned long task;		/* as in struct hwbp_scope */
-	bool is_watch;			/* so /LEN and cpus= are remedies */
+	bool is_watch;			/* so /LEN, cpus= and share= are remedies */
 	pid_t asker;			/* the process that made it, if it is another tool's */
 	const char *preface;		/* the first line of the cause, or NULL */
 	unsigned int column;		/* for the caret */

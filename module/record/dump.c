@@ -76,7 +76,7 @@ static void dump_print(struct dump *dump)
 	for (; i < dump->count; i++) {
 		const struct dump_event *event = dump_event(dump, i);
 		int len = hwbp_entry_text(dump_text, sizeof(dump_text), (const void *)event->entry,
-					  event->cpu, NULL) - 1;
+					  event->cpu) - 1;
 
 		dump_line(dump_text, len);
 		used += scnprintf(lengths + used, sizeof(lengths) - used, " %d", len);

@@ -25,7 +25,19 @@ struct departed_frame {
 static DEFINE_HASHTABLE(departed, 8);
 static LIST_HEAD(departed_by_age);
 static unsigned int departed_count;
-static unsigned int modules_generation;
+static unsigned int modules_generation = 1;
+
+/*
+ * The names of code that is loaded. Looking one up costs more than the rest of a line, and in a
+ * module far more. Names are wanted in any context, so whoever finds an entry busy does without it.
+ */
+static struct cached_frame {
+	unsigned long addr;
+	unsigned int generation;
+	unsigned int busy;
+	u8 back, len;
+	char text[110];
+} cache[512];
 
 /* What was first to leave @addr after @time was there at @time. */
 static struct departed_frame *frame_find_departed(unsigned long addr, u64 time)
@@ -52,65 +64,64 @@ static noinline int frame_format(char *buf, size_t size, unsigned long addr, uns
 			 *symbol.tag ? end : "");
 }
 
-/* The entry that has this frame; or else an empty one, or one to replace. */
-static struct hwbp_cached_frame *frame_cache_find(struct hwbp_frame_cache *cache,
-						  unsigned long addr, unsigned int back)
+/* The entry that has this frame; or else an unused one, or one to replace. It may change. */
+static struct cached_frame *frame_cache_find(unsigned long addr, unsigned int generation)
 {
-	const unsigned int first = hash_long(addr, ilog2(ARRAY_SIZE(cache->frames)));
-	struct hwbp_cached_frame *cached;
+	const unsigned int first = hash_long(addr, ilog2(ARRAY_SIZE(cache)));
 	unsigned int way;
 
 	for (way = 0; way < CACHE_WAYS; way++) {
-		cached = &cache->frames[first ^ way];
-		if (!cached->len || (cached->addr == addr && cached->back == back))
+		struct cached_frame *cached = &cache[first ^ way];
+
+		if (READ_ONCE(cached->addr) == addr || READ_ONCE(cached->generation) != generation)
 			return cached;
 	}
-	return &cache->frames[first];
+	return &cache[first];
 }
 
-static int frame_format_cached(char *buf, size_t size, unsigned long addr, unsigned int back,
-			       struct hwbp_frame_cache *cache)
+static int frame_format_cached(char *buf, size_t size, unsigned long addr, unsigned int back)
 {
-	struct hwbp_cached_frame *cached = frame_cache_find(cache, addr, back);
-	int len = cached->len;
+	/* Pairs with hwbp_frames_invalidate(). */
+	const unsigned int generation = smp_load_acquire(&modules_generation);
+	struct cached_frame *cached = frame_cache_find(addr, generation);
+	int len;
 
-	if (len && cached->addr == addr && cached->back == back) {
+	if (size < sizeof(cached->text) || xchg_acquire(&cached->busy, 1))
+		return frame_format(buf, size, addr, back, "]");
+
+	if (cached->addr == addr && cached->back == back && cached->generation == generation) {
+		len = cached->len;
 		memcpy(buf, cached->text, len + 1);
-		return len;
+	} else {
+		len = frame_format(buf, size, addr, back, "]");
+		/* BPF programs and trampolines come and go with no notice. */
+		if (len < sizeof(cached->text) && strchr(buf, '+') && !strstr(buf, "[bpf]") &&
+		    !strstr(buf, "[__builtin__")) {
+			WRITE_ONCE(cached->addr, addr);
+			WRITE_ONCE(cached->generation, generation);
+			cached->back = back;
+			cached->len = len;
+			memcpy(cached->text, buf, len + 1);
+		}
 	}
-	len = frame_format(buf, size, addr, back, "]");
-	/* BPF programs and trampolines come and go with no notice. */
-	if (len < sizeof(cached->text) && strchr(buf, '+') && !strstr(buf, "[bpf]") &&
-	    !strstr(buf, "[__builtin__")) {
-		*cached = (struct hwbp_cached_frame) { addr, back, len };
-		memcpy(cached->text, buf, len + 1);
-	}
+	/* Pairs with the exchange above. */
+	smp_store_release(&cached->busy, 0);
 	return len;
 }
 
-/* With a @cache, @size is HWBP_FRAME_TEXT_SIZE. */
-static int frame_text(char *buf, size_t size, unsigned long addr, unsigned int back, u64 time,
-		      struct hwbp_frame_cache *cache)
+static int frame_text(char *buf, size_t size, unsigned long addr, unsigned int back, u64 time)
 {
 	const struct departed_frame *frame;
-	int len;
 
 	guard(rcu)();
 	frame = frame_find_departed(addr - back, time);
-	if (frame) {
-		len = strscpy(buf, frame->text, size);
-		len = len < 0 ? size - 1 : len;
-	} else if (cache) {
-		len = frame_format_cached(buf, size, addr, back, cache);
-	} else {
-		len = frame_format(buf, size, addr, back, "]");
-	}
-	return len;
+	return frame ? scnprintf(buf, size, "%s", frame->text) :
+		       frame_format_cached(buf, size, addr, back);
 }
 
 int hwbp_frame_text(char *buf, size_t size, unsigned long addr, u64 time)
 {
-	return frame_text(buf, size, addr, 0, time, NULL);
+	return frame_text(buf, size, addr, 0, time);
 }
 
 /* The frame beyond an exception's entry is the instruction that was interrupted. */
@@ -122,65 +133,55 @@ static unsigned int frame_back(const unsigned long *stack, unsigned int index)
 int hwbp_caller_text(char *buf, size_t size, const unsigned long *stack, unsigned int index,
 		     u64 time)
 {
-	return frame_text(buf, size, stack[index], frame_back(stack, index), time, NULL);
+	return frame_text(buf, size, stack[index], frame_back(stack, index), time);
 }
 
 static char *frame_append(char *out, const char *lead, unsigned long addr, unsigned int back,
-			  u64 time, struct hwbp_frame_cache *cache)
+			  u64 time)
 {
 	while (*lead)
 		*out++ = *lead++;
-	return out + frame_text(out, HWBP_FRAME_TEXT_SIZE, addr, back, time, cache);
+	return out + frame_text(out, HWBP_FRAME_TEXT_SIZE, addr, back, time);
 }
 
 static char *frame_append_stack(char *out, const char *key, const unsigned long *stack,
-				unsigned int depth, u64 time, struct hwbp_frame_cache *cache)
+				unsigned int depth, u64 time)
 {
 	unsigned int i;
 
 	for (i = 0; i < depth; i++)
-		out = frame_append(out, i ? ";" : key, stack[i], frame_back(stack, i), time, cache);
+		out = frame_append(out, i ? ";" : key, stack[i], frame_back(stack, i), time);
 	return out;
 }
 
-int hwbp_story_frames_text(char *buf, const struct hwbp_story *story,
-			   struct hwbp_frame_cache *cache)
+int hwbp_story_frames_text(char *buf, const struct hwbp_story *story)
 {
 	char *out = frame_append_stack(buf, " allocated_by=", story->allocated_by.frames,
-				       story->allocated_by.depth, story->since, cache);
+				       story->allocated_by.depth, story->since);
 
 	return frame_append_stack(out, " freed_by=", story->freed_by.frames, story->freed_by.depth,
-				  story->since, cache) - buf;
+				  story->since) - buf;
 }
 
-int hwbp_bound_by_text(char *buf, const struct hwbp_hit *hit, struct hwbp_frame_cache *cache)
+int hwbp_bound_by_text(char *buf, const struct hwbp_hit *hit)
 {
 	*buf = '\0';
 	if (!hwbp_hit_bound_by(hit))
 		return 0;
-	return frame_append(buf, " bound_by=", hit->bound_by, 1, hit->time, cache) - buf;
+	return frame_append(buf, " bound_by=", hit->bound_by, 1, hit->time) - buf;
 }
 
-int hwbp_frames_text(char *buf, const struct hwbp_hit *hit, struct hwbp_frame_cache *cache)
+int hwbp_frames_text(char *buf, const struct hwbp_hit *hit)
 {
-	/* Pairs with hwbp_frames_invalidate(). */
-	const unsigned int generation = smp_load_acquire(&modules_generation);
-	unsigned int i;
-	char *out;
+	char *out = frame_append(buf, " pc=", hit->info.pc, 0, hit->time);
 
-	if (cache && cache->generation != generation) {
-		cache->generation = generation;
-		for (i = 0; i < ARRAY_SIZE(cache->frames); i++)
-			cache->frames[i].len = 0;
-	}
-	out = frame_append(buf, " pc=", hit->info.pc, 0, hit->time, cache);
-	return frame_append_stack(out, " stack=", hit->stack, hit->depth, hit->time, cache) - buf;
+	return frame_append_stack(out, " stack=", hit->stack, hit->depth, hit->time) - buf;
 }
 
 void hwbp_frames_invalidate(void)
 {
 	lockdep_assert_held(&hwbp_commands_mutex);
-	/* Pairs with hwbp_frames_text(). */
+	/* Pairs with frame_format_cached(). */
 	smp_store_release(&modules_generation, modules_generation + 1);
 }
 
@@ -216,17 +217,21 @@ static void frame_keep(unsigned long addr, unsigned int back, u64 time,
 	if (departure->init_only ? !within_module_init(addr - back, departure->mod) :
 				   !within_module(addr - back, departure->mod))
 		return;
+
 	scoped_guard(rcu)
 		known = frame_find_departed(addr - back, time);
 	if (known)
 		return;
-	len = frame_format(text, sizeof(text), addr, back, departure->init_only ? "]" : ":unloaded]");
+
+	len = frame_format(text, sizeof(text), addr, back,
+			   departure->init_only ? "]" : ":unloaded]");
 	frame = kmalloc(struct_size(frame, text, len + 1), HWBP_GFP);
 	if (!frame)
 		return;
 	frame->addr = addr - back;
 	frame->until = departure->time;
 	memcpy(frame->text, text, len + 1);
+
 	hash_add_rcu(departed, &frame->node, frame->addr);
 	list_add_tail(&frame->age, &departed_by_age);
 	departed_count++;

@@ -253,8 +253,7 @@ static int event_regs_text(char *buf, size_t size, const struct hwbp_hit *hit,
 	return line_end(&line);
 }
 
-static int event_hit_text(char *buf, size_t size, const struct hwbp_entry *entry,
-			  struct hwbp_frame_cache *names)
+static int event_hit_text(char *buf, size_t size, const struct hwbp_entry *entry)
 {
 	const struct hwbp_saved_regs *saved = hwbp_entry_regs(entry);
 	const struct hwbp_story *story = hwbp_entry_story(entry);
@@ -267,11 +266,11 @@ static int event_hit_text(char *buf, size_t size, const struct hwbp_entry *entry
 	line_puts(&line, " ");
 	len = line_end(&line);
 	len += hwbp_details_text(buf + len, size - len, hit);
-	len += hwbp_frames_text(buf + len, hit, names);
+	len += hwbp_frames_text(buf + len, hit);
 	len += hwbp_extra_text(buf + len, size - len, &hit->info, story);
 	if (story)
-		len += hwbp_story_frames_text(buf + len, story, names);
-	len += hwbp_bound_by_text(buf + len, hit, names);
+		len += hwbp_story_frames_text(buf + len, story);
+	len += hwbp_bound_by_text(buf + len, hit);
 	return saved ? len + event_regs_text(buf + len, size - len, hit, saved) : len;
 }
 
@@ -307,13 +306,12 @@ int hwbp_loss_text(char *buf, size_t size, const struct hwbp_ring_item *item, un
 	return len + scnprintf(buf + len, size - len, " lost=%u cpu=%u\n", item->lost, cpu);
 }
 
-int hwbp_entry_text(char *buf, size_t size, const struct hwbp_entry *entry, unsigned int cpu,
-		    struct hwbp_frame_cache *names)
+int hwbp_entry_text(char *buf, size_t size, const struct hwbp_entry *entry, unsigned int cpu)
 {
 	int len = hwbp_time_text(buf, size, entry->body[0]);
 
 	if (entry->type == HWBP_ENTRY_HIT)
-		len += event_hit_text(buf + len, size - len, entry, names);
+		len += event_hit_text(buf + len, size - len, entry);
 	else if (entry->type == HWBP_ENTRY_CHANGE)
 		len += event_change_text(buf + len, size - len, (const void *)entry->body, cpu);
 	else

@@ -17,28 +17,14 @@ int hwbp_frame_text(char *buf, size_t size, unsigned long addr, u64 time);
 int hwbp_caller_text(char *buf, size_t size, const unsigned long *stack, unsigned int index,
 		     u64 time);
 
-/*
- * The names of code that is loaded. Looking one up costs more than the rest of a line, and a slow
- * reader can keep a CPU busy enough to cause the next hits itself. It starts as all zeros.
- */
-struct hwbp_frame_cache {
-	unsigned int generation;	/* of the set of modules */
-	struct hwbp_cached_frame {
-		unsigned long addr;
-		u8 back, len;
-		char text[118];
-	} frames[512];
-};
+/* " pc=... stack=...". @buf has room for all frames. */
+int hwbp_frames_text(char *buf, const struct hwbp_hit *hit);
 
-/* " pc=... stack=...". @buf has room for all frames, and @cache may be NULL. */
-int hwbp_frames_text(char *buf, const struct hwbp_hit *hit, struct hwbp_frame_cache *cache);
-
-/* " bound_by=...", or nothing. @buf has room for it, and any @cache was just used for @hit. */
-int hwbp_bound_by_text(char *buf, const struct hwbp_hit *hit, struct hwbp_frame_cache *cache);
+/* " bound_by=...", or nothing. @buf has room for it. */
+int hwbp_bound_by_text(char *buf, const struct hwbp_hit *hit);
 
 /* The same for " allocated_by=... freed_by=...". */
-int hwbp_story_frames_text(char *buf, const struct hwbp_story *story,
-			   struct hwbp_frame_cache *cache);
+int hwbp_story_frames_text(char *buf, const struct hwbp_story *story);
 
 #define HWBP_FRAMES_TEXT_SIZE \
 	((HWBP_STACK_MAX + 2 + 2 * HWBP_CALLERS_MAX) * (sizeof(" stack=") + HWBP_FRAME_TEXT_SIZE))
@@ -97,8 +83,7 @@ int hwbp_details_text(char *buf, size_t size, const struct hwbp_hit *hit);
 /* An event as one line, with its newline. */
 int hwbp_loss_text(char *buf, size_t size, const struct hwbp_ring_item *item, unsigned int cpu);
 
-/* @size is enough for it. @names may be NULL. */
-int hwbp_entry_text(char *buf, size_t size, const struct hwbp_entry *entry, unsigned int cpu,
-		    struct hwbp_frame_cache *names);
+/* @size is enough for it. */
+int hwbp_entry_text(char *buf, size_t size, const struct hwbp_entry *entry, unsigned int cpu);
 
 #endif

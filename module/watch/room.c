@@ -87,8 +87,12 @@ static unsigned long room_cover_bytes(const struct hwbp_span *hull, unsigned int
 	return bytes;
 }
 
-/* The bytes that the slots of @host would cover more, with @binding; ULONG_MAX if they must not. */
-static unsigned long room_cost(const struct hwbp_binding *host, const struct hwbp_binding *binding)
+/*
+ * The bytes that the slots of @host would cover more, with @binding. ULONG_MAX if they must not, or
+ * if that is no better than @least: the checks walk every task.
+ */
+static unsigned long room_cost(const struct hwbp_binding *host, const struct hwbp_binding *binding,
+			       unsigned long least)
 {
 	const struct hwbp_span own = { binding->first_addr, binding->len, binding->access };
 	const struct hwbp_span before = hwbp_binding_hull(host), after = hwbp_hull(&before, &own);
@@ -101,7 +105,7 @@ static unsigned long room_cost(const struct hwbp_binding *host, const struct hwb
 		return ULONG_MAX;
 	cost = room_cover_bytes(&after, host->nr_slots) - room_cover_bytes(&before, host->nr_slots);
 	/* While some sharers are off, the cover of the others may be any part of the block. */
-	if (cost > NEIGHBOURHOOD || hwbp_cover_trouble(&block, &own) ||
+	if (cost > NEIGHBOURHOOD || cost >= least || hwbp_cover_trouble(&block, &own) ||
 	    hwbp_cover_trouble(&block, &before))
 		return ULONG_MAX;
 	return cost;
@@ -121,7 +125,9 @@ static struct hwbp_binding *room_find_host(const struct hwbp_binding *binding,
 		if (other->state != HWBP_STATE_ARMED && !(until && other->is_arming))
 			continue;
 		hwbp_for_each_watch_binding(host, other) {
-			cost = room_may_share(other, host) ? room_cost(host, binding) : ULONG_MAX;
+			if (!room_may_share(other, host))
+				continue;
+			cost = room_cost(host, binding, least);
 			if (cost < least) {
 				least = cost;
 				best = host;
@@ -380,7 +386,7 @@ static int room_refuse_slots(struct hwbp_watch *watch, const struct hwbp_binding
 		.pointers = hwbp_spec_live_pointers(spec),
 		.objects = spec->objects,
 		.cpus = spec->has_cpus && !refused->is_trigger ? &spec->cpus : cpu_online_mask,
-		.is_watch = spec->when == HWBP_WHEN_ALWAYS,
+		.is_watch = spec->when == HWBP_WHEN_ALWAYS && spec->base != HWBP_BASE_HEAP,
 		.preface = trouble ? preface : NULL,
 		.column = spec->column.target,
 	};

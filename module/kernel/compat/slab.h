@@ -21,8 +21,10 @@
 /* Allocation profiling has made the plain name a macro. */
 #ifdef kmem_cache_alloc_bulk
 #define HWBP_BULK_ALLOCATOR	"kmem_cache_alloc_bulk_noprof"
+#define HWBP_CONTIG_ALLOCATOR	"alloc_contig_pages_noprof"
 #else
 #define HWBP_BULK_ALLOCATOR	"kmem_cache_alloc_bulk"
+#define HWBP_CONTIG_ALLOCATOR	"alloc_contig_pages"
 #endif
 
 /* kmalloc_nolock() came in 6.18, and has no tracepoint. */
