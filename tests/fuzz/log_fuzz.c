@@ -70,6 +70,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		if ((unsigned char)text[i] < ' ' && text[i] != '\n')
 			abort();
 	}
+	tdestroy(known_frames, free);
+	known_frames = NULL;
 	dumps_free(&dumps);
 	free(text);
 	free(log);

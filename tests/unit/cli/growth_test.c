@@ -85,6 +85,8 @@ static struct cost cost_of(unsigned int count, const char *more, const struct op
 	struct cost spent;
 	int status;
 
+	tdestroy(known_frames, free);
+	known_frames = NULL;
 	stdout = fopen("/dev/null", "w");
 	cost = (struct cost){};
 	allocated = 0;

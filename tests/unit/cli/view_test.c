@@ -109,7 +109,11 @@ static void a_cut_tree_keeps_the_latest_hit(void **state)
 
 static unsigned int lookups_for(enum format format, size_t depth)
 {
+	tdestroy(known_frames, free);
+	known_frames = NULL;
 	lookups = 0;
+	/* As for two watches. */
+	free(summary_text(EXACT_STATS, SITES, format, depth));
 	free(summary_text(EXACT_STATS, SITES, format, depth));
 	return lookups;
 }

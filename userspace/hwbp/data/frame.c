@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <search.h>
 #include <string.h>
 
 #include "../lib/util.h"
@@ -39,7 +40,7 @@ const char *frame_name(const struct frame *frame)
 	return frame->function ?: frame->text;
 }
 
-void frame_add_source(struct frame *frame)
+static void look_up_source(struct frame *frame)
 {
 	const int64_t offset = (int64_t)(frame->offset - frame->past);
 	struct source source;
@@ -51,4 +52,40 @@ void frame_add_source(struct frame *frame)
 	    image_module_source(frame->module, frame->function, offset, &source) :
 	    image_kernel_source(frame->address - frame->past, &source))
 		frame->source = source;
+}
+
+/* A frame that has been looked up. Of its strings it has only the text. */
+struct known_frame {
+	struct frame frame;
+	char text[];
+};
+
+/* A lookup walks through DWARF, and the sites and hits of all watches share a few dozen frames. */
+static void *known_frames;
+
+static int by_instruction(const void *left, const void *right)
+{
+	const struct frame *a = left, *b = right;
+
+	return a->past - b->past ?: frame_compare(a, b);
+}
+
+void frame_add_source(struct frame *frame)
+{
+	struct known_frame * const *found = tfind(frame, &known_frames, by_instruction);
+	struct known_frame *known;
+
+	if (found) {
+		frame->source = (*found)->frame.source;
+		return;
+	}
+	look_up_source(frame);
+	known = xcalloc(1, sizeof(*known) + strlen(frame->text) + 1);
+	known->frame = (struct frame){
+		.address = frame->address,
+		.text = memcpy(known->text, frame->text, strlen(frame->text)),
+		.past = frame->past,
+		.source = frame->source,
+	};
+	must(tsearch(known, &known_frames, by_instruction));
 }

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <search.h>
 #include <string.h>
 
 #include "../lib/file.h"
@@ -201,32 +200,10 @@ void sites_free(struct sites *sites)
 	*sites = (struct sites){};
 }
 
-static int by_instruction(const void *left, const void *right)
-{
-	const struct frame *a = left, *b = right;
-
-	return a->past - b->past ?: frame_compare(a, b);
-}
-
-static void keep_frame(void *frame)
-{
-}
-
-/* A lookup walks through DWARF, and hundreds of sites share a few dozen frames. */
 void sites_add_sources(struct sites *sites)
 {
-	void *seen = NULL;
-
 	for (size_t i = 0; i < sites->count; i++) {
-		for (size_t j = 0; j < sites->sites[i].depth; j++) {
-			struct frame *frame = &sites->sites[i].frames[j];
-			struct frame * const *first = must(tsearch(frame, &seen, by_instruction));
-
-			if (*first == frame)
-				frame_add_source(frame);
-			else
-				frame->source = (*first)->source;
-		}
+		for (size_t j = 0; j < sites->sites[i].depth; j++)
+			frame_add_source(&sites->sites[i].frames[j]);
 	}
-	tdestroy(seen, keep_frame);
 }
