@@ -143,7 +143,8 @@ static void the_summary_repeats_the_modules_verdict(void **state)
 	assert_owned(summary_text(INEXACT_STATS("armed", "0", "unseen,late,new"), "",
 				  FORMAT_TEXT, 0),
 		     "w: 10002 hits, not exact (the bytes changed without a hit 1 time; a CPU lagged behind its moves, for 2.5 us in all; new); 10001 kept, 1 filtered out\n"
-		     "  suspect DMA, another mapping, or code that masks debug exceptions\n");
+		     "  suspect DMA, another mapping, or code that masks debug exceptions\n"
+		     "  on arm64, poll=1ms shows when, where and to what\n");
 }
 
 #define SAMPLE(bound, offered, percent)								\

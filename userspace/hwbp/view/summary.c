@@ -12,12 +12,6 @@
 #include "objects.h"
 #include "summary.h"
 
-#ifdef __aarch64__
-#define CAN_POLL	true
-#else
-#define CAN_POLL	false
-#endif
-
 /* In this order, "exact" holds for the sites too. But the counters may then have more hits. */
 static bool read_once(struct summary *summary, const struct counters *watch)
 {
@@ -289,8 +283,8 @@ static void print_changes(FILE *out, const struct summary *summary)
 	const uint64_t count = record_number(record, "unseen");
 
 	if (!summary->change_count) {
-		if (count && CAN_POLL && !record_number(record, "bound"))
-			fputs("  the option poll=1ms shows when, where and to what\n", out);
+		if (count && !record_number(record, "bound"))
+			fputs("  on arm64, poll=1ms shows when, where and to what\n", out);
 		return;
 	}
 	if (summary->change_count < count)
