@@ -69,6 +69,7 @@ test_packets_of_the_loopback_device() {
 	[ "$ARCH" = arm64 ] || skip "the command follows pointers on arm64 only"
 	need_config INET
 	need_config DEBUG_INFO_BTF
+	need_symbol init_task
 	defer "ip link set lo down"
 	ip link set lo up
 	assert_status 0 hwbp add 'netdev(lo)->lstats->0/8:w,name=w'

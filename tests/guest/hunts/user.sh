@@ -235,8 +235,11 @@ test_ends_with_its_process() {
 
 test_outlasts_changes_beside_it() {
 	watch_user
-	ask protect 0 1
-	ask protect 0 3
+	# An older kernel copies a pinned page at the first store after this.
+	if kernel_at_least 5.19; then
+		ask protect 0 1
+		ask protect 0 3
+	fi
 	ask unmap 65536
 	ask put 64 2
 	ask pinned 64 3
