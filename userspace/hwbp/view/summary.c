@@ -283,7 +283,7 @@ static void print_changes(FILE *out, const struct summary *summary)
 	const uint64_t count = record_number(record, "unseen");
 
 	if (!summary->change_count) {
-		if (count && !record_number(record, "bound"))
+		if (has_reason(&summary->counters, "unseen") && !record_number(record, "bound"))
 			fputs("  on arm64, poll=1ms shows when, where and to what\n", out);
 		return;
 	}
