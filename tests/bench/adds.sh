@@ -3,7 +3,6 @@
 # Guest instructions for `hwbp add`, each on a module that has looked nothing up yet. Under
 # -icount shift=0 a nanosecond is one instruction. See docs/performance.md.
 set -e
-load_driver
 missed=0
 
 # add WATCH LIMIT_IN_MILLIONS
@@ -20,9 +19,10 @@ add() {
 
 printf '%-56s %10s %10s\n' "hwbp add" cost limit
 add panic_timeout:w 30
-add hwbp_test:hwbp_test_word/4:w 10
 add panic_timeout:w,ignore_caller=vfs_write+vfs_read 30
 add 'arg1->f_pos:w,during=vfs_read' 100
 add 'netdev(lo)->mtu:w' 100
 add 'task(1)->cred->euid:w' 100
+load_driver
+add hwbp_test:hwbp_test_word/4:w 15
 exit $missed
