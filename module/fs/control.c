@@ -12,7 +12,6 @@
  */
 #include <linux/jhash.h>
 #include <linux/uaccess.h>
-
 #include "kernel/alloc.h"
 #include "record/error_log.h"
 #include "watch/watches.h"
@@ -229,16 +228,13 @@ static ssize_t write_locked(struct control_file *file, char *data, size_t taken,
 	int err;
 
 	lockdep_assert_held(&hwbp_commands_mutex);
-
 	file->rest.size = 0;
 	if (is_rest)
 		return file->rest.err;
-
 	memcpy(data - held, file->held, held);
 	file->held_len = 0;
 	batch.tail = batch.ends_block ? tail_len(batch.text, size) : 0;
 	batch.size = size - batch.tail;
-
 	err = run_lines(&batch);
 	if (!err) {
 		/* Only the end of a long comment can be cut off. */
@@ -248,7 +244,6 @@ static ssize_t write_locked(struct control_file *file, char *data, size_t taken,
 	}
 	if (!batch.done)
 		return err;
-
 	/* The rest is not parsed again: it may end within a line, yet not look like a block. */
 	written = batch.done - held;
 	file->rest.size = count - written;

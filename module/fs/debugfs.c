@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The tree under /sys/kernel/debug/hwbp. It shows kernel addresses and data: root only. */
 #include <linux/debugfs.h>
-
 #include "record/error_log.h"
 #include "watch/watches.h"
 #include "files.h"

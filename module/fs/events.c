@@ -5,7 +5,6 @@
  */
 #include <linux/poll.h>
 #include <linux/sched/signal.h>
-
 #include "kernel/alloc.h"
 #include "kernel/locks.h"
 #include "record/ring.h"
@@ -49,19 +48,15 @@ static void events_note_author(struct events_reader *reader, const struct hwbp_e
 /* Take the oldest item, unless an older one might still arrive. */
 static bool events_take(struct events_reader *reader, u64 horizon)
 {
-	const size_t size = sizeof(reader->line);
 	struct hwbp_ring_item item;
-	int len, cpu;
+	int cpu;
 
 	cpu = hwbp_recent_take(reader->recent, reader->cursors, horizon, &item, reader->entry);
 	if (cpu < 0)
 		return false;
-	len = item.lost ? hwbp_loss_text(reader->line, size, &item, cpu) : 0;
-	if (item.entry) {
-		len += hwbp_entry_text(reader->line + len, size - len, item.entry, cpu);
+	if (item.entry)
 		events_note_author(reader, item.entry);
-	}
-	reader->len = len;
+	reader->len = hwbp_item_text(reader->line, sizeof(reader->line), &item, cpu);
 	reader->done = 0;
 	reader->losing |= item.lost;
 	return true;

@@ -4,7 +4,6 @@
 #define HWBP_FS_FILES_H
 
 #include <linux/seq_file.h>
-
 #include "syntax/refusal.h"
 
 /* Last of all, because a load that fails does not wait for open files. */

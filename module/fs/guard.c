@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The `guard` file. */
 #include <linux/module.h>
-
 #include "kernel/alloc.h"
 #include "kernel/locks.h"
 #include "record/error_log.h"

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The `sites` file. The first read takes a copy: a slow reader sees one moment, and delays none. */
 #include <linux/sort.h>
-
 #include "kernel/alloc.h"
 #include "record/sites.h"
 #include "watch/watch.h"

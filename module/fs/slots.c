@@ -6,7 +6,6 @@
 #include <linux/ctype.h>
 #include <linux/idr.h>
 #include <linux/pid_namespace.h>
-
 #include "holders/holders.h"
 #include "source/source.h"
 #include "files.h"

@@ -11,7 +11,6 @@
 #include <linux/kobject.h>
 #include <linux/sched/clock.h>
 #include <linux/sizes.h>
-
 #include "arena.h"
 
 #define RED_ZONE_MIN		32U
@@ -106,7 +105,6 @@ static struct hwbp_heap_slab *slab_open(struct hwbp_arena *arena, const struct h
 	}
 	bitmap_set(arena->taken, first, nr_pages);
 	arena->next_page = first + nr_pages;
-
 	for (i = 0; i < nr_pages; i++)
 		slab_erase(arena, arena->slab_of[first + i]);
 	slab = &arena->slabs[first];
@@ -116,7 +114,6 @@ static struct hwbp_heap_slab *slab_open(struct hwbp_arena *arena, const struct h
 	bitmap_zero(slab->spare, HWBP_SLAB_OBJECTS);
 	bitmap_set(slab->spare, 0, slab->nr_objects);
 	hlist_add_head(&slab->node, arena_bucket(arena, shape));
-
 	/* The real cache would take a later page for a slab's first, and misjudge a user copy. */
 	fake = arena->caches + first * hwbp_fake_cache_size();
 	hwbp_fake_cache_init(fake, &shape->layout);

@@ -7,7 +7,6 @@
 #define HWBP_HEAP_ARENA_H
 
 #include <linux/hashtable.h>
-
 #include "kernel/slab_cache.h"
 #include "record/hit.h"
 

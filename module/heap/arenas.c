@@ -7,7 +7,6 @@
 #include <linux/gfp.h>
 #include <linux/sched/clock.h>
 #include <linux/workqueue.h>
-
 #include "kernel/alloc.h"
 #include "kernel/compat/slab.h"
 #include "kernel/pmu_hook.h"

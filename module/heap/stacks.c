@@ -2,7 +2,6 @@
 /* The kernel's stack depot is not in every kernel, takes a lock, and never gives memory back. */
 #include <linux/hash.h>
 #include <linux/kernel.h>
-
 #include "arena.h"
 
 #define WHOLE_STACKS_MAX	(BIT(HWBP_STACKS_BITS) * 7 / 8)

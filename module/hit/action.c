@@ -2,7 +2,6 @@
 /* What a kept hit also does: a report in the kernel's log, the end of tracing, or a panic. */
 #include <linux/kernel.h>
 #include <linux/ratelimit.h>
-
 #include "deliver.h"
 
 #define WARN_INTERVAL_NS	(5ULL * NSEC_PER_SEC)

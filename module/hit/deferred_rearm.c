@@ -16,9 +16,7 @@
  * Other accesses pass unseen meanwhile, so each deferral is a gap.
  */
 #include <linux/hash.h>
-
 #include <asm/irq_regs.h>
-
 #include "gap.h"
 
 #define RETRY_MIN_NS	(20 * NSEC_PER_USEC)

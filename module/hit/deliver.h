@@ -9,7 +9,6 @@
 #define HWBP_HIT_DELIVER_H
 
 #include <linux/tracepoint-defs.h>
-
 #include "gap.h"
 #include "unseen.h"
 

@@ -72,7 +72,6 @@ static enum holding lock_of_spinner(const struct hwbp_rule *rule, unsigned long 
 		return NOT_HELD;
 	if (!rule->lock_trigger)
 		return num_online_cpus() == 1 && context == HWBP_CTX_TASK ? HELD : IN_DOUBT;
-
 	hold = &this_cpu_ptr(rule->lock_trigger->cpus)->account->hold;
 	if (hold->state == HWBP_HOLD_YES)
 		return hold->context == context ? HELD : NOT_HELD;

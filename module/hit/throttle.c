@@ -15,7 +15,6 @@
  */
 #include <linux/math64.h>
 #include <linux/sched/rt.h>
-
 #include "gap.h"
 #include "rate.h"
 

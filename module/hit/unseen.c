@@ -10,7 +10,6 @@
  * bytes are not stale. Whoever finds them stale reads them afresh.
  */
 #include <linux/hash.h>
-
 #include "deliver.h"
 #include "unseen.h"
 

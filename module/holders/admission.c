@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/kernel.h>
 #include <linux/string.h>
-
 #include "admission.h"
 
 int hwbp_scope_compare(const struct hwbp_scope *a, const struct hwbp_scope *b)

@@ -5,23 +5,17 @@
 
 #include <linux/perf_event.h>
 #include <linux/sched.h>
-
 #include "kernel/alloc.h"
 #include "slot/port_ops.h"
-#include "syntax/textbuf.h"
+#include "syntax/refusal.h"
 #include "admission.h"
 
 /* A copy of what one perf event has reserved, and the words for it. */
 #define hwbp_put(out, ...)	hwbp_textbuf_printf(out, __VA_ARGS__)
 
 enum hwbp_holder_kind {
-	HWBP_HOLDER_WATCH,
-	HWBP_HOLDER_STEP,
-	HWBP_HOLDER_KERNEL,
-	HWBP_HOLDER_PERF_CPU,
-	HWBP_HOLDER_PERF_TASK,
-	HWBP_HOLDER_PTRACE,
-	HWBP_HOLDER_UNATTRIBUTED,
+	HWBP_HOLDER_WATCH, HWBP_HOLDER_STEP, HWBP_HOLDER_KERNEL, HWBP_HOLDER_PERF_CPU,
+	HWBP_HOLDER_PERF_TASK, HWBP_HOLDER_PTRACE, HWBP_HOLDER_UNATTRIBUTED,
 };
 
 enum hwbp_target_state { HWBP_TARGET_LIVE, HWBP_TARGET_STOPPED, HWBP_TARGET_EXITED };

@@ -5,7 +5,6 @@
  */
 #include <linux/smp.h>
 #include <linux/sort.h>
-
 #include "holders.h"
 
 #define TYPICAL_LINE_SIZE	256

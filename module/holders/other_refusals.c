@@ -12,7 +12,6 @@
 #include <linux/task_work.h>
 #include <linux/user_namespace.h>
 #include <linux/workqueue.h>
-
 #include "kernel/pmu_hook.h"
 #include "kernel/symbol.h"
 #include "record/error_log.h"
@@ -195,7 +194,6 @@ static void other_refused(const struct perf_event *event)
 		skip_incident(budget);
 		return;
 	}
-
 	incident->budget = budget;
 	incident->span.addr = event->attr.bp_addr;
 	incident->span.size = event->attr.bp_len;
@@ -207,7 +205,6 @@ static void other_refused(const struct perf_event *event)
 	incident->target.pid = 0;
 	if (event->hw.target)
 		hwbp_name_thread(&incident->target, event->hw.target);
-
 	reinit_completion(&incident->logged);
 	if (add_task_work && !(current->flags & PF_KTHREAD) &&
 	    !add_task_work(current, &incident->wait, TWA_RESUME))

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/pid.h>
-
 #include "record/hit_text.h"
 #include "holders.h"
 
@@ -165,7 +164,6 @@ void hwbp_put_reservation(struct hwbp_textbuf *out, const struct hwbp_reservatio
 		hwbp_put(out, "ptrace by %s", holder->owner.pid ? "" : "a debugger that has gone");
 		break;
 	}
-
 	if (holder->owner.pid)
 		hwbp_put_task(out, &holder->owner);
 	if (holder->target.pid) {

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/sort.h>
-
 #include "kernel/compat/bp_counters.h"
 #include "kernel/locks.h"
 #include "holders.h"

@@ -15,7 +15,6 @@
 #include <linux/rculist.h>
 #include <linux/sched/task.h>
 #include <linux/sort.h>
-
 #include "kernel/compat/core.h"
 #include "kernel/pmu_hook.h"
 #include "slot/slot.h"

@@ -6,7 +6,6 @@
 #include <linux/mm.h>
 #include <linux/sizes.h>
 #include <linux/slab.h>
-
 #include "compat/cleanup.h"
 
 #define HWBP_GFP	(GFP_KERNEL | __GFP_RETRY_MAYFAIL | __GFP_NOWARN)
@@ -19,11 +18,13 @@ DEFINE_FREE(hwbp_memory, const void *, if (!IS_ERR(_T)) kvfree(_T))
 
 /*
  * The bytes that hwbp may take and keep. Were it to take the last, the next allocation would call
- * the OOM killer, be it a process's or one that perf or debugfs makes for the same command.
+ * the OOM killer, be it a process's or one that perf or debugfs makes for the same command. The
+ * kernel's own allocations cannot use CMA.
  */
 static inline size_t hwbp_memory_to_spare(void)
 {
-	const long pages = si_mem_available() - (SZ_4M >> PAGE_SHIFT);
+	const long pages = si_mem_available() - global_zone_page_state(NR_FREE_CMA_PAGES) -
+			   (SZ_4M >> PAGE_SHIFT);
 
 	return clamp_t(long, pages, 0, LONG_MAX >> PAGE_SHIFT) << PAGE_SHIFT;
 }

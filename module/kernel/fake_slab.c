@@ -15,7 +15,6 @@
  * their members are, and is the pattern for the fake caches.
  */
 #include <linux/reciprocal_div.h>
-
 #include "compat/slab.h"
 #include "alloc.h"
 #include "slab_cache.h"

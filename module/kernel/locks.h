@@ -16,7 +16,6 @@
 #define HWBP_KERNEL_LOCKS_H
 
 #include <linux/cpu.h>
-
 #include "compat/cleanup.h"
 
 extern struct mutex hwbp_commands_mutex, hwbp_watches_mutex;

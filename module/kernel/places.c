@@ -3,7 +3,6 @@
 #include <linux/sched/signal.h>
 #include <linux/sched/task.h>
 #include <linux/sizes.h>
-
 #include "places.h"
 #include "symbol.h"
 

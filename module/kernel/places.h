@@ -5,7 +5,6 @@
 
 #include <linux/percpu.h>
 #include <linux/sched.h>
-
 #include "syntax/access.h"
 
 static inline unsigned long hwbp_copy_on_cpu(unsigned long pointer, unsigned int cpu)

@@ -9,7 +9,6 @@
  */
 #include <linux/delay.h>
 #include <linux/uaccess.h>
-
 #include "pmu_hook.h"
 
 /* A way into perf's private structures. */

@@ -9,7 +9,6 @@
  */
 #include <linux/kernfs.h>
 #include <linux/kobject.h>
-
 #include "alloc.h"
 #include "locks.h"
 #include "slab_cache.h"

@@ -6,7 +6,6 @@
 #include <linux/mm.h>
 #include <linux/mm_types.h>
 #include <linux/slab.h>
-
 #include "text_set.h"
 
 /* Which word of a slab's first struct page points at its cache. */

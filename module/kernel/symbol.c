@@ -8,7 +8,6 @@
  */
 #include <linux/rculist.h>
 #include <linux/sched.h>
-
 #include "kernel/compat/symbol.h"
 #include "symbol.h"
 

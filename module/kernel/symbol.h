@@ -6,7 +6,6 @@
 #include <linux/kallsyms.h>
 #include <linux/module.h>
 #include <linux/string.h>
-
 #include "arch.h"
 
 int hwbp_symbol_init(void);

@@ -13,7 +13,6 @@
 #include <linux/sched.h>
 #include <linux/sizes.h>
 #include <linux/uaccess.h>
-
 #include "kernel/compat/symbol.h"
 #include "syntax/hex.h"
 #include "locks.h"

@@ -2,7 +2,6 @@
 #include <linux/errno.h>
 #include <linux/hash.h>
 #include <linux/kernel.h>
-
 #include "text_set.h"
 
 #define PREFIX_HASH_BITS	10

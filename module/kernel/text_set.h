@@ -4,7 +4,6 @@
 #define HWBP_KERNEL_TEXT_SET_H
 
 #include <linux/bitops.h>
-
 #include "symbol.h"
 
 #define HWBP_TEXT_SET_RANGES	256

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/tracepoint.h>
-
 #include "symbol.h"
 #include "tracepoints.h"
 

@@ -6,7 +6,6 @@
 #include <linux/kdebug.h>
 #include <linux/rculist.h>
 #include <linux/sched/clock.h>
-
 #include "kernel/alloc.h"
 #include "kernel/compat/core.h"
 #include "kernel/locks.h"
@@ -75,8 +74,8 @@ static void dump_print(struct dump *dump)
 	pr_emerg("the last %u events of watch %s:\n", dump->count - i, dump->recent->name);
 	for (; i < dump->count; i++) {
 		const struct dump_event *event = dump_event(dump, i);
-		int len = hwbp_entry_text(dump_text, sizeof(dump_text), (const void *)event->entry,
-					  event->cpu) - 1;
+		const struct hwbp_ring_item item = { .entry = (const void *)event->entry };
+		int len = hwbp_item_text(dump_text, sizeof(dump_text), &item, event->cpu) - 1;
 
 		dump_line(dump_text, len);
 		used += scnprintf(lengths + used, sizeof(lengths) - used, " %d", len);

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The last refusals and hints, in words. */
 #include <linux/sched/clock.h>
-
 #include "kernel/alloc.h"
 #include "error_log.h"
 #include "hit_text.h"

@@ -4,7 +4,6 @@
 #define HWBP_ERROR_LOG_H
 
 #include <linux/seq_file.h>
-
 #include "syntax/refusal.h"
 
 enum hwbp_log {

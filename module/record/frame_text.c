@@ -4,7 +4,6 @@
  * names that unread hits and sites still need are kept here.
  */
 #include <linux/hashtable.h>
-
 #include "kernel/alloc.h"
 #include "kernel/locks.h"
 #include "hit_text.h"
@@ -88,7 +87,6 @@ static int frame_format_cached(char *buf, size_t size, unsigned long addr, unsig
 
 	if (size < sizeof(cached->text) || xchg_acquire(&cached->busy, 1))
 		return frame_format(buf, size, addr, back, "]");
-
 	if (cached->addr == addr && cached->back == back && cached->generation == generation) {
 		len = cached->len;
 		memcpy(buf, cached->text, len + 1);
@@ -217,12 +215,10 @@ static void frame_keep(unsigned long addr, unsigned int back, u64 time,
 	if (departure->init_only ? !within_module_init(addr - back, departure->mod) :
 				   !within_module(addr - back, departure->mod))
 		return;
-
 	scoped_guard(rcu)
 		known = frame_find_departed(addr - back, time);
 	if (known)
 		return;
-
 	len = frame_format(text, sizeof(text), addr, back,
 			   departure->init_only ? "]" : ":unloaded]");
 	frame = kmalloc(struct_size(frame, text, len + 1), HWBP_GFP);
@@ -231,7 +227,6 @@ static void frame_keep(unsigned long addr, unsigned int back, u64 time,
 	frame->addr = addr - back;
 	frame->until = departure->time;
 	memcpy(frame->text, text, len + 1);
-
 	hash_add_rcu(departed, &frame->node, frame->addr);
 	list_add_tail(&frame->age, &departed_by_age);
 	departed_count++;

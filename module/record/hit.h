@@ -4,7 +4,6 @@
 #define HWBP_HIT_H
 
 #include <linux/sched.h>
-
 #include "kernel/symbol.h"
 #include "syntax/spec.h"
 
@@ -59,12 +58,8 @@ struct hwbp_callers {
 };
 
 enum hwbp_bug {
-	HWBP_BUG_NONE,
-	HWBP_BUG_AFTER_FREE,
-	HWBP_BUG_PAST_END,
-	HWBP_BUG_BEFORE_START,
-	HWBP_BUG_DOUBLE_FREE,
-	HWBP_BUG_INVALID_FREE,
+	HWBP_BUG_NONE, HWBP_BUG_AFTER_FREE, HWBP_BUG_PAST_END, HWBP_BUG_BEFORE_START,
+	HWBP_BUG_DOUBLE_FREE, HWBP_BUG_INVALID_FREE,
 };
 
 /* What a heap watch knows of the object behind a bad access. */

@@ -2,7 +2,6 @@
 /* The one spelling of a hit, for `events`, `sites`, the kernel's log and the trace event. */
 #include <linux/bitops.h>
 #include <linux/math64.h>
-
 #include "syntax/hex.h"
 #include "hit_text.h"
 
@@ -73,6 +72,12 @@ static void line_hex(struct line *line, u64 value, unsigned int width)
 		*at++ = hex_asc_lo(value >> shift);
 	line->at = at;
 }
+
+/* For a function that is like scnprintf(). */
+#define line_call(line, fn, ...) \
+	((line)->at += fn((line)->at, (line)->last + 1 - (line)->at, __VA_ARGS__))
+
+#define line_field(line, key, text)	({ line_puts(line, key); line_puts(line, text); })
 
 /* A field: @key, which includes any "=" and "0x", and the number. */
 static __always_inline void line_number(struct line *line, const char *key, u64 value)
@@ -179,8 +184,7 @@ static void hit_put_bug(struct line *line, const struct hwbp_story *story)
 		[HWBP_BUG_INVALID_FREE] = "invalid-free",
 	};
 
-	line_puts(line, " bug=");
-	line_puts(line, names[story->bug]);
+	line_field(line, " bug=", names[story->bug]);
 	line_number(line, " object_size=", story->object_size);
 	if (story->freed_by.depth)
 		line_number(line, " freed_ns=", story->freed_ns);
@@ -217,104 +221,94 @@ int hwbp_details_text(char *buf, size_t size, const struct hwbp_hit *hit)
 	line_number(&line, " pid=", hit->pid);
 	line_puts(&line, " comm=");
 	hit_put_comm(&line, hit->comm);
-	line_puts(&line, " ctx=");
-	line_puts(&line, hwbp_context_name(hit->context));
-	line_puts(&line, " access=");
-	line_puts(&line, hwbp_access_name(info->access));
+	line_field(&line, " ctx=", hwbp_context_name(hit->context));
+	line_field(&line, " access=", hwbp_access_name(info->access));
 	line_word(&line, " addr=0x", info->addr);
 	line_number(&line, " size=", info->size);
 	hit_put_values(&line, info);
 	return line_end(&line);
 }
 
-static int event_regs_text(char *buf, size_t size, const struct hwbp_hit *hit,
+static void event_put_regs(struct line *line, const struct hwbp_hit *hit,
 			   const struct hwbp_saved_regs *saved)
 {
-	struct line line = line_begin(buf, size);
 	unsigned int i, byte;
 
-	line_word(&line, " at=0x", hit->info.pc);
+	line_word(line, " at=0x", hit->info.pc);
 	if (saved->insn) {
-		line_puts(&line, " insn=0x");
-		line_hex(&line, saved->insn, 8);
+		line_puts(line, " insn=0x");
+		line_hex(line, saved->insn, 8);
 	}
 	for (i = 0; i != HWBP_ARCH_SAVED_REGS; i++)
-		line_word(&line, i ? ",0x" : " regs=0x", saved->regs[i]);
-	line_word(&line, " around=0x", saved->around_addr);
-	line_puts(&line, ":");
+		line_word(line, i ? ",0x" : " regs=0x", saved->regs[i]);
+	line_word(line, " around=0x", saved->around_addr);
+	line_puts(line, ":");
 	for (i = 0; i < HWBP_AROUND_PIECES; i++) {
 		for (byte = 0; byte < HWBP_AROUND_PIECE; byte++) {
 			if (saved->has_around[i])
-				line_hex(&line, saved->around[i][byte], 2);
+				line_hex(line, saved->around[i][byte], 2);
 			else
-				line_puts(&line, "??");
+				line_puts(line, "??");
 		}
 	}
-	return line_end(&line);
 }
 
-static int event_hit_text(char *buf, size_t size, const struct hwbp_entry *entry)
+/* @line has room for all frames. */
+static void event_put_hit(struct line *line, const struct hwbp_entry *entry)
 {
 	const struct hwbp_saved_regs *saved = hwbp_entry_regs(entry);
 	const struct hwbp_story *story = hwbp_entry_story(entry);
 	const struct hwbp_hit *hit = (const struct hwbp_hit *)entry->body;
-	struct line line = line_begin(buf, size);
-	int len;
 
-	line_puts(&line, " watch=");
-	line_puts(&line, hit->watch);
-	line_puts(&line, " ");
-	len = line_end(&line);
-	len += hwbp_details_text(buf + len, size - len, hit);
-	len += hwbp_frames_text(buf + len, hit);
-	len += hwbp_extra_text(buf + len, size - len, &hit->info, story);
+	line_field(line, " watch=", hit->watch);
+	line_puts(line, " ");
+	line_call(line, hwbp_details_text, hit);
+	line->at += hwbp_frames_text(line->at, hit);
+	line_call(line, hwbp_extra_text, &hit->info, story);
 	if (story)
-		len += hwbp_story_frames_text(buf + len, story);
-	len += hwbp_bound_by_text(buf + len, hit);
-	return saved ? len + event_regs_text(buf + len, size - len, hit, saved) : len;
+		line->at += hwbp_story_frames_text(line->at, story);
+	line->at += hwbp_bound_by_text(line->at, hit);
+	if (saved)
+		event_put_regs(line, hit, saved);
 }
 
-static int event_gap_text(char *buf, size_t size, const struct hwbp_gap *gap, unsigned int cpu)
+static void event_put_change(struct line *line, const struct hwbp_change *change, unsigned int cpu)
 {
-	static const char * const names[] = {
+	const struct hwbp_hit_info *info = &change->info;
+
+	line_call(line, scnprintf, " watch=%s cpu=%u unseen=%lu addr=0x%lx offset=%d size=%u",
+		  change->watch, cpu, info->span_size, info->addr, info->offset, info->size);
+	hit_put_values(line, info);
+	line_puts(line, " since=");
+	line_call(line, hwbp_time_text, change->since);
+}
+
+int hwbp_item_text(char *buf, size_t size, const struct hwbp_ring_item *item, unsigned int cpu)
+{
+	static const char * const gaps[] = {
 		[HWBP_OFF_DEFERRED] = "deferred",
 		[HWBP_OFF_THROTTLED] = "throttled",
 		[HWBP_OFF_MISSING] = "missing",
 	};
+	const struct hwbp_entry *entry = item->entry;
+	struct line line = line_begin(buf, size);
+	const struct hwbp_gap *gap;
 
-	return scnprintf(buf, size, " watch=%s cpu=%u gap=%s gap_ns=%llu", gap->watch, cpu,
-			 names[gap->why], gap->ns);
-}
-
-static int event_change_text(char *buf, size_t size, const struct hwbp_change *change,
-			     unsigned int cpu)
-{
-	const struct hwbp_hit_info *info = &change->info;
-	int len = scnprintf(buf, size, " watch=%s cpu=%u unseen=%lu addr=0x%lx offset=%d size=%u",
-			    change->watch, cpu, info->span_size, info->addr, info->offset,
-			    info->size);
-
-	len += hwbp_values_text(buf + len, size - len, info);
-	len += scnprintf(buf + len, size - len, " since=");
-	return len + hwbp_time_text(buf + len, size - len, change->since);
-}
-
-int hwbp_loss_text(char *buf, size_t size, const struct hwbp_ring_item *item, unsigned int cpu)
-{
-	int len = hwbp_time_text(buf, size, item->time);
-
-	return len + scnprintf(buf + len, size - len, " lost=%u cpu=%u\n", item->lost, cpu);
-}
-
-int hwbp_entry_text(char *buf, size_t size, const struct hwbp_entry *entry, unsigned int cpu)
-{
-	int len = hwbp_time_text(buf, size, entry->body[0]);
-
+	if (item->lost) {
+		line_call(&line, hwbp_time_text, item->time);
+		line_call(&line, scnprintf, " lost=%u cpu=%u\n", item->lost, cpu);
+	}
+	if (!entry)
+		return line_end(&line);
+	gap = (const void *)entry->body;
+	line_call(&line, hwbp_time_text, entry->body[0]);
 	if (entry->type == HWBP_ENTRY_HIT)
-		len += event_hit_text(buf + len, size - len, entry);
+		event_put_hit(&line, entry);
 	else if (entry->type == HWBP_ENTRY_CHANGE)
-		len += event_change_text(buf + len, size - len, (const void *)entry->body, cpu);
+		event_put_change(&line, (const void *)entry->body, cpu);
 	else
-		len += event_gap_text(buf + len, size - len, (const void *)entry->body, cpu);
-	return len + strscpy(buf + len, "\n", size - len);
+		line_call(&line, scnprintf, " watch=%s cpu=%u gap=%s gap_ns=%llu", gap->watch, cpu,
+			  gaps[gap->why], gap->ns);
+	line_puts(&line, "\n");
+	return line_end(&line);
 }

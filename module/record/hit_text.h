@@ -80,10 +80,7 @@ int hwbp_extra_text(char *buf, size_t size, const struct hwbp_hit_info *info,
 /* From "cpu=" to the values. */
 int hwbp_details_text(char *buf, size_t size, const struct hwbp_hit *hit);
 
-/* An event as one line, with its newline. */
-int hwbp_loss_text(char *buf, size_t size, const struct hwbp_ring_item *item, unsigned int cpu);
-
-/* @size is enough for it. */
-int hwbp_entry_text(char *buf, size_t size, const struct hwbp_entry *entry, unsigned int cpu);
+/* A line for any loss and one for any entry, each with its newline. @size is enough for them. */
+int hwbp_item_text(char *buf, size_t size, const struct hwbp_ring_item *item, unsigned int cpu);
 
 #endif

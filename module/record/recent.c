@@ -4,7 +4,6 @@
  * it wants, and then looks at the head to learn whether that was still whole.
  */
 #include <linux/log2.h>
-
 #include "kernel/alloc.h"
 #include "recent.h"
 

@@ -9,7 +9,6 @@
 #include <linux/kref.h>
 #include <linux/sizes.h>
 #include <linux/wait.h>
-
 #include "hit_text.h"
 
 /* Each segment starts with an entry, so a reader that was overtaken knows where to go on. */

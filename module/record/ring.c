@@ -2,7 +2,6 @@
 /* A shared ring that is full drops new entries, and so never overtakes its reader. */
 #include <linux/jiffies.h>
 #include <linux/log2.h>
-
 #include "kernel/compat/core.h"
 #include "ring.h"
 

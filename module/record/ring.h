@@ -6,7 +6,6 @@
 #include <linux/irq_work.h>
 #include <linux/sched/clock.h>
 #include <linux/timer.h>
-
 #include "recent.h"
 
 #define HWBP_RING_KB_MIN	4

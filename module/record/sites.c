@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The table of sites: an array in the order of arrival, and an open-addressed index to it. */
 #include <linux/hash.h>
-
 #include "kernel/alloc.h"
 #include "sites.h"
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Pointing slots at a binding, and keeping every CPU up to date as it moves. */
 #include <linux/sched/clock.h>
-
 #include "kernel/compat/core.h"
 #include "kernel/locks.h"
 #include "kernel/symbol.h"
@@ -91,7 +90,6 @@ static void binding_program(struct hwbp_cpu_binding *binding)
 		irq_work_queue(this_cpu_ptr(&follow_work));
 		return;
 	}
-
 	wanted = binding_wanted(binding);
 	if (wanted.size)
 		count = hwbp_binding_pieces(binding->shared, &wanted, pieces);

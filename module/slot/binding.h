@@ -5,7 +5,6 @@
 
 #include <linux/list.h>
 #include <linux/percpu.h>
-
 #include "cover.h"
 #include "port_ops.h"
 #include "slot.h"

@@ -5,7 +5,6 @@
  */
 #include <linux/bitops.h>
 #include <linux/string.h>
-
 #include "cover.h"
 
 struct hwbp_span hwbp_cover_block(const struct hwbp_span *range)

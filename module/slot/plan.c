@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/smp.h>
-
 #include "kernel/alloc.h"
 #include "kernel/locks.h"
 #include "binding.h"

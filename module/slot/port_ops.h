@@ -5,7 +5,6 @@
 
 #include <linux/hw_breakpoint.h>
 #include <linux/ptrace.h>
-
 #include "kernel/arch.h"
 #include "syntax/spec.h"
 

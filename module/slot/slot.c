@@ -3,7 +3,6 @@
 #include <linux/idr.h>
 #include <linux/module.h>
 #include <linux/smp.h>
-
 #include "kernel/alloc.h"
 #include "kernel/arch.h"
 #include "kernel/locks.h"

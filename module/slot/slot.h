@@ -4,7 +4,6 @@
 #define HWBP_SLOT_SLOT_H
 
 #include <linux/hw_breakpoint.h>
-
 #include "syntax/spec.h"
 
 enum hwbp_slot_use { HWBP_SLOT_FOR_WATCH, HWBP_SLOT_FOR_STEP };

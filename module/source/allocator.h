@@ -19,6 +19,21 @@ struct hwbp_slab_event {
 };
 
 /*
+ * Is @addr in the slab object or large allocation at @start? Only @addr is known to be valid.
+ * Without the caches' layout, that is a guess for a slab.
+ */
+static inline bool hwbp_allocation_has(unsigned long start, unsigned long addr)
+{
+	struct kmem_cache *cache;
+
+	if (addr - start >= KMALLOC_MAX_SIZE || !virt_addr_valid((void *)addr) ||
+	    start < hwbp_arch_untag((unsigned long)page_address(virt_to_head_page((void *)addr))))
+		return false;
+	cache = hwbp_slab_cache_word ? (struct kmem_cache *)hwbp_slab_cache_of((void *)addr) : NULL;
+	return !cache || addr - start < kmem_cache_size(cache);
+}
+
+/*
  * Define probes that call @alloc(data, &event) and @free(data, &event). They run for each object in
  * the machine, so those are to be inline. Until Linux 6.1 kmem_cache_alloc is traced as kmalloc is.
  */

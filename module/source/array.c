@@ -8,6 +8,7 @@
  * for a new object. If there is none, they take turns, and the share that is left out is given up.
  */
 #include "kernel/alloc.h"
+#include "allocator.h"
 #include "objects.h"
 
 #define BLOCK_MIN	SZ_4K
@@ -18,6 +19,7 @@
  * struct array_source - under the source's lock
  * @source: has a place for each block
  * @array: the trigger, unless follow=once
+ * @phys: of the array
  * @len: of a field
  * @nr_blocks: how many places have a slot
  * @first: the element whose turn it is
@@ -30,6 +32,7 @@
 struct array_source {
 	struct hwbp_source source;
 	struct hwbp_binding array;
+	phys_addr_t phys;
 	unsigned int len, nr_blocks, first, left_out;
 	bool has_changed;
 	u64 present, covered;
@@ -62,7 +65,7 @@ static void array_read(struct hwbp_source *source)
 
 	for (i = 0; i < source->spec->nr_elements; i++) {
 		addr = source->target.addr + i * sizeof(addr);
-		addr = hwbp_peek(addr, sizeof(addr), HWBP_NO_POINTER);
+		addr = READ_ONCE(source->ended) ? 0 : hwbp_peek(addr, sizeof(u64), HWBP_NO_POINTER);
 		addr = hwbp_object_bytes(addr, source->spec->arrows[0], array->len);
 		if (addr == array->fields[i])
 			continue;
@@ -126,7 +129,6 @@ static void array_place(struct hwbp_source *source, bool is_new_turn)
 			hwbp_object_release(object);
 	if (!READ_ONCE(source->started))
 		return;
-
 	held = array_hold_all(source, true, &present);
 	array->present += present;
 	array->covered += held;
@@ -180,7 +182,7 @@ static bool array_is_hit(const struct hwbp_source *source, const struct hwbp_bin
 		finding->addr = max(field, span->addr);
 		finding->size = min(field + array->len, span->addr + span->size) - finding->addr;
 		finding->object = field - source->spec->arrows[0];
-		return hwbp_source_is_alert(source) &&
+		return hwbp_source_is_alert(source) && !READ_ONCE(source->ended) &&
 		       finding->addr - this_cpu_ptr(binding->cpus)->addr < binding->len;
 	}
 	return false;
@@ -232,9 +234,11 @@ static bool array_poll(struct hwbp_source *source)
 	scoped_guard(hwbp_source, source) {
 		const bool takes_turns = array->left_out != array->first;
 
+		if (READ_ONCE(source->ended))
+			array_read(source);
 		array->first = array->left_out;
 		array_place(source, takes_turns);
-		if (!array->has_changed || !source->started)
+		if (!array->has_changed || !source->started || source->ended)
 			return false;
 		array->has_changed = false;
 	}
@@ -243,6 +247,27 @@ static bool array_poll(struct hwbp_source *source)
 	WRITE_ONCE(source->sampled, true);
 	return true;
 }
+
+/* The watch ends with the array's memory. An allocation there tells of a free that had no event. */
+static __always_inline void array_on_slab(void *data, const struct hwbp_slab_event *event)
+{
+	struct hwbp_source *source = data;
+
+	if (hwbp_allocation_has(hwbp_arch_untag((unsigned long)event->object), source->target.addr))
+		WRITE_ONCE(source->ended, true);
+}
+
+static void array_on_pages(void *source, struct page *page, unsigned int order)
+{
+	if (PHYS_PFN(to_array(source)->phys) - page_to_pfn(page) < BIT(order))
+		WRITE_ONCE(to_array(source)->source.ended, true);
+}
+
+HWBP_DEFINE_SLAB_PROBES(array, array_on_slab, array_on_slab);
+
+static const struct hwbp_probe probes[] = {
+	HWBP_SLAB_PROBES(array), { "mm_page_free", array_on_pages }, {}
+};
 
 static int array_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 {
@@ -259,7 +284,9 @@ static int array_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 	      hwbp_pointers_resolve(source, why);
 	if (ret)
 		return ret;
-
+	if (!spec->symbol[0] && IS_ENABLED(CONFIG_TRACING) && !hwbp_slab_survey_layout() &&
+	    hwbp_phys_of(source->target.addr, &array->phys))
+		source->probes = probes;
 	span = (struct hwbp_span) { source->target.addr, source->target.len, HWBP_ACCESS_W };
 	if (array->array.is_trigger)
 		hwbp_binding_set(&array->array, &span, false);

@@ -10,7 +10,6 @@
 #include <linux/poison.h>
 #include <linux/security.h>
 #include <linux/sizes.h>
-
 #include "kernel/locks.h"
 #include "kernel/places.h"
 #include "record/error_log.h"

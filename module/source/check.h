@@ -5,7 +5,7 @@
 
 #include "kernel/text_set.h"
 #include "slot/binding.h"
-#include "syntax/textbuf.h"
+#include "syntax/refusal.h"
 
 #define HWBP_LEN_OF_ADDRESS	4	/* where none is given, as in perf */
 

@@ -40,11 +40,9 @@ enum call_life hwbp_frame_life(const struct call_source *calls, const struct cal
 
 	if (READ_ONCE(call->task) != current || pc - start < size)
 		return CALL_LIVE;
-
 	hwbp_arch_origin(&origin, regs, pc);
 	if (hwbp_arch_interrupted_between(&origin, addr, sp))
 		return CALL_GONE;
-
 	/* Code on another stack has no frame of its own there. */
 	if ((sp ^ kernel_stack_pointer((struct pt_regs *)regs)) >= THREAD_SIZE)
 		return CALL_LIVE;

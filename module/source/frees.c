@@ -36,24 +36,18 @@ static noinline void frees_end(struct hwbp_source *source, struct call *call, un
 	}
 }
 
-/* End @call if @addr is in the allocation at @start. Only @addr is known to be valid. */
+/* End @call if @addr is in the allocation at @start. */
 static noinline void frees_check(struct hwbp_source *source, struct call *call, unsigned long addr,
 				 unsigned long start, bool is_late)
 {
-	const struct kmem_cache *cache;
-
 	/* In an interrupt, vfree() first stores a link. The rest goes with the pages. */
 	if (is_vmalloc_addr((void *)start) && addr - start < PAGE_SIZE)
 		return frees_end(source, call, addr);
-	if (!virt_addr_valid((void *)addr) ||
-	    start < hwbp_arch_untag((unsigned long)page_address(virt_to_head_page((void *)addr))))
-		return;
-	/* A large allocation has its pages to itself. Without the caches' layout, it is a guess. */
-	cache = hwbp_slab_cache_word ? hwbp_slab_cache_of((void *)addr) : NULL;
-	if (cache && addr - start >= kmem_cache_size((struct kmem_cache *)cache))
+	if (!hwbp_allocation_has(start, addr))
 		return;
 	/* After a free that is told late, another task's call may be on the next object there. */
-	if ((!cache && is_in_slab(addr)) || (is_late && READ_ONCE(call->task) != current))
+	if ((!hwbp_slab_cache_word && is_in_slab(addr)) ||
+	    (is_late && READ_ONCE(call->task) != current))
 		hwbp_source_count(source, HWBP_GIVEN_UP);
 	frees_end(source, call, addr);
 }

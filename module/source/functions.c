@@ -2,7 +2,6 @@
 /* From a name, in an option such as `ignore` or in a query, to the function and its clones. */
 #include <linux/bits.h>
 #include <linux/cred.h>
-
 #include "check.h"
 
 static bool is_function(const struct hwbp_symbol *symbol)
@@ -114,7 +113,6 @@ int hwbp_functions_resolve(const char *names, unsigned int column,
 	functions->missing = BIT(search.count) - 1;
 	if (!search.count)
 		return 0;
-
 	note_module(&search, NULL);
 	hwbp_kernel_symbols_of_stems(names, note_function, &search);
 	find_aliases(&search);
@@ -123,7 +121,6 @@ int hwbp_functions_resolve(const char *names, unsigned int column,
 			note_module(&search, mod);
 			hwbp_module_symbols_each(mod, NULL, note_function, &search);
 		}
-
 	if (search.full)
 		return hwbp_refuse(why, -EINVAL, column,
 				   "name fewer functions, or ones with less common names",

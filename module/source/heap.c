@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Setting a heap watch up, and ending it. heap.h has the plan. */
 #include <linux/seq_file.h>
-
 #include "kernel/alloc.h"
 #include "kernel/compat/slab.h"
 #include "kernel/compat/symbol.h"

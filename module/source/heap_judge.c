@@ -8,7 +8,6 @@
  * rests on a free that did happen, and a gap can only hide bugs.
  */
 #include <linux/hash.h>
-
 #include "kernel/compat/slab.h"
 #include "heap.h"
 

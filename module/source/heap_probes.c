@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Hearing of each allocation and free, and telling by its stack whether it is the module's. */
 #include <linux/hash.h>
-
 #include "allocator.h"
 #include "heap.h"
 
@@ -140,7 +139,6 @@ static noinline void heap_offer(struct hwbp_heap_source *heap, unsigned long sit
 	if (!offer_read(heap, site, stack, depth, &offer) ||
 	    !is_by(heap, stack + offer.first, depth - offer.first))
 		return;
-
 	if (size) {
 		possible &= size <= bucket;
 		if (possible)
@@ -154,13 +152,11 @@ static noinline void heap_offer(struct hwbp_heap_source *heap, unsigned long sit
 	shape.header = offer.header;
 	if (size <= offer.header || !size_is_wanted(heap->source.spec, size - offer.header))
 		return;
-
 	/* Such code may have interrupted the holder of the lock. */
 	if (in_nmi() || !hwbp_arch_takes_breakpoints()) {
 		hwbp_source_count(&heap->source, HWBP_SKIPPED);
 		return;
 	}
-
 	guard(hwbp_arena)(heap->arena);
 	hwbp_swap_begin(heap, stack + offer.first, depth - offer.first, object,
 			possible && offer.may_break ? &shape : NULL);

@@ -12,7 +12,6 @@
  * moved. So the swaps wait on a list, and the breakpoint is for the running task's newest.
  */
 #include <linux/tracepoint.h>
-
 #include "hit/gap.h"
 #include "heap.h"
 

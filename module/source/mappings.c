@@ -9,9 +9,7 @@
  * what it finds as skipped; and each hit asks the MMU whether the address still maps this memory.
  */
 #include <linux/ioport.h>
-
 #include <asm/fixmap.h>
-
 #include "kernel/compat/vmalloc.h"
 #include "objects.h"
 

@@ -7,7 +7,6 @@
  * on the function that frees it.
  */
 #include <linux/uaccess.h>
-
 #include "objects.h"
 
 /**

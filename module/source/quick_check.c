@@ -4,7 +4,6 @@
  * to, and check.c applies them to a watch that is added.
  */
 #include <linux/mm.h>
-
 #include "hit/account.h"
 #include "kernel/compat/symbol.h"
 #include "kernel/locks.h"

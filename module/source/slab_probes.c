@@ -6,7 +6,6 @@
  */
 #include <linux/jiffies.h>
 #include <linux/stacktrace.h>
-
 #include "allocator.h"
 #include "slab.h"
 

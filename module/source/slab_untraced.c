@@ -13,7 +13,6 @@
  */
 #include <linux/sched/signal.h>
 #include <linux/stacktrace.h>
-
 #include "kernel/compat/slab.h"
 #include "slab.h"
 

@@ -2,7 +2,6 @@
 /* What all kinds of source share. */
 #include <linux/mm.h>
 #include <trace/events/sched.h>
-
 #include "kernel/alloc.h"
 #include "source.h"
 

@@ -10,7 +10,6 @@
 #include <linux/mmu_notifier.h>
 #include <linux/pid_namespace.h>
 #include <linux/sched/mm.h>
-
 #include "kernel/compat/uaccess.h"
 #include "objects.h"
 
@@ -114,7 +113,6 @@ static int user_pin(struct user_source *user)
 	mmap_read_unlock(mm);
 	if (!user->page)
 		return -EFAULT;
-
 	linear = hwbp_arch_untag((unsigned long)page_address(page)) + offset_in_page(addr);
 	guard(hwbp_source)(source);
 	if (source->ended || mmu_interval_read_retry(&user->notifier, sequence))
@@ -192,7 +190,6 @@ static int user_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 	if (bytes.size > HWBP_VALUE_MAX || offset_in_page(spec->offset) + bytes.size > PAGE_SIZE)
 		return hwbp_refuse(why, -EINVAL, spec->column.len, "watch the part that matters",
 				   "user: takes at most %d bytes, within one page", HWBP_VALUE_MAX);
-
 	scoped_guard(rcu) {
 		task = pid_task(idr_find(&init_pid_ns.idr, spec->process), PIDTYPE_PID);
 		mm = task ? get_task_mm(task) : NULL;

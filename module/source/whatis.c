@@ -6,7 +6,6 @@
 #include <linux/ctype.h>
 #include <linux/memory_hotplug.h>
 #include <linux/vmalloc.h>
-
 #include "heap/arena.h"
 #include "kernel/compat/slab.h"
 #include "kernel/compat/symbol.h"

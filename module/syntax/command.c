@@ -55,7 +55,6 @@ static int copy_line(const char *text, size_t len, char *line, struct hwbp_refus
 	kept = min_t(size_t, len, HWBP_LINE_MAX);
 	memcpy(line, text, kept);
 	line[kept] = '\0';
-
 	if (has_mark(text, len, UTF16_LE_MARK) || has_mark(text, len, UTF16_BE_MARK))
 		return hwbp_syntax_refuse(why, HWBP_SYNTAX_UTF16, 0);
 	if (strlen(line) < kept)
@@ -78,7 +77,6 @@ static int parse_operand(struct hwbp_parser *p, struct hwbp_command *command)
 
 	if (!len)
 		return hwbp_syntax_refuse(p->why, HWBP_SYNTAX_NO_NAME, column_of(p));
-
 	command->name_column = column_of(p);
 	command->name[0] = '\0';
 	if (hwbp_is_keyword(p->at, len, "all"))
@@ -99,7 +97,6 @@ int hwbp_command_parse(const char *text, size_t len, struct hwbp_command *comman
 	err = copy_line(text, len, command->line, why);
 	if (err)
 		return err;
-
 	len = next_word(&p);
 	if (!len)
 		return 0;
@@ -107,7 +104,6 @@ int hwbp_command_parse(const char *text, size_t len, struct hwbp_command *comman
 		if (++kind == ARRAY_SIZE(command_words))
 			return reject(&p, HWBP_SYNTAX_COMMAND);
 	}
-
 	command->kind = kind;
 	p.at += len;
 	if (hwbp_command_adds(command))

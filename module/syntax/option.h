@@ -4,7 +4,6 @@
 #define HWBP_OPTION_H
 
 #include <linux/errno.h>
-
 #include "parser.h"
 
 struct hwbp_option;

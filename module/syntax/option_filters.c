@@ -37,7 +37,6 @@ static int parse_comm(struct hwbp_parser *p, const struct hwbp_option *option)
 
 	if (closing && ++p->at == closing)
 		return hwbp_syntax_refuse(p->why, HWBP_SYNTAX_NO_VALUE, column_of(p));
-
 	for (len = 0; p->at < end; len++) {
 		const char *start = p->at;
 		char byte = *p->at++;
@@ -72,8 +71,7 @@ static void put_comm(struct hwbp_textbuf *text, const struct hwbp_option *option
 	for (comm = spec->comm; *comm; comm++) {
 		unsigned char c = *comm;
 
-		if (c <= ' ' || c > '~' || strchr("\\\"'`=,", c) ||
-		    (c == '^' && comm[1] == '['))
+		if (c <= ' ' || c > '~' || strchr("\\\"'`=,", c) || (c == '^' && comm[1] == '['))
 			hwbp_textbuf_printf(text, "\\x%02x", c);
 		else
 			hwbp_textbuf_printf(text, "%c", c);
@@ -102,7 +100,6 @@ static int parse_condition(struct hwbp_parser *p, const struct hwbp_option *opti
 		condition->test = HWBP_TEST_CHANGED;
 		return 0;
 	}
-
 	condition->on_old = skip_text(p, "old");
 	if (!condition->on_old && !skip_text(p, "new")) {
 		if (!skip_text(p, "arg") || !hwbp_take_digits(p, 10, 1, 8, &number))
@@ -116,7 +113,6 @@ static int parse_condition(struct hwbp_parser *p, const struct hwbp_option *opti
 	minus = skip_text(p, "-");
 	if (!hwbp_take_number(p, 0, minus ? BIT_ULL(63) : U64_MAX, &number))
 		return reject(p, HWBP_SYNTAX_CONDITION_NUMBER);
-
 	condition->test = test;
 	condition->number = minus ? -number : number;
 	condition->is_signed = number ? minus : test == HWBP_TEST_LT;
@@ -164,7 +160,6 @@ static int parse_lock(struct hwbp_parser *p, const struct hwbp_option *option)
 		if (++lock->kind == ARRAY_SIZE(lock_words))
 			return p->parse_bare_lock ? p->parse_bare_lock(p) :
 						    reject_value(p, p->at, option);
-
 	lock->in_object = hwbp_is_keyword(p->at, word_len(p->at, ".$:"), "object") &&
 			  skip_text(p, "object");
 	if (!lock->in_object &&

@@ -143,7 +143,6 @@ static int parse_duration(struct hwbp_parser *p, const struct hwbp_option *optio
 
 	for (i = 0; i < digits && count <= DURATION_COUNT_MAX; i++)
 		count = count * 10 + (p->at[i] - '0');
-
 	for (i = 0; i < ARRAY_SIZE(time_units) && count && count <= DURATION_COUNT_MAX; i++) {
 		if (hwbp_is_keyword(p->at + digits, value_len(p) - digits, time_units[i].name)) {
 			*written = (struct hwbp_duration){ count, i };
@@ -211,7 +210,6 @@ static int parse_functions(struct hwbp_parser *p, const struct hwbp_option *opti
 			return reject(p, HWBP_SYNTAX_IGNORE_MANY);
 		p->at += len;
 	} while (skip_text(p, "+"));
-
 	/* It is a part of a line, so it fits. */
 	memcpy((char *)p->spec + option->field, start, p->at - start);
 	return 0;
@@ -242,7 +240,6 @@ static int parse_cpus(struct hwbp_parser *p, const struct hwbp_option *option)
 {
 	if (skip_value(p, "all"))
 		return 0;
-
 	p->spec->has_cpus = true;
 	for (;;) {
 		u64 first = 0, last;
@@ -257,7 +254,6 @@ static int parse_cpus(struct hwbp_parser *p, const struct hwbp_option *option)
 			return err;
 		for (; first <= last; first++)
 			cpumask_set_cpu(first, &p->spec->cpus);
-
 		gap = strspn(p->at, HWBP_SEPARATORS);
 		if (!strspn(p->at + gap, HWBP_DECIMAL_DIGITS))
 			return 0;

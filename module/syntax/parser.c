@@ -2,7 +2,6 @@
 /* What the parts of the parser share: refusals, numbers and words. Pure code. */
 #include <linux/errno.h>
 #include <linux/overflow.h>
-
 #include "hex.h"
 #include "parser.h"
 
@@ -40,8 +39,7 @@ static const struct {
 	{ 0xfeff, 0xfeff, HWBP_SYNTAX_ODD_SPACE },
 };
 
-int hwbp_syntax_refuse(struct hwbp_refusal *why, enum hwbp_syntax_error error,
-		       unsigned int column)
+int hwbp_syntax_refuse(struct hwbp_refusal *why, enum hwbp_syntax_error error, unsigned int column)
 {
 	return hwbp_refuse(why, -EINVAL, column, syntax_errors[error].remedy, "%s",
 			   syntax_errors[error].cause);
@@ -61,7 +59,6 @@ static unsigned int character_at(const char *line, unsigned int column)
 		return (s[0] & 0x1f) << 6 | (s[1] & 0x3f);
 	if ((s[0] & 0xf0) == 0xe0 && (s[1] & 0xc0) == 0x80 && (s[2] & 0xc0) == 0x80)
 		return (s[0] & 0x0f) << 12 | (s[1] & 0x3f) << 6 | (s[2] & 0x3f);
-
 	/* What cannot be a part of UTF-8 is taken for Latin-1. */
 	return s[0] < 0xc0 && (!column || isascii(s[-1])) ? s[0] : 0;
 }
@@ -153,7 +150,6 @@ int hwbp_parse_name(struct hwbp_parser *p, size_t len, char name[HWBP_NAME_SIZE]
 	if (hwbp_is_keyword(p->at, len, "all") || hwbp_is_keyword(p->at, len, ".") ||
 	    hwbp_is_keyword(p->at, len, ".."))
 		return hwbp_syntax_refuse(p->why, HWBP_SYNTAX_NAME_RESERVED, column_of(p));
-
 	memcpy(name, p->at, len);
 	name[len] = '\0';
 	p->at += len;

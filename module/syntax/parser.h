@@ -6,9 +6,7 @@
 #include <linux/ctype.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
-
 #include "spec.h"
-#include "textbuf.h"
 
 #define HWBP_BLANKS		" \t\r\n"
 #define HWBP_SEPARATORS		"," HWBP_BLANKS
@@ -80,8 +78,7 @@ int hwbp_reject_word(const struct hwbp_parser *p, const char *what, const char *
 		     const char *const *words, size_t count);
 
 /* Fill in @why, and return -EINVAL. */
-int hwbp_syntax_refuse(struct hwbp_refusal *why, enum hwbp_syntax_error error,
-		       unsigned int column);
+int hwbp_syntax_refuse(struct hwbp_refusal *why, enum hwbp_syntax_error error, unsigned int column);
 
 /* The same, unless a stray character cut short the word at @at: then that is blamed. */
 int hwbp_reject_at(const struct hwbp_parser *p, const char *at, enum hwbp_syntax_error error);

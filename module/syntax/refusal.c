@@ -3,9 +3,17 @@
 #include <linux/errno.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
-
 #include "refusal.h"
-#include "textbuf.h"
+
+void hwbp_textbuf_printf(struct hwbp_textbuf *text, const char *fmt, ...)
+{
+	size_t room = text->len < text->size ? text->size - text->len : 0;
+	va_list args;
+
+	va_start(args, fmt);
+	text->len += vsnprintf(room ? text->buf + text->len : NULL, room, fmt, args);
+	va_end(args);
+}
 
 #define COMMAND_LABEL	"  command: "
 
@@ -33,12 +41,10 @@ int hwbp_refuse(struct hwbp_refusal *why, int err, unsigned int column, const ch
 
 	why->err = err;
 	why->column = column;
-
 	va_start(args, cause_fmt);
 	len = vsnprintf(why->cause, sizeof(why->cause), cause_fmt, args);
 	va_end(args);
 	mark_if_cut(why->cause, sizeof(why->cause), len);
-
 	len = snprintf(why->remedy, sizeof(why->remedy), "%s", remedy);
 	mark_if_cut(why->remedy, sizeof(why->remedy), len);
 	return err;
@@ -81,8 +87,7 @@ static void put_command(struct hwbp_textbuf *text, const char *command, unsigned
 	hwbp_textbuf_printf(text, "\n%*s^\n", indent, "");
 }
 
-int hwbp_refusal_format(const struct hwbp_refusal *why, const char *command, char *buf,
-			size_t size)
+int hwbp_refusal_format(const struct hwbp_refusal *why, const char *command, char *buf, size_t size)
 {
 	struct hwbp_textbuf text = { .buf = buf, .size = size };
 	unsigned int number = -why->err;

@@ -26,4 +26,15 @@ int hwbp_refuse(struct hwbp_refusal *why, int err, unsigned int column, const ch
 int hwbp_refusal_format(const struct hwbp_refusal *why, const char *command, char *buf,
 			size_t size);
 
+/* Building text piece by piece, with the rules of snprintf(). Pure code. */
+
+/* Unlike a seq_buf it keeps counting when it is full, so a @size of 0 measures the text. */
+struct hwbp_textbuf {
+	char *buf;
+	size_t size;
+	size_t len;
+};
+
+__printf(2, 3) void hwbp_textbuf_printf(struct hwbp_textbuf *text, const char *fmt, ...);
+
 #endif

@@ -156,7 +156,7 @@ static int check_spec(const struct hwbp_parser *p)
 	name_lock(spec);
 	traits = traits_of(spec);
 	err = check_condition(p) ?: hwbp_check_options(p, traits) ?: check_target(p, traits);
-	if (!hwbp_spec_has_end(spec))
+	if (!hwbp_spec_has_end(spec) && spec->base != HWBP_BASE_PERCPU)
 		spec->object = 0;
 	return err ?: check_formatted_len(p);
 }
@@ -166,14 +166,12 @@ int hwbp_parse_watch(struct hwbp_parser *p)
 	memset(p->spec, 0, sizeof(*p->spec));
 	if (strnlen(p->line, HWBP_LINE_MAX + 1) > HWBP_LINE_MAX)
 		return hwbp_syntax_refuse(p->why, HWBP_SYNTAX_LINE_LONG, HWBP_LINE_MAX);
-
 	p->at += strspn(p->at, HWBP_BLANKS);
 	p->perf = skip_text(p, HWBP_PERF_PREFIX);
 	p->spec->column.target = column_of(p);
 	p->spec->access = HWBP_ACCESS_RW;
 	if (p->parse_target(p))
 		return p->why->err;
-
 	hwbp_default_columns(p->spec);
 	if (hwbp_parse_extent(p))
 		return p->why->err;

@@ -5,7 +5,6 @@
 
 #include <linux/cpumask.h>
 #include <linux/types.h>
-
 #include "access.h"
 #include "refusal.h"
 
@@ -51,11 +50,7 @@ enum hwbp_base {
 };
 
 enum hwbp_when {
-	HWBP_WHEN_ALWAYS,
-	HWBP_WHEN_DURING,
-	HWBP_WHEN_FROM,
-	HWBP_WHEN_FREE,
-	HWBP_WHEN_LIVE,
+	HWBP_WHEN_ALWAYS, HWBP_WHEN_DURING, HWBP_WHEN_FROM, HWBP_WHEN_FREE, HWBP_WHEN_LIVE,
 };
 
 struct hwbp_function {
@@ -64,12 +59,7 @@ struct hwbp_function {
 };
 
 enum hwbp_test {
-	HWBP_TEST_NONE,
-	HWBP_TEST_CHANGED,
-	HWBP_TEST_EQ,
-	HWBP_TEST_NE,
-	HWBP_TEST_LT,
-	HWBP_TEST_GT,
+	HWBP_TEST_NONE, HWBP_TEST_CHANGED, HWBP_TEST_EQ, HWBP_TEST_NE, HWBP_TEST_LT, HWBP_TEST_GT,
 	HWBP_TEST_AND,
 };
 
@@ -83,11 +73,7 @@ struct hwbp_condition {
 };
 
 enum hwbp_lock_kind {
-	HWBP_LOCK_NONE,
-	HWBP_LOCK_SPIN,
-	HWBP_LOCK_RAW_SPIN,
-	HWBP_LOCK_MUTEX,
-	HWBP_LOCK_RWSEM,
+	HWBP_LOCK_NONE, HWBP_LOCK_SPIN, HWBP_LOCK_RAW_SPIN, HWBP_LOCK_MUTEX, HWBP_LOCK_RWSEM,
 };
 
 /* The `unlocked` option. */

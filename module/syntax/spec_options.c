@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reading, checking and writing the options of a watch, as their table says. Pure code. */
 #include <linux/build_bug.h>
-
 #include "option.h"
 
 static const struct hwbp_option spec_options[] = {

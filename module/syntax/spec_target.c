@@ -85,7 +85,6 @@ static int parse_symbol(struct hwbp_parser *p)
 	if (p->at[len] == ':' && !means_access(p, p->at + len + 1) &&
 	    hwbp_parse_qualifier(p, p->spec->module))
 		return p->why->err;
-
 	len = symbol_len(p->at);
 	if (!len)
 		return reject(p, HWBP_SYNTAX_TARGET);
@@ -197,8 +196,7 @@ int hwbp_parse_base(struct hwbp_parser *p)
 		return reject(p, HWBP_SYNTAX_PTRVAL);
 	if (skip_text(p, "0x") || is_kallsyms_address(p->at))
 		return parse_address(p, 16);
-	if (p->perf && symbol_len(p->at) &&
-	    strspn(p->at, HWBP_DECIMAL_DIGITS) == symbol_len(p->at))
+	if (p->perf && symbol_len(p->at) && strspn(p->at, HWBP_DECIMAL_DIGITS) == symbol_len(p->at))
 		return parse_address(p, 10);
 	return parse_symbol(p);
 }
@@ -326,7 +324,6 @@ static int parse_perf_suffix(struct hwbp_parser *p)
 		skip_text(p, ":");
 	if (!at_perf_modifiers(p))
 		return 0;
-
 	/* The others say how perf is to sample, which means nothing here. */
 	len = word_len(p->at, "");
 	if (strcspn(p->at, "uh") < len && strcspn(p->at, "k") >= len)
@@ -357,9 +354,9 @@ static void put_target(struct hwbp_textbuf *text, const struct hwbp_spec *spec)
 	unsigned long start = spec->offset;
 	unsigned int i;
 
-	if (spec->symbol[0] || spec->module[0] || hwbp_spec_has_end(spec))
+	if (spec->symbol[0] || spec->module[0] || hwbp_spec_has_end(spec) ||
+	    spec->base == HWBP_BASE_PERCPU)
 		start = spec->object;
-
 	if (spec->base == HWBP_BASE_SLAB)
 		hwbp_textbuf_printf(text, "slab:");
 	if (spec->base == HWBP_BASE_PHYS)
@@ -368,7 +365,6 @@ static void put_target(struct hwbp_textbuf *text, const struct hwbp_spec *spec)
 		hwbp_textbuf_printf(text, "percpu:");
 	if (spec->base == HWBP_BASE_USER)
 		hwbp_textbuf_printf(text, "user:%d:", spec->process);
-
 	if (spec->base == HWBP_BASE_HEAP)
 		hwbp_textbuf_printf(text, "heap:%s", spec->module);
 	else if (spec->symbol[0])

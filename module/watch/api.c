@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Watches from module parameters, and the exported API. */
 #include <linux/hwbp.h>
-
 #include "kernel/alloc.h"
 #include "record/error_log.h"
 #include "watches.h"

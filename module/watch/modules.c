@@ -4,7 +4,6 @@
  * memory is freed, and GOING after its exit has run or its init has failed.
  */
 #include <linux/workqueue.h>
-
 #include "record/error_log.h"
 #include "record/sites.h"
 #include "watches.h"

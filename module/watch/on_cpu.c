@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Putting a binding on a CPU, looking at it there, and taking it off. Each change is an IPI. */
 #include <linux/smp.h>
-
 #include "hit/gap.h"
 #include "record/sites.h"
 #include "watch.h"

@@ -7,7 +7,6 @@
  * there after an IPI to each CPU, and if the watch has had no lapse since the poll before.
  */
 #include <linux/kthread.h>
-
 #include "kernel/alloc.h"
 #include "watch.h"
 

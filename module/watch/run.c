@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Starting and stopping a watch on all CPUs, and the account of the time that it has run. */
 #include <linux/cpuhotplug.h>
-
 #include "hit/gap.h"
 #include "watch.h"
 
@@ -205,13 +204,11 @@ void hwbp_watch_reset(struct hwbp_watch *watch)
 	hwbp_for_each_watch_binding(binding, watch)
 		for_each_possible_cpu(cpu)
 			hwbp_reset_on_cpu(binding, cpu, false);
-
 	atomic64_set(&rule->kept, 0);
 	if (rule->spec->limit)
 		hwbp_for_each_object(object, source)
 			for_each_possible_cpu(cpu)
 				hwbp_reset_on_cpu(&object->binding, cpu, true);
-
 	watch->findings = (struct hwbp_findings) {};
 	if (watch->state == HWBP_STATE_ARMED)
 		hwbp_watch_start_findings(watch);

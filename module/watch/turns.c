@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A turn is an ordinary arming, and the wait for the next is an ordinary gap. */
 #include <linux/workqueue.h>
-
 #include "watch.h"
 
 #define TURN_MS	100

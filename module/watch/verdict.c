@@ -144,14 +144,12 @@ void hwbp_watch_compare(struct hwbp_watch *watch, struct hwbp_reading *total,
 		return;
 	if (HWBP_FOLLOWS_OBJECTS && watch->rule.shadow)
 		hwbp_poll(watch, afresh);
-
 	hits = hwbp_counts_hits(&total->counts);
 	blind_spots = total->counts.blind_spots;
 	mismatches = total->counts.mismatches;
 	afresh |= blind_spots != findings->blind_spots;
 	if (afresh)
 		count_copies(watch, FORGET);
-
 	/* The hit or the blind spot that explains a change may have come after its CPU was read. */
 	in_doubt = count_copies(watch, LOOK) || afresh || mismatches != findings->mismatches;
 	if (in_doubt) {
@@ -165,7 +163,6 @@ void hwbp_watch_compare(struct hwbp_watch *watch, struct hwbp_reading *total,
 		mismatches = total->counts.mismatches;
 	else if (changes + mismatches != findings->mismatches && !is_on_stack(watch))
 		findings->unseen += changes + mismatches - findings->mismatches;
-
 	/* What came after the look is held against the next one. */
 	findings->hits = hits;
 	findings->blind_spots = blind_spots;

@@ -114,7 +114,6 @@ struct hwbp_watch *hwbp_watch_alloc(const struct hwbp_spec *spec, enum hwbp_owne
 		watch->rule.lock_trigger = &watch->source->lock_trigger;
 	watch->rule.limit_reached = limit_reached;
 	watch->callers_missing = spec->caller[0] ? UINT_MAX : 0;
-
 	hwbp_for_each_watch_binding(binding, watch)
 		if (!watch_alloc_cpus(watch, binding))
 			goto err;

@@ -201,22 +201,16 @@ void hwbp_turns_exit(void);
 
 /* A watch's counts from all CPUs, and whether they are exact. All of it needs the watches lock. */
 enum hwbp_inexact {
-	HWBP_INEXACT_NEVER_ARMED,
-	HWBP_INEXACT_GAPS,
-	HWBP_INEXACT_UNSEEN,
-	HWBP_INEXACT_SKIPPED,
-	HWBP_INEXACT_LATE,
-	HWBP_INEXACT_KPROBES,
-	HWBP_INEXACT_NO_CALLER,
-	HWBP_INEXACT_SAMPLED,
-	HWBP_INEXACT_LOCK_HOLDER,
-	HWBP_INEXACT_REASONS,
+	HWBP_INEXACT_NEVER_ARMED, HWBP_INEXACT_GAPS, HWBP_INEXACT_UNSEEN, HWBP_INEXACT_SKIPPED,
+	HWBP_INEXACT_LATE, HWBP_INEXACT_KPROBES, HWBP_INEXACT_NO_CALLER, HWBP_INEXACT_SAMPLED,
+	HWBP_INEXACT_LOCK_HOLDER, HWBP_INEXACT_REASONS,
 };
 
 /* Is every store to the bytes meant to be a hit? If not, a change means nothing. */
 static inline bool hwbp_watch_compares(const struct hwbp_watch *watch)
 {
 	return watch->binding->access & HWBP_ACCESS_W && !watch->source->ops->hides_stores &&
+	       !(watch->binding->percpu && READ_ONCE(watch->source->ended)) &&
 	       !watch->spec.on_caller && watch->binding->len <= HWBP_COMPARED_MAX &&
 	       (watch->binding->percpu || hwbp_watch_covers_all(watch));
 }

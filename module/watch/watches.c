@@ -2,7 +2,6 @@
 /* The set of watches, and the commands that change it. */
 #include <linux/ctype.h>
 #include <linux/workqueue.h>
-
 #include "watches.h"
 
 /* Under the commands lock. */
@@ -212,7 +211,6 @@ static int watches_arm_named(const struct hwbp_command *command, struct hwbp_ref
 	}
 	if (!ret)
 		return 0;
-
 	hwbp_for_each_watch(watch) {
 		if (!watch->was_armed)
 			hwbp_watch_disarm(watch);

@@ -11,7 +11,6 @@
 #include "module/syntax/spec.c"
 #include "module/syntax/spec_options.c"
 #include "module/syntax/spec_target.c"
-#include "module/syntax/textbuf.c"
 
 /* The parser clears a spec first, so even the padding can be compared. */
 static inline bool same_spec(const struct hwbp_spec *a, const struct hwbp_spec *b)

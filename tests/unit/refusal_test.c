@@ -3,7 +3,6 @@
 #include <unit.h>
 
 #include "module/syntax/refusal.c"
-#include "module/syntax/textbuf.c"
 
 static struct hwbp_refusal why;
 

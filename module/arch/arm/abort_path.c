@@ -8,7 +8,6 @@
 #include <linux/sched/task_stack.h>
 #include <linux/sched_clock.h>
 #include <linux/vmalloc.h>
-
 #include "kernel/compat/core.h"
 #include "kernel/slab_cache.h"
 #include "kernel/places.h"

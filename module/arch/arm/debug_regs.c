@@ -3,7 +3,6 @@
 #include <linux/cpu_pm.h>
 #include <linux/kprobes.h>
 #include <linux/percpu.h>
-
 #include "kernel/symbol.h"
 #include "debug_regs.h"
 

@@ -4,7 +4,6 @@
 #define HWBP_ARM_DEBUG_REGS_H
 
 #include <linux/bitops.h>
-
 #include "slot/port_ops.h"
 
 #define HWBP_CTRL_ENABLE	BIT(0)

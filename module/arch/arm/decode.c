@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The A32 decoder. Coprocessor and NEON transfers, SWP and user-mode accesses stay opaque. */
 #include <linux/bitops.h>
-
 #include "insn.h"
 
 #define COND_NONE	15	/* marks the unconditional instructions */
@@ -79,7 +78,6 @@ static void decode_alu(struct hwbp_insn *insn)
 		decode_branch(insn, HWBP_OP_JUMP_REG, false);
 		return;
 	}
-
 	if (op != ALU_MOV && op != ALU_MVN)
 		reads |= BIT(insn->rn);
 	if (!immediate)
@@ -91,7 +89,6 @@ static void decode_alu(struct hwbp_insn *insn)
 	if (insn->opcode & SETS_FLAGS)
 		writes |= BIT(HWBP_REG_PSR);
 	decode_plain(insn, reads, writes);
-
 	if (op != ALU_ADD && op != ALU_SUB)
 		return;
 	if (immediate) {
@@ -265,7 +262,6 @@ void hwbp_insn_decode(u32 opcode, struct hwbp_insn *insn)
 	insn->rm = field(insn, 3, 0);
 	if (insn->cond < HWBP_COND_ALWAYS)
 		insn->reads = BIT(HWBP_REG_PSR);
-
 	if (insn->cond == COND_NONE)
 		decode_unconditional(insn);
 	else if (matches(insn, 0x0f0000f0, 0x00000090))

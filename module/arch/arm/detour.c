@@ -12,7 +12,6 @@
  */
 #include <linux/kprobes.h>
 #include <linux/stringify.h>
-
 #include "parts.h"
 
 /* Softirq, interrupt and FIQ can nest between the two, and so can hits in a tracer in each. */

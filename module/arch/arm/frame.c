@@ -29,7 +29,6 @@ enum hwbp_frame_state hwbp_frame_state(u32 pc, hwbp_fetch_t fetch, s32 *sp_offse
 	*sp_offset = frame_is_mcount(pc - HWBP_INSN_SIZE, fetch) ? sizeof(u32) : 0;
 	if (*sp_offset)
 		return HWBP_FRAME_BEFORE_CALL;
-
 	for (count = 0; count < PATH_MAX_INSNS; count++, pc += HWBP_INSN_SIZE) {
 		struct hwbp_insn insn;
 		s32 change;
@@ -38,7 +37,6 @@ enum hwbp_frame_state hwbp_frame_state(u32 pc, hwbp_fetch_t fetch, s32 *sp_offse
 			break;
 		if (hwbp_insn_is_call(&insn) || frame_is_mcount(pc, fetch))
 			return HWBP_FRAME_BEFORE_CALL;
-
 		/* This is the path on which no condition holds. */
 		if (insn.cond != HWBP_COND_ALWAYS) {
 			lr_intact &= !(insn.writes & BIT(HWBP_REG_LR));
@@ -49,7 +47,6 @@ enum hwbp_frame_state hwbp_frame_state(u32 pc, hwbp_fetch_t fetch, s32 *sp_offse
 		if (change < 0 && insn.access == HWBP_ACCESS_W && insn.list & BIT(HWBP_REG_LR))
 			return lr_intact && !*sp_offset ? HWBP_FRAME_IN_LR : HWBP_FRAME_UNKNOWN;
 		*sp_offset += change;
-
 		if (insn.op == HWBP_OP_JUMP) {
 			pc += insn.offset - HWBP_INSN_SIZE;
 		} else if (insn.op == HWBP_OP_JUMP_REG) {

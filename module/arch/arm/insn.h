@@ -4,7 +4,6 @@
 #define HWBP_ARM_INSN_H
 
 #include <linux/bits.h>
-
 #include "syntax/access.h"
 
 #define HWBP_INSN_SIZE	4

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Keeping kprobes out of some functions until unload. That rules out NOKPROBE_SYMBOL(). */
 #include <linux/kprobes.h>
-
 #include "parts.h"
 
 /*
@@ -21,7 +20,6 @@ int hwbp_ban_kprobes(const struct hwbp_text_set *set)
 
 	if (!listed || !find || !notify)
 		return -ENOENT;
-
 	/* Leave out the kernel's own entries, which it would take off too. */
 	THIS_MODULE->kprobe_blacklist = starts;
 	THIS_MODULE->num_kprobe_blacklist = 0;
@@ -30,7 +28,6 @@ int hwbp_ban_kprobes(const struct hwbp_text_set *set)
 			if (!listed(pc) && THIS_MODULE->num_kprobe_blacklist < ARRAY_SIZE(starts))
 				starts[THIS_MODULE->num_kprobe_blacklist++] = pc;
 	notify(NULL, MODULE_STATE_COMING, THIS_MODULE);
-
 	/* An optimized kprobe outlives its removal. */
 	settle = hwbp_kernel_function("wait_for_kprobe_optimizer");
 	if (settle)

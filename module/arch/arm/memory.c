@@ -2,7 +2,6 @@
 /* Asking the MMU what an address is, and touching it without a risk. */
 #include <linux/mm.h>
 #include <linux/vmalloc.h>
-
 #include "parts.h"
 
 #define PAR_FAULT		BIT(0)

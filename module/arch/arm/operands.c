@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What a decoded instruction does with a given set of registers. */
 #include <linux/bitops.h>
-
 #include "insn.h"
 
 #define FLAG_N		BIT(31)

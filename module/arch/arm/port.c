@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* How a watch maps to the debug registers of 32-bit ARM. */
 #include <asm/thread_notify.h>
-
 #include "parts.h"
 
 int hwbp_arch_check(const struct hwbp_spec *spec, unsigned long addr, struct hwbp_refusal *why)

@@ -4,7 +4,6 @@
 #define HWBP_ARM_PORT_H
 
 #include <linux/ptrace.h>
-
 #include "syntax/access.h"
 
 #if __LINUX_ARM_ARCH__ < 7 || defined(CONFIG_CPU_BIG_ENDIAN)

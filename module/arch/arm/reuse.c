@@ -9,7 +9,6 @@
  */
 #include <linux/notifier.h>
 #include <asm/thread_notify.h>
-
 #include "hit/gap.h"
 #include "parts.h"
 

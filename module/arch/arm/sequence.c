@@ -65,7 +65,6 @@ static bool sequence_prove(struct hwbp_sequence *sequence, u32 store_pc, hwbp_fe
 		inputs |= insn.reads & ~defined;
 		if (insn.cond == HWBP_COND_ALWAYS)
 			defined |= insn.writes;
-
 		if (insn.class == HWBP_INSN_BRANCH) {
 			if (!sequence_allow_branch(sequence, &insn, pc, store_pc))
 				return false;
@@ -80,14 +79,12 @@ static bool sequence_prove(struct hwbp_sequence *sequence, u32 store_pc, hwbp_fe
 			return false;
 		}
 	}
-
 	if (load->cond != HWBP_COND_ALWAYS || load->rn != store->rn || load->size != store->size ||
 	    (changed | load->writes | store->writes) & (inputs | BIT(HWBP_REG_SP)))
 		return false;
 	/* The status alone must then tell whether the store was made. */
 	if (sequence->branches_out && (!retries || (changed | load->writes) & store->writes))
 		return false;
-
 	sequence->keeps_old = !((changed | store->writes) & load->list);
 	sequence->keeps_new = !(changed_late & store->list);
 	if (updates != 1 || sequence->branches_out || store->writes & load->list ||

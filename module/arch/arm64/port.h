@@ -5,7 +5,6 @@
 
 #include <linux/irqflags.h>
 #include <linux/ptrace.h>
-
 #include "syntax/access.h"
 
 #ifdef CONFIG_CPU_BIG_ENDIAN

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* For the ports whose kernel's unwinder does not restore a replaced return address. */
 #include <linux/sched.h>
-
 #include "kernel/symbol.h"
 #include "return_hooks.h"
 

@@ -2,10 +2,8 @@
 /* What is at an address, and what POWER cannot watch. */
 #include <linux/mm.h>
 #include <linux/vmalloc.h>
-
 #include <asm/debug.h>
 #include <asm/paca.h>
-
 #include "arch/trap_after/handler.h"
 #include "kernel/places.h"
 

@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* How a watch maps to POWER's DAWR. The kernel emulates the access, then calls the handler. */
 #include <linux/mm.h>
-
 #include <asm/debug.h>
 #include <asm/sstep.h>
-
 #include "arch/trap_after/handler.h"
 
 /* Only the hypervisor can read a DAWR. */

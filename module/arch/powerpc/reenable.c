@@ -4,7 +4,6 @@
  * calls no handler. So we look for such events, count the time as a gap, and enable them again.
  */
 #include <linux/workqueue.h>
-
 #include "arch/trap_after/handler.h"
 #include "hit/gap.h"
 #include "kernel/locks.h"

@@ -5,7 +5,6 @@
  * From that we make up a frame, which they all follow correctly.
  */
 #include <linux/uaccess.h>
-
 #include "arch/hooks/return_hooks.h"
 #include "arch/trap_after/handler.h"
 
@@ -60,7 +59,6 @@ static struct frame_state frame_state_at(unsigned long pc)
 	for (left = SCAN_MAX; left; left--, pc += sizeof(insn)) {
 		if (copy_from_kernel_nofault(&insn, (const void *)pc, sizeof(insn)))
 			break;
-
 		switch (landmark_of(insn)) {
 		case PUSH:
 		case RETURN:

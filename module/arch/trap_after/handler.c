@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A hit whose access is over. Its new value is read from memory, and its old is the last known. */
 #include <linux/uaccess.h>
-
 #include "hit/deliver.h"
 #include "handler.h"
 

@@ -9,7 +9,6 @@
 #include <linux/irqflags.h>
 #include <linux/percpu.h>
 #include <linux/ptrace.h>
-
 #include "syntax/access.h"
 
 #define HWBP_ARCH_NO_GUARD \

@@ -4,7 +4,6 @@
 #define HWBP_TRAP_BEFORE_PROGRAM_H
 
 #include <linux/perf_event.h>
-
 #include "slot/binding.h"
 
 /* The slots that hold just what @event asks for, at @addr. Another user's may look the same. */

@@ -4,7 +4,6 @@
  * debugger the registration succeeds and nothing fires, and a step would mask interrupts for good.
  */
 #include <linux/sched/clock.h>
-
 #include "kernel/locks.h"
 #include "program.h"
 

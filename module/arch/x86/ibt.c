@@ -13,7 +13,6 @@
 
 #include <linux/mutex.h>
 #include <linux/static_call.h>
-
 #include <asm/ibt.h>
 
 /* It passes on all the registers that can hold arguments, and the result. */

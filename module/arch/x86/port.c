@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* How a watch maps to x86's debug registers, and what its exceptions mean. */
 #include <linux/pgtable.h>
-
 #include <asm/debugreg.h>
 #include <asm/unwind.h>
-
 #include "arch/trap_after/handler.h"
 #include "hit/deliver.h"
 

@@ -4,7 +4,6 @@
 #define HWBP_X86_PORT_H
 
 #include <linux/preempt.h>
-
 #include "arch/trap_after/trap_after.h"
 
 #ifndef CONFIG_X86_64

@@ -5,7 +5,6 @@
  * checked for sense. tsk_pinned_all came with this layout, so older kernels are not misread.
  */
 #include <linux/uaccess.h>
-
 #include "kernel/symbol.h"
 #include "bp_counters.h"
 

@@ -4,7 +4,6 @@
 #define HWBP_COMPAT_KPROBES_H
 
 #include <linux/kprobes.h>
-
 #include <asm/exception.h>
 
 #ifdef HWBP_HAVE_DO_EL1_BRK64

@@ -5,7 +5,6 @@
 
 #include <linux/kallsyms.h>
 #include <linux/module.h>
-
 #include "kernel/arch.h"
 
 #ifndef CONFIG_KALLSYMS

@@ -4,15 +4,18 @@
 
 use control
 
-# leave_free KIB
+# leave_free KIB: outside CMA, which gives an unknown share of each allocation
 leave_free() {
-	local free
+	local size=0 excess
 
 	mkdir hog
 	mount -t tmpfs -o size=100% hog hog
 	defer "umount $PWD/hog"
-	free=$(awk '$1 == "MemAvailable:" { print $2 }' /proc/meminfo)
-	fallocate -l $((1024 * (free - $1))) hog/file
+	while excess=$(awk -v left="$1" '$1 == "MemAvailable:" { n += $2 } $1 == "CmaFree:" { n -= $2 }
+		END { print n - left }' /proc/meminfo) && [ "$excess" -gt 64 ]; do
+		size=$((size + excess / 2))
+		fallocate -l $((1024 * size)) hog/file
+	done
 }
 
 # The CPUs' own lists of free pages make MemAvailable uncertain by megabytes. So any number of

@@ -166,6 +166,23 @@ test_goes_and_comes_with_its_module() {
 	assert_stats w hits=200 kept=200
 }
 
+# The first words of a port stand in for an array, in a slab object and then in pages.
+test_ends_with_the_memory_of_the_array() {
+	local blocks port
+
+	need_config TRACING
+	for blocks in 0 1; do
+		trigger_here ports-make value=$blocks
+		port=$(value_of $DRIVER/ports 7)
+		control "add ${port}+8[*1]->0/4:w,name=w,follow=once"
+		trigger_here ports-store n=200
+		assert_no_match "$(watch_stat w state)" ended
+		trigger_here ports-make value=$blocks
+		assert_stat w state ended
+		control "del w"
+	done
+}
+
 test_refusals() {
 	refused EINVAL 'add hwbp_test_ports[*200]->0/4097:w' 4096
 	refused EINVAL 'add hwbp_test_ports+4[*2]->0/4:w' 'align|multiple'

@@ -49,6 +49,17 @@ test_saved_list() {
 	assert_exact w 5
 }
 
+test_ends_with_its_memory() {
+	[ "$ARCH" = arm64 ] || skip "only arm64 sees the free"
+	need_config TRACING
+	control "add percpu:$POINTER+4/4:w,name=w"
+	trigger_here count n=5
+	rmmod hwbp_test
+	load_driver
+	trigger_here count n=7
+	assert_stats w state=ended hits=5 exact=yes
+}
+
 test_refusals() {
 	refused EINVAL "add percpu:$(target_address hwbp_test_word)/4:w" 'alloc_percpu'
 	refused EINVAL "add percpu:0x0/4:w"

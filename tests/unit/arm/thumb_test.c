@@ -2,7 +2,7 @@
 /* Finding the addresses in Thumb code. */
 #include <unit.h>
 
-#include "module/arch/arm/routines.h"
+#include "module/arch/arm/insn.h"
 
 static void movw_and_movt_make_an_address(void **state)
 {

@@ -322,7 +322,7 @@ static void a_number_is_an_index_wherever_it_can_be_one(void **state)
 
 static void assert_array_at(const char *watch, const char *name, void *array, int count)
 {
-	static const char stays[] = "the watch stays there if it is freed or replaced";
+	static const char stays[] = "the watch stays there if it is replaced";
 	char *expected = xasprintf("hwbp: warning: %s is at %p now, and %s\n%p[*%d]->8/4:rw", name,
 				   array, stays, array, count);
 

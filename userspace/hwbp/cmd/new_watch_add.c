@@ -73,6 +73,7 @@ static bool aim_at_percpu_copies(struct hwbp_spec *spec, const char *command)
 		return false;
 
 	spec->base = HWBP_BASE_PERCPU;
+	spec->object = pointer;
 	spec->offset = pointer + spec->arrows[spec->nr_arrows - 1];
 	spec->module[0] = '\0';
 	spec->symbol[0] = '\0';
@@ -80,8 +81,6 @@ static bool aim_at_percpu_copies(struct hwbp_spec *spec, const char *command)
 	spec->follow = HWBP_FOLLOW_LIVE;
 	spec->until = (struct hwbp_function){};
 	spec->until_arg = 0;
-	print_warning("the per-CPU pointer is 0x%lx now, and the watch stays there if it is freed",
-		      pointer);
 	return true;
 }
 

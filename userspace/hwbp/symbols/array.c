@@ -75,7 +75,7 @@ static int read_pointer(const struct route *route, unsigned long *address)
 	return -1;
 }
 
-/* The module follows the array's own pointers, and no others. Nor does it see the array go. */
+/* The module follows the array's own pointers, and no others. */
 static int settle_place(struct route *route, bool is_pointer)
 {
 	struct hwbp_spec *spec = route->spec;
@@ -93,7 +93,7 @@ static int settle_place(struct route *route, bool is_pointer)
 		return -1;
 	spec->nr_arrows = 0;
 	spec->until = (struct hwbp_function){};
-	print_warning("%s is at 0x%lx now, and the watch stays there if it is freed or replaced",
+	print_warning("%s is at 0x%lx now, and the watch stays there if it is replaced",
 		      route->name, spec->offset);
 	return 0;
 }

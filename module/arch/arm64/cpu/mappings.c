@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The kernel's page tables, read as the MMU reads them, since init_mm is not exported. */
 #include <linux/mm.h>
-
 #include "memory.h"
 
 #define LEVEL_BITS	(PAGE_SHIFT - 3)

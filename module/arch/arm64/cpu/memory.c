@@ -2,7 +2,6 @@
 /* What the handler may know of memory. It never reads anything but RAM. */
 #include <linux/mm.h>
 #include <linux/sched/task_stack.h>
-
 #include "hit/deliver.h"
 #include "kernel/places.h"
 #include "memory.h"

@@ -5,7 +5,6 @@
 
 #include <asm/barrier.h>
 #include <asm/sysreg.h>
-
 #include "slot/port_ops.h"
 #include "access.h"
 #include "cores.h"

@@ -8,7 +8,6 @@
 #include <linux/hash.h>
 #include <linux/sched/task_stack.h>
 #include <linux/stacktrace.h>
-
 #include "kernel/compat/kprobes.h"
 #include "record/hit.h"
 #include "memory.h"

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Data processing. All that matters of it is which registers and flags it changes. */
 #include <linux/kernel.h>
-
 #include "decode.h"
 
 enum destination {
@@ -10,10 +9,7 @@ enum destination {
 	DEST_REG_OR_SP,
 };
 
-enum flags {
-	KEEPS_FLAGS,
-	SETS_FLAGS,
-};
+enum flags { KEEPS_FLAGS, SETS_FLAGS };
 
 struct compute_class {
 	u32 mask, value;

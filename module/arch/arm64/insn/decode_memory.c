@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Loads and stores: one function for each class of encodings in the Arm ARM. */
 #include <linux/kernel.h>
-
 #include "decode.h"
 
 #define TAG_GRANULE	16

@@ -7,7 +7,6 @@
  * state, so the first instruction on any path that depends on that state gives it away.
  */
 #include <linux/kernel.h>
-
 #include "decode.h"
 #include "insn.h"
 

@@ -2,7 +2,6 @@
 /* Given the registers: the addresses and data of a load or store, and where a branch leads. */
 #include <linux/build_bug.h>
 #include <linux/kernel.h>
-
 #include "decode.h"
 #include "insn.h"
 

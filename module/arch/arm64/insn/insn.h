@@ -5,7 +5,6 @@
 
 #include <asm/ptrace.h>
 #include <linux/compiler.h>
-
 #include "opcode.h"
 
 #define HWBP_SPANS_MAX	2	/* a MOPS copy has a source and a destination */

@@ -4,7 +4,6 @@
 #define HWBP_ARM64_OPCODE_H
 
 #include <linux/types.h>
-
 #include "syntax/access.h"
 
 #define HWBP_INSN_SIZE	4
@@ -90,11 +89,7 @@ enum hwbp_insn_order {
 	HWBP_ORDER_ACQUIRE_PC,	/* LDAPR, which may pass an earlier release */
 };
 
-enum hwbp_mops_stage {
-	HWBP_MOPS_PROLOGUE,
-	HWBP_MOPS_MAIN,
-	HWBP_MOPS_EPILOGUE,
-};
+enum hwbp_mops_stage { HWBP_MOPS_PROLOGUE, HWBP_MOPS_MAIN, HWBP_MOPS_EPILOGUE };
 
 /* A function of the opcode alone, so that it can be cached by opcode. */
 struct hwbp_insn {

@@ -6,7 +6,6 @@
  * is never touched after the access itself: new values are worked out from the registers.
  */
 #include <linux/sizes.h>
-
 #include "emulate.h"
 
 /* A pair need not be atomic, so its old value is only what a load just before it found. */

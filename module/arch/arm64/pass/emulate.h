@@ -4,7 +4,6 @@
 #define HWBP_ARM64_EMULATE_H
 
 #include <asm/debug-monitors.h>
-
 #include "cpu/access.h"
 #include "insn/decode.h"
 

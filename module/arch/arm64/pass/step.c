@@ -98,7 +98,6 @@ static unsigned long step_plan(struct hwbp_step *step, const struct hwbp_decoded
 
 	if (seek_sequence)
 		finding = hwbp_sequence_find(decoded->pc, hwbp_memory_fetch, &step->sequence);
-
 	switch (finding) {
 	case HWBP_SEQUENCE_PROVED:
 		step->kind = HWBP_STEP_SEQUENCE;
@@ -109,7 +108,6 @@ static unsigned long step_plan(struct hwbp_step *step, const struct hwbp_decoded
 	case HWBP_SEQUENCE_NONE:
 		break;
 	}
-
 	step->kind = HWBP_STEP_SINGLE;
 	step->start = decoded->pc;
 	if (insn->class == HWBP_INSN_PLAIN)
@@ -119,7 +117,6 @@ static unsigned long step_plan(struct hwbp_step *step, const struct hwbp_decoded
 		return 0;
 	if (insn->form != HWBP_FORM_MOPS)
 		return decoded->pc + HWBP_INSN_SIZE;
-
 	end = hwbp_mops_end(decoded->pc, hwbp_memory_fetch);
 	step->kind = HWBP_STEP_MOPS;
 	step->start = end - 3 * HWBP_INSN_SIZE;
@@ -165,14 +162,12 @@ bool hwbp_step_begin(struct hwbp_step *step, struct hwbp_decoded *decoded, struc
 			step_widen(step, decoded, regs);
 		return true;
 	}
-
 	if (!hwbp_step_slot_is(HWBP_STEP_SLOT_READY))
 		return false;
 	end = step_plan(step, decoded,
 			insn->class != HWBP_INSN_MEMORY || insn->form == HWBP_FORM_EXCLUSIVE);
 	if (!end)
 		return false;
-
 	if (step->kind == HWBP_STEP_SEQUENCE) {
 		whole = *decoded;
 		step_widen(step, &whole, regs);
@@ -184,7 +179,6 @@ bool hwbp_step_begin(struct hwbp_step *step, struct hwbp_decoded *decoded, struc
 			return false;
 	if (!step_prove_tags(insn, regs, &mask) || !step_wait_at(step, end))
 		return false;
-
 	if (access != decoded)
 		*decoded = whole;
 	step_mask(step, mask, regs);

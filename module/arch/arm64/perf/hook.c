@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What runs in place of the breakpoint PMU's add() and del(). perf.h says why. */
 #include <linux/cpu_pm.h>
-
 #include "hit/gap.h"
 #include "kernel/compat/uaccess.h"
 #include "kernel/pmu_hook.h"

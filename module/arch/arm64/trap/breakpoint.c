@@ -4,7 +4,6 @@
  * and static keys patch one into the other at any time, so where they lead cannot be proved.
  */
 #include <asm/debug-monitors.h>
-
 #include "hit/deliver.h"
 #include "trap.h"
 
@@ -64,16 +63,13 @@ static noinline void breakpoint_pass(struct hwbp_trap *trap, struct pt_regs *reg
 		hwbp_step_clear_way(step);
 		return;
 	}
-
 	breakpoint_deliver(regs, HWBP_PASS_DEFERRED, DEFERRING_WATCHES);
 	slots = breakpoint_slots(pc);
 	guarded = slots & installed->guarded[HWBP_SLOT_CODE];
 	if (!guarded && !(slots & installed->ours[HWBP_SLOT_CODE]))
 		return;
-
 	/* The handler of any other user must see this pc, and the kernel may step for it. */
 	may_emulate = !(slots & ~(guarded | installed->ours[HWBP_SLOT_CODE]));
-
 	hwbp_decoded_init(&decoded, hwbp_trap_decode(trap, pc), regs);
 	if (may_emulate && !step->active && hwbp_is_kprobe(decoded.insn)) {
 		breakpoint_report(regs, HWBP_PASS_EMULATED, guarded);

@@ -169,7 +169,6 @@ static __always_inline bool plain_record(struct hwbp_cpu_binding *binding,
 		hwbp_throttle_charge(account);
 		return true;
 	}
-
 	info.pc = regs->pc - HWBP_INSN_SIZE;
 	info.addr = span->addr;
 	info.size = span->size;

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What only ranges need: the proof of the mask, and telling one call of memset() from the next. */
 #include <linux/mm.h>
-
 #include "kernel/locks.h"
 #include "trap.h"
 

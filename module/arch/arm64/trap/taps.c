@@ -4,7 +4,6 @@
  * kernel's own handlers do, through an ftrace callback on each: a tap.
  */
 #include <asm/debug-monitors.h>
-
 #include "hit/deliver.h"
 #include "kernel/compat/kprobes.h"
 #include "kernel/compat/uaccess.h"

@@ -4,7 +4,6 @@
 #define HWBP_ARM64_TRAP_H
 
 #include <linux/hash.h>
-
 #include "perf/perf.h"
 
 #define HWBP_DECODED_BITS	8

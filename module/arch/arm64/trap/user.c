@@ -34,7 +34,6 @@ bool hwbp_user_emulate(struct hwbp_observation *observation, struct hwbp_decoded
 	else if (!plain.emulable)
 		return false;
 	access.insn = &plain;
-
 	pagefault_disable();
 	uaccess_enable_privileged();
 	done = hwbp_memory_at(access.spans->addr, access.spans->access) == HWBP_MEMORY_RAM &&

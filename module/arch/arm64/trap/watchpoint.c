@@ -5,7 +5,6 @@
  * past it. We emulate if that is safe, else step, else defer.
  */
 #include <asm/esr.h>
-
 #include "hit/deliver.h"
 #include "cpu/memory.h"
 #include "pass/emulate.h"
@@ -110,7 +109,6 @@ static noinline void watchpoint_pass_unknown(struct perf_event *event,
 		hwbp_observe_defer_one(binding, &guess, regs);
 		for_perf = false;
 	}
-
 	if (!for_perf)
 		return;
 	/* A proxy is called for more than its register traps: see hwbp_trapped_access(). */
@@ -198,13 +196,11 @@ static void watchpoint_pass_any(struct hwbp_trap *trap, struct perf_event *event
 
 	if (!survey->must_step && watchpoint_emulate(trap, decoded, slots, regs))
 		goto passed;
-
 	if (survey->defers && hwbp_observe_defer(decoded, regs, false))
 		slots = watchpoint_slots(trap, decoded);
 	/* With the last mask gone, the kernel serves the others itself, at the next exception. */
 	if (!(slots & watchpoints_handled(trap)))
 		goto passed;
-
 	if (!hwbp_step_begin(step, decoded, regs)) {
 		hwbp_observe_defer(decoded, regs, true);
 		hwbp_others_yield(HWBP_SLOT_DATA, hwbp_others_hit(decoded), regs);
@@ -214,7 +210,6 @@ static void watchpoint_pass_any(struct hwbp_trap *trap, struct perf_event *event
 	if (hwbp_others_served(&trap->installed))
 		watchpoint_report_others(step, decoded, regs);
 	hwbp_step_observe(step, decoded, regs);
-
 	/* Another user's slot that is not on the reported address needs an exception of its own. */
 	unhandled = slots & ~watchpoints_handled(trap);
 	if (unhandled && step->kind == HWBP_STEP_SINGLE)
@@ -265,14 +260,12 @@ void hwbp_watchpoint_pass(struct hwbp_trap *trap, struct perf_event *event, stru
 	hwbp_trap_check_step(trap, regs);
 	if (unlikely(step->active && step->kind == HWBP_STEP_KERNEL && regs->pc == step->start))
 		return;
-
 	moved = !asked && !step->active && hwbp_bindings_follow();
 	if (unlikely(step->active && step->observing &&
 		     regs->pc - step->start < step->end - step->start)) {
 		hwbp_step_clear_way(step);
 		return;
 	}
-
 	hwbp_decoded_init(&decoded, hwbp_trap_decode(trap, regs->pc), regs);
 	decoded.asked = asked;
 	if (watchpoint_pass_invalidate(trap, event, &decoded, regs))
