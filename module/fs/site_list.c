@@ -139,9 +139,20 @@ static int site_list_show(struct seq_file *m, void *unused)
 	return 0;
 }
 
+/* If the buffer proves too small, seq_file doubles it and has all the work done again. */
 static int site_list_open(struct inode *inode, struct file *file)
 {
-	return single_open_size(file, site_list_show, inode->i_private, SZ_256K);
+	struct hwbp_watch *watch = inode->i_private;
+	size_t size = PAGE_SIZE;
+	unsigned int cpu;
+
+	scoped_guard(hwbp_watches)
+		for_each_possible_cpu(cpu) {
+			const struct hwbp_sites *table = hwbp_watch_account(watch, cpu)->sites;
+
+			size += table ? SZ_2K * hwbp_sites_count(table) : 0;
+		}
+	return single_open_size(file, site_list_show, watch, size);
 }
 
 const struct file_operations hwbp_site_list_fops = HWBP_SEQ_FOPS(site_list_open, NULL);

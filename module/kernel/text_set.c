@@ -4,7 +4,7 @@
 #include <linux/kernel.h>
 #include "text_set.h"
 
-#define PREFIX_HASH_BITS	10
+#define PREFIX_HASH_BITS	12
 
 int hwbp_text_set_add(struct hwbp_text_set *set, unsigned long start, unsigned long size)
 {
@@ -50,6 +50,8 @@ bool hwbp_name_is_listed(const char *symbol, const char * const *names)
 	for (; *names; names++) {
 		const char *name = *names, *rest = symbol;
 
+		if (*name != *rest)
+			continue;
 		for (; *name && *name == *rest; rest++)
 			name++;
 		if (*name == '*')
@@ -74,7 +76,7 @@ static bool note_function(const struct hwbp_symbol *symbol, void *data)
 		return symbol->addr >= hwbp_sections.text.addr;
 	while (*name == '_')
 		name++;
-	if (strnlen(name, 3) < 3 || !test_bit(prefix_hash(name), search->prefixes))
+	if (!name[0] || !name[1] || !name[2] || !test_bit(prefix_hash(name), search->prefixes))
 		return false;
 	for (i = 0; i < search->count && !search->error; i++)
 		if (hwbp_name_is_listed(name, search->sets[i].names))

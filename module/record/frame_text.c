@@ -113,8 +113,9 @@ static int frame_text(char *buf, size_t size, unsigned long addr, unsigned int b
 
 	guard(rcu)();
 	frame = frame_find_departed(addr - back, time);
-	return frame ? scnprintf(buf, size, "%s", frame->text) :
-		       frame_format_cached(buf, size, addr, back);
+	if (!frame)
+		return frame_format_cached(buf, size, addr, back);
+	return min_t(size_t, strscpy(buf, frame->text, size), size - 1);
 }
 
 int hwbp_frame_text(char *buf, size_t size, unsigned long addr, u64 time)

@@ -117,7 +117,7 @@ test_a_percpu_counter_adds_up_over_all_cpus() {
 
 	pointer=$(value_of $DRIVER/counters pointer)
 	assert_status 0 hwbp add 'hwbp_test:hwbp_test_stats->packets:w,name=w'
-	assert_stat w target "percpu:$(hex_add "$pointer" 4)"
+	assert_stat w target "percpu:$pointer+0x4"
 	trigger count -n $((50 * CPUS)) --cpus all
 	assert_exact w $((50 * CPUS))
 	assert_match "$(hwbp report --balance w)" "^net change: \+$((50 * CPUS))$"
