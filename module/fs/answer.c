@@ -6,6 +6,9 @@
 #include "source/check.h"
 #include "files.h"
 
+/* A line's end, and one byte more to tell that it is too long. */
+#define QUERY_MAX	(HWBP_LINE_MAX + 3)
+
 struct answer {
 	struct mutex lock;	/* guards the rest */
 	char *text;
@@ -77,18 +80,16 @@ int hwbp_whatis_ask(const char *line, char **answer, struct hwbp_refusal *why)
 		return hwbp_refuse(why, -EOPNOTSUPP, 0,
 				   "look the address up in /proc/kallsyms and /proc/vmallocinfo",
 				   "whatis is for arm64 only");
-	else if (hwbp_check_lockdown(0, why))
-		return why->err;
-	else
+	else if (!hwbp_check_lockdown(0, why))
 		hwbp_whatis(addr, prefix, &text);
+	else
+		return why->err;
 	return 0;
 }
 
 static ssize_t query_write(struct file *file, const char __user *buf, size_t count, loff_t *pos)
 {
-	/* A line's end, and one byte more to tell that it is too long. */
-	const size_t taken = min_t(size_t, count, HWBP_LINE_MAX + 3);
-	char *line __free(hwbp_memory) = memdup_user_nul(buf, taken);
+	char *line __free(hwbp_memory) = memdup_user_nul(buf, min_t(size_t, count, QUERY_MAX));
 	typeof(hwbp_whatis_ask) *ask = file_inode(file)->i_private;
 	static struct hwbp_refusal why;		/* under the commands lock */
 	char *text = NULL;

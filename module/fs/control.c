@@ -256,9 +256,10 @@ static ssize_t write_locked(struct control_file *file, char *data, size_t taken,
 /* The position plays no part, and stays as it is for reading. */
 static ssize_t control_write(struct file *filp, const char __user *buf, size_t count, loff_t *pos)
 {
-	size_t taken = min_t(size_t, count, WRITE_MAX);
-	char *room __free(hwbp_memory) = kvmalloc(HELD_MAX + taken, HWBP_GFP);
+	char *room __free(hwbp_memory) = NULL;
+	const size_t taken = min_t(size_t, count, WRITE_MAX);
 
+	room = kvmalloc(HELD_MAX + taken, HWBP_GFP);
 	if (!count || !room)
 		return count ? -ENOMEM : 0;
 	if (copy_from_user(room + HELD_MAX, buf, taken))

@@ -111,8 +111,8 @@ bool hwbp_lock_is_held(struct hwbp_account *account, const struct hwbp_hit_info 
 	enum holding holding;
 
 	/* A range may take in the lock, which nobody holds in order to take it. */
-	if (info->span_addr >= lock &&
-	    info->span_addr + info->span_size <= lock + lock_sizes[name->kind])
+	if (info->span_addr - lock < lock_sizes[name->kind] &&
+	    info->span_size <= lock + lock_sizes[name->kind] - info->span_addr)
 		return true;
 	if (lock_spins(name->kind))
 		holding = lock_of_spinner(rule, lock);

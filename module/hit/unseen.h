@@ -105,11 +105,12 @@ static inline void hwbp_shadow_note_hit(struct hwbp_shadow *shadow,
 					const struct hwbp_cpu_binding *binding,
 					const struct hwbp_hit_info *info)
 {
-	unsigned long end = min(info->span_addr + info->span_size, binding->addr + binding->len);
+	const unsigned long offset = info->addr - binding->addr;
+	const unsigned long rest = info->span_addr + info->span_size - info->addr;
 
-	if (info->access & HWBP_ACCESS_W && info->addr - binding->addr < binding->len)
-		hwbp_shadow_read(shadow, binding->addr, info->addr - binding->addr,
-				 end - info->addr, true);
+	if (info->access & HWBP_ACCESS_W && offset < binding->len)
+		hwbp_shadow_read(shadow, binding->addr, offset, min(rest, binding->len - offset),
+				 true);
 }
 
 static inline void hwbp_last_known_forget(struct hwbp_last_known *known)

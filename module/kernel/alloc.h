@@ -14,7 +14,7 @@
 #define HWBP_GFP_PERCPU	(GFP_KERNEL | __GFP_NORETRY | __GFP_NOWARN)
 
 /* For __free(): what either allocator returned, or an ERR_PTR. */
-DEFINE_FREE(hwbp_memory, const void *, if (!IS_ERR(_T)) kvfree(_T))
+DEFINE_FREE(hwbp_memory, const void *, kvfree(IS_ERR(_T) ? NULL : _T))
 
 /*
  * The bytes that hwbp may take and keep. Were it to take the last, the next allocation would call

@@ -6,7 +6,7 @@
 #include "places.h"
 #include "symbol.h"
 
-static typeof(idle_task) *idle_task_of __ro_after_init;
+static struct task_struct *(*idle_task_of)(int cpu) __ro_after_init;
 
 bool hwbp_any_task(const struct hwbp_span *span, hwbp_task_test_t test)
 {

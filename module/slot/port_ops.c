@@ -6,7 +6,7 @@ int __weak hwbp_arch_init(void) { return 0; }
 void __weak hwbp_arch_exit(void) {}
 void __weak hwbp_arch_cpu_up(unsigned int cpu) {}
 void __weak hwbp_arch_cpu_down(unsigned int cpu) {}
-void __weak hwbp_arch_prepare(bool for_range) {}
+void __weak hwbp_arch_prepare(bool for_range, bool for_user) {}
 void __weak hwbp_arch_bind(struct hwbp_cpu_binding *binding) {}
 void __weak hwbp_arch_forget_text(void) {}
 u32 __weak hwbp_arch_trap_ns(void) { return 0; }

@@ -49,7 +49,7 @@ void hwbp_arch_cpu_up(unsigned int cpu);
 void hwbp_arch_cpu_down(unsigned int cpu);
 
 /* With the commands lock alone. Get what the port lacks, before a watch or a range is armed. */
-void hwbp_arch_prepare(bool for_range);
+void hwbp_arch_prepare(bool for_range, bool for_user);
 
 /* The time that one debug exception takes on this CPU, or 0 if unknown. */
 u32 hwbp_arch_trap_ns(void);

@@ -180,7 +180,8 @@ static bool array_is_hit(const struct hwbp_source *source, const struct hwbp_bin
 		if (span->addr - field >= array->len && field - span->addr >= span->size)
 			continue;
 		finding->addr = max(field, span->addr);
-		finding->size = min(field + array->len, span->addr + span->size) - finding->addr;
+		finding->size = min(field + array->len - finding->addr,
+				    span->addr + span->size - finding->addr);
 		finding->object = field - source->spec->arrows[0];
 		return hwbp_source_is_alert(source) && !READ_ONCE(source->ended) &&
 		       finding->addr - this_cpu_ptr(binding->cpus)->addr < binding->len;

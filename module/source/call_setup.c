@@ -102,6 +102,7 @@ const struct hwbp_source_ops hwbp_argument_source = {
 	CALL_OPS, .tap = &hwbp_frees_tap, .tapped = hwbp_frees_tapped, .start = hwbp_frees_start,
 	.calls.is_hit = hwbp_call_is_hit
 };
+
 const struct hwbp_source_ops hwbp_frame_source = {
 	CALL_OPS, .hides_stores = true, .calls.is_hit = hwbp_call_is_hit
 };

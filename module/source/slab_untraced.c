@@ -16,6 +16,7 @@
 #include "kernel/compat/slab.h"
 #include "slab.h"
 
+#define LOOK_TRIES	100
 #define STACK_DEPTH	48
 
 #define for_each_call(call, untraced) \
@@ -138,7 +139,8 @@ void hwbp_untraced_tapped(struct hwbp_source *source, unsigned int index, const 
 }
 
 /* The same for all watches. */
-static typeof(stack_trace_save_tsk) *walk_stack;
+static unsigned int (*walk_stack)(struct task_struct *task, unsigned long *store,
+				  unsigned int size, unsigned int skip);
 static struct hwbp_span allocators[2];
 
 /* The allocator's frames are among the first, unless it is reclaiming. */
@@ -154,17 +156,48 @@ static bool is_allocating(struct task_struct *task)
 	return READ_ONCE(task->flags) & PF_MEMALLOC && !(task->flags & PF_KTHREAD);
 }
 
-static void look_at_running(void *found)
+struct look {
+	struct task_struct *task;	/* NULL for whichever runs */
+	bool is_done, found;
+};
+
+static void look_at_running(void *data)
 {
+	struct look *look = data;
+
+	if (look->task && look->task != current)
+		return;
+	WRITE_ONCE(look->is_done, true);
 	if (is_allocating(current))
-		WRITE_ONCE(*(bool *)found, true);
+		WRITE_ONCE(look->found, true);
 }
 
-/* A task that is running, or starts to meanwhile, is looked at by its own CPU. */
+/* A task that is running is looked at by its own CPU. One that never holds still stays in doubt. */
+static bool may_be_allocating(struct task_struct *task)
+{
+	struct look look = { task };
+	unsigned int tries;
+
+	for (tries = 0; tries < LOOK_TRIES && !look.is_done; tries++) {
+		const unsigned long switches = READ_ONCE(task->nvcsw) + READ_ONCE(task->nivcsw);
+
+		/* Pairs with finish_task(): its stack is whole. */
+		if (smp_load_acquire(&task->on_cpu)) {
+			smp_call_function_single(task_cpu(task), look_at_running, &look, true);
+			continue;
+		}
+		look.found = is_allocating(task);
+		smp_rmb(); /* It has not run during the walk, if it is still off. */
+		look.is_done = !smp_load_acquire(&task->on_cpu) && /* As above. */
+			       switches == READ_ONCE(task->nvcsw) + READ_ONCE(task->nivcsw);
+	}
+	return look.found || !look.is_done;
+}
+
 static bool none_is_allocating(const struct hwbp_untraced *untraced)
 {
 	struct task_struct *process, *task;
-	bool found = false;
+	struct look look = {};
 
 	walk_stack = hwbp_kernel_function_once("stack_trace_save_tsk");
 	allocators[0].addr = untraced->bulk.addr;
@@ -172,21 +205,12 @@ static bool none_is_allocating(const struct hwbp_untraced *untraced)
 	allocators[1] = (struct hwbp_span) {
 		untraced->nolock.addr, hwbp_symbol_size(untraced->nolock.addr)
 	};
-	on_each_cpu(look_at_running, &found, true);
+	on_each_cpu(look_at_running, &look, true);
 	guard(rcu)();
-	for_each_process_thread(process, task) {
-		unsigned long switches;
-
-		do {
-			switches = READ_ONCE(task->nvcsw) + READ_ONCE(task->nivcsw);
-			if (!READ_ONCE(task->on_cpu) && is_allocating(task))
-				return false;
-			if (READ_ONCE(task->on_cpu))
-				smp_call_function_single(task_cpu(task), look_at_running, &found,
-							 true);
-		} while (switches != READ_ONCE(task->nvcsw) + READ_ONCE(task->nivcsw));
-	}
-	return !found;
+	for_each_process_thread(process, task)
+		if (look.found || may_be_allocating(task))
+			return false;
+	return true;
 }
 
 void hwbp_untraced_look(struct hwbp_source *source)

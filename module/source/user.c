@@ -27,17 +27,18 @@ struct user_source {
 
 #define to_user(ptr)	container_of(ptr, struct user_source, source)
 
-/* A signal's frame and a task's deferred work need no system call. The last takes an mm. */
+/* A signal's frame and a task's deferred work need no system call. */
 static struct hwbp_tap user_tap = {
-	{ HWBP_ARCH_SYSTEM_CALLS, "get_signal", "task_work_run", "kthread_use_mm" },
-	hwbp_sources_tapped
+	{ HWBP_ARCH_SYSTEM_CALLS, "get_signal", "task_work_run" }, hwbp_sources_tapped
 };
 
-/* Exceptions off. */
-static void user_follow(struct hwbp_source *source, const struct mm_struct *mm)
+/* Exceptions off. A kernel thread may take the mm at any time. */
+static void user_follow(struct hwbp_source *source, const struct task_struct *task)
 {
 	const struct hwbp_binding *own = &source->objects->binding;
-	const unsigned long addr = mm == to_user(source)->notifier.mm ? READ_ONCE(own->addr) : 0;
+	const bool may_access = task->flags & PF_KTHREAD ? task->pid :
+							   task->mm == to_user(source)->notifier.mm;
+	const unsigned long addr = may_access ? READ_ONCE(own->addr) : 0;
 
 	if (this_cpu_ptr(own->cpus)->addr != addr)
 		hwbp_binding_point(own, addr);
@@ -45,13 +46,13 @@ static void user_follow(struct hwbp_source *source, const struct mm_struct *mm)
 
 static void user_tapped(struct hwbp_source *source, unsigned int index, const unsigned long *args)
 {
-	user_follow(source, index == HWBP_TAP_FUNCTIONS - 1 ? (void *)args[0] : current->mm);
+	user_follow(source, current);
 }
 
 static void user_switched(struct hwbp_source *source, const struct task_struct *next)
 {
 	guard(hwbp_exceptions)();
-	user_follow(source, next->mm);
+	user_follow(source, next);
 }
 
 static bool user_is_hit(const struct hwbp_source *source, const struct hwbp_binding *binding,
@@ -105,8 +106,10 @@ static int user_pin(struct user_source *user)
 	struct page *page;
 
 	user_unpin(user);
+	/* A process that is stuck must not keep the commands lock from all others. */
+	if (current->flags & PF_KTHREAD ? !mmap_read_trylock(mm) : mmap_read_lock_killable(mm))
+		return -EAGAIN;
 	/* For writing if the mapping allows that, or the next store would go to a copy. */
-	mmap_read_lock(mm);
 	if (pin_user_pages_remote(mm, addr, 1, FOLL_LONGTERM | FOLL_WRITE, &page, NULL) == 1 ||
 	    pin_user_pages_remote(mm, addr, 1, FOLL_LONGTERM, &page, NULL) == 1)
 		user->page = page;
@@ -117,7 +120,10 @@ static int user_pin(struct user_source *user)
 	guard(hwbp_source)(source);
 	if (source->ended || mmu_interval_read_retry(&user->notifier, sequence))
 		return -EAGAIN;
-	hwbp_source_count(source, hwbp_object_bind(source, source->objects + 1, linear, 0));
+	/* The zero page is everyone's. */
+	source->objects[1].held = is_zero_pfn(page_to_pfn(page));
+	if (!source->objects[1].held)
+		hwbp_source_count(source, hwbp_object_bind(source, source->objects + 1, linear, 0));
 	return 0;
 }
 

@@ -133,7 +133,7 @@ HWBP_OPTION(disabled, bool, "enabled", CHOICE("yes", "no"))
 
 HWBP_OPTION(lock, struct hwbp_lock_name, "unlocked", VALUE(lock),
 	    INVALID("not a kind of lock and its place",
-		    "write spinlock, raw_spinlock, mutex or rwsem, a colon, and SYMBOL[+OFFSET], 0xADDRESS or object+OFFSET"))
+		    "write spinlock, raw_spinlock, mutex or rwsem, and :SYMBOL or :object+OFFSET"))
 
 HWBP_OPTION(poll_ns, u64, "poll", VALUE(duration), SECOND_FIELD(poll),
 	    .not_for_heap = "it keeps no copy of its objects")

@@ -430,7 +430,7 @@ static int room_arm(struct hwbp_watch *watch, u64 turns_before, const struct hwb
 
 	if (ret)
 		return ret;
-	hwbp_arch_prepare(watch->binding->len > HWBP_VALUE_MAX);
+	hwbp_arch_prepare(watch->binding->len > HWBP_VALUE_MAX, watch->binding->in_user);
 	ret = room_find(watch, turns_before, refused);
 	if (ret)
 		hwbp_source_stop(watch->source);

@@ -59,7 +59,7 @@ void hwbp_arch_cpu_down(unsigned int cpu)
 	hwbp_step_slot_put(cpu);
 }
 
-void hwbp_arch_prepare(bool for_range)
+void hwbp_arch_prepare(bool for_range, bool for_user)
 {
 	hwbp_step_slots_get();
 }

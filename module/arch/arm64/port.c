@@ -73,12 +73,12 @@ static bool port_step_fires(void)
 	return hwbp_step_try(HWBP_STEP_SINGLE);
 }
 
-void hwbp_arch_prepare(bool for_range)
+void hwbp_arch_prepare(bool for_range, bool for_user)
 {
 	if (for_range)
 		hwbp_ranges_prepare();
 	hwbp_step_slots_get();
-	hwbp_taps_attach();
+	hwbp_taps_attach(for_user);
 }
 
 void hwbp_arch_cpu_up(unsigned int cpu)

@@ -90,7 +90,7 @@ static void reenable_all(struct work_struct *work)
 	WRITE_ONCE(last_round, start);
 }
 
-void hwbp_arch_prepare(bool for_range)
+void hwbp_arch_prepare(bool for_range, bool for_user)
 {
 	schedule_round();
 }

@@ -36,7 +36,8 @@
 
 /* The inner function also serves the allocator itself, but a compiler may have inlined it. */
 #define HWBP_NOLOCK_ALLOCATORS "__kmalloc_nolock_noprof+_kmalloc_nolock_noprof+kmalloc_nolock_noprof"
-#define HWBP_NOLOCK_NAMES "__kmalloc_nolock_noprof", "_kmalloc_nolock_noprof", "kmalloc_nolock_noprof"
+#define HWBP_NOLOCK_NAMES \
+	"__kmalloc_nolock_noprof", "_kmalloc_nolock_noprof", "kmalloc_nolock_noprof"
 
 /* KFENCE's objects have a page each, and lie at either end of it. */
 #ifdef CONFIG_KFENCE

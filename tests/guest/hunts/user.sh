@@ -186,6 +186,24 @@ test_debugger_on_the_same_word_misses_nothing() {
 	assert_eq "$(cat stops)" 'stops: 20 masked: 0'
 }
 
+# The CPU may report the debugger's bytes, and then the kernel calls no handler.
+test_copy_that_also_reaches_the_bytes_of_a_debugger() {
+	local debugger
+
+	watch_user 4
+	user-watch attach "$PROCESS" >stops 7>&- 8<&- &
+	debugger=$!
+	wait_for grep -q '^TracerPid:.[1-9]' "/proc/$PROCESS/status"
+	ask store 0 1
+	printf 'store 4 1\nfill 0 8\n' >orders.txt
+	cat orders.txt >&7
+	await_process
+	await_process
+	assert_stat w hits 1
+	end_process
+	wait $debugger
+}
+
 test_debugger_on_another_word_costs_no_exactness() {
 	local debugger
 

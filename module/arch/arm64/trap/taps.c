@@ -84,22 +84,30 @@ void hwbp_kprobe_enter(struct pt_regs *regs)
  * a debugger's watchpoint first, the kernel calls no handler, and steps the instruction with all
  * watchpoints off: ours too. So we look at each exception before the kernel does. Where ftrace
  * cannot arrange that, perf/hook.c counts a gap.
+ *
+ * The same befalls a watch on user space, if one access reaches its bytes and a debugger's.
  */
 static void user_copy_on_watchpoint(const struct hwbp_tap *tap, unsigned int index,
 				    const unsigned long *args)
 {
 	struct pt_regs *regs = (struct pt_regs *)args[WATCHPOINT_REGS_ARGUMENT];
+	struct hwbp_trap *trap = this_cpu_ptr(hwbp_traps);
 	struct hwbp_decoded decoded;
 	const struct hwbp_insn *insn;
 
+	/* The kernel is stepping it for perf, and would give perf our exception too, for ever. */
+	if (user_mode(regs) && current->thread.debug.wps_disabled)
+		hwbp_user_park();
 	if (user_mode(regs) || read_sysreg(far_el1) & BIT(55))
 		return;
-	insn = hwbp_trap_decode(this_cpu_ptr(hwbp_traps), regs->pc);
-	if (insn->form != HWBP_FORM_MOPS)
+	insn = hwbp_trap_decode(trap, regs->pc);
+	hwbp_decoded_init(&decoded, insn, regs);
+	if (insn->form != HWBP_FORM_MOPS &&
+	    !(decoded.nr_spans && ~trap->installed.ours[HWBP_SLOT_DATA] &
+	      hwbp_watchpoints_near(&trap->installed, decoded.spans->addr, decoded.spans->size)))
 		return;
 	/* As if our side had trapped: the copy may fault, and so is deferred. */
 	hwbp_bindings_follow();
-	hwbp_decoded_init(&decoded, insn, regs);
 	hwbp_observe_defer(&decoded, regs, true);
 }
 
@@ -114,11 +122,11 @@ void hwbp_taps_init(void)
 		brk_handler = hwbp_kernel_symbol(HWBP_BRK_HANDLER);
 }
 
-void hwbp_taps_attach(void)
+void hwbp_taps_attach(bool for_user)
 {
 	if (brk_handler)
 		hwbp_tap_attach(&brk_tap);
-	if (hwbp_uaccess_has_mops())
+	if (for_user || hwbp_uaccess_has_mops())
 		hwbp_tap_attach(&user_copy_tap);
 	WRITE_ONCE(hwbp_user_traps_are_seen, user_copy_tap.is_attached);
 }

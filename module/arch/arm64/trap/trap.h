@@ -107,7 +107,7 @@ void hwbp_ranges_prepare(void);
 bool hwbp_is_kprobe(const struct hwbp_insn *insn);
 void hwbp_kprobe_enter(struct pt_regs *regs);
 void hwbp_taps_init(void);
-void hwbp_taps_attach(void);	/* with the commands lock; if ftrace can, and until the exit */
+void hwbp_taps_attach(bool for_user);	/* with the commands lock; if ftrace can, until exit */
 
 int hwbp_traps_init(void);
 
