@@ -13,10 +13,15 @@ setup() {
 	set_kfence_interval 0
 }
 
+need_prompt_reuse() {
+	! has_config KASAN_GENERIC || skip "KASAN keeps free objects in quarantine"
+}
+
 test_bulk_allocation_that_is_older_than_the_watch() {
 	local allocator
 
 	! kernel_at_least 7.0 || skip "a bulk allocation that has made a slab takes no freed object"
+	need_prompt_reuse
 	trigger_here late-make-slow
 	trigger late-bulk-paused --cpus 0 &
 	allocator=$!
@@ -52,6 +57,7 @@ assert_only_its_own_stores() {
 }
 
 test_argument_that_goes_and_comes_in_bulk() {
+	need_prompt_reuse
 	assert_only_its_own_stores 5
 }
 
