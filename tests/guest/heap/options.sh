@@ -101,3 +101,13 @@ test_refusals() {
 	assert_names
 	unload
 }
+
+test_no_slot_gets_a_remedy_that_a_heap_watch_can_use() {
+	local i
+
+	for i in 0 1 2 3; do
+		control "add hwbp_test_buffer+$((16 * i))/1:w,name=v$i"
+	done
+	refused ENOSPC "add heap:hwbp_acme" 'remedy: '
+	assert_no_match "$OUTPUT" 'share=yes|shorten|one range' error_log
+}
