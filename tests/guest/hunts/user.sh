@@ -170,30 +170,34 @@ test_other_process_at_the_same_address() {
 	assert_stats w hits=0 exact=yes
 }
 
-test_debugger_on_the_same_word_misses_nothing() {
-	local debugger
-
-	watch_user 0
+# It watches the word at 0.
+attach_debugger() {
 	user-watch attach "$PROCESS" >stops 7>&- 8<&- &
-	debugger=$!
+	DEBUGGER=$!
 	wait_for grep -q '^TracerPid:.[1-9]' "/proc/$PROCESS/status"
+}
+
+# assert_debugger_stopped TIMES: by the end of the process.
+assert_debugger_stopped() {
+	end_process
+	wait "$DEBUGGER"
+	assert_eq "$(cat stops)" "stops: $1 masked: 0"
+}
+
+test_debugger_on_the_same_word_misses_nothing() {
+	watch_user 0
+	attach_debugger
 	ask store 0 20
 	assert_stat w hits 0
 	ask put 0 1
 	assert_stat w hits 1
-	end_process
-	wait $debugger
-	assert_eq "$(cat stops)" 'stops: 20 masked: 0'
+	assert_debugger_stopped 20
 }
 
 # The CPU may report the debugger's bytes, and then the kernel calls no handler.
 test_copy_that_also_reaches_the_bytes_of_a_debugger() {
-	local debugger
-
 	watch_user 4
-	user-watch attach "$PROCESS" >stops 7>&- 8<&- &
-	debugger=$!
-	wait_for grep -q '^TracerPid:.[1-9]' "/proc/$PROCESS/status"
+	attach_debugger
 	ask store 0 1
 	printf 'store 4 1\nfill 0 8\n' >orders.txt
 	cat orders.txt >&7
@@ -201,24 +205,18 @@ test_copy_that_also_reaches_the_bytes_of_a_debugger() {
 	await_process
 	assert_stat w hits 1
 	end_process
-	wait $debugger
+	wait "$DEBUGGER"
 }
 
 test_debugger_on_another_word_costs_no_exactness() {
-	local debugger
-
 	watch_user
-	user-watch attach "$PROCESS" >stops 7>&- 8<&- &
-	debugger=$!
-	wait_for grep -q '^TracerPid:.[1-9]' "/proc/$PROCESS/status"
+	attach_debugger
 	ask put 64 5
 	ask store 0 20
 	ask store 64 5
 	ask put 64 5
 	assert_stats w hits=10 exact=yes
-	end_process
-	wait $debugger
-	assert_eq "$(cat stops)" 'stops: 20 masked: 0'
+	assert_debugger_stopped 20
 }
 
 # What is mapped there afterwards is other memory.
