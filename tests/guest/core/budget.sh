@@ -92,6 +92,7 @@ test_memory_that_tasks_and_interrupts_touch_gets_a_short_burst() {
 # time_forks: sets NS to what a hundred take. The clock counts instructions.
 time_forks() {
 	NS=$(time-forks 100)
+	ROUNDS=$((${ROUNDS:-0} + 1))
 }
 
 # assert_forks_keep_their_share UNWATCHED_NS: the watches get an eighth, and their probes a little.
@@ -102,8 +103,10 @@ assert_forks_keep_their_share() {
 
 # assert_storm_ends UNWATCHED_NS START: with the common burst of 2.5 s, which is an estimate.
 assert_storm_ends() {
+	ROUNDS=0
 	wait_for is_throttled w time_forks
-	assert_le $(($(centiseconds) - $2)) 500 "centiseconds until the first pause"
+	assert_le $(($(centiseconds) - $2 - ROUNDS * $1 / 10000000)) 500 \
+		"centiseconds that the watch took until its first pause"
 	assert_forks_keep_their_share "$1"
 	assert_forks_keep_their_share "$1"
 }
