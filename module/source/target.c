@@ -219,7 +219,7 @@ static int resolve_percpu(const struct hwbp_spec *spec, struct hwbp_target *targ
 			  struct hwbp_refusal *why)
 {
 	*target = (struct hwbp_target) { spec->offset, choose_len(spec, 0), true };
-	if (hwbp_is_percpu_offset(target->addr) &&
+	if (target->addr && hwbp_is_percpu_offset(target->addr) &&
 	    hwbp_is_percpu_offset(target->addr + target->len - 1))
 		return 0;
 	return hwbp_refuse(why, -EINVAL, spec->column.target,

@@ -27,6 +27,8 @@ setup() {
 can_be_watched() {
 	local typesafe=1
 
+	# Its own objects go by kfree_rcu(), unseen. Only those of a cache merged with it are bound.
+	[ "$1" != eventpoll_epi ] || [ -L "/sys/kernel/slab/$1" ] || return 1
 	[ -e "/sys/kernel/slab/$1" ] && read -r typesafe <"/sys/kernel/slab/$1/destroy_by_rcu"
 	[ "$typesafe" = 0 ]
 }
