@@ -141,7 +141,7 @@ static bool is_percpu(struct question *q)
  * What alloc_percpu() returns is an offset, which may look like any address, and may even be that
  * of something else. So this is said beside the kind.
  */
-static bool say_first_copy(struct question *q, unsigned long pointer)
+static bool say_first_copy(struct question *q, unsigned long pointer, const char *before)
 {
 	const unsigned long copy = hwbp_copy_on_cpu(pointer, cpumask_first(cpu_possible_mask));
 	struct vm_struct area;
@@ -150,15 +150,14 @@ static bool say_first_copy(struct question *q, unsigned long pointer)
 	if (!hwbp_phys_of(copy, &phys) ||
 	    !(is_in_first_chunk(pointer) || (find_area(copy, &area) && is_later_chunk(&area))))
 		return false;
-	say(q, "first_copy: 0x%lx", copy);
+	say(q, "%sfirst_copy: 0x%lx", before, copy);
 	return true;
 }
 
 static bool is_percpu_pointer(struct question *q, unsigned long pointer)
 {
-	if (q->is_mapped || !say_first_copy(q, pointer))
+	if (q->is_mapped || !say_first_copy(q, pointer, "kind: percpu-pointer\n"))
 		return false;
-	say(q, "kind: percpu-pointer");
 	say_percpu_variable(q, pointer);
 	return true;
 }
@@ -323,7 +322,7 @@ static void whatis_virtual(struct question *q, unsigned long as_given)
 	if (!q->is_mapped)
 		return;
 	say(q, "phys: 0x%llx\ncode: %s", q->phys, hwbp_is_text(addr) ? "yes" : "no");
-	say_first_copy(q, as_given);
+	say_first_copy(q, as_given, "");
 }
 
 static void say_mapping(unsigned long addr, phys_addr_t phys, size_t size, void *data)
