@@ -141,14 +141,12 @@ static __always_inline int deliver_record(struct hwbp_account *account, enum hwb
 		entry = (struct hwbp_entry *)ring->spare;
 		entry->body[0] = local_clock();
 	}
-
 	hwbp_throttle_note(account);
 	hit = (struct hwbp_hit *)entry->body;
 	deliver_describe(hit, spec, info);
 	hit->info.offset = rule->offset;
 	if (unlikely(rule->offset != HWBP_NO_OBJECT))
 		story = deliver_place(account, hit);
-
 	if (own) {
 		if (spec->record != HWBP_RECORD_VALUES)
 			size = deliver_unwind(hit, spec->record, regs);
@@ -166,7 +164,6 @@ static __always_inline int deliver_record(struct hwbp_account *account, enum hwb
 		if (pass != HWBP_PASS_DEFERRED || account->off == HWBP_OFF_DONE)
 			hwbp_wake(&ring->waker);
 	}
-
 	if (hwbp_trace_enabled())
 		deliver_trace(hit, story, regs);
 	if (unlikely(spec->action != HWBP_ACTION_NONE))

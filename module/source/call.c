@@ -112,7 +112,6 @@ static enum hwbp_outcome call_enter(struct hwbp_source *source, const struct hwb
 
 	if (spec->base == HWBP_BASE_ARGUMENT)
 		addr = call_bytes(source, regs->args[spec->argument]);
-
 	for_each_call(call, source) {
 		if (!call->object->held)
 			continue;
@@ -126,14 +125,12 @@ static enum hwbp_outcome call_enter(struct hwbp_source *source, const struct hwb
 	}
 	if (spec->base == HWBP_BASE_ARGUMENT && (!addr || is_watched))
 		return HWBP_NONE;
-
 	object = hwbp_object_place(source);
 	if (!object)
 		return HWBP_SKIPPED;
 	call = call_of(object);
 	if (call_awaits_return(spec) && !call_may_await(source, call, regs))
 		return HWBP_SKIPPED;
-
 	if (object->held)
 		call_give_up(source, call);
 	call->task = current;
@@ -146,7 +143,6 @@ static enum hwbp_outcome call_enter(struct hwbp_source *source, const struct hwb
 	}
 	if (spec->base == HWBP_BASE_ARGUMENT)
 		return call_bind(source, call, addr);
-
 	object->held = true;
 	if (spec->base == HWBP_BASE_RETVAL) {
 		object->since = local_clock();

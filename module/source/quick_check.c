@@ -8,6 +8,7 @@
 #include "kernel/compat/symbol.h"
 #include "kernel/locks.h"
 #include "kernel/places.h"
+#include "kernel/slab_cache.h"
 #include "check.h"
 
 /* A port may have rules of its own for a move. Exceptions off. */
@@ -85,7 +86,7 @@ static unsigned long peek_group_leader(unsigned long task)
 	return hwbp_is_user_address(place) ? 0 : hwbp_arch_untag(hwbp_peek(place, sizeof(long), 0));
 }
 
-/* The list of tasks is too long to search. But a task's group leader is its own group leader. */
+/* Tasks are too many to search. But one's group leader is its own, and lies in the same cache. */
 static noinline bool is_in_thread_info(unsigned long addr)
 {
 	unsigned long task = round_down(addr, __alignof__(struct task_struct));
@@ -94,7 +95,10 @@ static noinline bool is_in_thread_info(unsigned long addr)
 	if (addr - task >= sizeof(struct thread_info))
 		return false;
 	leader = peek_group_leader(task);
-	return leader && peek_group_leader(leader) == leader;
+	return leader && peek_group_leader(leader) == leader &&
+	       (!hwbp_slab_cache_word || !virt_addr_valid((void *)task) ||
+		!virt_addr_valid((void *)leader) ||
+		hwbp_slab_cache_of((void *)task) == hwbp_slab_cache_of((void *)leader));
 }
 
 /* All tasks but the first are in the linear map. Of a range, only the ends are looked at. */

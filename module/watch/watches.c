@@ -114,15 +114,12 @@ struct hwbp_watch *hwbp_watches_add(struct hwbp_spec *spec, enum hwbp_owner_type
 	int ret;
 
 	lockdep_assert_held(&hwbp_commands_mutex);
-
 	if (nr_watches == HWBP_WATCHES_MAX)
 		return ERR_PTR(hwbp_refuse(why, -ENOSPC, spec->column.target,
 					   "del a watch that is disabled, pending or done",
 					   "there can be at most %u watches", HWBP_WATCHES_MAX));
-
 	if (hwbp_check_port(spec, why))
 		return ERR_PTR(why->err);
-
 	hwbp_watches_name(spec);
 	watch = hwbp_watch_alloc(spec, owner_type, &reap_irq_work);
 	if (!watch)
@@ -131,7 +128,6 @@ struct hwbp_watch *hwbp_watches_add(struct hwbp_spec *spec, enum hwbp_owner_type
 	/* A driver may move its watch. */
 	if (watch->source->ops->move)
 		watch->binding->is_fixed = owner_type != HWBP_OWNER_API;
-
 	ret = watches_admit(watch, why);
 	if (!ret && files && files->create(watch))
 		ret = hwbp_refuse_memory(why);
@@ -139,7 +135,6 @@ struct hwbp_watch *hwbp_watches_add(struct hwbp_spec *spec, enum hwbp_owner_type
 		hwbp_watch_free(watch);
 		return ERR_PTR(ret);
 	}
-
 	/* From the moment that it is armed, the hotplug callbacks must find it. */
 	scoped_guard(hwbp_watches) {
 		list_add_tail(&watch->node, &hwbp_watches);
@@ -147,7 +142,6 @@ struct hwbp_watch *hwbp_watches_add(struct hwbp_spec *spec, enum hwbp_owner_type
 			hwbp_modules_start_polling();
 	}
 	nr_watches++;
-
 	ret = hwbp_watch_arm(watch, why);
 	if (ret) {
 		hwbp_watches_remove(watch);

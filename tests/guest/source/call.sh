@@ -361,6 +361,7 @@ test_argument_that_is_freed_in_bulk() {
 # The allocator's store of its link to the next free object is what was asked for.
 test_allocator_can_be_watched_at_work() {
 	! kernel_at_least 6.18 || skip "a sheaf stores nothing in a free object"
+	! has_config KASAN_GENERIC || skip "KASAN keeps free objects in quarantine"
 	control "add arg2+64/8:w,during=kmem_cache_free,name=w,rate=off,caller=hwbp_test_consume"
 	trigger consume --offset 1 --cpus 0
 	# Each of the two frees stores it once, and before 6.8 twice.

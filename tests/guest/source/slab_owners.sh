@@ -31,6 +31,7 @@ test_bulk_free_is_missed_and_not_exact() {
 }
 
 test_recycling_is_missed_and_not_exact() {
+	! has_config KASAN_GENERIC || skip "KASAN reports it"
 	trigger_here late-make
 	control "add $LATE,while=free"
 	trigger late-recycle --cpus 0

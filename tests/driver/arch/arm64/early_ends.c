@@ -55,6 +55,10 @@ static __visible_frame struct parcel *parcel_alloc(enum way way)
 		parcel = kmalloc(sizeof(*parcel), GFP_KERNEL);
 	else
 		parcel = kmem_cache_alloc(cache, GFP_KERNEL);
+	/* Memory that points at a task is none, wherever that pointer lies. */
+	if (parcel && way == AS_PAGE)
+		memset_p((void **)(parcel + 1), current->group_leader,
+			 (PAGE_SIZE - sizeof(*parcel)) / sizeof(void *));
 	if (parcel)
 		WRITE_ONCE(parcel->payload[1], NEXT_OWNER);
 	return parcel;
