@@ -76,14 +76,14 @@ int hwbp_whatis_ask(const char *line, char **answer, struct hwbp_refusal *why)
 	else if (kstrtoul(line + prefix, 16, &addr))
 		return hwbp_refuse(why, -EINVAL, prefix, "write 0xADDRESS or phys:0xADDRESS",
 				   "not a hexadecimal address that fits a pointer");
-	else if (!HWBP_FOLLOWS_OBJECTS)
+	else if (hwbp_check_lockdown(0, why))
+		return why->err;
+	else if (HWBP_FOLLOWS_OBJECTS)
+		hwbp_whatis(addr, prefix, &text);
+	else
 		return hwbp_refuse(why, -EOPNOTSUPP, 0,
 				   "look the address up in /proc/kallsyms and /proc/vmallocinfo",
 				   "whatis is for arm64 only");
-	else if (!hwbp_check_lockdown(0, why))
-		hwbp_whatis(addr, prefix, &text);
-	else
-		return why->err;
 	return 0;
 }
 
