@@ -41,8 +41,7 @@ assert_kept() {
 
 # Without an owner in the lock, only a watch on the lock can tell which CPU has it.
 has_no_owner() {
-	[ "$CPUS" -gt 1 ] &&
-		{ [ "$1" = raw_spinlock ] || { [ "$1" = spinlock ] && ! has_config PREEMPT_RT; }; }
+	[ "$1" = raw_spinlock ] || { [ "$1" = spinlock ] && ! has_config PREEMPT_RT; }
 }
 
 assert_holder_is_told() {
@@ -81,8 +80,13 @@ test_lock_in_an_object_that_is_followed() {
 		watch_guarded "$kind" port
 		if has_no_owner "$kind"; then
 			assert_kept held-before 10 10
-			DOUBT=lock-holder assert_kept held 10 0
-			DOUBT=lock-holder assert_kept held-elsewhere 10 0
+			DOUBT=lock-holder assert_kept held-interrupted 11 0
+			if [ "$CPUS" = 1 ]; then
+				assert_kept held 10 0
+			else
+				DOUBT=lock-holder assert_kept held 10 0
+				DOUBT=lock-holder assert_kept held-elsewhere 10 0
+			fi
 		else
 			assert_holder_is_told
 		fi
