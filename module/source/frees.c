@@ -19,6 +19,9 @@
 static bool (*is_in_module)(unsigned long addr);
 static unsigned long bulk_free;
 
+/* Without ftrace, only its store of a link tells of a vfree() in an interrupt. */
+static struct hwbp_text_set vfree_text;
+
 static bool is_in_slab(unsigned long addr)
 {
 	return virt_addr_valid((void *)addr) && PageSlab(virt_to_head_page((void *)addr));
@@ -178,6 +181,10 @@ enum call_life hwbp_argument_life(const struct call_source *calls, const struct 
 
 	if (frees_task_is_dead(calls, call))
 		return CALL_IN_DOUBT;
+	if (in_interrupt() && !hwbp_text_set_has(&vfree_text, calls->source.target.addr) &&
+	    (hwbp_text_set_has(&vfree_text, pc) ||
+	     hwbp_text_set_has(&vfree_text, hwbp_arch_link(regs) - 1)))
+		return CALL_GONE;
 	if (!hwbp_arch_may_be_linear(addr))
 		return hwbp_arch_phys_of(addr, &phys) && phys == call->phys ? CALL_LIVE : CALL_GONE;
 	if (!hwbp_slab_runs(pc) && !hwbp_slab_runs(hwbp_arch_link(regs) - 1))
@@ -191,6 +198,8 @@ int hwbp_frees_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 
 	if (hwbp_slab_survey() == -ENOMEM)
 		return hwbp_refuse_memory(why);
+	if (!IS_ENABLED(CONFIG_DYNAMIC_FTRACE) && !vfree_text.count)
+		hwbp_functions_resolve("vfree+vfree_atomic", 0, &vfree_text, why);
 	calls->in_allocator = hwbp_slab_runs(source->target.addr);
 	source->probes = IS_ENABLED(CONFIG_TRACING) ? probes : NULL;
 	if (IS_ENABLED(CONFIG_TRACING))

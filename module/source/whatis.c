@@ -108,7 +108,7 @@ static bool find_area(unsigned long addr, struct vm_struct *area)
 static bool is_in_first_chunk(unsigned long pointer)
 {
 	return pointer - hwbp_kernel_percpu.addr <
-	       hwbp_kernel_percpu.size + PERCPU_MODULE_RESERVE + PERCPU_DYNAMIC_RESERVE;
+	       PAGE_ALIGN(hwbp_kernel_percpu.size + PERCPU_MODULE_RESERVE + PERCPU_DYNAMIC_RESERVE);
 }
 
 /* Each CPU's part of a later chunk is an area. */

@@ -133,9 +133,9 @@ test_poison_and_nothing() {
 	assert_match "$(jq -r .what answer)" '^list poison'
 	is 0x6b6b6b6b6b6b6b6b .kind poison
 	is 0 .kind poison
-	is 0xffffff0000000000 '.kind, .watch' 'none null'
+	is 0xff00000000000000 '.kind, .watch' 'none null'
 	is phys:0xffff00000000 .kind none
-	assert_status 1 hwbp whatis -q 0xffffff0000000000
+	assert_status 1 hwbp whatis -q 0xff00000000000000
 	assert_status 2 hwbp whatis jiffies
 }
 

@@ -125,6 +125,7 @@ perf_names_the_driver() {
 need_hotplug() {
 	need_cpus 2
 	need_config HOTPLUG_CPU
+	[ -e /sys/devices/system/cpu/cpu1/online ] || skip "this board cannot turn a CPU off"
 }
 
 # For tests of what is refused where there are no ranges and no shared slots.
