@@ -513,7 +513,7 @@ static void conditions_on_arguments(void **state)
 
 static void percpu_and_user_targets(void **state)
 {
-	reads_as("PERCPU:0x1f2c0+8/4:w", "percpu:0x1f2c8/4:w");
+	reads_as("PERCPU:0x1f2c0+8/4:w", "percpu:0x1f2c0+0x8/4:w");
 	assert_int_equal(spec.base, HWBP_BASE_PERCPU);
 	reads_as("user:1234:0xaaaab0001000+8/8:w", "user:1234:0xaaaab0001008/8:w");
 	assert_int_equal(spec.base, HWBP_BASE_USER);
