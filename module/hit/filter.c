@@ -3,12 +3,12 @@
 #include "deliver.h"
 
 #define FILTER_DEPTH	128
-
 /* Too large for a stack that may be nearly full. */
 static DEFINE_PER_CPU(unsigned long [FILTER_DEPTH], filter_frames);
 
 /* `if`, for a known value of @size bytes, at most 8. */
-static bool filter_words(const struct hwbp_condition *condition, u64 value, unsigned int size)
+static __always_inline bool filter_words(const struct hwbp_condition *condition, u64 value,
+					 unsigned int size)
 {
 	u64 number = condition->number;
 
@@ -80,32 +80,42 @@ static bool filter_argument(const struct hwbp_condition *condition, unsigned lon
 static bool filter_condition(const struct hwbp_account *account, const struct hwbp_hit_info *info)
 {
 	const struct hwbp_condition *condition = &account->rule->spec->condition;
-	bool is_cut = min(account->binding->len, info->span_size) > HWBP_VALUE_MAX;
+	bool changed = min(account->binding->len, info->span_size) > HWBP_VALUE_MAX;
+	unsigned int i;
 
 	if (condition->argument)
 		return filter_argument(condition, info->args[condition->argument - 1]);
-	if (condition->test == HWBP_TEST_CHANGED)
-		return info->access != HWBP_ACCESS_R &&
-		       (!info->has_old || !info->has_new || is_cut ||
-			memcmp(&info->old, &info->new, sizeof(info->old)));
+	if (condition->test == HWBP_TEST_CHANGED) {
+		for (i = 0; i < HWBP_VALUE_WORDS; i++)
+			changed |= info->old.word[i] != info->new.word[i];
+		changed |= !info->has_old || !info->has_new;
+		return changed && info->access != HWBP_ACCESS_R;
+	}
 	if (!(condition->on_old ? info->has_old : info->has_new) || info->size > sizeof(u64))
 		return true;
 	return filter_words(condition, (condition->on_old ? &info->old : &info->new)->word[0],
 			    info->size);
 }
 
+static noinline bool filter_lock_and_stack(struct hwbp_account *account,
+					   const struct hwbp_hit_info *info,
+					   const struct pt_regs *regs)
+{
+	return !hwbp_lock_is_held(account, info) &&
+	       (!(account->filters & HWBP_FILTER_CALLERS) || filter_stack(account, info->pc, regs));
+}
+
 bool hwbp_filter_hit(struct hwbp_account *account, const struct hwbp_hit_info *info,
 		     const struct pt_regs *regs)
 {
-	const struct hwbp_rule *rule = account->rule;
 	const unsigned int filters = account->filters;
 
 	if (filters & HWBP_FILTER_IGNORE &&
-	    hwbp_text_set_has(&rcu_dereference_sched(rule->functions)->ignore, info->pc))
+	    hwbp_text_set_has(&rcu_dereference_sched(account->rule->functions)->ignore, info->pc))
 		return false;
 	if (filters & HWBP_FILTER_IF && !filter_condition(account, info))
 		return false;
-	if (HWBP_FOLLOWS_OBJECTS && filters & HWBP_FILTER_LOCK && hwbp_lock_is_held(account, info))
-		return false;
+	if (HWBP_FOLLOWS_OBJECTS && filters & HWBP_FILTER_LOCK)
+		return filter_lock_and_stack(account, info, regs);
 	return !(filters & HWBP_FILTER_CALLERS) || filter_stack(account, info->pc, regs);
 }

@@ -36,7 +36,6 @@ struct perf_event *hwbp_dummy_event_create(void)
 struct hwbp_pmu_ops hwbp_pmu_real __ro_after_init;
 static struct pmu *breakpoint_pmu __ro_after_init;
 static void (*on_refusal)(const struct perf_event *event);
-
 static atomic_t calls_begun, calls_ended;
 
 /* One node of the list is its head, which is in no PMU: so nothing here may fault. */

@@ -23,8 +23,7 @@ struct departed_frame {
 /* Changed under the commands lock, and read under RCU. */
 static DEFINE_HASHTABLE(departed, 8);
 static LIST_HEAD(departed_by_age);
-static unsigned int departed_count;
-static unsigned int modules_generation = 1;
+static unsigned int departed_count, modules_generation = 1;
 
 /*
  * The names of code that is loaded. Looking one up costs more than the rest of a line, and in a

@@ -10,7 +10,6 @@
 /* Each CPU's part of a watch's stream is as large as the shared one's, within these bounds. */
 #define RECENT_MIN	SZ_64K
 #define RECENT_MAX	SZ_1M
-
 /* For a burst of 20,000 hits with their stacks. All CPUs together get a part of what is free. */
 #define RECENT_LARGE		SZ_8M
 #define RECENT_LARGE_SHARE	16

@@ -7,7 +7,6 @@
 #include "binding.h"
 
 DEFINE_PER_CPU(struct hlist_head, hwbp_bindings);
-
 static DEFINE_PER_CPU(struct irq_work, follow_work);
 static struct irq_work relay_work;
 static bool (*queue_on_cpu)(struct irq_work *work, int cpu) __read_mostly;

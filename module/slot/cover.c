@@ -35,7 +35,10 @@ static unsigned int cover_best(const struct hwbp_span *range, unsigned int most,
 		unsigned int count = cover_best(&low, below, pieces);
 		unsigned long bytes;
 
-		count += cover_best(&high, most - below, pieces + count);
+		if (most - below == 1)
+			pieces[count++] = hwbp_cover_block(&high);
+		else
+			count += cover_best(&high, most - below, pieces + count);
 		bytes = pieces[count - 1].addr + pieces[count - 1].size - pieces->addr;
 		if (bytes < least || (bytes == least && count < fewest)) {
 			memcpy(best, pieces, count * sizeof(*pieces));

@@ -18,7 +18,6 @@
 /* Without tracepoints. Either may be missing. */
 static bool (*is_in_module)(unsigned long addr);
 static unsigned long bulk_free;
-
 /* Without ftrace, only its store of a link tells of a vfree() in an interrupt. */
 static struct hwbp_text_set vfree_text;
 
