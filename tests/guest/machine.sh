@@ -13,7 +13,7 @@ test_kernel_is_the_one_asked_for() {
 		has_config CFI_CLANG
 		assert_status 1 has_config FUNCTION_TRACER
 		assert_match "$(cat /tmp/boot.log)" 'heap alloc:on'
-		assert_match "$(cat /tmp/boot.log)" 'kfence: initialized'
+		assert_match "$(cat /tmp/boot.log)" 'kfence: (initialized|disabled as KASAN HW tags)'
 		assert_status 0 test -e /sys/kernel/slab/kmalloc-rnd-15-256
 		assert_status 0 test -e /sys/kernel/slab/kmalloc-cg-256
 		;;

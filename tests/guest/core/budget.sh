@@ -137,6 +137,7 @@ new_task_is_in() {
 test_forks_keep_their_share_under_a_range_that_became_tasks() {
 	local block start unwatched tasks=0
 
+	! has_config ARM64_64K_PAGES || skip "page tables use the block up before a task needs a slab"
 	taskset -p 1 $$ >/dev/null
 	mkfifo task
 	time_forks
