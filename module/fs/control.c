@@ -256,10 +256,9 @@ static ssize_t write_locked(struct control_file *file, char *data, size_t taken,
 /* The position plays no part, and stays as it is for reading. */
 static ssize_t control_write(struct file *filp, const char __user *buf, size_t count, loff_t *pos)
 {
-	char *room __free(hwbp_memory) = NULL;
 	const size_t taken = min_t(size_t, count, WRITE_MAX);
+	char *room __free(hwbp_memory) = kvmalloc(HELD_MAX + taken, HWBP_GFP);
 
-	room = kvmalloc(HELD_MAX + taken, HWBP_GFP);
 	if (!count || !room)
 		return count ? -ENOMEM : 0;
 	if (copy_from_user(room + HELD_MAX, buf, taken))
@@ -308,21 +307,17 @@ static void show_watch(struct seq_file *m, const struct hwbp_watch *watch)
 		seq_printf(m, "%sdisable %s\n", restores ? "" : "# ", watch->spec.name);
 }
 
-static void show_watches(struct seq_file *m, bool disabled)
-{
-	const struct hwbp_watch *watch;
-
-	hwbp_for_each_watch(watch)
-		if (watch->disabled == disabled)
-			show_watch(m, watch);
-}
-
 static int control_show(struct seq_file *m, void *unused)
 {
+	const struct hwbp_watch *watch;
+	int disabled;
+
 	/* Disabled ones first: may_be_disabled_later() relies on that. */
 	guard(hwbp_commands)();
-	show_watches(m, true);
-	show_watches(m, false);
+	for (disabled = true; disabled >= 0; disabled--)
+		hwbp_for_each_watch(watch)
+			if (watch->disabled == disabled)
+				show_watch(m, watch);
 	return 0;
 }
 

@@ -49,9 +49,8 @@ static void events_note_author(struct events_reader *reader, const struct hwbp_e
 static bool events_take(struct events_reader *reader, u64 horizon)
 {
 	struct hwbp_ring_item item;
-	int cpu;
+	int cpu = hwbp_recent_take(reader->recent, reader->cursors, horizon, &item, reader->entry);
 
-	cpu = hwbp_recent_take(reader->recent, reader->cursors, horizon, &item, reader->entry);
 	if (cpu < 0)
 		return false;
 	if (item.entry)

@@ -13,17 +13,12 @@ static const char *guard_trouble;
 
 bool hwbp_guard_set(bool on)
 {
-	bool done;
-
 	guard(hwbp_commands)();
-	guard_trouble = NULL;
-	if (on)
-		guard_trouble = hwbp_arch_guard_start();
-	else if (guard_on)
+	guard_trouble = on ? hwbp_arch_guard_start() : NULL;
+	if (!on && guard_on)
 		hwbp_arch_guard_stop();
-	done = !guard_trouble;
-	guard_on = on && done;
-	return done;
+	guard_on = on && !guard_trouble;
+	return !guard_trouble;
 }
 
 static int guard_show(struct seq_file *m, void *unused)

@@ -99,20 +99,17 @@ static unsigned int query_slots_each(const struct query *query)
 {
 	const struct hwbp_span *span = &query->request.span;
 	struct hwbp_span pieces[HWBP_ARCH_PIECES_MAX];
-	struct hwbp_span block;
+	const struct hwbp_span block = hwbp_cover_block(span);
 
 	if (span->size > HWBP_VALUE_MAX ||
 	    (hwbp_masks_are_usable() && query->request.task == HWBP_NO_TASK &&
 	     !hwbp_is_user_address(span->addr))) {
-		block = hwbp_cover_block(span);
 		if (query->needs.finds_objects || !hwbp_cover_trouble(&block, span))
 			return 1;
 		if (span->size > HWBP_VALUE_MAX)
 			return 2;
 	}
-	if (span->access == HWBP_ACCESS_X)
-		return 1;
-	return hwbp_arch_split(span, pieces);
+	return span->access == HWBP_ACCESS_X ? 1 : hwbp_arch_split(span, pieces);
 }
 
 static int parse_request(struct query *query, const char *cursor)
@@ -159,9 +156,8 @@ static char *explain(struct query *query)
 {
 	struct hwbp_textbuf out = { .size = HWBP_ANSWER_SIZE };
 	struct hwbp_room room;
-	int err;
+	int err = hwbp_need_explain(&query->request, &room, query->why);
 
-	err = hwbp_need_explain(&query->request, &room, query->why);
 	/* A watch on calls also needs breakpoints, on every CPU. */
 	if (!err && room.slots >= query->request.needed && query->needs.breakpoints) {
 		query->request.span.access = HWBP_ACCESS_X;

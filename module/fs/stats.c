@@ -36,11 +36,6 @@ static const char *stats_state(const struct hwbp_watch *watch, enum hwbp_off off
 	return hwbp_source_addr(watch->source, 0) ? "armed" : "waiting";
 }
 
-static const char *stats_exact(unsigned long inexact)
-{
-	return inexact ? "no" : "yes";
-}
-
 static u64 stats_kept(const struct hwbp_counts *counts)
 {
 	return hwbp_counts_hits(counts) - counts->filtered;
@@ -67,7 +62,7 @@ static int hwbp_stats_show(struct seq_file *m, void *unused)
 			   watch->spec.name, stats_state(watch, verdict.total.off),
 			   hwbp_access_name(hwbp_access_to_trap(&watch->spec)),
 			   hwbp_counts_hits(counts), stats_kept(counts), counts->lost, counts->gaps,
-			   stats_exact(verdict.inexact));
+			   verdict.inexact ? "no" : "yes");
 	}
 	return 0;
 }
@@ -106,8 +101,7 @@ static void stats_show_keys(struct seq_file *m, const struct hwbp_watch *watch,
 	seq_printf(m, "filtered: %llu\n", counts->filtered);
 	seq_printf(m, "kept: %llu\n", stats_kept(counts));
 	seq_printf(m, "lost: %llu\n", counts->lost);
-	seq_printf(m, "gaps: %llu\n", counts->gaps);
-	seq_printf(m, "gap_ns: %llu\n", counts->gap_ns);
+	seq_printf(m, "gaps: %llu\ngap_ns: %llu\n", counts->gaps, counts->gap_ns);
 	seq_printf(m, "length: %u\n",
 		   hwbp_watch_is_pending(watch) || watch->binding->finding ?
 		   spec->len : watch->binding->len);
@@ -128,13 +122,12 @@ static void stats_show_verdict(struct seq_file *m, const struct hwbp_watch *watc
 	const unsigned long inexact = verdict->inexact;
 	unsigned int reason;
 
-	seq_printf(m, "exact: %s\ninexact: %s", stats_exact(inexact), inexact ? "" : "none");
+	seq_printf(m, "exact: %s\ninexact: %s", inexact ? "no" : "yes", inexact ? "" : "none");
 	for_each_set_bit(reason, &inexact, HWBP_INEXACT_REASONS)
 		seq_printf(m, "%s%s", reason == __ffs(inexact) ? "" : ",", inexact_names[reason]);
 	seq_printf(m, "\nunseen: %llu\n", max(watch->findings.unseen, watch->findings.polled));
 	seq_printf(m, "late_ns: %llu\n", verdict->total.late_ns);
-	seq_printf(m, "bound: %lu\n", verdict->bound);
-	seq_printf(m, "skipped: %lu\n", verdict->skipped);
+	seq_printf(m, "bound: %lu\nskipped: %lu\n", verdict->bound, verdict->skipped);
 }
 
 /* Of the time in which it had a target. It is 100 only if there was no wait at all. */

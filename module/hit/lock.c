@@ -10,6 +10,8 @@
 #include "kernel/compat/lock.h"
 #include "deliver.h"
 
+#define UNREAD	U64_MAX	/* for a word that cannot be read: locked, by nobody that is known */
+
 enum holding { NOT_HELD, HELD, IN_DOUBT };
 
 static const unsigned int lock_sizes[] = {
@@ -27,12 +29,6 @@ static bool lock_spins(enum hwbp_lock_kind kind)
 bool hwbp_lock_needs_trigger(const struct hwbp_lock_name *lock)
 {
 	return lock_spins(lock->kind) && !lock->in_object;
-}
-
-/* All ones if it cannot be read, which is locked by nobody that is known. */
-static u64 lock_read(unsigned long addr, unsigned int size)
-{
-	return hwbp_peek(addr, size, U64_MAX);
 }
 
 void hwbp_lock_note_store(struct hwbp_account *account, const struct hwbp_hit_info *info)
@@ -56,7 +52,8 @@ static bool lock_look(const struct hwbp_binding *trigger)
 
 	if (account->off == HWBP_ON && account->hold.state == HWBP_HOLD_UNWATCHED) {
 		account->hold.takings = READ_ONCE(account->rule->lock_takings);
-		account->hold.state = lock_read(trigger->addr, 1) ? HWBP_HOLD_MAYBE : HWBP_HOLD_NO;
+		account->hold.state =
+			hwbp_peek(trigger->addr, 1, UNREAD) ? HWBP_HOLD_MAYBE : HWBP_HOLD_NO;
 	}
 	return false;
 }
@@ -68,7 +65,7 @@ static enum holding lock_of_spinner(const struct hwbp_rule *rule, unsigned long 
 	const enum hwbp_context context = hwbp_hit_context();
 	const struct hwbp_hold *hold;
 
-	if (!lock_read(lock, 1))
+	if (!hwbp_peek(lock, 1, UNREAD))
 		return NOT_HELD;
 	if (!rule->lock_trigger)
 		return num_online_cpus() == 1 && context == HWBP_CTX_TASK ? HELD : IN_DOUBT;
@@ -85,15 +82,15 @@ static enum holding lock_of_spinner(const struct hwbp_rule *rule, unsigned long 
 static enum holding lock_of_owner(unsigned long owner)
 {
 	const enum hwbp_context most = HWBP_SPINLOCK_OWNER ? HWBP_CTX_SOFTIRQ : HWBP_CTX_TASK;
+	const u64 holder = hwbp_peek(owner, sizeof(long), UNREAD) & ~HWBP_OWNER_FLAGS;
 
-	return (lock_read(owner, sizeof(long)) & ~HWBP_OWNER_FLAGS) == (unsigned long)current &&
-	       hwbp_hit_context() <= most ? HELD : NOT_HELD;
+	return holder == (unsigned long)current && hwbp_hit_context() <= most ? HELD : NOT_HELD;
 }
 
 /* To hold it for reading is no right to write. It names one reader, who may have left. */
 static enum holding lock_of_rwsem(unsigned long lock, const struct hwbp_hit_info *info)
 {
-	const u64 count = lock_read(lock, sizeof(long));
+	const u64 count = hwbp_peek(lock, sizeof(long), UNREAD);
 
 	if (hwbp_rwsem_is_written(count))
 		return lock_of_owner(lock + HWBP_RWSEM_OWNER);

@@ -107,9 +107,8 @@ static enum print_line_t print_hit(struct trace_iterator *iter, int flags,
 	struct trace_seq *seq = &iter->seq;
 	const unsigned int room = FRAMES_TEXT_MAX / (entry->since ? 3 : 1);
 	char frame[HWBP_FRAME_TEXT_SIZE];
-	int ret;
+	int ret = trace_raw_output_prep(iter, event);
 
-	ret = trace_raw_output_prep(iter, event);
 	if (ret != TRACE_TYPE_HANDLED)
 		return ret;
 	trace_seq_printf(seq, "watch=%s cpu=%u pid=%d comm=%s ctx=%s access=%s addr=0x%lx size=%u",

@@ -120,11 +120,7 @@ static void put_eviction(struct hwbp_textbuf *out, const struct hwbp_reservation
 	}
 }
 
-static void begin_option(struct hwbp_textbuf *out)
-{
-	if (out->len)
-		hwbp_put(out, "; or ");
-}
+#define put_option(out, fmt, ...) hwbp_put(out, "%s" fmt, (out)->len ? "; or " : "", ##__VA_ARGS__)
 
 /*
  * Freeing the fullest CPU may only uncover the next task or CPU, so take holders out of the
@@ -143,10 +139,8 @@ static void put_evictions(struct hwbp_textbuf *out, struct explanation *ex)
 		evict(ex->snapshot, &ex->evicted[count].holder);
 		apply_rule(ex);
 	}
-	begin_option(out);
 	for (i = 0; i < count; i++) {
-		if (i)
-			hwbp_put(out, " and ");
+		hwbp_put(out, "%s", i ? " and " : out->len ? "; or " : "");
 		put_eviction(out, &ex->evicted[i], ex->request);
 	}
 	if (ex->room < ex->request->needed)
@@ -164,19 +158,10 @@ static void put_shorter_length(struct hwbp_textbuf *out, const struct explanatio
 	for (len = min_t(unsigned long, span->size - 1, HWBP_VALUE_MAX); len; len--) {
 		if (hwbp_arch_split(&(struct hwbp_span) { span->addr, len, span->access }, pieces) +
 		    ex->request->pointers <= ex->room) {
-			begin_option(out);
-			hwbp_put(out, "shorten it to /%u", len);
+			put_option(out, "shorten it to /%u", len);
 			return;
 		}
 	}
-}
-
-static void put_follow_once(struct hwbp_textbuf *out, const struct explanation *ex)
-{
-	if (ex->request->needed - ex->request->pointers > ex->room)
-		return;
-	begin_option(out);
-	hwbp_put(out, "add follow=once, as each -> takes a slot");
 }
 
 static void put_fewer_objects(struct hwbp_textbuf *out, const struct explanation *ex)
@@ -187,10 +172,8 @@ static void put_fewer_objects(struct hwbp_textbuf *out, const struct explanation
 	if (request->objects && request->span.access != HWBP_ACCESS_X)
 		each = request->needed / request->objects;
 	excess = DIV_ROUND_UP(request->needed - ex->room, each);
-	if (excess >= request->objects)
-		return;
-	begin_option(out);
-	hwbp_put(out, "lower it to objects=%u", request->objects - excess);
+	if (excess < request->objects)
+		put_option(out, "lower it to objects=%u", request->objects - excess);
 }
 
 static void put_fewer_cpus(struct hwbp_textbuf *out, struct explanation *ex)
@@ -201,10 +184,8 @@ static void put_fewer_cpus(struct hwbp_textbuf *out, struct explanation *ex)
 		if (hwbp_load_room(&ex->snapshot->loads[cpu], ex->capacity) >= ex->request->needed)
 			cpumask_set_cpu(cpu, &ex->roomy);
 	}
-	if (cpumask_empty(&ex->roomy))
-		return;
-	begin_option(out);
-	hwbp_put(out, "use cpus=%*pbl", cpumask_pr_args(&ex->roomy));
+	if (!cpumask_empty(&ex->roomy))
+		put_option(out, "use cpus=%*pbl", cpumask_pr_args(&ex->roomy));
 }
 
 /* What hwbp's own watches can do to make room for another. */
@@ -219,10 +200,9 @@ static void put_sharing(struct hwbp_textbuf *out, const struct explanation *ex)
 			holder = &ex->holders[i]->holder;
 	if (!holder || ex->request->task != HWBP_NO_TASK || ex->request->needed > ex->capacity)
 		return;
-	begin_option(out);
 	if (hwbp_masks_are_usable() && ex->type == HWBP_SLOT_DATA)
-		hwbp_put(out, "watch neighbours as one range; or ");
-	hwbp_put(out, "take turns, with share=yes on this watch and on %s", holder->name);
+		put_option(out, "watch neighbours as one range");
+	put_option(out, "take turns, with share=yes on this watch and on %s", holder->name);
 }
 
 /* It uses up the snapshot. */
@@ -234,10 +214,10 @@ static void put_remedy(struct hwbp_textbuf *out, struct explanation *ex)
 	}
 	if (ex->request->is_watch) {
 		put_shorter_length(out, ex);
-		if (ex->request->pointers)
-			put_follow_once(out, ex);
-		else
+		if (!ex->request->pointers)
 			put_fewer_cpus(out, ex);
+		else if (ex->request->needed - ex->request->pointers <= ex->room)
+			put_option(out, "add follow=once, as each -> takes a slot");
 		put_sharing(out, ex);
 	}
 	put_fewer_objects(out, ex);

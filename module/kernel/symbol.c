@@ -162,9 +162,8 @@ void *hwbp_kernel_function(const char *name)
 
 void *hwbp_needed_function(const char *name)
 {
-	unsigned long addr;
+	const unsigned long addr = (kallsyms.lookup_name ?: search_outwards)(name);
 
-	addr = kallsyms.lookup_name ? kallsyms.lookup_name(name) : search_outwards(name);
 	if (addr)
 		return hwbp_function_pointer(addr);
 	pr_err("cannot find the kernel's %s(): the compiler may have inlined it\n", name);

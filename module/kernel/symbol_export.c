@@ -25,7 +25,6 @@
 
 /* Searched for on first use, under the commands lock. */
 static struct hwbp_export_table kernel_exports;
-static bool kernel_exports_sought;
 
 static const char *export_name(const struct hwbp_export *entry)
 {
@@ -95,7 +94,7 @@ static struct hwbp_export_table find_kernel_exports(void)
 	const char *strings;
 
 	if (!first) {
-		pr_warn("cannot find the kernel's table of exported symbols\n");
+		pr_warn_once("cannot find the kernel's table of exported symbols\n");
 		return (struct hwbp_export_table){};
 	}
 	strings = export_name(first);
@@ -124,9 +123,8 @@ static bool search_exports(struct hwbp_export_table table, const char *name, uns
 bool hwbp_kernel_export(const char *name, unsigned long *addr)
 {
 	lockdep_assert_held(&hwbp_commands_mutex);
-	if (!kernel_exports_sought)
+	if (!kernel_exports.count)
 		kernel_exports = find_kernel_exports();
-	kernel_exports_sought = true;
 	return search_exports(kernel_exports, name, addr);
 }
 

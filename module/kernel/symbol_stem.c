@@ -33,9 +33,7 @@ static bool find_tables(struct tables *t)
 
 bool hwbp_symbols_are_sorted(void)
 {
-	struct tables tables;
-
-	return find_tables(&tables);
+	return find_tables(&(struct tables) {});
 }
 
 /* An entry is a number of tokens, in one or two bytes, and then the tokens. */

@@ -161,9 +161,8 @@ static int pointer_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 	const struct hwbp_span bytes = hwbp_source_object_bytes(spec);
 	struct pointer_source *chain = to_chain(source);
 	unsigned long places[HWBP_ARROWS_MAX];
-	int ret;
+	int ret = hwbp_pointers_resolve(source, why);
 
-	ret = hwbp_pointers_resolve(source, why);
 	if (!ret && hwbp_spec_has_end(spec))
 		ret = hwbp_source_set_trigger(&chain->until, &spec->until, spec->column.until,
 					      &source->end, why);

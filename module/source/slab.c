@@ -59,9 +59,8 @@ static int slab_find_caches(struct hwbp_slab_source *slab, struct hwbp_refusal *
 	int ret;
 
 	hwbp_slab_family_put(&slab->family);
-	ret = lack ? -EOPNOTSUPP : hwbp_slab_survey();
-	if (!ret)
-		ret = hwbp_slab_family_get(&slab->family, spec->symbol);
+	ret = lack ? -EOPNOTSUPP :
+		     hwbp_slab_survey() ?: hwbp_slab_family_get(&slab->family, spec->symbol);
 	if (ret == -ENOENT)
 		return -EAGAIN;
 	if (ret == -ENOMEM)
@@ -94,9 +93,8 @@ static int slab_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 	const struct hwbp_spec *spec = source->spec;
 	struct hwbp_span bytes = hwbp_source_object_bytes(spec);
 	struct hwbp_slab_source *slab = to_slab(source);
-	int ret;
+	int ret = slab_find_caches(slab, why) ?: slab_len(spec, slab->family.size, why);
 
-	ret = slab_find_caches(slab, why) ?: slab_len(spec, slab->family.size, why);
 	if (ret < 0)
 		return ret;
 	bytes.size = ret;

@@ -143,11 +143,10 @@ static int find_symbol(struct search *search, struct hwbp_refusal *why)
 
 	if (only_vmlinux || !spec->module[0])
 		search_vmlinux(search);
-	if (!only_vmlinux) {
+	if (!only_vmlinux)
 		search_modules(search);
-		if (spec->module[0] && !search->module_loaded)
-			return -EAGAIN;
-	}
+	if (!only_vmlinux && spec->module[0] && !search->module_loaded)
+		return -EAGAIN;
 	if (!search->count)
 		return refuse_unknown(spec, why);
 	return search->count > 1 ? refuse_ambiguous(search, why) : 0;
@@ -172,9 +171,8 @@ static noinline_for_stack int resolve_symbol(const struct hwbp_spec *spec,
 	const struct match *match = &search.match[0];
 	unsigned long last;
 	bool fits;
-	int err;
+	int err = find_symbol(&search, why);
 
-	err = find_symbol(&search, why);
 	if (err)
 		return err;
 	strscpy(target->module, match->module, sizeof(target->module));

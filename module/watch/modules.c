@@ -41,16 +41,14 @@ static void modules_arm(struct hwbp_watch *watch)
 		ret = hwbp_watch_arm(watch, &why) ?: ret;
 	hwbp_watch_update_gap(watch);
 	hwbp_turns_review();
+	if (!ret || ret == -EAGAIN)
+		return;
 	/* Its target is there, and goes unwatched. */
-	if (ret && ret != -EAGAIN && hwbp_watch_is_pending(watch)) {
-		guard(hwbp_watches)();
-		watch->gaps++;
-	}
-	if (ret && ret != -EAGAIN) {
-		hwbp_spec_format(&watch->spec, command, sizeof(command));
-		why.column = 0;
-		hwbp_error_log(HWBP_LOG_ALOUD, command, &why);
-	}
+	scoped_guard(hwbp_watches)
+		watch->gaps += hwbp_watch_is_pending(watch);
+	hwbp_spec_format(&watch->spec, command, sizeof(command));
+	why.column = 0;
+	hwbp_error_log(HWBP_LOG_ALOUD, command, &why);
 }
 
 /* Nothing tells of a slab cache that is made or destroyed while its module stays. */

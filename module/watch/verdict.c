@@ -177,13 +177,10 @@ static void read_objects(const struct hwbp_source *source, struct hwbp_verdict *
 	verdict->bound = hwbp_source_counted(source, HWBP_BOUND);
 	verdict->offered = verdict->bound + never_bound;
 	verdict->skipped = given_up + never_bound;
-	if (!source->ops->finds_objects)
-		verdict->coverage_percent = 100;
-	else if (verdict->bound > given_up)
+	verdict->coverage_percent = source->ops->finds_objects ? 0 : 100;
+	if (source->ops->finds_objects && verdict->bound > given_up)
 		verdict->coverage_percent =
 			div64_ul(100ULL * (verdict->bound - given_up), verdict->offered);
-	else
-		verdict->coverage_percent = 0;
 }
 
 void hwbp_watch_read(struct hwbp_watch *watch, struct hwbp_verdict *verdict,
