@@ -29,7 +29,7 @@ int hwbp_probes_attach(const struct hwbp_probe *probes, void *data);
 /* Detach them, and wait until none runs. Both take NULL. */
 void hwbp_probes_detach(const struct hwbp_probe *probes, void *data);
 
-#define HWBP_TAP_FUNCTIONS	5
+#define HWBP_TAP_FUNCTIONS	8
 
 /**
  * struct hwbp_tap - an ftrace callback on functions of vmlinux. It needs no slot, and is called

@@ -51,11 +51,6 @@ static void array_count(struct hwbp_source *source, unsigned long addr)
 	hwbp_source_count(source, is_field(addr) ? HWBP_BOUND : addr ? HWBP_SKIPPED : HWBP_NONE);
 }
 
-static unsigned long array_block_of(const struct hwbp_source *source, unsigned long addr)
-{
-	return round_down(addr, source->objects->binding.len);
-}
-
 static void array_read(struct hwbp_source *source)
 {
 	struct array_source *array = to_array(source);
@@ -73,7 +68,7 @@ static void array_read(struct hwbp_source *source)
 		array->has_changed = true;
 		array_count(source, addr);
 		/* Other CPUs may have used the pointer already. A move has them count as late. */
-		block = hwbp_object_at(source, array_block_of(source, addr));
+		block = hwbp_object_at(source, round_down(addr, source->objects->binding.len));
 		if (block && is_field(addr))
 			hwbp_binding_move(&block->binding, block->binding.addr);
 	}
@@ -82,7 +77,7 @@ static void array_read(struct hwbp_source *source)
 /* Keep the block that has @addr. If there is none and @may_bind, give it a spare place. */
 static bool array_hold(struct hwbp_source *source, unsigned long addr, bool may_bind)
 {
-	const unsigned long block = array_block_of(source, addr);
+	const unsigned long block = round_down(addr, source->objects->binding.len);
 	struct hwbp_object *object = hwbp_object_at(source, block);
 
 	if (object)
@@ -288,6 +283,9 @@ static int array_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 	if (!spec->symbol[0] && IS_ENABLED(CONFIG_TRACING) && !hwbp_slab_survey_layout() &&
 	    hwbp_phys_of(source->target.addr, &array->phys))
 		source->probes = probes;
+	else if (!spec->symbol[0] && array->array.is_trigger)
+		return hwbp_refuse(why, -EOPNOTSUPP, spec->column.target, "add follow=once",
+				   "this array's free would not show: that needs CONFIG_TRACING");
 	span = (struct hwbp_span) { source->target.addr, source->target.len, HWBP_ACCESS_W };
 	if (array->array.is_trigger)
 		hwbp_binding_set(&array->array, &span, false);

@@ -268,7 +268,7 @@ bool hwbp_call_is_hit(const struct hwbp_source *source, const struct hwbp_bindin
 					  hwbp_frame_life(calls, call, addr, pc, regs);
 	if (life != CALL_LIVE && xchg(&call->gone, addr) != addr && life == CALL_IN_DOUBT)
 		hwbp_source_count(binding->source, HWBP_GIVEN_UP);
-	return life == CALL_LIVE;
+	return life == CALL_LIVE && span->access & source->spec->access;
 }
 
 const struct hwbp_call_triggers hwbp_call_triggers = {

@@ -24,7 +24,7 @@ static void call_stop(struct hwbp_source *source)
 static int call_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 {
 	const struct hwbp_spec *spec = source->spec;
-	const struct hwbp_span bytes = hwbp_source_object_bytes(spec);
+	struct hwbp_span bytes = hwbp_source_object_bytes(spec);
 	struct call_source *calls = to_calls(source);
 	int ret;
 
@@ -40,6 +40,8 @@ static int call_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 		ret = hwbp_frame_resolve(source, why);
 	if (!ret && call_minds_frees(source))
 		ret = hwbp_frees_resolve(source, why);
+	/* Without the tap, it may take a store to show that the object has gone. */
+	bytes.access |= call_minds_frees(source) && !hwbp_frees_tap.is_attached ? HWBP_ACCESS_W : 0;
 	hwbp_source_set_objects(source, &bytes);
 	calls->task_dead = hwbp_kernel_symbol_once("do_task_dead");
 	return ret;

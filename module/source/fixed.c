@@ -2,28 +2,35 @@
 /* The fixed source: a symbol or an address, which stays put unless its driver moves it. */
 #include <linux/mm.h>
 #include <trace/events/percpu.h>
+#include "kernel/compat/slab.h"
 #include "source.h"
 
-/* percpu: ends when its memory is freed. The allocator has yet to drop its lock. */
-static void percpu_freed(void *data, void *chunk, int offset, void __percpu *pointer)
+static struct hwbp_span percpu_allocator;
+
+/* percpu: ends when its memory gets its next owner. A free does not tell how much goes. */
+static void percpu_taken(void *data, HWBP_PERCPU_TRACE_ARGS(size, pointer))
 {
+	const struct hwbp_span area = { (__force unsigned long)pointer, size };
 	struct hwbp_source *source = data;
 
-	if ((__force unsigned long)pointer == source->spec->object)
+	if (hwbp_is_within(area, source->target.addr))
 		WRITE_ONCE(source->ended, true);
 }
 
-static_assert(hwbp_probe_fits(percpu_free_percpu, percpu_freed));
+static_assert(hwbp_probe_fits(percpu_alloc_percpu, percpu_taken));
 
+/* Before its tracepoint, and without one too, the allocator clears each copy for the next owner. */
 static bool percpu_is_hit(const struct hwbp_source *source, const struct hwbp_binding *binding,
 			  const struct hwbp_span *at, unsigned long pc, const struct pt_regs *regs)
 {
-	return !READ_ONCE(source->ended);
+	if (hwbp_is_within(percpu_allocator, hwbp_arch_link(regs) - 1))
+		WRITE_ONCE(binding->source->ended, true);
+	return !READ_ONCE(source->ended) && at->access & source->spec->access;
 }
 
 static int fixed_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 {
-	static const struct hwbp_probe probes[] = { { "percpu_free_percpu", percpu_freed }, {} };
+	static const struct hwbp_probe probes[] = { { "percpu_alloc_percpu", percpu_taken }, {} };
 	static const struct hwbp_binding_calls calls = { .is_hit = percpu_is_hit };
 	struct hwbp_target found;
 	struct hwbp_span range;
@@ -31,12 +38,15 @@ static int fixed_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 
 	if (ret)
 		return ret;
-	if (source->spec->base == HWBP_BASE_PERCPU && IS_ENABLED(CONFIG_TRACING)) {
-		source->probes = probes;
-		source->objects->binding.calls = &calls;
-	}
 	source->target = found;
 	range = (struct hwbp_span) { found.addr, found.len, hwbp_access_to_trap(source->spec) };
+	if (HWBP_FOLLOWS_OBJECTS && source->spec->base == HWBP_BASE_PERCPU) {
+		percpu_allocator.addr = hwbp_kernel_symbol_once(HWBP_PERCPU_ALLOCATOR);
+		percpu_allocator.size = hwbp_symbol_size(percpu_allocator.addr);
+		source->probes = IS_ENABLED(CONFIG_TRACING) ? probes : NULL;
+		source->objects->binding.calls = &calls;
+		range.access |= source->probes ? 0 : HWBP_ACCESS_W;
+	}
 	hwbp_binding_set(&source->objects->binding, &range, found.percpu);
 	return 0;
 }

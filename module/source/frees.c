@@ -3,9 +3,9 @@
  * A function may free its argument, and the memory may have its next owner before the call returns.
  *
  * The allocators' tracepoints tell of a free before they touch the object. A bulk free and a pool
- * have none, and are tapped. Without ftrace, a bulk free shows when the allocator writes to the
- * watched bytes, or else when it hands them out again. vfree() shows as the free of the page, and
- * vunmap() when the address maps another.
+ * have none, and are tapped. vfree() shows as the free of the page, and vunmap() when the address
+ * maps another. Without ftrace, a bulk free and NAPI's cache show when the allocator stores to the
+ * watched bytes or hands them out again, and a mempool by the failed allocation that opens it.
  *
  * A kernel without tracepoints gets breakpoints on the slab allocator's three ways to free, for as
  * long as a slab object is bound. What else could be freed is not watched there, and nor are slab
@@ -18,8 +18,12 @@
 /* Without tracepoints. Either may be missing. */
 static bool (*is_in_module)(unsigned long addr);
 static unsigned long bulk_free;
-/* Without ftrace, only its store of a link tells of a vfree() in an interrupt. */
-static struct hwbp_text_set vfree_text;
+/* Without ftrace: vfree() stores a link in an interrupt, and the others clear a used sk_buff. */
+static struct hwbp_text_set recyclers;
+static const char * const recycler_names[] = {
+	"vfree", "vfree_atomic", "alloc_skb", "napi_alloc_skb", "napi_build_skb", "skbuff_clear",
+	"build_skb_around", "napi_skb_cache_get*", NULL
+};
 
 static bool is_in_slab(unsigned long addr)
 {
@@ -69,8 +73,26 @@ static __always_inline void frees_scan(struct hwbp_source *source, const void *a
 	}
 }
 
+/* A mempool hands out what it has kept only after an allocation has failed. */
+static noinline void frees_probe_failure(void *source, struct page *page, unsigned int order,
+					 gfp_t flags, int type)
+{
+	struct call *call;
+
+	for_each_call(call, (struct hwbp_source *)source) {
+		const unsigned long addr = READ_ONCE(call->object->binding.addr);
+
+		if (!page && addr && READ_ONCE(call->gone) != addr && !hwbp_frees_tap.is_attached) {
+			hwbp_source_count(source, HWBP_GIVEN_UP);
+			frees_end(source, call, addr);
+		}
+	}
+}
+
 static __always_inline void frees_on_alloc(void *data, const struct hwbp_slab_event *event)
 {
+	if (unlikely(!event->object))
+		return frees_probe_failure(data, NULL, 0, 0, 0);
 	frees_scan(data, event->object, false);
 }
 
@@ -95,9 +117,11 @@ static void frees_probe_pages(void *data, struct page *page, unsigned int order)
 }
 
 HWBP_DEFINE_SLAB_PROBES(frees, frees_on_alloc, frees_on_free);
-static_assert(hwbp_probe_fits(mm_page_free, frees_probe_pages));
+static_assert(hwbp_probe_fits(mm_page_free, frees_probe_pages) &&
+	      hwbp_probe_fits(mm_page_alloc, frees_probe_failure));
 
 static const struct hwbp_probe probes[] = {
+	{ "mm_page_alloc", frees_probe_failure }, /* only without the tap */
 	HWBP_SLAB_PROBES(frees), { "mm_page_free", frees_probe_pages }, {}
 };
 
@@ -180,10 +204,10 @@ enum call_life hwbp_argument_life(const struct call_source *calls, const struct 
 
 	if (frees_task_is_dead(calls, call))
 		return CALL_IN_DOUBT;
-	if (in_interrupt() && !hwbp_text_set_has(&vfree_text, calls->source.target.addr) &&
-	    (hwbp_text_set_has(&vfree_text, pc) ||
-	     hwbp_text_set_has(&vfree_text, hwbp_arch_link(regs) - 1)))
-		return CALL_GONE;
+	if (recyclers.count && !hwbp_text_set_has(&recyclers, calls->source.target.addr) &&
+	    (hwbp_text_set_has(&recyclers, pc) ||
+	     hwbp_text_set_has(&recyclers, hwbp_arch_link(regs) - 1)))
+		return hwbp_arch_may_be_linear(addr) ? CALL_IN_DOUBT : CALL_GONE;
 	if (!hwbp_arch_may_be_linear(addr))
 		return hwbp_arch_phys_of(addr, &phys) && phys == call->phys ? CALL_LIVE : CALL_GONE;
 	if (!hwbp_slab_runs(pc) && !hwbp_slab_runs(hwbp_arch_link(regs) - 1))
@@ -197,10 +221,10 @@ int hwbp_frees_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 
 	if (hwbp_slab_survey() == -ENOMEM)
 		return hwbp_refuse_memory(why);
-	if (!IS_ENABLED(CONFIG_DYNAMIC_FTRACE) && !vfree_text.count)
-		hwbp_functions_resolve("vfree+vfree_atomic", 0, &vfree_text, why);
+	if (!hwbp_frees_tap.is_attached && !recyclers.count)
+		hwbp_text_sets_fill(&(struct hwbp_named_text) { recycler_names, &recyclers }, 1);
 	calls->in_allocator = hwbp_slab_runs(source->target.addr);
-	source->probes = IS_ENABLED(CONFIG_TRACING) ? probes : NULL;
+	source->probes = IS_ENABLED(CONFIG_TRACING) ? probes + hwbp_frees_tap.is_attached : NULL;
 	if (IS_ENABLED(CONFIG_TRACING))
 		return 0;
 	is_in_module = hwbp_kernel_function_once("is_module_address");

@@ -27,6 +27,7 @@ static const char * const inspector_functions[] = {
 	"kfree_sensitive", NULL
 };
 
+static const char * const large_functions[] = { "kmalloc_large_node", NULL };
 static const char * const comparer_functions[] = { "memcmp", "pi_memcmp", NULL };
 
 static const char * const string_functions[] = {
@@ -37,6 +38,7 @@ static bool heap_find_kernel(void)
 {
 	static const struct hwbp_named_text sets[] = {
 		{ page_functions, &heap_kernel.pages },
+		{ large_functions, &heap_kernel.large },
 		{ devres_functions, &heap_kernel.devres },
 		{ inspector_functions, &heap_kernel.inspectors },
 		{ comparer_functions, &heap_kernel.comparers },

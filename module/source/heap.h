@@ -42,6 +42,7 @@ struct hwbp_heap_cpu {
 /* The kernel's code, by what it is to a heap watch. Written once, under the commands lock. */
 struct hwbp_heap_kernel {
 	struct hwbp_text_set pages;		/* the ways into the page allocator */
+	struct hwbp_text_set large;		/* kmalloc() of whole pages */
 	struct hwbp_text_set devres;		/* these put a header before the object */
 	struct hwbp_text_set inspectors;	/* these may rightly go past an object */
 	struct hwbp_text_set comparers;		/* memcmp() */

@@ -96,6 +96,7 @@ static bool offer_read(struct hwbp_heap_source *heap, unsigned long site,
 /*
  * While it serves the module, the allocator may get a sheaf or the like for itself. It also hands
  * a large request on to itself. Since Linux 6.1 that is traced a second time, with the true caller.
+ * Since 6.15 so is one of kvmalloc(), which only the stack tells from a request of a mere wrapper.
  */
 static bool is_allocators_own(unsigned long site, size_t size)
 {
@@ -136,6 +137,9 @@ static noinline void heap_offer(struct hwbp_heap_source *heap, unsigned long sit
 	    is_allocators_own(site, size))
 		return;
 	depth = hwbp_arch_callers(__builtin_frame_address(0), stack, ARRAY_SIZE(stack));
+	if (size > KMALLOC_MAX_CACHE_SIZE && hwbp_slab_runs(site - 1) &&
+	    frames_after(&heap->kernel->large, stack, depth) < depth)
+		return;
 	if (!offer_read(heap, site, stack, depth, &offer) ||
 	    !is_by(heap, stack + offer.first, depth - offer.first))
 		return;

@@ -120,6 +120,8 @@ int hwbp_source_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 	hwbp_for_each_source_binding(binding, source)
 		if (binding->functions && source_set_kernel_trigger(binding, why))
 			return why->err;
+	if (HWBP_FOLLOWS_OBJECTS && source->ops->tap)
+		hwbp_tap_attach(source->ops->tap);
 	if (!source->spec->lock.kind || source->spec->lock.in_object)
 		return source->ops->resolve(source, why);
 	return source_find_lock(source, why) ?: source->ops->resolve(source, why);
@@ -163,8 +165,6 @@ int hwbp_source_start(struct hwbp_source *source)
 	}
 	if (ret)
 		return ret;
-	if (HWBP_FOLLOWS_OBJECTS && source->ops->tap)
-		hwbp_tap_attach(source->ops->tap);
 	if (source->ops->start)
 		source->ops->start(source);
 	WRITE_ONCE(source->started, true);

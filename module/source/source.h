@@ -36,7 +36,7 @@ struct seq_file;
  * @lapsed: while it was @running, some CPU has run without its triggers. With the source's lock
  * @show: append "key: value" lines to the watch's stats. With the watches lock
  * @move: check @addr, and move there for the driver that added the watch. Any context
- * @tap: attached at the first start, with hwbp_sources_tapped() as its callback
+ * @tap: attached before the first @resolve, with hwbp_sources_tapped() as its callback
  * @tapped: that callback, for one source that is started. Exceptions off
  * @calls: for the bindings of the objects. Each trigger has its own
  *

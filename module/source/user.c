@@ -27,9 +27,11 @@ struct user_source {
 
 #define to_user(ptr)	container_of(ptr, struct user_source, source)
 
-/* A signal's frame and a task's deferred work need no system call. */
+/* A signal's frame and deferred work need no system call. Nor does BPF, after the first four. */
 static struct hwbp_tap user_tap = {
-	{ HWBP_ARCH_SYSTEM_CALLS, "get_signal", "task_work_run" }, hwbp_sources_tapped
+	{ HWBP_ARCH_SYSTEM_CALLS, "get_signal", "task_work_run",
+	  "irq_enter_rcu", "irq_enter", "handle_mm_fault", "uprobe_notify_resume" },
+	hwbp_sources_tapped
 };
 
 /* Exceptions off. A kernel thread may take the mm at any time. */
@@ -46,7 +48,9 @@ static void user_follow(struct hwbp_source *source, const struct task_struct *ta
 
 static void user_tapped(struct hwbp_source *source, unsigned int index, const unsigned long *args)
 {
-	user_follow(source, current);
+	/* The access that is being stepped for a debugger would be reported to it again. */
+	if (index < 4 || !hwbp_arch_steps_user_access())
+		user_follow(source, current);
 }
 
 static void user_switched(struct hwbp_source *source, const struct task_struct *next)
@@ -100,18 +104,19 @@ static int user_pin(struct user_source *user)
 {
 	const unsigned long sequence = mmu_interval_read_begin(&user->notifier);
 	struct hwbp_source *source = &user->source;
+	const unsigned int flags = FOLL_LONGTERM | (current->flags & PF_KTHREAD ? FOLL_NOWAIT : 0);
 	const unsigned long addr = source->spec->offset;
 	struct mm_struct *mm = user->notifier.mm;
 	unsigned long linear;
 	struct page *page;
 
 	user_unpin(user);
-	/* A process that is stuck must not keep the commands lock from all others. */
-	if (current->flags & PF_KTHREAD ? !mmap_read_trylock(mm) : mmap_read_lock_killable(mm))
+	/* A process or a disk that is stuck must not keep the commands lock from all others. */
+	if (flags & FOLL_NOWAIT ? !mmap_read_trylock(mm) : mmap_read_lock_killable(mm))
 		return -EAGAIN;
 	/* For writing if the mapping allows that, or the next store would go to a copy. */
-	if (pin_user_pages_remote(mm, addr, 1, FOLL_LONGTERM | FOLL_WRITE, &page, NULL) == 1 ||
-	    pin_user_pages_remote(mm, addr, 1, FOLL_LONGTERM, &page, NULL) == 1)
+	if (pin_user_pages_remote(mm, addr, 1, flags | FOLL_WRITE, &page, NULL) == 1 ||
+	    pin_user_pages_remote(mm, addr, 1, flags, &page, NULL) == 1)
 		user->page = page;
 	mmap_read_unlock(mm);
 	if (!user->page)
@@ -189,7 +194,6 @@ static int user_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 	int ret;
 
 	source->switched = user_switched;
-	hwbp_tap_attach(&user_tap);
 	if (!user_tap.addrs[0])
 		return hwbp_refuse(why, -EOPNOTSUPP, column, "watch its page, with phys:",
 				   "user: needs CONFIG_DYNAMIC_FTRACE, and kernel.ftrace_enabled=1");

@@ -209,7 +209,7 @@ enum hwbp_inexact {
 /* Is every store to the bytes meant to be a hit? If not, a change means nothing. */
 static inline bool hwbp_watch_compares(const struct hwbp_watch *watch)
 {
-	return watch->binding->access & HWBP_ACCESS_W && !watch->source->ops->hides_stores &&
+	return watch->spec.access & HWBP_ACCESS_W && !watch->source->ops->hides_stores &&
 	       !(watch->binding->percpu && READ_ONCE(watch->source->ended)) &&
 	       !watch->spec.on_caller && watch->binding->len <= HWBP_COMPARED_MAX &&
 	       (watch->binding->percpu || hwbp_watch_covers_all(watch));

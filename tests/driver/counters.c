@@ -21,10 +21,19 @@ static __visible_frame int hwbp_test_count_packets(const struct hwbp_test_batch 
 
 	for_each_value(value, batch) {
 		WRITE_ONCE(stats->bytes, U32_MAX);
-		WRITE_ONCE(stats->packets, stats->packets + 1);
+		WRITE_ONCE(stats->packets, READ_ONCE(stats->packets) + 1);
 		WRITE_ONCE(stats->errors, U32_MAX);
 	}
 	put_cpu_ptr(hwbp_test_stats);
+	return 0;
+}
+
+/* The allocator gives out the first place that fits. */
+static int renew_counters(const struct hwbp_test_batch *batch)
+{
+	free_percpu(hwbp_test_stats);
+	hwbp_test_stats = __alloc_percpu_gfp(sizeof(*hwbp_test_stats), sizeof(u32),
+					     GFP_KERNEL | __GFP_NOFAIL);
 	return 0;
 }
 
@@ -57,6 +66,8 @@ static void counters_exit(void)
 static const struct hwbp_test_scenario scenarios[] = {
 	{ "count", "add 1 to this CPU's hwbp_test_stats->packets, and store on both sides of it",
 	  hwbp_test_count_packets },
+	{ "count-anew", "free hwbp_test_stats, and allocate it again", renew_counters,
+	  .sleeps = true },
 	{}
 };
 

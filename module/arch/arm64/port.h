@@ -86,6 +86,7 @@ static inline void hwbp_arch_before_panic(void)
 	"handle_softirqs+__do_softirq"
 
 #define HWBP_ARCH_SYSTEM_CALLS	"do_el0_svc", "do_el0_svc_compat"
+#define hwbp_arch_steps_user_access()	(current->thread.debug.wps_disabled)
 
 /* A return address in the kernel, without its signature. */
 #define hwbp_strip_pac(addr)	((addr) | _PAGE_OFFSET(VA_BITS_MIN))

@@ -22,9 +22,19 @@
 #ifdef kmem_cache_alloc_bulk
 #define HWBP_BULK_ALLOCATOR	"kmem_cache_alloc_bulk_noprof"
 #define HWBP_CONTIG_ALLOCATOR	"alloc_contig_pages_noprof"
+#define HWBP_PERCPU_ALLOCATOR	"pcpu_alloc_noprof"
 #else
 #define HWBP_BULK_ALLOCATOR	"kmem_cache_alloc_bulk"
 #define HWBP_CONTIG_ALLOCATOR	"alloc_contig_pages"
+#define HWBP_PERCPU_ALLOCATOR	"pcpu_alloc"
+#endif
+
+#ifdef HWBP_HAVE_PERCPU_TRACE_SITE
+#define HWBP_PERCPU_TRACE_ARGS(size, ptr) unsigned long site, bool reserved, bool atomic, \
+	size_t size, size_t align, void *base, int off, void __percpu *ptr, size_t taken, gfp_t gfp
+#else
+#define HWBP_PERCPU_TRACE_ARGS(size, ptr) bool reserved, bool atomic, \
+	size_t size, size_t align, void *base, int off, void __percpu *ptr
 #endif
 
 /* kmalloc_nolock() came in 6.18, and has no tracepoint. */

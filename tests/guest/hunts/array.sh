@@ -183,6 +183,12 @@ test_ends_with_the_memory_of_the_array() {
 	done
 }
 
+test_array_whose_free_would_not_show_is_not_tracked() {
+	! has_config TRACING || skip "the kernel tells of each free"
+	trigger_here ports-make value=0
+	refused EOPNOTSUPP "add $(value_of $DRIVER/ports 7)+8[*1]->0/4:w" CONFIG_TRACING
+}
+
 test_refusals() {
 	refused EINVAL 'add hwbp_test_ports[*200]->0/4097:w' 4096
 	refused EINVAL 'add hwbp_test_ports+4[*2]->0/4:w' 'align|multiple'

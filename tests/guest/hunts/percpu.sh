@@ -49,15 +49,22 @@ test_saved_list() {
 	assert_exact w 5
 }
 
-test_ends_with_its_memory() {
-	[ "$ARCH" = arm64 ] || skip "only arm64 sees the free"
-	need_config TRACING
-	control "add percpu:$POINTER+4/4:w,name=w"
-	trigger_here count n=5
-	rmmod hwbp_test
-	load_driver
-	trigger_here count n=7
-	assert_stats w state=ended hits=5 exact=yes
+# The pointer is an inner one, as whatis proposes it.
+test_ends_before_the_next_owner() {
+	local access
+
+	[ "$ARCH" = arm64 ] || skip "only arm64 sees the allocator"
+	trigger_here count-anew
+	POINTER=$(value_of $DRIVER/counters pointer)
+	for access in w r; do
+		control "add percpu:$(hex_add "$POINTER" 4)/4:$access,name=w"
+		trigger_here count n=5
+		trigger_here count-anew
+		assert_eq "$(value_of $DRIVER/counters pointer)" "$POINTER" "the next owner's place"
+		trigger_here count n=7
+		assert_stats w state=ended hits=5 exact=yes
+		control "del w"
+	done
 }
 
 test_refusals() {

@@ -127,6 +127,13 @@ test_signal_frame_after_an_own_store() {
 	assert_stats w hits=3 exact=yes
 }
 
+test_interrupt_after_an_own_store() {
+	watch_user
+	ask interrupt 64 10
+	assert_stats w hits=10 exact=yes
+	ask expect 64 10
+}
+
 test_two_processes_with_a_watch_each() {
 	local first=$PROCESS
 

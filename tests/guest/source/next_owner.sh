@@ -49,7 +49,6 @@ test_kmalloc_nolock_in_a_kprobe() {
 
 # assert_only_its_own_stores WAY: the allocator writes nothing to the watched bytes.
 assert_only_its_own_stores() {
-	need_config DYNAMIC_FTRACE
 	control "add arg1+8/8:w,during=hwbp_test_consume,name=w"
 	trigger consume -n 10 --offset "$1" --cpus 0
 	assert_eq "$(cat $DRIVER/reuses)" 10 "objects that came again"
@@ -58,11 +57,41 @@ assert_only_its_own_stores() {
 
 test_argument_that_goes_and_comes_in_bulk() {
 	need_prompt_reuse
+	need_config DYNAMIC_FTRACE
 	assert_only_its_own_stores 5
 }
 
 test_argument_that_a_mempool_recycles() {
 	assert_only_its_own_stores 6
+}
+
+test_argument_that_napi_recycles() {
+	local access
+
+	need_config NET
+	kernel_at_least 5.16 || skip "the driver has no such scenario"
+	for access in w r; do
+		echo 0 >$DRIVER/reuses
+		control "add arg1/4:$access,during=hwbp_test_forward,name=w"
+		trigger forward -n 10 --cpus 0
+		assert_eq "$(cat $DRIVER/reuses)" 10 "buffers that came again"
+		assert_stats w hits=10 bound=10
+		control "del w"
+	done
+}
+
+# hwbp then finds no way to hook a function.
+test_recycled_arguments_while_ftrace_is_off() {
+	need_config DYNAMIC_FTRACE
+	unload
+	defer "echo 1 >/proc/sys/kernel/ftrace_enabled"
+	echo 0 >/proc/sys/kernel/ftrace_enabled || skip "this kernel keeps ftrace on"
+	load
+	assert_only_its_own_stores 6
+	control "del w"
+	test_argument_that_an_interrupt_gives_to_vfree
+	control "del w"
+	! kernel_at_least 5.16 || test_argument_that_napi_recycles
 }
 
 test_argument_that_an_interrupt_gives_to_vfree() {

@@ -96,7 +96,7 @@ static void user_copy_on_watchpoint(const struct hwbp_tap *tap, unsigned int ind
 	const struct hwbp_insn *insn;
 
 	/* The kernel is stepping it for perf, and would give perf our exception too, for ever. */
-	if (user_mode(regs) && current->thread.debug.wps_disabled)
+	if (user_mode(regs) && hwbp_arch_steps_user_access())
 		hwbp_user_park();
 	if (user_mode(regs) || read_sysreg(far_el1) & BIT(55))
 		return;

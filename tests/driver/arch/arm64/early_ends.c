@@ -2,6 +2,7 @@
 /* Arguments and frames that go before their call returns, and whose memory is then used again. */
 #include <linux/ktime.h>
 #include <linux/mempool.h>
+#include <linux/skbuff.h>
 #include <linux/slab.h>
 #include <linux/smp.h>
 #include <linux/vmalloc.h>
@@ -9,6 +10,11 @@
 
 #include "compat.h"
 #include "driver.h"
+
+/* NAPI hands its buffers out again since Linux 5.12, which no header tells. Folios came later. */
+#if defined(CONFIG_NET) && defined(folio_page)
+#define HAS_NAPI_CACHE
+#endif
 
 #define NEXT_OWNER	U64_MAX
 #define DEEP		40	/* more callers than a hit records */
@@ -26,10 +32,10 @@ static mempool_t *pool;
 static u64 *lent;
 static u32 reuses;
 
-/* Once the pool is made it gets no more, as when memory is short. */
+/* Once the pool is made its allocations fail, as when memory is short. */
 static void *refill_pool(gfp_t flags, void *from)
 {
-	return pool ? NULL : kmem_cache_alloc(from, flags);
+	return pool ? kmalloc(KMALLOC_MAX_SIZE + 1, flags | __GFP_NOWARN) : kmem_cache_alloc(from, flags);
 }
 
 static struct parcel *alloc_in_bulk(void)
@@ -111,6 +117,48 @@ static int consume(const struct hwbp_test_batch *batch)
 	}
 	return 0;
 }
+
+#ifdef HAS_NAPI_CACHE
+static struct sk_buff *receive(void)
+{
+	const unsigned int size = SKB_DATA_ALIGN(sizeof(struct skb_shared_info)) + SMP_CACHE_BYTES;
+	void *data = napi_alloc_frag(size);
+
+	return data ? napi_build_skb(data, size) : NULL;
+}
+
+/* Each owner reads and writes the mark once. */
+static __visible_frame __used void hwbp_test_forward(u32 *mark)
+{
+	struct sk_buff *skb = container_of(mark, struct sk_buff, mark), *next;
+
+	WRITE_ONCE(*mark, READ_ONCE(*mark) + 1);
+	napi_consume_skb(skb, 1);
+	next = receive();
+	reuses += next == skb;
+	if (next)
+		WRITE_ONCE(next->mark, READ_ONCE(next->mark) + 1);
+	napi_consume_skb(next, 1);
+	keep_frame();
+}
+
+static int forward(const struct hwbp_test_batch *batch)
+{
+	struct sk_buff *skb;
+	u64 value;
+
+	for_each_value(value, batch) {
+		local_bh_disable();
+		skb = receive();
+		if (skb)
+			hwbp_test_forward(&skb->mark);
+		local_bh_enable();
+		if (!skb)
+			return -ENOMEM;
+	}
+	return 0;
+}
+#endif
 
 static u64 *area;
 
@@ -242,6 +290,10 @@ static const struct hwbp_test_scenario scenarios[] = {
 	  .sleeps = true },
 	{ "consume-deaf", "the same on CPU 0, while CPU 1 takes no interrupt for 50 ms",
 	  consume_deaf, .sleeps = true },
+#ifdef HAS_NAPI_CACHE
+	{ "forward", "give an argument to NAPI's cache, and take it out again", forward,
+	  .sleeps = true },
+#endif
 	{ "discard", "store in an argument and vfree() it, in an interrupt", discard,
 	  .sleeps = true },
 	{ "hand-over", "make a tail call in a deep stack; with OFFSET 1 a worker fills its array",

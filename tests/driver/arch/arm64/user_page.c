@@ -6,6 +6,9 @@
 #include <linux/uaccess.h>
 #include <linux/vmalloc.h>
 
+#include <asm/irq_regs.h>
+
+#include "compat.h"
 #include "driver.h"
 
 static struct page *page;
@@ -66,6 +69,36 @@ static __visible_frame int hwbp_test_store_pinned(const struct hwbp_test_batch *
 	return 0;
 }
 
+static struct hrtimer timer;
+static pid_t waiter;
+static u32 __user *awaited;
+
+/* As a BPF program may. The process sets the word that it then waits on, a page further. */
+static enum hrtimer_restart hwbp_test_store_in_interrupt(struct hrtimer *timer)
+{
+	u32 __user *request = awaited + SZ_4K / sizeof(u32);
+	bool done = false;
+	u32 value;
+
+	if (current->pid == waiter && user_mode(get_irq_regs())) {
+		pagefault_disable();
+		done = !get_user(value, request) && value && !put_user(value, awaited) &&
+		       !put_user(0, request);
+		pagefault_enable();
+	}
+	hrtimer_forward_now(timer, NSEC_PER_MSEC);
+	return done ? HRTIMER_NORESTART : HRTIMER_RESTART;
+}
+
+static int user_interrupt(const struct hwbp_test_batch *batch)
+{
+	hrtimer_cancel(&timer);
+	waiter = current->pid;
+	awaited = (u32 __user *)(SZ_256M + (unsigned long)batch->offset);
+	hrtimer_start(&timer, NSEC_PER_MSEC, HRTIMER_MODE_REL_PINNED_HARD);
+	return 0;
+}
+
 static int user_page_show(struct seq_file *m, void *unused)
 {
 	seq_printf(m, "0x%llx\n", page ? (u64)PFN_PHYS(page_to_pfn(page)) : 0);
@@ -75,12 +108,15 @@ DEFINE_SHOW_ATTRIBUTE(user_page);
 
 static int user_page_init(struct dentry *dir)
 {
+	hrtimer_setup(&timer, hwbp_test_store_in_interrupt, CLOCK_MONOTONIC,
+		      HRTIMER_MODE_REL_PINNED_HARD);
 	debugfs_create_file("user_page", 0400, dir, NULL, &user_page_fops);
 	return 0;
 }
 
 static void user_page_exit(void)
 {
+	hrtimer_cancel(&timer);
 	if (page)
 		put_page(page);
 }
@@ -93,6 +129,8 @@ static const struct hwbp_test_scenario scenarios[] = {
 	  .sleeps = true },
 	{ "user-pinned", "pin the caller's word at 0x10000000 + OFFSET, and store in it",
 	  hwbp_test_store_pinned, .sleeps = true, .reach = SZ_128K },
+	{ "user-interrupt", "store in that word from an interrupt, when the caller asks for it",
+	  user_interrupt, .sleeps = true, .reach = SZ_64K },
 	{}
 };
 

@@ -132,12 +132,35 @@ static void do_signal(const struct order *order)
 		asm volatile("str wzr, [%0]; udf #0" : : "r" (order->at) : "memory");
 }
 
-static void do_pinned(const struct order *order)
+static void run_scenario(const char *name, const char *at, unsigned int count)
 {
 	const int run = must(open("/sys/kernel/debug/hwbp_test/run", O_WRONLY));
 
-	must(dprintf(run, "user-pinned offset=%td n=%u", order->at - BUFFER, order->count));
+	must(dprintf(run, "%s offset=%td n=%u", name, at - BUFFER, count));
 	close(run);
+}
+
+static void do_pinned(const struct order *order)
+{
+	run_scenario("user-pinned", order->at, order->count);
+}
+
+/* The driver's timer stays on this CPU. */
+static void do_interrupt(const struct order *order)
+{
+	uint32_t *request = (uint32_t *)(order->at + 4096);
+	cpu_set_t cpus;
+
+	CPU_ZERO(&cpus);
+	CPU_SET(0, &cpus);
+	must(sched_setaffinity(0, sizeof(cpus), &cpus));
+	for_each_value(order) {
+		run_scenario("user-interrupt", order->at, 1);
+		__atomic_store_n((uint32_t *)order->at, 0, __ATOMIC_RELAXED);
+		__atomic_store_n(request, value, __ATOMIC_RELEASE);
+		while (__atomic_load_n(request, __ATOMIC_ACQUIRE))
+			;
+	}
 }
 
 static void do_remote(const struct order *order)
@@ -194,6 +217,7 @@ static const struct {
 	{ "futex", do_futex },		/* the kernel adds 1 to it, atomically */
 	{ "signal", do_signal },	/* store, and take a signal on a stack that ends there */
 	{ "pinned", do_pinned },	/* the test driver stores in it, through a pinned page */
+	{ "interrupt", do_interrupt },	/* store, and wait until an interrupt has stored too */
 	{ "remote", do_remote },	/* process_vm_writev() of one byte, to the first process */
 	{ "map", do_map },		/* these take the buffer from OFFSET to its end */
 	{ "unmap", do_unmap },
