@@ -59,9 +59,7 @@ struct control_batch {
 
 static struct control_file *control_file_of(struct file *file)
 {
-	struct seq_file *m = file->private_data;
-
-	return m->private;
+	return ((struct seq_file *)file->private_data)->private;
 }
 
 static struct hwbp_watch *newest_watch(void)
@@ -256,9 +254,10 @@ static ssize_t write_locked(struct control_file *file, char *data, size_t taken,
 /* The position plays no part, and stays as it is for reading. */
 static ssize_t control_write(struct file *filp, const char __user *buf, size_t count, loff_t *pos)
 {
+	char *room __free(hwbp_memory) = NULL;
 	const size_t taken = min_t(size_t, count, WRITE_MAX);
-	char *room __free(hwbp_memory) = kvmalloc(HELD_MAX + taken, HWBP_GFP);
 
+	room = kvmalloc(HELD_MAX + taken, HWBP_GFP);
 	if (!count || !room)
 		return count ? -ENOMEM : 0;
 	if (copy_from_user(room + HELD_MAX, buf, taken))

@@ -91,6 +91,7 @@ bool hwbp_module_export(const struct module *mod, const char *name, unsigned lon
 
 /* The distance from the symbol at @addr to the next one, or 0 if kallsyms has none there. */
 unsigned long hwbp_symbol_size(unsigned long addr);
+#define hwbp_symbol_span(addr)	((struct hwbp_span) { addr, hwbp_symbol_size(addr) })
 
 /* Any context. Find the symbol that covers @addr. Its name and its @tag are kept in @buf. */
 bool hwbp_symbol_at(unsigned long addr, char buf[KSYM_SYMBOL_LEN], struct hwbp_symbol *symbol);

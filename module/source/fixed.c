@@ -5,12 +5,15 @@
 #include "kernel/compat/slab.h"
 #include "source.h"
 
+#define HAS_KASAN	IS_ENABLED(CONFIG_KASAN_GENERIC)	/* its memset() is a wrapper */
+
 static struct hwbp_span percpu_allocator;
+static unsigned long clear;	/* the memset() that it calls */
 
 /* percpu: ends when its memory gets its next owner. A free does not tell how much goes. */
-static void percpu_taken(void *data, HWBP_PERCPU_TRACE_ARGS(size, pointer))
+static void percpu_taken(void *data, HWBP_PERCPU_TRACE_ARGS)
 {
-	const struct hwbp_span area = { (__force unsigned long)pointer, size };
+	const struct hwbp_span area = { (__force unsigned long)ptr, size };
 	struct hwbp_source *source = data;
 
 	if (hwbp_is_within(area, source->target.addr))
@@ -23,8 +26,12 @@ static_assert(hwbp_probe_fits(percpu_alloc_percpu, percpu_taken));
 static bool percpu_is_hit(const struct hwbp_source *source, const struct hwbp_binding *binding,
 			  const struct hwbp_span *at, unsigned long pc, const struct pt_regs *regs)
 {
-	if (hwbp_is_within(percpu_allocator, hwbp_arch_link(regs) - 1))
-		WRITE_ONCE(binding->source->ended, true);
+	unsigned long from[3] = { hwbp_arch_link(regs) };
+	int i = HAS_KASAN ? hwbp_unwind(regs, pc, from + 1, 2) : 0;
+
+	for (; HWBP_FOLLOWS_OBJECTS && i >= 0 && !hwbp_is_within(percpu_allocator, pc); i--)
+		if (hwbp_is_within(percpu_allocator, from[i]) && hwbp_arch_callee(from[i]) == clear)
+			WRITE_ONCE(binding->source->ended, true);
 	return !READ_ONCE(source->ended) && at->access & source->spec->access;
 }
 
@@ -41,8 +48,9 @@ static int fixed_resolve(struct hwbp_source *source, struct hwbp_refusal *why)
 	source->target = found;
 	range = (struct hwbp_span) { found.addr, found.len, hwbp_access_to_trap(source->spec) };
 	if (HWBP_FOLLOWS_OBJECTS && source->spec->base == HWBP_BASE_PERCPU) {
-		percpu_allocator.addr = hwbp_kernel_symbol_once(HWBP_PERCPU_ALLOCATOR);
-		percpu_allocator.size = hwbp_symbol_size(percpu_allocator.addr);
+		percpu_allocator = hwbp_symbol_span(hwbp_kernel_symbol_once(HWBP_PERCPU_ALLOCATOR));
+		clear = HAS_KASAN && IS_ENABLED(CONFIG_CC_HAS_KASAN_MEMINTRINSIC_PREFIX) ?
+			hwbp_kernel_symbol_once("__asan_memset") : hwbp_kernel_symbol("memset");
 		source->probes = IS_ENABLED(CONFIG_TRACING) ? probes : NULL;
 		source->objects->binding.calls = &calls;
 		range.access |= source->probes ? 0 : HWBP_ACCESS_W;

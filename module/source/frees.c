@@ -204,10 +204,11 @@ enum call_life hwbp_argument_life(const struct call_source *calls, const struct 
 
 	if (frees_task_is_dead(calls, call))
 		return CALL_IN_DOUBT;
-	if (recyclers.count && !hwbp_text_set_has(&recyclers, calls->source.target.addr) &&
+	if (recyclers.count && (addr ^ call->sp) >= THREAD_SIZE &&
+	    !hwbp_text_set_has(&recyclers, calls->source.target.addr) &&
 	    (hwbp_text_set_has(&recyclers, pc) ||
 	     hwbp_text_set_has(&recyclers, hwbp_arch_link(regs) - 1)))
-		return hwbp_arch_may_be_linear(addr) ? CALL_IN_DOUBT : CALL_GONE;
+		return in_interrupt() && !hwbp_arch_may_be_linear(addr) ? CALL_GONE : CALL_IN_DOUBT;
 	if (!hwbp_arch_may_be_linear(addr))
 		return hwbp_arch_phys_of(addr, &phys) && phys == call->phys ? CALL_LIVE : CALL_GONE;
 	if (!hwbp_slab_runs(pc) && !hwbp_slab_runs(hwbp_arch_link(regs) - 1))

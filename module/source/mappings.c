@@ -295,7 +295,7 @@ static int mappings_resolve(struct hwbp_source *source, struct hwbp_refusal *why
 {
 	const struct hwbp_spec *spec = source->spec;
 	struct hwbp_target found;
-	struct hwbp_span bytes;
+	struct hwbp_span bytes = hwbp_source_object_bytes(spec);
 	int ret;
 
 	ret = spec->base == HWBP_BASE_PHYS ? mappings_resolve_physical(source, &found, why) :
@@ -304,7 +304,6 @@ static int mappings_resolve(struct hwbp_source *source, struct hwbp_refusal *why
 	if (ret)
 		return ret;
 	source->target = found;
-	bytes = hwbp_source_object_bytes(spec);
 	bytes.addr = round_down(bytes.addr, sizeof(u64)) + mappings_phys(source) % sizeof(u64);
 	bytes.size = found.len;
 	hwbp_source_set_objects(source, &bytes);

@@ -200,11 +200,8 @@ static bool none_is_allocating(const struct hwbp_untraced *untraced)
 	struct look look = {};
 
 	walk_stack = hwbp_kernel_function_once("stack_trace_save_tsk");
-	allocators[0].addr = untraced->bulk.addr;
-	allocators[0].size = hwbp_symbol_size(untraced->bulk.addr);
-	allocators[1] = (struct hwbp_span) {
-		untraced->nolock.addr, hwbp_symbol_size(untraced->nolock.addr)
-	};
+	allocators[0] = hwbp_symbol_span(untraced->bulk.addr);
+	allocators[1] = hwbp_symbol_span(untraced->nolock.addr);
 	on_each_cpu(look_at_running, &look, true);
 	guard(rcu)();
 	for_each_process_thread(process, task)

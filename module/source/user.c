@@ -100,11 +100,10 @@ static void user_unpin(struct user_source *user)
 }
 
 /* Watch the page that is mapped now. Returns -EAGAIN if that changed meanwhile, as a pin may do. */
-static int user_pin(struct user_source *user)
+static int user_pin(struct user_source *user, unsigned int flags)
 {
 	const unsigned long sequence = mmu_interval_read_begin(&user->notifier);
 	struct hwbp_source *source = &user->source;
-	const unsigned int flags = FOLL_LONGTERM | (current->flags & PF_KTHREAD ? FOLL_NOWAIT : 0);
 	const unsigned long addr = source->spec->offset;
 	struct mm_struct *mm = user->notifier.mm;
 	unsigned long linear;
@@ -141,7 +140,7 @@ static bool user_poll(struct hwbp_source *source)
 		user_unpin(user);
 	} else if (user->notifier.mm && !READ_ONCE(source->objects[1].held) &&
 		   mmget_not_zero(user->notifier.mm)) {
-		user_pin(user);
+		user_pin(user, FOLL_LONGTERM | FOLL_NOWAIT);
 		mmput(user->notifier.mm);
 	}
 	return false;
@@ -168,9 +167,9 @@ static int user_attach(struct hwbp_source *source, struct mm_struct *mm)
 
 	if (ret)
 		return ret;
-	ret = user_pin(user);
+	ret = user_pin(user, FOLL_LONGTERM);
 	if (ret == -EAGAIN)
-		ret = user_pin(user);
+		ret = user_pin(user, FOLL_LONGTERM);
 	if (ret == -EFAULT) {
 		user_unresolve(source);
 		return ret;

@@ -373,7 +373,7 @@ void hwbp_abort_path_survey(unsigned int cpu)
 
 static void add_with_callees(unsigned long start, unsigned int depth)
 {
-	const struct hwbp_span routine = { start, hwbp_symbol_size(start) };
+	const struct hwbp_span routine = hwbp_symbol_span(start);
 	struct hwbp_insn insn;
 	unsigned long offset;
 

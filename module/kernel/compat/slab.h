@@ -29,11 +29,12 @@
 #define HWBP_PERCPU_ALLOCATOR	"pcpu_alloc"
 #endif
 
+/* Of percpu_alloc_percpu, with @size and @ptr among them. */
 #ifdef HWBP_HAVE_PERCPU_TRACE_SITE
-#define HWBP_PERCPU_TRACE_ARGS(size, ptr) unsigned long site, bool reserved, bool atomic, \
+#define HWBP_PERCPU_TRACE_ARGS unsigned long site, bool reserved, bool atomic, \
 	size_t size, size_t align, void *base, int off, void __percpu *ptr, size_t taken, gfp_t gfp
 #else
-#define HWBP_PERCPU_TRACE_ARGS(size, ptr) bool reserved, bool atomic, \
+#define HWBP_PERCPU_TRACE_ARGS bool reserved, bool atomic, \
 	size_t size, size_t align, void *base, int off, void __percpu *ptr
 #endif
 

@@ -35,7 +35,9 @@ static u32 reuses;
 /* Once the pool is made its allocations fail, as when memory is short. */
 static void *refill_pool(gfp_t flags, void *from)
 {
-	return pool ? kmalloc(KMALLOC_MAX_SIZE + 1, flags | __GFP_NOWARN) : kmem_cache_alloc(from, flags);
+	if (pool)
+		return kmalloc(KMALLOC_MAX_SIZE + 1, flags | __GFP_NOWARN);
+	return kmem_cache_alloc(from, flags);
 }
 
 static struct parcel *alloc_in_bulk(void)
