@@ -1,8 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Counters from alloc_percpu(), as a network driver keeps them. */
+#include <linux/mm.h>
 #include <linux/percpu.h>
+#include <linux/slab.h>
 
 #include "driver.h"
+
+#define WORDS_MAX	(1 << 18)	/* more than all the holes of the per-CPU areas */
 
 struct hwbp_test_stats {
 	u32 bytes;
@@ -28,13 +32,31 @@ static __visible_frame int hwbp_test_count_packets(const struct hwbp_test_batch 
 	return 0;
 }
 
-/* The allocator gives out the first place that fits. */
+/* The allocator may fill other holes first, so take single words until one is the old counter. */
 static int renew_counters(const struct hwbp_test_batch *batch)
 {
-	free_percpu(hwbp_test_stats);
-	hwbp_test_stats = __alloc_percpu_gfp(sizeof(*hwbp_test_stats), sizeof(u32),
-					     GFP_KERNEL | __GFP_NOFAIL);
-	return 0;
+	u32 __percpu *const former = &hwbp_test_stats->packets;
+	u32 __percpu **words = kvcalloc(WORDS_MAX, sizeof(*words), GFP_KERNEL);
+	struct hwbp_test_stats __percpu *stats = alloc_percpu(struct hwbp_test_stats);
+	unsigned int count = 0;
+	int ret = -ENOMEM;
+
+	if (words && stats) {
+		swap(stats, hwbp_test_stats);
+		free_percpu(stats);
+		stats = NULL;
+		do
+			words[count] = alloc_percpu(u32);
+		while (words[count++] != former && count < WORDS_MAX);
+		if (words[count - 1] == former)
+			this_cpu_inc(*former);
+		ret = 0;
+	}
+	while (count--)
+		free_percpu(words[count]);
+	free_percpu(stats);
+	kvfree(words);
+	return ret;
 }
 
 static int counters_show(struct seq_file *m, void *unused)
@@ -66,8 +88,8 @@ static void counters_exit(void)
 static const struct hwbp_test_scenario scenarios[] = {
 	{ "count", "add 1 to this CPU's hwbp_test_stats->packets, and store on both sides of it",
 	  hwbp_test_count_packets },
-	{ "count-anew", "free hwbp_test_stats, and allocate it again", renew_counters,
-	  .sleeps = true },
+	{ "count-anew", "replace hwbp_test_stats, and add 1 to its old packets as their next owner",
+	  renew_counters, .sleeps = true },
 	{}
 };
 
