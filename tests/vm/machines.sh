@@ -30,6 +30,9 @@ read -r DEB_ARCH KERNEL_ARCH FLAVOUR TRIPLET CONSOLE PORT \
 ) || die "unknown ARCH=$ARCH: choose arm64, x86_64, ppc64el or armhf"
 
 CC_SUITE=bookworm COMPILER=gcc-12 KBUILD_TOOLS=() KERNEL_APPEND='' ICOUNT_SHIFT=1
+# A port that cannot time an exception has a fixed default rate, which is meant for a real CPU's
+# speed. At a quarter of the usual speed, that rate alone is a third of each CPU.
+[[ $ARCH = arm* ]] && SLOW_SHIFT=2 || SLOW_SHIFT=0
 # With a seed, a kernel that is compiled with LTO has its functions scattered, as by AutoFDO.
 SHUFFLE_SEED=''
 FAST_ALLOCATOR='init_on_alloc=0 cgroup_disable=memory'

@@ -58,7 +58,7 @@ qemu_command() {
 	# and a busy host goes unnoticed. The faster the CPUs seem, the less of their work is ticks.
 	case ${CLOCK:-host} in
 	host) extra+=(-plugin "$(qemu_plugin "$VM/spin.c")") ;;
-	slow) extra+=(-icount "shift=$((ICOUNT_SHIFT + 2)),sleep=off" -rtc clock=vm) ;;
+	slow) extra+=(-icount "shift=$((ICOUNT_SHIFT + SLOW_SHIFT)),sleep=off" -rtc clock=vm) ;;
 	virtual) extra+=(-icount "shift=$ICOUNT_SHIFT,sleep=off" -rtc clock=vm) ;;
 	exact) extra+=(-icount "shift=0,sleep=off" -rtc clock=vm) ;;
 	*) die "unknown CLOCK=$CLOCK: choose from ${CLOCKS[*]}" ;;

@@ -63,7 +63,7 @@ test_a_write_after_free() {
 	local watch=slab:hwbp_test_poisoned+0x30/8:w,while=free,by=hwbp_test_retire,dump=oops
 
 	has_config KASAN_GENERIC || need_config SLUB_DEBUG
-	expect_report 'BUG: KASAN|BUG hwbp_test_poisoned|mm/slub.c'
+	expect_report 'BUG: KASAN|BUG hwbp_test_poisoned|mm/slub.c| at object_err'
 	trigger bug-poison --cpus 0
 	echo 1 >/sys/kernel/slab/hwbp_test_poisoned/validate || has_config KASAN_GENERIC
 	save_logs
