@@ -88,6 +88,9 @@ static void parcel_free(struct parcel *parcel, enum way way)
 		kmem_cache_free(cache, parcel);
 	else
 		kmem_cache_free_bulk(cache, 1, (void **)&parcel);
+	/* vmalloc() uses an address again after a purge, and next only if it was purged alone. */
+	if (way == BY_VFREE)
+		vm_unmap_aliases();
 }
 
 static __visible_frame __used void hwbp_test_consume(u64 *payload, enum way way)
@@ -96,9 +99,6 @@ static __visible_frame __used void hwbp_test_consume(u64 *payload, enum way way)
 
 	WRITE_ONCE(payload[1], 1);
 	parcel_free(parcel, way);
-	/* vmalloc() uses an address again only after a purge. */
-	if (way == BY_VFREE)
-		vm_unmap_aliases();
 	next = parcel_alloc(way);
 	reuses += next == parcel;
 	parcel_free(next, way);
